@@ -1,0 +1,65 @@
+// Where everything in a scene is at one moment.
+#pragma once
+
+#include "scene/scene.h"
+
+#include <limits>
+
+namespace gnomon::tools {
+
+struct Camera {
+    glm::dmat4 world_from_view{1}; // rigid; looks down -Z, with +Y up
+    Lens lens;
+};
+
+struct Sun {
+    glm::dvec3 toward{0, 1, 0}; // unit length
+    glm::vec3 color{1};
+};
+
+// Morph targets apply first, then joints. Both are empty for a rigid instance.
+struct Deformation {
+    std::vector<float> morph_weights;      // one for each of the mesh's targets
+    std::vector<glm::mat4> joint_matrices; // from the mesh's rest pose to the instance's object space
+
+    bool operator==(const Deformation&) const = default;
+};
+
+struct InstancePose {
+    glm::dmat4 world_from_object{1};
+    Deformation deformation;
+};
+
+// Each list runs parallel to the scene's list of the same name.
+struct Pose {
+    std::vector<InstancePose> instances;
+    std::vector<Camera> cameras;
+    std::vector<Sun> suns;
+};
+
+struct Bounds {
+    glm::dvec3 low{std::numeric_limits<double>::infinity()};
+    glm::dvec3 high{-std::numeric_limits<double>::infinity()};
+};
+
+Pose pose_at(const Scene& scene, double seconds);
+
+// Whether the instance has a skin or morph targets.
+bool deforms(const Scene& scene, const Instance& instance);
+
+// For each instance, whether any channel can move or deform it.
+std::vector<bool> animated_instances(const Scene& scene);
+
+// The time of the last key frame; 0 for a still scene.
+double duration(const Scene& scene);
+
+// Object-space positions.
+std::vector<glm::vec3> deformed_positions(const Mesh& mesh, const Deformation& deformation);
+
+// A box round every instance; low exceeds high when there is none.
+Bounds world_bounds(const Scene& scene, const Pose& pose);
+
+// Looking straight up or down is allowed. Throws std::invalid_argument when the two points are the same.
+Camera look_at(glm::dvec3 eye, glm::dvec3 target, Lens lens = {});
+
+} // namespace gnomon::tools

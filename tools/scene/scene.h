@@ -1,0 +1,113 @@
+// A scene as the tools hold it: plain data, read from a file or generated. Y is up.
+#pragma once
+
+#include <glm/glm.hpp>
+#include <glm/gtc/quaternion.hpp>
+#include <glm/gtc/type_precision.hpp>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace gnomon::tools {
+
+enum class Wrap { repeat, mirror, clamp };
+
+struct Texture {
+    uint32_t width = 0;
+    uint32_t height = 0;
+    std::vector<glm::u8vec4> texels; // sRGB colour and linear alpha; row 0 is at v = 0
+    Wrap wrap_u = Wrap::repeat;
+    Wrap wrap_v = Wrap::repeat;
+};
+
+struct Material {
+    glm::vec3 base_color{1}; // linear
+    std::optional<uint32_t> texture;
+    // Set only with a texture: the surface exists where the texture's bilinear alpha is at least this.
+    std::optional<float> alpha_cutoff;
+};
+
+struct MorphTarget {
+    std::vector<glm::vec3> position_offsets; // one a vertex
+    std::vector<glm::vec3> normal_offsets;   // one a vertex, or none
+};
+
+// Triangles of one material. Each attribute has one element a vertex, or none.
+struct Mesh {
+    std::vector<glm::vec3> positions;
+    std::vector<glm::vec3> normals; // none: flat shading
+    std::vector<glm::vec2> uvs;     // present when the material has a texture
+    std::vector<glm::vec3> colors;  // linear; multiplies the base colour
+    std::vector<glm::u16vec4> joints;
+    std::vector<glm::vec4> joint_weights; // sum to 1
+    std::vector<MorphTarget> morph_targets;
+    std::vector<uint32_t> indices; // never empty
+    uint32_t material = 0;
+};
+
+// Parents come before their children.
+struct Node {
+    std::optional<uint32_t> parent;
+    glm::dvec3 translation{0};
+    glm::dquat rotation{1, 0, 0, 0};
+    glm::dvec3 scale{1};
+    std::optional<glm::dmat4> matrix; // replaces the three above
+    std::vector<float> morph_weights;
+};
+
+struct Skin {
+    std::vector<uint32_t> joint_nodes;
+    std::vector<glm::dmat4> joint_from_mesh; // inverse bind matrices
+};
+
+struct Instance {
+    uint32_t mesh = 0;
+    uint32_t node = 0;
+    std::optional<uint32_t> skin;
+};
+
+struct Lens {
+    double fov_y = glm::radians(60.0);  // radians
+    std::optional<double> ortho_height; // set: orthographic, this many units from bottom to top
+};
+
+// Looks down its node's -Z, with +Y up.
+struct CameraNode {
+    uint32_t node = 0;
+    Lens lens;
+};
+
+// Shines down its node's -Z.
+struct SunNode {
+    uint32_t node = 0;
+    glm::vec3 color{1}; // linear
+};
+
+// Key frames of one property of one node. Before the first key and after the last, the value holds.
+struct Channel {
+    enum class Property { translation, rotation, scale, morph_weights };
+    enum class Interpolation { step, linear, cubic };
+
+    uint32_t node = 0;
+    Property property = Property::translation;
+    Interpolation interpolation = Interpolation::linear;
+    std::vector<double> times;  // seconds, ascending
+    std::vector<double> values; // laid out as glTF has them
+};
+
+struct Scene {
+    std::vector<Texture> textures;
+    std::vector<Material> materials;
+    std::vector<Mesh> meshes;
+    std::vector<Node> nodes;
+    std::vector<Skin> skins;
+    std::vector<Instance> instances;
+    std::vector<CameraNode> cameras;
+    std::vector<SunNode> suns;
+    std::vector<Channel> channels;
+    std::vector<std::string> warnings; // what the file has that was left out
+};
+
+} // namespace gnomon::tools
