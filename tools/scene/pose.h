@@ -56,6 +56,8 @@ double duration(const Scene& scene);
 // Object-space positions.
 std::vector<glm::vec3> deformed_positions(const Mesh& mesh, const Deformation& deformation);
 
+Bounds bounds_of(const std::vector<glm::vec3>& positions);
+
 // A box round every instance; low exceeds high when there is none.
 Bounds world_bounds(const Scene& scene, const Pose& pose);
 

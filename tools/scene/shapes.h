@@ -19,6 +19,7 @@ Mesh cone_mesh(float bottom_radius, float top_radius, float height, uint32_t seg
 
 // Each returns the index of what it added.
 uint32_t add_mesh(Scene& scene, Mesh mesh, const Material& material = {});
+uint32_t add_node(Scene& scene, const Node& node);
 uint32_t add_instance(Scene& scene, uint32_t mesh, const Node& node = {});
 
 } // namespace gnomon::tools

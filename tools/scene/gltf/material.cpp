@@ -1,0 +1,140 @@
+#include "scene/gltf/material.h"
+
+#include <stb_image.h>
+#include <webp/decode.h>
+
+#include <algorithm>
+#include <charconv>
+#include <memory>
+
+namespace gnomon::tools::gltf {
+namespace {
+
+constexpr int kMaxTextureSide = 16384;
+constexpr double kBlendCutoff = 0.5;
+
+std::filesystem::path path_from_uri(std::string_view uri) {
+    std::u8string path;
+    for (size_t i = 0; i < uri.size(); ++i) {
+        auto byte = static_cast<uint8_t>(uri[i]);
+        if (uri[i] == '%' && i + 2 < uri.size() &&
+            std::from_chars(&uri[i + 1], &uri[i + 2] + 1, byte, 16).ec == std::errc{})
+            i += 2;
+        path.push_back(byte);
+    }
+    return path;
+}
+
+Texture decode_image(std::span<const unsigned char> bytes) {
+    const auto size = static_cast<int>(bytes.size());
+    int width = 0, height = 0, channels = 0;
+    const bool webp = WebPGetInfo(bytes.data(), bytes.size(), &width, &height) != 0;
+    if (!webp && !stbi_info_from_memory(bytes.data(), size, &width, &height, &channels))
+        refuse("it is not a PNG, JPEG or WebP image");
+    if (std::max(width, height) > kMaxTextureSide) refuse("it is more than {} texels across", kMaxTextureSide);
+
+    const std::unique_ptr<uint8_t, void (*)(void*)> rgba(
+        webp ? WebPDecodeRGBA(bytes.data(), bytes.size(), &width, &height)
+             : stbi_load_from_memory(bytes.data(), size, &width, &height, &channels, 4),
+        webp ? WebPFree : stbi_image_free);
+    if (!rgba || width <= 0 || height <= 0) refuse("it cannot be decoded");
+
+    Texture texture{.width = static_cast<uint32_t>(width), .height = static_cast<uint32_t>(height)};
+    const auto* texels = reinterpret_cast<const glm::u8vec4*>(rgba.get());
+    texture.texels.assign(texels, texels + size_t{texture.width} * texture.height);
+    return texture;
+}
+
+Wrap wrap_mode(int mode) {
+    if (mode == TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE) return Wrap::clamp;
+    return mode == TINYGLTF_TEXTURE_WRAP_MIRRORED_REPEAT ? Wrap::mirror : Wrap::repeat;
+}
+
+float number_or(const tinygltf::Value& value, float otherwise) {
+    return value.IsNumber() ? static_cast<float>(value.GetNumberAsDouble()) : otherwise;
+}
+
+glm::vec2 pair_or(const tinygltf::Value& value, float otherwise) {
+    if (value.ArrayLen() != 2) return glm::vec2(otherwise);
+    return {number_or(value.Get(0), otherwise), number_or(value.Get(1), otherwise)};
+}
+
+glm::mat3x2 texture_from_uv(const tinygltf::Value& transform) {
+    const glm::vec2 scale = pair_or(member(transform, "scale"), 1);
+    const float angle = number_or(member(transform, "rotation"), 0);
+    return {scale.x * glm::vec2(glm::cos(angle), -glm::sin(angle)),
+            scale.y * glm::vec2(glm::sin(angle), glm::cos(angle)), pair_or(member(transform, "offset"), 0)};
+}
+
+// The least alpha at which the surface exists.
+double least_alpha(const tinygltf::Material& material) {
+    if (material.alphaMode == "MASK") return material.alphaCutoff;
+    return material.alphaMode == "BLEND" ? kBlendCutoff : 0;
+}
+
+} // namespace
+
+const MaterialUse& MaterialReader::use(int material) {
+    if (!uses_.contains(material)) uses_.emplace(material, read_material(material));
+    return uses_.at(material);
+}
+
+MaterialUse MaterialReader::read_material(int index) {
+    MaterialUse use{.material = static_cast<uint32_t>(scene_.materials.size())};
+    Material& material = scene_.materials.emplace_back();
+    if (index == kAbsent) return use;
+
+    const tinygltf::Material& source = element(model_.materials, index, "material");
+    const std::vector<double>& factor = source.pbrMetallicRoughness.baseColorFactor;
+    const glm::dvec4 color =
+        factor.size() == 4 ? glm::dvec4(factor[0], factor[1], factor[2], factor[3]) : glm::dvec4(1);
+    material.base_color = glm::clamp(color, 0.0, 1.0);
+
+    if (const tinygltf::TextureInfo& info = source.pbrMetallicRoughness.baseColorTexture; info.index != kAbsent) {
+        const tinygltf::Value& transform = extension(info.extensions, "KHR_texture_transform");
+        material.texture = read_texture(info.index);
+        use.uv_set = transform.Has("texCoord") ? index_of(transform.Get("texCoord")) : info.texCoord;
+        use.texture_from_uv = texture_from_uv(transform);
+    }
+
+    const double cutoff = alpha_ == AlphaHandling::opaque ? 0 : least_alpha(source);
+    if (cutoff <= 0) return use;
+    use.invisible = color.a < cutoff;
+    if (use.invisible)
+        warn(scene_.warnings, fmt::format("material {} is transparent, so its triangles are left out", index));
+    else if (material.texture)
+        material.alpha_cutoff = static_cast<float>(cutoff / color.a);
+    return use;
+}
+
+std::optional<uint32_t> MaterialReader::read_texture(int index) {
+    const tinygltf::Texture& source = element(model_.textures, index, "texture");
+    const int webp = index_of(member(extension(source.extensions, "EXT_texture_webp"), "source"));
+    const int image_index = webp == kAbsent ? source.source : webp;
+    if (image_index == kAbsent) {
+        warn(scene_.warnings, fmt::format("texture {} is left out: it has no PNG, JPEG or WebP image", index));
+        return std::nullopt;
+    }
+    const auto [entry, is_new] = textures_.try_emplace({image_index, source.sampler});
+    if (!is_new) return entry->second;
+
+    const tinygltf::Image& image = element(model_.images, image_index, "image");
+    const tinygltf::Sampler sampler =
+        source.sampler == kAbsent ? tinygltf::Sampler{} : element(model_.samplers, source.sampler, "sampler");
+    const std::span<const unsigned char> embedded =
+        image.bufferView == kAbsent ? std::span(image.image) : view_bytes(model_, image.bufferView);
+    try {
+        Texture texture =
+            image.uri.empty() ? decode_image(embedded) : decode_image(read_file(folder_ / path_from_uri(image.uri)));
+        texture.wrap_u = wrap_mode(sampler.wrapS);
+        texture.wrap_v = wrap_mode(sampler.wrapT);
+        entry->second = static_cast<uint32_t>(scene_.textures.size());
+        scene_.textures.push_back(std::move(texture));
+    } catch (const std::runtime_error& error) {
+        const std::string name = image.uri.empty() ? std::to_string(image_index) : image.uri;
+        warn(scene_.warnings, fmt::format("image {:.200} is left out: {}", name, error.what()));
+    }
+    return entry->second;
+}
+
+} // namespace gnomon::tools::gltf
