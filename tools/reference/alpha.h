@@ -1,0 +1,11 @@
+// The alpha test's texture look-up.
+#pragma once
+
+#include "scene/scene.h"
+
+namespace gnomon::tools {
+
+// From 0 to 1, with texel centres at half-integers and the texture's wrap modes.
+double bilinear_alpha(const Texture& texture, glm::dvec2 uv);
+
+} // namespace gnomon::tools

@@ -1,0 +1,13 @@
+// What ray tracing says of one light, seen from one camera.
+#pragma once
+
+#include "scene/image.h"
+
+namespace gnomon::tools {
+
+struct Truth {
+    Mask visibility;       // 255 for sky, 0 where the surface faces away from the light
+    Image<uint8_t> judged; // 1 where a triangle is seen and faces the light (N.L >= 0.1), else 0
+};
+
+} // namespace gnomon::tools
