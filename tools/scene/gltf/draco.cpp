@@ -40,10 +40,12 @@ int add_accessor(tinygltf::Model& model, tinygltf::Accessor accessor, Bytes data
 
 int add_indices(tinygltf::Model& model, const draco::Mesh& mesh) {
     constexpr size_t kFaceBytes = 3 * sizeof(uint32_t);
-    static_assert(sizeof(draco::Mesh::Face) == kFaceBytes);
     Bytes data(mesh.num_faces() * kFaceBytes);
-    for (draco::FaceIndex face(0); face < mesh.num_faces(); ++face)
-        std::memcpy(&data[face.value() * kFaceBytes], mesh.face(face).data(), kFaceBytes);
+    for (draco::FaceIndex face(0); face < mesh.num_faces(); ++face) {
+        const auto& [a, b, c] = mesh.face(face);
+        const std::array<uint32_t, 3> corners{a.value(), b.value(), c.value()};
+        std::memcpy(&data[face.value() * kFaceBytes], corners.data(), kFaceBytes);
+    }
 
     tinygltf::Accessor accessor;
     accessor.type = TINYGLTF_TYPE_SCALAR;
