@@ -1,4 +1,5 @@
 #include "near.h"
+#include "scene/demo.h"
 #include "scene/pose.h"
 #include "scene/shapes.h"
 
@@ -94,6 +95,29 @@ TEST(Shapes, SolidsAreClosedAndFaceOutward) {
             }
         }
         for (const auto& [edge, count] : unmatched_edges) EXPECT_EQ(count, 0);
+    }
+}
+
+TEST(Demo, IsWellFormedRepeatableAndSmallEnoughForASoftwareDriver) {
+    const Scene scene = demo_scene(), again = demo_scene();
+    EXPECT_EQ(scene.cameras.size(), 1u);
+    EXPECT_EQ(scene.suns.size(), 1u);
+    EXPECT_EQ(duration(scene), 600);
+    EXPECT_EQ(scene.instances.size(), again.instances.size());
+
+    size_t triangles = 0;
+    for (const Instance& instance : scene.instances) triangles += scene.meshes.at(instance.mesh).indices.size() / 3;
+    EXPECT_LT(triangles, 700'000u);
+
+    for (size_t i = 0; i < scene.meshes.size(); ++i) {
+        const Mesh& mesh = scene.meshes[i];
+        const size_t vertices = mesh.positions.size();
+        EXPECT_TRUE(mesh.positions == again.meshes.at(i).positions);
+        EXPECT_LT(*std::max_element(mesh.indices.begin(), mesh.indices.end()), vertices);
+        EXPECT_EQ(mesh.colors.size(), vertices);
+        EXPECT_EQ(mesh.uvs.size(), scene.materials.at(mesh.material).texture ? vertices : 0);
+        ASSERT_EQ(mesh.normals.size(), vertices);
+        for (const glm::vec3& normal : mesh.normals) ASSERT_NEAR(glm::length(normal), 1, 1e-4);
     }
 }
 

@@ -2,6 +2,12 @@ find_path(TINYGLTF_INCLUDE_DIR tiny_gltf.h REQUIRED)
 pkg_check_modules(SCENE_CODECS REQUIRED IMPORTED_TARGET draco libwebp stb)
 
 add_library(gnomon_scene STATIC
+    demo.cpp
+    demo/buildings.cpp
+    demo/garden.cpp
+    demo/model.cpp
+    demo/plants.cpp
+    demo/terrain.cpp
     gltf.cpp
     gltf/accessor.cpp
     gltf/animation.cpp
