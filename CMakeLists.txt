@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(gnomon VERSION 0.1.0 DESCRIPTION "Shadows for Vulkan renderers" LANGUAGES C CXX)
 
 option(GNOMON_BUILD_TOOLS "Build the gnomon program" ${PROJECT_IS_TOP_LEVEL})
-option(GNOMON_BUILD_TESTS "Build the tests; they need the tools and Embree" ${PROJECT_IS_TOP_LEVEL})
+option(GNOMON_BUILD_TESTS "Build the tests; they need the tools and Embree" OFF)
 option(GNOMON_WITH_EMBREE "Give the tools their ray-traced truth" ON)
 option(GNOMON_WARNINGS_AS_ERRORS "Fail on any compiler warning" OFF)
 
@@ -20,7 +20,10 @@ else()
 endif()
 
 find_package(glm REQUIRED)
+find_package(Vulkan REQUIRED)
+include(cmake/shaders.cmake)
 
+add_subdirectory(src)
 if(GNOMON_BUILD_TOOLS)
     add_subdirectory(tools)
 endif()

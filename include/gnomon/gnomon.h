@@ -261,7 +261,7 @@ GnomonResult gnomon_update_light(GnomonContext* context, GnomonLight light, cons
 GnomonResult gnomon_destroy_light(GnomonContext* context, GnomonLight light, GnomonError* error);
 
 /* A camera is the name under which pages are cached from frame to frame; its matrices and size come with each
- * gnomon_cmd_mark and may change freely. A frame can leave a camera out. */
+ * gnomon_cmd_mark and may change freely. A frame can leave a camera out. Create it before gnomon_begin_frame. */
 GnomonResult gnomon_create_camera(GnomonContext* context, GnomonCamera* camera, GnomonError* error);
 GnomonResult gnomon_destroy_camera(GnomonContext* context, GnomonCamera camera, GnomonError* error);
 
@@ -338,7 +338,7 @@ typedef struct GnomonResolveDesc {
     uint32_t light_count;
     GnomonCamera camera; /* marked in this frame */
     /* NULL: the one that was marked. Any other (a layer of glass, say) gets the finest pages that happen to be there,
-     * and at worst the coarse ones, which cover every caster. */
+     * and at worst the coarse ones, which reach the far plane. */
     const GnomonDepthDesc* depth;
     const GnomonLight* lights;
     /* For each light, a 2D storage image view of a UNORM or float format, in VK_IMAGE_LAYOUT_GENERAL. A compute shader
@@ -367,14 +367,14 @@ typedef struct GnomonStatistics {
     uint32_t pages_requested; /* at full resolution, coarse pages included */
     uint32_t pages_drawn;     /* in either layer */
     uint32_t pages_cached;    /* in use in this frame, with nothing drawn in them */
-    uint32_t pages_degraded;  /* how many fewer were in use than requested, for want of room or of budget */
+    uint32_t pages_degraded;  /* requested, but left to coarser pages for want of room or of budget */
     uint32_t static_pages_drawn; /* those of pages_drawn in which the static casters were drawn again */
     uint32_t pool_pages_used;    /* holding depths, in use in this frame or not */
     uint32_t pool_pages_free;
     float resolution_bias;   /* that degrading added, in the units of GnomonLightDesc.resolution_bias */
     uint32_t work_overflows; /* entries that did not fit in a work list; if any, the slow path drew the frame */
-    uint64_t clusters_drawn; /* each counts once for every view that it was drawn in; 0 on the slow path */
-    uint64_t triangles_drawn;
+    uint64_t clusters_drawn; /* each counts once for every view that it was drawn in */
+    uint64_t triangles_drawn; /* in those clusters; neither count includes the slow path's */
     uint64_t gpu_bytes;      /* that the context holds now */
     uint64_t geometry_bytes; /* the part of gpu_bytes that meshes and alpha masks fill */
     uint32_t pass_count;     /* 0 without GNOMON_FRAME_TIMED */

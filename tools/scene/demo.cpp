@@ -202,7 +202,7 @@ void add_trees(Scene& scene) {
 } // namespace demo
 
 Scene demo_scene() {
-    Scene scene{.textures = {demo::leaf_texture()}};
+    Scene scene{.textures = {demo::leaf_texture()}, .haze_density = 1.0F / 6000};
     demo::place(scene, demo::terrain_mesh());
     demo::add_lane(scene);
     demo::add_garden(scene);

@@ -107,6 +107,7 @@ struct Scene {
     std::vector<CameraNode> cameras;
     std::vector<SunNode> suns;
     std::vector<Channel> channels;
+    float haze_density = 0;            // per unit of distance
     std::vector<std::string> warnings; // what the file has that was left out
 };
 

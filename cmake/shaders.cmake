@@ -1,0 +1,40 @@
+# gnomon_embed_shaders(<target> <include root> <file>...)
+#
+# Compiles each GLSL file and generates "shaders/<name>.h", which defines gnomon::shaders::<name>: its name and words.
+find_program(GNOMON_GLSLC glslc HINTS $ENV{VULKAN_SDK}/bin REQUIRED)
+
+function(gnomon_embed_shaders target root)
+    set(folder ${CMAKE_CURRENT_BINARY_DIR}/generated)
+    foreach(source IN LISTS ARGN)
+        get_filename_component(name ${source} NAME_WE)
+        set(words ${folder}/shaders/${name}.words)
+        add_custom_command(
+            OUTPUT ${words}
+            COMMAND ${GNOMON_GLSLC} --target-env=vulkan1.3 -Werror -I ${root} -mfmt=num -MD -MF ${words}.d -o ${words}
+                    ${CMAKE_CURRENT_SOURCE_DIR}/${source}
+            DEPENDS ${source}
+            DEPFILE ${words}.d
+            COMMENT "Compiling ${source}"
+            VERBATIM)
+        file(CONFIGURE OUTPUT ${folder}/shaders/${name}.h CONTENT [[
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+namespace gnomon::shaders {
+
+inline constexpr uint32_t @name@_words[] = {
+#include "@name@.words"
+};
+constexpr struct {
+    const char* name = "@name@";
+    std::span<const uint32_t> code = @name@_words;
+} @name@;
+
+} // namespace gnomon::shaders
+]] @ONLY)
+        target_sources(${target} PRIVATE ${words})
+    endforeach()
+    target_include_directories(${target} PRIVATE ${folder})
+endfunction()

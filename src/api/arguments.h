@@ -1,0 +1,39 @@
+// Each checked() copies a caller's struct, fills in its defaults, and fails naming the first field that is wrong.
+// Handles are checked where they are looked up.
+#pragma once
+
+#include "gpu/failure.h"
+
+#include <glm/glm.hpp>
+
+namespace gnomon {
+
+template <typename Value>
+Value& required(Value* pointer, const char* name) {
+    require(pointer != nullptr, "%s is NULL", name);
+    return *pointer;
+}
+
+// For a struct that the library writes to, in place.
+template <typename Struct>
+Struct& sized(Struct* pointer, const char* name) {
+    const uint32_t size = required(pointer, name).size;
+    require(size >= sizeof(Struct), "%s.size is %u; set it to the struct's sizeof, %zu", name, size, sizeof(Struct));
+    return *pointer;
+}
+
+GnomonContextDesc checked(const GnomonContextDesc* given);
+GnomonGeometryDesc checked(const GnomonGeometryDesc* given);
+GnomonAlphaMaskDesc checked(const GnomonAlphaMaskDesc* given);
+GnomonMeshDesc checked(const GnomonMeshDesc* given);
+GnomonInstanceDesc checked(const GnomonInstanceDesc* given);
+GnomonLightDesc checked(const GnomonLightDesc* given);
+GnomonFrameDesc checked(const GnomonFrameDesc* given);
+GnomonDepthDesc checked(const GnomonDepthDesc* given);
+GnomonMarkDesc checked(const GnomonMarkDesc* given);
+GnomonResolveDesc checked(const GnomonResolveDesc* given);
+
+// All zeros is the identity.
+glm::dmat4 checked_placement(const double* world_from_object);
+
+} // namespace gnomon

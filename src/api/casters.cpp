@@ -1,0 +1,83 @@
+#include "api/casters.h"
+
+#include "api/arguments.h"
+
+namespace gnomon {
+namespace {
+
+Placement placement_of(const GnomonInstanceDesc& desc) {
+    return {checked_placement(desc.world_from_object), desc.mobility, desc.caster_groups,
+            (desc.flags & GNOMON_INSTANCE_HIDDEN) != 0};
+}
+
+} // namespace
+
+GnomonAlphaMask Casters::create(const GnomonAlphaMaskDesc& desc) {
+    masks_.reserve();
+    return masks_.add({upload_alpha_mask(heap_, uploader_, desc)});
+}
+
+GnomonMesh Casters::create(const GnomonMeshDesc& desc) {
+    MaskEntry* const mask = desc.alpha_mask.id != 0 ? &masks_.get(desc.alpha_mask, "alpha_mask") : nullptr;
+    require(!mask || desc.clusters->mesh.has_uvs, "alpha_mask is set, but the clusters were built without uvs");
+    meshes_.reserve();
+    Mesh mesh = upload_mesh(heap_, uploader_, desc.clusters->mesh, mask ? mask->memory->address : 0, desc.alpha_cutoff);
+    if (mask) ++mask->users;
+    return meshes_.add({std::move(mesh), desc.alpha_mask});
+}
+
+GnomonInstance Casters::create(const GnomonInstanceDesc& desc) {
+    MeshEntry& mesh = meshes_.get(desc.mesh, "mesh");
+    if (instance_meshes_.count() == GNOMON_MAX_INSTANCES) {
+        fail(GNOMON_LIMIT_EXCEEDED, "there are already %d instances, which is the limit", GNOMON_MAX_INSTANCES);
+    }
+    instances_.add(instance_meshes_.reserve(), mesh.mesh, placement_of(desc));
+    ++mesh.users;
+    return instance_meshes_.add(desc.mesh);
+}
+
+void Casters::update(GnomonInstance instance, const GnomonInstanceDesc& desc) {
+    GnomonMesh& current = instance_meshes_.get(instance, "instance");
+    MeshEntry& mesh = meshes_.get(desc.mesh, "mesh");
+    instances_.update(index_of(instance), mesh.mesh, placement_of(desc));
+    ++mesh.users;
+    --meshes_.get(std::exchange(current, desc.mesh), "mesh").users;
+}
+
+void Casters::move(GnomonInstance instance, const double* world_from_object) {
+    instances_.move(index_of(instance), checked_placement(world_from_object));
+}
+
+void Casters::deform(GnomonInstance instance, VkDeviceAddress positions, uint32_t stride) {
+    require(positions % 4 == 0, "positions is not a multiple of 4");
+    require(stride == 0 || (stride >= 12 && stride % 4 == 0), "stride is %u; it must be a multiple of 4 from 12", stride);
+    instances_.deform(index_of(instance), positions, stride != 0 ? stride : 12);
+}
+
+void Casters::destroy(GnomonAlphaMask mask) {
+    const MaskEntry& entry = masks_.get(mask, "mask");
+    if (entry.users != 0) fail(GNOMON_WRONG_ORDER, "mask is used by %u meshes; destroy them first", entry.users);
+    frames_.keep(entry.memory);
+    masks_.remove(mask);
+}
+
+void Casters::destroy(GnomonMesh mesh) {
+    const MeshEntry& entry = meshes_.get(mesh, "mesh");
+    if (entry.users != 0) fail(GNOMON_WRONG_ORDER, "mesh is used by %u instances; destroy them first", entry.users);
+    frames_.keep(entry.mesh.memory);
+    if (entry.mask.id != 0) --masks_.get(entry.mask, "alpha_mask").users;
+    meshes_.remove(mesh);
+}
+
+void Casters::destroy(GnomonInstance instance) {
+    instances_.remove(index_of(instance));
+    --meshes_.get(instance_meshes_.get(instance, "instance"), "mesh").users;
+    instance_meshes_.remove(instance);
+}
+
+uint32_t Casters::index_of(GnomonInstance instance) {
+    instance_meshes_.get(instance, "instance");
+    return instance_meshes_.index_of(instance);
+}
+
+} // namespace gnomon

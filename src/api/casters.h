@@ -1,0 +1,52 @@
+// The alpha masks, meshes and instances that a host has created. Each call either succeeds or changes nothing.
+#pragma once
+
+#include "api/handles.h"
+#include "geometry/instances.h"
+
+struct GnomonClusters {
+    gnomon::ClusteredMesh mesh;
+};
+
+namespace gnomon {
+
+class Casters {
+public:
+    Casters(gpu::Heap& heap, gpu::Uploader& uploader, gpu::Frames& frames, Instances& instances)
+        : heap_(heap), uploader_(uploader), frames_(frames), instances_(instances) {}
+
+    GnomonAlphaMask create(const GnomonAlphaMaskDesc& desc);
+    GnomonMesh create(const GnomonMeshDesc& desc);
+    GnomonInstance create(const GnomonInstanceDesc& desc);
+
+    void update(GnomonInstance instance, const GnomonInstanceDesc& desc);
+    void move(GnomonInstance instance, const double* world_from_object);
+    void deform(GnomonInstance instance, VkDeviceAddress positions, uint32_t stride);
+
+    void destroy(GnomonAlphaMask mask);
+    void destroy(GnomonMesh mesh);
+    void destroy(GnomonInstance instance);
+
+private:
+    struct MaskEntry {
+        gpu::Span memory;
+        uint32_t users = 0;
+    };
+    struct MeshEntry {
+        Mesh mesh;
+        GnomonAlphaMask mask{};
+        uint32_t users = 0;
+    };
+
+    uint32_t index_of(GnomonInstance instance);
+
+    gpu::Heap& heap_;
+    gpu::Uploader& uploader_;
+    gpu::Frames& frames_;
+    Instances& instances_;
+    Handles<GnomonAlphaMask, MaskEntry> masks_;
+    Handles<GnomonMesh, MeshEntry> meshes_;
+    Handles<GnomonInstance, GnomonMesh> instance_meshes_;
+};
+
+} // namespace gnomon

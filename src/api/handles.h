@@ -1,0 +1,74 @@
+// Objects named by handles that notice when they are stale.
+#pragma once
+
+#include "gpu/heap.h"
+
+#include <optional>
+
+namespace gnomon {
+
+// A handle is a generation, which is never 0, above an index. Freed indices are used again, so they stay small.
+template <typename Handle, typename Item>
+class Handles {
+public:
+    static uint32_t index_of(Handle handle) { return static_cast<uint32_t>(handle.id); }
+
+    size_t count() const { return entries_.size() - free_.size(); }
+
+    // The index that add() will use. After this call add() cannot fail.
+    uint32_t reserve() {
+        if (free_.empty()) {
+            gpu::make_room(free_, entries_.size() + 1);
+            entries_.emplace_back();
+            free_.push_back(static_cast<uint32_t>(entries_.size() - 1));
+        }
+        return free_.back();
+    }
+
+    Handle add(Item item) {
+        const uint32_t index = reserve();
+        free_.pop_back();
+        entries_[index].item = std::move(item);
+        return handle_at(index);
+    }
+
+    bool contains(Handle handle) const {
+        const uint32_t index = index_of(handle);
+        return index < entries_.size() && entries_[index].item && handle_at(index).id == handle.id;
+    }
+
+    // `name` is the caller's field or parameter.
+    Item& get(Handle handle, const char* name) {
+        require(handle.id != 0, "%s is the zero handle", name);
+        if (!contains(handle)) fail(GNOMON_STALE_HANDLE, "%s was destroyed, or is not of this context", name);
+        return *entries_[index_of(handle)].item;
+    }
+
+    // The handle must be good.
+    void remove(Handle handle) noexcept {
+        Entry& entry = entries_[index_of(handle)];
+        entry.item.reset();
+        if (++entry.generation == 0) entry.generation = 1;
+        free_.push_back(index_of(handle));
+    }
+
+    template <typename Visit>
+    void for_each(Visit visit) {
+        for (uint32_t index = 0; index < entries_.size(); ++index) {
+            if (entries_[index].item) visit(handle_at(index), *entries_[index].item);
+        }
+    }
+
+private:
+    struct Entry {
+        uint32_t generation = 1;
+        std::optional<Item> item;
+    };
+
+    Handle handle_at(uint32_t index) const { return {uint64_t{entries_[index].generation} << 32 | index}; }
+
+    std::vector<Entry> entries_;
+    std::vector<uint32_t> free_; // has room for every entry
+};
+
+} // namespace gnomon

@@ -1,0 +1,72 @@
+// Records into the host's command buffer. Nothing here can fail.
+#pragma once
+
+#include "gpu/frames.h"
+
+#include <type_traits>
+
+namespace gnomon::gpu {
+
+struct Access {
+    VkPipelineStageFlags2 stages;
+    VkAccessFlags2 kinds;
+
+    constexpr Access operator|(Access other) const { return {stages | other.stages, kinds | other.kinds}; }
+};
+
+constexpr Access kShaders{VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT,
+                          VK_ACCESS_2_SHADER_STORAGE_READ_BIT | VK_ACCESS_2_SHADER_STORAGE_WRITE_BIT};
+constexpr Access kIndirect{VK_PIPELINE_STAGE_2_DRAW_INDIRECT_BIT, VK_ACCESS_2_INDIRECT_COMMAND_READ_BIT};
+constexpr Access kCopies{VK_PIPELINE_STAGE_2_ALL_TRANSFER_BIT,
+                         VK_ACCESS_2_TRANSFER_READ_BIT | VK_ACCESS_2_TRANSFER_WRITE_BIT};
+constexpr Access kCpuReads{VK_PIPELINE_STAGE_2_HOST_BIT, VK_ACCESS_2_HOST_READ_BIT};
+
+struct Groups {
+    uint32_t x = 1;
+    uint32_t y = 1;
+};
+
+// At least `count` workgroups, for a shader that calls group_index().
+constexpr Groups in_rows(uint32_t count) {
+    return {count < kGroupsPerRow ? count : kGroupsPerRow, divide_up(count, kGroupsPerRow)};
+}
+
+class Commands {
+public:
+    Commands(VkCommandBuffer handle, const Layout& layout, Frames& frames);
+
+    // Uses one of the sets that Frames::reserve_images made room for.
+    void bind(const HostImages& images);
+
+    // `size` is Groups, or the Range that holds a VkDispatchIndirectCommand. Adds a debug label and a timestamp.
+    template <typename Size, typename Params>
+    void dispatch(const Pass& pass, const Size& size, const Params& params) {
+        static_assert(sizeof params <= kPushConstantBytes && std::is_trivially_copyable_v<Params>);
+        begin_pass(pass, &params, sizeof params);
+        launch(size);
+        end_pass(pass);
+    }
+
+    void barrier(Access before, Access after);
+    void clear(const Range& range);
+    void copy(const Range& from, const Range& to);
+
+    // Takes the image to VK_IMAGE_LAYOUT_GENERAL and forgets what it held.
+    void initialise(const Image& image);
+
+    // Charges the time since the last pass to `name`, a static string.
+    void stamp(const char* name);
+
+private:
+    void begin_pass(const Pass& pass, const void* params, uint32_t size);
+    void launch(Groups groups);
+    void launch(const Range& arguments);
+    void end_pass(const Pass& pass);
+
+    VkCommandBuffer handle_;
+    const Device& device_;
+    VkPipelineLayout layout_;
+    Frames& frames_;
+};
+
+} // namespace gnomon::gpu

@@ -1,0 +1,94 @@
+// The host's Vulkan device, as the library reaches it.
+#pragma once
+
+#include "gpu/failure.h"
+
+#include <optional>
+#include <utility>
+
+// clang-format off
+#define GNOMON_DEVICE_FUNCTIONS(X) \
+    X(vkAllocateDescriptorSets) X(vkAllocateMemory) X(vkBindBufferMemory) X(vkBindImageMemory) \
+    X(vkCmdBindDescriptorSets) X(vkCmdBindPipeline) X(vkCmdCopyBuffer) X(vkCmdDispatch) X(vkCmdDispatchIndirect) \
+    X(vkCmdFillBuffer) X(vkCmdPipelineBarrier2) X(vkCmdPushConstants) X(vkCmdWriteTimestamp2) X(vkCreateBuffer) \
+    X(vkCreateComputePipelines) X(vkCreateDescriptorPool) X(vkCreateDescriptorSetLayout) X(vkCreateImage) \
+    X(vkCreateImageView) X(vkCreatePipelineLayout) X(vkCreateQueryPool) X(vkCreateSampler) X(vkCreateShaderModule) \
+    X(vkDestroyBuffer) X(vkDestroyDescriptorPool) X(vkDestroyDescriptorSetLayout) X(vkDestroyImage) \
+    X(vkDestroyImageView) X(vkDestroyPipeline) X(vkDestroyPipelineLayout) X(vkDestroyQueryPool) X(vkDestroySampler) \
+    X(vkDestroyShaderModule) X(vkFreeMemory) X(vkGetBufferDeviceAddress) X(vkGetBufferMemoryRequirements) \
+    X(vkGetImageMemoryRequirements) X(vkGetQueryPoolResults) X(vkMapMemory) X(vkResetQueryPool) \
+    X(vkUpdateDescriptorSets)
+// clang-format on
+
+namespace gnomon::gpu {
+
+void check(VkResult result, const char* call);
+
+// Switches on the features that the library needs; fails, naming it, at the first that the device lacks.
+void query_features(PFN_vkGetInstanceProcAddr loader, VkInstance instance, VkPhysicalDevice physical_device,
+                    GnomonFeatures& features);
+
+class Device {
+public:
+    explicit Device(const GnomonContextDesc& desc);
+    Device(const Device&) = delete;
+    Device& operator=(const Device&) = delete;
+
+    GnomonAllocation allocate(const VkMemoryRequirements& requirements, VkMemoryPropertyFlags properties);
+    void free(const GnomonAllocation& allocation, VkDeviceSize size) noexcept;
+
+    VkDevice handle() const { return handle_; }
+    VkPipelineCache pipeline_cache() const { return pipeline_cache_; }
+    const VkAllocationCallbacks* callbacks() const { return callbacks_ ? &*callbacks_ : nullptr; }
+    const VkPhysicalDeviceLimits& limits() const { return limits_; }
+    uint64_t bytes_allocated() const { return bytes_allocated_; }
+
+#define GNOMON_DECLARE(name) PFN_##name name = nullptr;
+    GNOMON_DEVICE_FUNCTIONS(GNOMON_DECLARE)
+    GNOMON_DECLARE(vkCmdBeginDebugUtilsLabelEXT) // these two are null unless the host enabled their extension
+    GNOMON_DECLARE(vkCmdEndDebugUtilsLabelEXT)
+#undef GNOMON_DECLARE
+
+private:
+    GnomonAllocation allocate_directly(const VkMemoryRequirements& requirements,
+                                       VkMemoryPropertyFlags properties) const;
+
+    VkDevice handle_;
+    VkPipelineCache pipeline_cache_;
+    std::optional<VkAllocationCallbacks> callbacks_;
+    std::optional<GnomonAllocator> allocator_;
+    VkPhysicalDeviceLimits limits_{};
+    VkPhysicalDeviceMemoryProperties memory_{};
+    uint64_t bytes_allocated_ = 0;
+};
+
+// Owns one Vulkan object. `Destroy` is the member of Device that destroys it.
+template <typename Handle, auto Destroy>
+class Owned {
+public:
+    Owned() = default;
+    Owned(const Device& device, Handle handle) : device_(&device), handle_(handle) {}
+
+    template <typename Create, typename Info>
+    Owned(const Device& device, Create create, const Info& info, const char* call) : device_(&device) {
+        check(create(device.handle(), &info, device.callbacks(), &handle_), call);
+    }
+
+    Owned(Owned&& other) noexcept : device_(other.device_), handle_(std::exchange(other.handle_, Handle{})) {}
+    Owned& operator=(Owned other) noexcept {
+        std::swap(device_, other.device_);
+        std::swap(handle_, other.handle_);
+        return *this;
+    }
+    ~Owned() {
+        if (handle_) (device_->*Destroy)(device_->handle(), handle_, device_->callbacks());
+    }
+
+    Handle get() const { return handle_; }
+
+private:
+    const Device* device_ = nullptr;
+    Handle handle_{};
+};
+
+} // namespace gnomon::gpu

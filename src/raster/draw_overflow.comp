@@ -1,0 +1,63 @@
+#version 460
+// Runs only when a work list was too short. A few workgroups for each dirty page then find and draw everything that
+// touches it, with no list in memory. Drawing a caster twice does no harm, so nothing needs to be undone.
+#include "raster/draw_cluster.glsl"
+
+const uint kThreads = kClusterTriangles;
+
+// A bit for each thread.
+shared uint instance_hits[kThreads / 32];
+shared uint cluster_hits[kThreads / 32];
+
+bool needs_drawing_in(uint view_index, Instance instance, Rect page, Rect footprint) {
+    return needs_drawing(view_index, layer_of(views[view_index], instance), intersect(page, footprint));
+}
+
+void draw_slice(uint view_index, uint instance_index, Rect page) {
+    const uint thread = gl_LocalInvocationIndex;
+    const uint cluster_count = instances[instance_index].cluster_count;
+    const uint slice = (gl_WorkGroupID.x + instance_index) % kOverflowSlices;
+    for (uint first = slice; first < cluster_count; first += kThreads * kOverflowSlices) {
+        if (thread < kThreads / 32) cluster_hits[thread] = 0;
+        barrier();
+        const uint cluster = first + thread * kOverflowSlices;
+        if (cluster < cluster_count) {
+            const Instance instance = instances[instance_index];
+            const Rect texels = footprint(views[view_index], instance, BoxesAt(instance.boxes).at[cluster]);
+            if (needs_drawing_in(view_index, instance, page, texels)) atomicOr(cluster_hits[thread / 32], 1u << thread % 32);
+        }
+        barrier();
+        for (uint word = 0; word < kThreads / 32; ++word) {
+            for (uint hits = cluster_hits[word]; hits != 0; hits &= hits - 1) {
+                const uint hit = first + (word * 32 + findLSB(hits)) * kOverflowSlices;
+                draw_cluster(Draw(view_index, instance_index, hit), page, false);
+                barrier();
+            }
+        }
+        barrier();
+    }
+}
+
+void main() {
+    const uint thread = gl_LocalInvocationIndex;
+    const uint slot = dirty_pages[gl_WorkGroupID.y];
+    const uint view_index = view_of(slot);
+    const Rect page = texels_of(Rect(page_of(slot), page_of(slot)));
+    for (uint first = 0; first < params.instance_count; first += kThreads) {
+        if (thread < kThreads / 32) instance_hits[thread] = 0;
+        barrier();
+        if (first + thread < params.instance_count) {
+            const Instance instance = instances[first + thread];
+            if (needs_drawing_in(view_index, instance, page, instance_footprint(views[view_index], instance))) {
+                atomicOr(instance_hits[thread / 32], 1u << thread % 32);
+            }
+        }
+        barrier();
+        for (uint word = 0; word < kThreads / 32; ++word) {
+            for (uint hits = instance_hits[word]; hits != 0; hits &= hits - 1) {
+                draw_slice(view_index, first + word * 32 + findLSB(hits), page);
+            }
+        }
+        barrier();
+    }
+}

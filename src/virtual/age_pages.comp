@@ -1,0 +1,30 @@
+#version 460
+// Notes which cached pages are in use, and counts the others by age. Those leave the page table, though not the pool,
+// so that what a frame shows never depends on what earlier frames happened to request.
+#include "virtual/cache.glsl"
+
+layout(local_size_x = kPageThreads) in;
+layout(push_constant) uniform Push { CacheParams params; };
+
+shared uint counts[kAgeClasses]; // class 0 counts the empty pages here
+
+void main() {
+    const uint thread = gl_LocalInvocationIndex;
+    counts[thread] = 0;
+    barrier();
+
+    const uint index = gl_GlobalInvocationID.x;
+    if (index < params.pool_pages) {
+        const PoolPage page = pool_pages[index];
+        if (page.epoch == 0) {
+            atomicAdd(counts[0], 1);
+        } else if ((steps_needing(page.slot) & steps_kept()) != 0) {
+            pool_pages[index].last_used = params.frame;
+        } else {
+            page_table[page.slot] = 0;
+            atomicAdd(counts[age_class(page, params.frame)], 1);
+        }
+    }
+    barrier();
+    if (counts[thread] != 0) atomicAdd(tally.ages[thread], counts[thread]);
+}

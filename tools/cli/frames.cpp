@@ -1,0 +1,133 @@
+#include "cli/commands.h"
+#include "cli/host.h"
+#include "cli/outputs.h"
+#include "cli/stage.h"
+#include "reference/error.h"
+#include "reference/tracer.h"
+#include "scene/png.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+namespace gnomon::tools {
+namespace {
+
+Picture side_by_side(const Mask& ours, const Truth& truth) {
+    const Picture error = error_picture(ours, truth);
+    const uint32_t width = ours.size.x;
+    Picture all({3 * width, ours.size.y});
+    for (uint32_t y = 0; y < ours.size.y; ++y) {
+        for (uint32_t x = 0; x < width; ++x) {
+            all.at(x, y) = {glm::u8vec3(ours.at(x, y)), 255};
+            all.at(width + x, y) = {glm::u8vec3(truth.visibility.at(x, y)), 255};
+            all.at(2 * width + x, y) = error.at(x, y);
+        }
+    }
+    return all;
+}
+
+class Sequence {
+public:
+    explicit Sequence(const Options& options) : options_(options), stage_(options) {}
+
+    void run() {
+        // Ray-traced masks alone need no Vulkan device.
+        if (options_.technique == Technique::raytraced && (comparing() || options_.picture_file.empty())) {
+            for (uint32_t frame = 0; frame < options_.frames; ++frame) {
+                take({.shots = {{.masks = needs_mask(frame) ? traced_masks(frame) : std::vector<Mask>()}}});
+            }
+            write_statistics("Embree");
+        } else {
+            const Host host(options_);
+            draw(host);
+            host.check_validation();
+            write_statistics(host.name());
+        }
+        outputs_.commit();
+        fmt::print("{}", report_);
+    }
+
+private:
+    bool comparing() const { return options_.command == Command::compare; }
+
+    bool is_written(const std::string& pattern, uint32_t frame) const {
+        return !pattern.empty() && (frame + 1 == options_.frames || pattern.find("%d") != std::string::npos);
+    }
+
+    bool needs_mask(uint32_t frame) const { return comparing() || is_written(options_.mask_file, frame); }
+
+    Truth trace(uint32_t frame, size_t light) const {
+        const Pose pose = stage_.pose(frame);
+        return Tracer(stage_.scene(), pose).trace(stage_.camera(pose), options_.size, pose.suns[light]);
+    }
+
+    std::vector<Mask> traced_masks(uint32_t frame) const {
+        std::vector<Mask> masks(stage_.pose(frame).suns.size());
+        for (size_t light = 0; light < masks.size(); ++light) masks[light] = trace(frame, light).visibility;
+        return masks;
+    }
+
+    void draw(const Host& host) {
+        Renderer renderer(host.device(), stage_.scene(), host.settings());
+        for (uint32_t frame = 0; frame < options_.frames; ++frame) {
+            Pose pose = stage_.pose(frame);
+            const Shot shot = shot_of(stage_.camera(pose), options_.size, stage_.bounds());
+            FrameRequest request = host.request(std::move(pose), shot);
+            request.masks = needs_mask(frame);
+            request.pictures = !comparing() && is_written(options_.picture_file, frame);
+            if (options_.technique == Technique::raytraced && (request.masks || request.pictures)) {
+                request.given_masks = traced_masks(frame);
+            }
+            if (const std::optional<FrameResult> result = renderer.submit(request)) take(*result);
+        }
+        for (const FrameResult& result : renderer.finish()) take(result);
+    }
+
+    // Frames come here in order.
+    void take(const FrameResult& result) {
+        const auto frame = static_cast<uint32_t>(statistics_.size());
+        const ShotResult& shot = result.shots[0];
+        const auto write = [&](const std::string& pattern, const auto& make_image) {
+            if (is_written(pattern, frame)) outputs_.add(fill_in(pattern, "%d", std::to_string(frame)), encode_png(make_image()));
+        };
+        statistics_.push_back(to_json(options_.technique == Technique::raytraced ? GnomonStatistics{} : result.statistics));
+        write(options_.mask_file, [&] { return shot.masks[options_.light]; });
+        if (!comparing()) {
+            write(options_.picture_file, [&] { return shot.picture; });
+            return;
+        }
+
+        const Mask& ours = shot.masks[options_.light];
+        const Truth truth = trace(frame, options_.light);
+        const ShadowError error = measure_error(ours, truth);
+        write(options_.picture_file, [&] { return side_by_side(ours, truth); });
+        statistics_.back()["error"] = {{"wrong_percent", error.wrong_percent},
+                                       {"gross_percent", error.gross_percent},
+                                       {"mean_error", error.mean_error},
+                                       {"judged_pixels", error.judged_pixels}};
+        if (options_.frames > 1) report_ += fmt::format("frame {}: ", frame);
+        report_ += fmt::format("wrong {:.3f}%  gross {:.3f}%  mean error {:.4f}  over {} pixels\n", error.wrong_percent,
+                               error.gross_percent, error.mean_error, error.judged_pixels);
+    }
+
+    void write_statistics(const std::string& device) {
+        if (!options_.stats_file.empty()) outputs_.add(options_.stats_file, to_text({{"device", device}, {"frames", statistics_}}));
+    }
+
+    const Options& options_;
+    Stage stage_;
+    Outputs outputs_;
+    nlohmann::ordered_json statistics_ = nlohmann::ordered_json::array();
+    std::string report_;
+};
+
+} // namespace
+
+void run_frames(Options options) {
+    const bool names_none = options.picture_file.empty() && options.mask_file.empty() && options.stats_file.empty();
+    if (names_none) options.picture_file = options.command == Command::compare ? "gnomon-compare.png" : "gnomon.png";
+    Sequence(options).run();
+    if (names_none) fmt::print("Wrote {}\n", options.picture_file);
+}
+
+} // namespace gnomon::tools

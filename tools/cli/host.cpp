@@ -1,0 +1,53 @@
+#include "cli/host.h"
+
+#include <nlohmann/json.hpp>
+
+namespace gnomon::tools {
+
+Host::Host(const Options& options)
+    : options_(options),
+      instance_(!options.validate ? std::function<void(const char*)>()
+                                  : [this](const char* message) {
+                                        if (first_message_.empty()) first_message_ = message;
+                                    }),
+      device_(instance_, instance_.choose(options.device)) {}
+
+RendererSettings Host::settings() const {
+    return {.frames_in_flight = options_.frames_in_flight, .pool_pages = options_.pool_pages};
+}
+
+FrameRequest Host::request(Pose pose, const Shot& shot) const {
+    return {.pose = std::move(pose),
+            .shots = {shot},
+            .no_cache = options_.no_cache,
+            .page_budget = options_.page_budget,
+            .mark_stride = options_.mark_stride,
+            .masks = false};
+}
+
+void Host::check_validation() const {
+    if (!first_message_.empty()) throw std::runtime_error(first_message_);
+}
+
+nlohmann::ordered_json to_json(const GnomonStatistics& statistics) {
+    nlohmann::ordered_json times = nlohmann::ordered_json::object();
+    for (const GnomonPassTime& pass : std::span(statistics.passes, statistics.pass_count)) times[pass.name] = pass.milliseconds;
+    return {{"pages_requested", statistics.pages_requested},
+            {"pages_drawn", statistics.pages_drawn},
+            {"pages_cached", statistics.pages_cached},
+            {"pages_degraded", statistics.pages_degraded},
+            {"static_pages_drawn", statistics.static_pages_drawn},
+            {"resolution_bias", statistics.resolution_bias},
+            {"clusters_drawn", statistics.clusters_drawn},
+            {"triangles_drawn", statistics.triangles_drawn},
+            {"work_overflows", statistics.work_overflows},
+            {"gpu_bytes", statistics.gpu_bytes},
+            {"geometry_bytes", statistics.geometry_bytes},
+            {"gpu_ms", times}};
+}
+
+std::string to_text(const nlohmann::ordered_json& json) {
+    return json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
+}
+
+} // namespace gnomon::tools

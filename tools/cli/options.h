@@ -1,0 +1,56 @@
+// The command line, parsed.
+#pragma once
+
+#include "scene/scene.h"
+
+#include <filesystem>
+#include <stdexcept>
+
+namespace gnomon::tools {
+
+// Ends the program with status 2.
+struct UsageError : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+enum class Command { render, compare, bench, devices };
+enum class Technique { virtual_maps, raytraced };
+
+struct Options {
+    Command command = Command::render;
+    std::filesystem::path scene; // empty: the demo
+    bool opaque = false;
+
+    std::optional<glm::dvec3> eye;
+    std::optional<glm::dvec3> target;
+    std::optional<Lens> lens;
+    std::optional<uint32_t> camera;
+    glm::uvec2 size{0};
+    std::vector<glm::dvec3> suns; // toward each
+
+    Technique technique = Technique::virtual_maps;
+    std::optional<uint32_t> device;
+    uint32_t pool_pages = 0;
+    uint32_t page_budget = 0;
+    uint32_t mark_stride = 1;
+    uint32_t frames_in_flight = 2;
+    bool no_cache = false;
+    bool validate = false;
+
+    double time = 0;
+    uint32_t frames = 0;
+    double fps = 30;
+
+    std::string picture_file;
+    std::string mask_file;
+    std::string stats_file;
+    uint32_t light = 0;
+
+    std::vector<std::string> benchmarks;
+    std::filesystem::path models;
+};
+
+// Nothing: it has printed the help or the version, and the program is done.
+std::optional<Options> parse_options(int argc, const char* const* argv);
+
+} // namespace gnomon::tools

@@ -1,0 +1,179 @@
+#include "renderer/device.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace gnomon::tools {
+namespace {
+
+VKAPI_ATTR VkBool32 VKAPI_CALL report(VkDebugUtilsMessageSeverityFlagBitsEXT, VkDebugUtilsMessageTypeFlagsEXT,
+                                      const VkDebugUtilsMessengerCallbackDataEXT* data, void* listener) {
+    (*static_cast<std::function<void(const char*)>*>(listener))(data->pMessage);
+    return VK_FALSE;
+}
+
+int preference(const DeviceInfo& device) {
+    if (!device.problem.empty()) return 0;
+    if (device.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU) return 1;
+    return device.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU ? 3 : 2;
+}
+
+uint32_t graphics_family(const DeviceInfo& device) {
+    uint32_t count = 0;
+    vkGetPhysicalDeviceQueueFamilyProperties(device.handle, &count, nullptr);
+    std::vector<VkQueueFamilyProperties> families(count);
+    vkGetPhysicalDeviceQueueFamilyProperties(device.handle, &count, families.data());
+    constexpr VkQueueFlags kNeeded = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
+    for (uint32_t family = 0; family < count; ++family) {
+        if ((families[family].queueFlags & kNeeded) == kNeeded) return family;
+    }
+    throw std::runtime_error(fmt::format("{} has no graphics queue", device.properties.deviceName));
+}
+
+} // namespace
+
+void check(VkResult result, const char* call) {
+    if (result == VK_SUCCESS) return;
+    const bool memory = result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY;
+    throw std::runtime_error(memory ? fmt::format("{} ran out of memory", call)
+                                    : fmt::format("{} failed with VkResult {}", call, static_cast<int>(result)));
+}
+
+VulkanInstance::VulkanInstance(std::function<void(const char*)> listener) : listener_(std::move(listener)) {
+    const char* const layer = "VK_LAYER_KHRONOS_validation";
+    const char* const extensions[] = {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME};
+    const VkValidationFeatureEnableEXT synchronisation = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
+    const VkValidationFeaturesEXT checks{VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT, nullptr, 1, &synchronisation};
+    const VkApplicationInfo application{
+        .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = "gnomon", .apiVersion = VK_API_VERSION_1_3};
+    VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
+    if (listener_) info = {info.sType, &checks, 0, &application, 1, &layer, 2, extensions};
+
+    VkInstance instance = VK_NULL_HANDLE;
+    const VkResult result = vkCreateInstance(&info, nullptr, &instance);
+    if (result == VK_ERROR_INCOMPATIBLE_DRIVER) throw std::runtime_error("no Vulkan device: no driver is installed");
+    if (result == VK_ERROR_LAYER_NOT_PRESENT) throw std::runtime_error("Vulkan's validation layer is not installed");
+    check(result, "vkCreateInstance");
+    instance_ = {instance, [](VkInstance made) { vkDestroyInstance(made, nullptr); }};
+    if (!listener_) return;
+
+    const VkDebugUtilsMessengerCreateInfoEXT messenger_info{
+        .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
+        .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+        .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT,
+        .pfnUserCallback = report,
+        .pUserData = &listener_};
+    const auto create = reinterpret_cast<PFN_vkCreateDebugUtilsMessengerEXT>(
+        vkGetInstanceProcAddr(instance, "vkCreateDebugUtilsMessengerEXT"));
+    const auto destroy = reinterpret_cast<PFN_vkDestroyDebugUtilsMessengerEXT>(
+        vkGetInstanceProcAddr(instance, "vkDestroyDebugUtilsMessengerEXT"));
+    VkDebugUtilsMessengerEXT messenger = VK_NULL_HANDLE;
+    check(create(instance, &messenger_info, nullptr, &messenger), "vkCreateDebugUtilsMessengerEXT");
+    messenger_ = {messenger, [=](VkDebugUtilsMessengerEXT made) { destroy(instance, made, nullptr); }};
+}
+
+std::vector<DeviceInfo> VulkanInstance::devices() const {
+    uint32_t count = 0;
+    if (vkEnumeratePhysicalDevices(handle(), &count, nullptr) != VK_SUCCESS || count == 0) {
+        throw std::runtime_error("no Vulkan device: the installed drivers found none");
+    }
+    std::vector<VkPhysicalDevice> handles(count);
+    check(vkEnumeratePhysicalDevices(handle(), &count, handles.data()), "vkEnumeratePhysicalDevices");
+    std::vector<DeviceInfo> devices;
+    for (VkPhysicalDevice device : handles) {
+        DeviceInfo& info = devices.emplace_back(DeviceInfo{device});
+        vkGetPhysicalDeviceProperties(device, &info.properties);
+        GnomonFeatures features{.size = sizeof features};
+        GnomonError error{};
+        gnomon_query_features(vkGetInstanceProcAddr, handle(), device, &features, &error);
+        info.problem = error.message;
+    }
+    return devices;
+}
+
+DeviceInfo VulkanInstance::choose(std::optional<uint32_t> number) const {
+    const std::vector<DeviceInfo> all = devices();
+    if (number >= all.size()) {
+        throw std::runtime_error(fmt::format("there is no device {}; `gnomon devices` lists them", number.value_or(0)));
+    }
+    const auto worse = [](const DeviceInfo& a, const DeviceInfo& b) { return preference(a) < preference(b); };
+    const DeviceInfo& chosen = number ? all[*number] : *std::max_element(all.begin(), all.end(), worse);
+    if (!chosen.problem.empty()) throw std::runtime_error(chosen.problem);
+    return chosen;
+}
+
+Device::Device(const VulkanInstance& instance, const DeviceInfo& info) : instance_(instance.handle()), info_(info) {
+    features_.vulkan13 = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES, .dynamicRendering = VK_TRUE};
+    features_.vulkan12 = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, .pNext = &features_.vulkan13};
+    features_.vulkan11 = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, .pNext = &features_.vulkan12};
+    features_.vulkan13.shaderDemoteToHelperInvocation = VK_TRUE;
+    features_.vulkan13.maintenance4 = VK_TRUE;
+    call(gnomon_query_features, vkGetInstanceProcAddr, instance_, info.handle, &features_);
+
+    const float priority = 1;
+    const uint32_t family = graphics_family(info);
+    const VkDeviceQueueCreateInfo queue{VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, family, 1, &priority};
+    const VkDeviceCreateInfo device_info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                         .pNext = &features_.vulkan11,
+                                         .queueCreateInfoCount = 1,
+                                         .pQueueCreateInfos = &queue,
+                                         .pEnabledFeatures = &features_.vulkan10};
+    VkDevice device = VK_NULL_HANDLE;
+    check(vkCreateDevice(info.handle, &device_info, nullptr, &device), "vkCreateDevice");
+    device_ = {device, [](VkDevice made) { vkDestroyDevice(made, nullptr); }};
+    vkGetDeviceQueue(device, family, 0, &queue_);
+    pool_ = create(vkCreateCommandPool, vkDestroyCommandPool,
+                   {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr, VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT, family});
+}
+
+GnomonContextDesc Device::context_desc() const {
+    return {.size = sizeof(GnomonContextDesc),
+            .get_instance_proc_addr = vkGetInstanceProcAddr,
+            .instance = instance_,
+            .physical_device = info_.handle,
+            .device = handle(),
+            .enabled_features = &features_};
+}
+
+Owned<VkDeviceMemory> Device::allocate(const VkMemoryRequirements& requirements, VkMemoryPropertyFlags properties) const {
+    VkPhysicalDeviceMemoryProperties memory{};
+    vkGetPhysicalDeviceMemoryProperties(info_.handle, &memory);
+    for (uint32_t type = 0; type < memory.memoryTypeCount; ++type) {
+        if (!(requirements.memoryTypeBits >> type & 1) || (properties & ~memory.memoryTypes[type].propertyFlags)) continue;
+        const VkMemoryAllocateFlagsInfo flags{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO, nullptr,
+                                              VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
+        return create(vkAllocateMemory, vkFreeMemory, {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &flags, requirements.size, type});
+    }
+    throw std::runtime_error(fmt::format("{} has no memory with the flags {}", info_.properties.deviceName, properties));
+}
+
+Owned<VkCommandBuffer> Device::command_buffer() const {
+    const VkCommandBufferAllocateInfo info{VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, nullptr, pool_.get(),
+                                           VK_COMMAND_BUFFER_LEVEL_PRIMARY, 1};
+    VkCommandBuffer commands = VK_NULL_HANDLE;
+    check(vkAllocateCommandBuffers(handle(), &info, &commands), "vkAllocateCommandBuffers");
+    return {commands, [this](VkCommandBuffer made) { vkFreeCommandBuffers(handle(), pool_.get(), 1, &made); }};
+}
+
+void Device::submit(VkCommandBuffer commands, VkFence fence) const {
+    check(vkEndCommandBuffer(commands), "vkEndCommandBuffer");
+    const VkSubmitInfo info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};
+    check(vkQueueSubmit(queue_, 1, &info, fence), "vkQueueSubmit");
+}
+
+void Device::run(const std::function<void(VkCommandBuffer)>& record) const {
+    const Owned<VkCommandBuffer> commands = command_buffer();
+    begin(commands.get());
+    record(commands.get());
+    submit(commands.get(), VK_NULL_HANDLE);
+    check(vkQueueWaitIdle(queue_), "vkQueueWaitIdle");
+}
+
+void begin(VkCommandBuffer commands) {
+    const VkCommandBufferBeginInfo info{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, nullptr,
+                                        VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+    check(vkBeginCommandBuffer(commands, &info), "vkBeginCommandBuffer");
+}
+
+} // namespace gnomon::tools

@@ -1,0 +1,94 @@
+// A Vulkan device with one queue. Every failure is a std::runtime_error of one line.
+#pragma once
+
+#include <gnomon/gnomon.h>
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace gnomon::tools {
+
+void check(VkResult result, const char* call);
+
+// Calls a function of gnomon.h, adding its last argument, and throws its error.
+template <typename Function, typename... Arguments>
+void call(Function function, Arguments... arguments) {
+    GnomonError error{};
+    if (function(arguments..., &error) != GNOMON_OK) throw std::runtime_error(error.message);
+}
+
+template <typename Handle>
+using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, std::function<void(Handle)>>;
+
+struct DeviceInfo {
+    VkPhysicalDevice handle;
+    VkPhysicalDeviceProperties properties;
+    std::string problem; // why it cannot run Gnomon; empty if it can
+};
+
+class VulkanInstance {
+public:
+    // With a listener, the validation layer and its synchronisation checks are on, and report to it.
+    explicit VulkanInstance(std::function<void(const char*)> listener = {});
+    VulkanInstance(const VulkanInstance&) = delete;
+    VulkanInstance& operator=(const VulkanInstance&) = delete;
+
+    VkInstance handle() const { return instance_.get(); }
+    std::vector<DeviceInfo> devices() const;
+
+    // The device with that number, or the fastest kind that can run Gnomon.
+    DeviceInfo choose(std::optional<uint32_t> number) const;
+
+private:
+    std::function<void(const char*)> listener_;
+    Owned<VkInstance> instance_;
+    Owned<VkDebugUtilsMessengerEXT> messenger_;
+};
+
+class Device {
+public:
+    Device(const VulkanInstance& instance, const DeviceInfo& info);
+
+    VkDevice handle() const { return device_.get(); }
+    const VkPhysicalDeviceProperties& properties() const { return info_.properties; }
+
+    // What Gnomon needs to know of the device.
+    GnomonContextDesc context_desc() const;
+
+    template <typename Handle, typename Info>
+    Owned<Handle> create(VkResult (*make)(VkDevice, const Info*, const VkAllocationCallbacks*, Handle*),
+                         void (*destroy)(VkDevice, Handle, const VkAllocationCallbacks*),
+                         const std::type_identity_t<Info>& info) const {
+        Handle made{};
+        check(make(handle(), &info, nullptr, &made), "making a Vulkan object");
+        return own(made, destroy);
+    }
+
+    template <typename Handle>
+    Owned<Handle> own(Handle made, void (*destroy)(VkDevice, Handle, const VkAllocationCallbacks*)) const {
+        return {made, [device = handle(), destroy](Handle object) { destroy(device, object, nullptr); }};
+    }
+
+    Owned<VkDeviceMemory> allocate(const VkMemoryRequirements& requirements, VkMemoryPropertyFlags properties) const;
+    Owned<VkCommandBuffer> command_buffer() const;
+    void submit(VkCommandBuffer commands, VkFence fence) const;
+
+    // Records, submits and waits.
+    void run(const std::function<void(VkCommandBuffer)>& record) const;
+
+private:
+    VkInstance instance_;
+    DeviceInfo info_;
+    GnomonFeatures features_{.size = sizeof(GnomonFeatures)};
+    Owned<VkDevice> device_;
+    VkQueue queue_ = VK_NULL_HANDLE;
+    Owned<VkCommandPool> pool_;
+};
+
+void begin(VkCommandBuffer commands);
+
+} // namespace gnomon::tools

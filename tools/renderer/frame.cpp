@@ -1,0 +1,32 @@
+#include "renderer/frame.h"
+
+#include <glm/gtc/matrix_inverse.hpp>
+
+namespace gnomon::tools {
+
+VkViewport Shot::area() const {
+    return viewport.value_or(VkViewport{0, 0, static_cast<float>(size.x), static_cast<float>(size.y), 0, 1});
+}
+
+Shot shot_of(const Camera& camera, glm::uvec2 size, const Bounds& scene) {
+    const glm::dvec3 eye = camera.world_from_view[3];
+    const bool empty = scene.low.x > scene.high.x;
+    const double furthest = empty ? 0 : glm::length(glm::max(eye - scene.low, scene.high - eye));
+    const double reach = furthest > 0 ? furthest : 1;
+    const double half_height = camera.lens.ortho_height ? *camera.lens.ortho_height / 2 : glm::tan(camera.lens.fov_y / 2);
+
+    glm::dmat4 clip_from_view(0);
+    clip_from_view[0].x = size.y / (half_height * size.x);
+    clip_from_view[1].y = -1 / half_height;
+    if (camera.lens.ortho_height) {
+        // Twice as far, for what animation carries out of the box.
+        clip_from_view[2].z = 1 / (2 * reach);
+        clip_from_view[3] = {0, 0, 1, 1};
+    } else {
+        clip_from_view[2].w = -1;
+        clip_from_view[3].z = reach * 1e-7;
+    }
+    return {.size = size, .view_from_world = glm::affineInverse(camera.world_from_view), .clip_from_view = clip_from_view};
+}
+
+} // namespace gnomon::tools

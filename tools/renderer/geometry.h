@@ -1,0 +1,50 @@
+// A scene's vertices on the GPU, and the instances that deform them.
+#pragma once
+
+#include "renderer/program.h"
+#include "renderer/records.h"
+#include "renderer/resources.h"
+#include "scene/pose.h"
+
+namespace gnomon::tools {
+
+class Geometry {
+public:
+    // Addresses; 0 where the mesh has none.
+    struct Arrays {
+        VkDeviceAddress positions, normals, uvs, colors, joints, joint_weights, morph_offsets, indices;
+    };
+
+    Geometry(const Device& device, const Scene& scene);
+
+    const Arrays& arrays(uint32_t mesh) const { return arrays_[mesh]; }
+    void bind_indices(VkCommandBuffer commands, uint32_t mesh) const;
+
+    // Where an instance's positions are, with its normals after them; 0 for a rigid one.
+    VkDeviceAddress deformed(size_t instance) const;
+
+    // Brings the deformed vertices to the pose. Returns the instances that this changes.
+    std::vector<uint32_t> deform(VkCommandBuffer commands, const Pose& pose, Arena& arena);
+
+    // What the last deform() recorded will not be submitted.
+    void forget_poses();
+
+private:
+    struct Deformer {
+        VkDeviceSize offset;
+        std::optional<Deformation> current;
+    };
+
+    const Scene& scene_;
+    std::vector<Arrays> arrays_;
+    std::vector<std::optional<Deformer>> deformers_; // for each instance
+    Buffer rest_;
+    Buffer deformed_;
+    Program program_;
+    Owned<VkPipeline> pipeline_;
+
+    std::vector<std::byte> pack_meshes();
+    VkDeviceSize place_deformers();
+};
+
+} // namespace gnomon::tools

@@ -1,0 +1,60 @@
+#include "renderer/program.h"
+
+namespace gnomon::tools {
+
+Program::Program(const Device& device, VkShaderStageFlags stages, std::vector<VkDescriptorType> images)
+    : device_(device), stages_(stages), types_(std::move(images)) {
+    std::vector<VkDescriptorSetLayoutBinding> bindings;
+    for (uint32_t i = 0; i < types_.size(); ++i) bindings.push_back({i, types_[i], 1, stages});
+    set_layout_ = device.create(vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout,
+                                {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, nullptr, 0,
+                                 static_cast<uint32_t>(bindings.size()), bindings.data()});
+    VkDescriptorSetLayout set_layout = set_layout_.get();
+    const VkPushConstantRange constants{stages, 0, 128};
+    layout_ = device.create(vkCreatePipelineLayout, vkDestroyPipelineLayout,
+                            {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, nullptr, 0, 1, &set_layout, 1, &constants});
+}
+
+Owned<VkShaderModule> Program::module(std::span<const uint32_t> words) const {
+    return device_.create(vkCreateShaderModule, vkDestroyShaderModule,
+                          {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0, words.size_bytes(), words.data()});
+}
+
+Owned<VkPipeline> Program::compute_pipeline(std::span<const uint32_t> words) const {
+    const Owned<VkShaderModule> shader = module(words);
+    const VkComputePipelineCreateInfo info{VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, nullptr, 0,
+                                           stage_of(VK_SHADER_STAGE_COMPUTE_BIT, shader), layout()};
+    VkPipeline pipeline = VK_NULL_HANDLE;
+    check(vkCreateComputePipelines(device_.handle(), VK_NULL_HANDLE, 1, &info, nullptr, &pipeline), "vkCreateComputePipelines");
+    return device_.own(pipeline, vkDestroyPipeline);
+}
+
+DescriptorSet Program::set(std::span<const VkDescriptorImageInfo> images) const {
+    std::vector<VkDescriptorPoolSize> sizes;
+    sizes.reserve(types_.size());
+    for (const VkDescriptorType type : types_) sizes.push_back({type, 1});
+    DescriptorSet set{device_.create(vkCreateDescriptorPool, vkDestroyDescriptorPool,
+                                     {VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, nullptr, 0, 1,
+                                      static_cast<uint32_t>(sizes.size()), sizes.data()})};
+    VkDescriptorSetLayout set_layout = set_layout_.get();
+    const VkDescriptorSetAllocateInfo info{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, nullptr, set.pool.get(), 1, &set_layout};
+    check(vkAllocateDescriptorSets(device_.handle(), &info, &set.handle), "vkAllocateDescriptorSets");
+    for (uint32_t i = 0; i < images.size(); ++i) {
+        const VkWriteDescriptorSet write{
+            VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr, set.handle, i, 0, 1, types_[i], &images[i]};
+        vkUpdateDescriptorSets(device_.handle(), 1, &write, 0, nullptr);
+    }
+    return set;
+}
+
+void Program::bind(VkCommandBuffer commands, const DescriptorSet& set) const {
+    const VkPipelineBindPoint point =
+        stages_ == VK_SHADER_STAGE_COMPUTE_BIT ? VK_PIPELINE_BIND_POINT_COMPUTE : VK_PIPELINE_BIND_POINT_GRAPHICS;
+    vkCmdBindDescriptorSets(commands, point, layout(), 0, 1, &set.handle, 0, nullptr);
+}
+
+VkPipelineShaderStageCreateInfo stage_of(VkShaderStageFlagBits stage, const Owned<VkShaderModule>& module) {
+    return {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, nullptr, 0, stage, module.get(), "main"};
+}
+
+} // namespace gnomon::tools

@@ -1,0 +1,43 @@
+// Pipeline layouts, with their descriptor sets and pipelines.
+#pragma once
+
+#include "renderer/device.h"
+
+#include <span>
+
+namespace gnomon::tools {
+
+struct DescriptorSet {
+    Owned<VkDescriptorPool> pool;
+    VkDescriptorSet handle = VK_NULL_HANDLE;
+};
+
+// One set of images, in the order of their bindings, and 128 bytes of push constants.
+class Program {
+public:
+    Program(const Device& device, VkShaderStageFlags stages, std::vector<VkDescriptorType> images);
+
+    VkPipelineLayout layout() const { return layout_.get(); }
+    Owned<VkShaderModule> module(std::span<const uint32_t> words) const;
+    Owned<VkPipeline> compute_pipeline(std::span<const uint32_t> words) const;
+    DescriptorSet set(std::span<const VkDescriptorImageInfo> images) const;
+
+    void bind(VkCommandBuffer commands, const DescriptorSet& set) const;
+
+    template <typename Params>
+    void push(VkCommandBuffer commands, const Params& params) const {
+        static_assert(sizeof params <= 128);
+        vkCmdPushConstants(commands, layout(), stages_, 0, sizeof params, &params);
+    }
+
+private:
+    const Device& device_;
+    VkShaderStageFlags stages_;
+    std::vector<VkDescriptorType> types_;
+    Owned<VkDescriptorSetLayout> set_layout_;
+    Owned<VkPipelineLayout> layout_;
+};
+
+VkPipelineShaderStageCreateInfo stage_of(VkShaderStageFlagBits stage, const Owned<VkShaderModule>& module);
+
+} // namespace gnomon::tools

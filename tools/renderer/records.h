@@ -1,0 +1,75 @@
+// What the renderer hands to its shaders. Read by both C++ and GLSL. An address of 0 means that the mesh lacks it.
+#ifndef GNOMON_RENDERER_RECORDS_H
+#define GNOMON_RENDERER_RECORDS_H
+
+#ifdef __cplusplus
+#include <glm/glm.hpp>
+
+#include <cstdint>
+
+namespace gnomon::tools {
+using glm::mat4, glm::vec4;
+using uint = uint32_t;
+#else
+#extension GL_EXT_buffer_reference : require
+#extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
+#endif
+
+// "Offset" is world space with the eye at its origin.
+struct DrawnInstance {
+    mat4 clip_from_object;
+    mat4 offset_from_object;
+    uint64_t positions;
+    uint64_t normals;
+};
+
+struct DrawParams {
+    vec4 base_color; // w: the alpha cutoff, or 0
+    vec4 eye;        // homogeneous offset: a direction for an orthographic camera
+    uint64_t instances;
+    uint64_t uvs;
+    uint64_t colors;
+};
+
+struct DeformParams {
+    uint64_t positions;
+    uint64_t normals;
+    uint64_t joints;
+    uint64_t joint_weights;
+    uint64_t morph_offsets; // for each target, the positions' and then the normals'
+    uint64_t morph_weights;
+    uint64_t joint_matrices;
+    uint64_t deformed; // positions, then normals
+    uint vertex_count;
+    uint target_count;
+};
+
+struct ShadedSun {
+    vec4 toward;
+    vec4 color;
+};
+
+struct ShadeParams {
+    mat4 offset_from_pixel; // from (x, y, depth, 1)
+    vec4 eye;
+    uint64_t suns;
+    uint sun_count;
+    float far_depth;
+    float haze_density;
+};
+
+const uint kDeformThreads = 128;
+const uint kShadeSide = 16;
+
+#ifdef __cplusplus
+} // namespace gnomon::tools
+#else
+layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer FloatsAt { float at[]; };
+
+vec3 load_vec3(uint64_t address, uint index) {
+    FloatsAt floats = FloatsAt(address);
+    return vec3(floats.at[3 * index], floats.at[3 * index + 1], floats.at[3 * index + 2]);
+}
+#endif
+
+#endif
