@@ -18,12 +18,12 @@ VkSamplerAddressMode address_mode(Wrap wrap) {
 
 void make_mips(VkCommandBuffer commands, const GpuImage& image, glm::ivec2 size, uint32_t mips) {
     const auto corner = [&](uint32_t mip) { return VkOffset3D{std::max(size.x >> mip, 1), std::max(size.y >> mip, 1), 1}; };
-    for (uint32_t mip = 1; mip < mips; ++mip) {
+    image.transition(commands, kCopying, kCopyTarget, kCopying, kCopySource, 0);
+for (uint32_t mip = 1; mip < mips; ++mip) {
         const VkImageBlit halving{{VK_IMAGE_ASPECT_COLOR_BIT, mip - 1, 0, 1}, {{}, corner(mip - 1)},
                                   {VK_IMAGE_ASPECT_COLOR_BIT, mip, 0, 1}, {{}, corner(mip)}};
-        barrier(commands, kCopying, kCopying);
-        vkCmdBlitImage(commands, image.handle(), VK_IMAGE_LAYOUT_GENERAL, image.handle(), VK_IMAGE_LAYOUT_GENERAL, 1,
-                       &halving, VK_FILTER_LINEAR);
+        vkCmdBlitImage(commands, image.handle(), kCopySource, image.handle(), kCopyTarget, 1, &halving, VK_FILTER_LINEAR);
+image.transition(commands, kCopying, kCopyTarget, kCopying, kCopySource, mip);
     }
 }
 
@@ -104,10 +104,10 @@ CameraPass::BoundTexture CameraPass::upload(const Texture& texture) const {
                                        .maxLod = VK_LOD_CLAMP_NONE})};
     Arena staging(device_, Buffer::Place::upload);
     device_.run([&](VkCommandBuffer commands) {
-        bound.image.transition(commands, kCopying, VK_IMAGE_LAYOUT_UNDEFINED, kCopying, VK_IMAGE_LAYOUT_GENERAL);
+        bound.image.transition(commands, kCopying, VK_IMAGE_LAYOUT_UNDEFINED, kCopying, kCopyTarget);
         bound.image.copy_from(commands, staging.push(std::as_bytes(std::span(texture.texels))));
         make_mips(commands, bound.image, size, mips);
-        bound.image.transition(commands, kCopying, VK_IMAGE_LAYOUT_GENERAL, kDrawing, VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL);
+        bound.image.transition(commands, kCopying, kCopySource, kDrawing, VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL);
     });
     bound.set = program_.set({{{bound.sampler.get(), bound.image.view(), VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL}}});
     return bound;

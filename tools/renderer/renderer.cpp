@@ -129,10 +129,12 @@ void Renderer::record(Slot& slot, const FrameRequest& request) {
     if (!request.given_masks.empty()) {
         std::vector<uint8_t> layers;
         for (const Mask& mask : request.given_masks) layers.insert(layers.end(), mask.pixels.begin(), mask.pixels.end());
-        barrier(commands, kCompute, kCopying);
-        targets[0].masks->copy_from(commands, slot.uploads.push(std::as_bytes(std::span(layers))));
+        const GpuImage& masks = *targets[0].masks;
+masks.transition(commands, kCompute, VK_IMAGE_LAYOUT_GENERAL, kCopying, kCopyTarget);
+masks.copy_from(commands, slot.uploads.push(std::as_bytes(std::span(layers))));
+masks.transition(commands, kCopying, kCopyTarget, kCompute, VK_IMAGE_LAYOUT_GENERAL);
     }
-    barrier(commands, {kCompute.stages | kCopying.stages}, kCompute);
+    barrier(commands, kCompute, kCompute);
     for (size_t i = 0; request.pictures && i < request.shots.size(); ++i) shade(slot, request, i);
     read_back(slot, request);
     slot.number = number;
@@ -159,11 +161,12 @@ void Renderer::shade(Slot& slot, const FrameRequest& request, size_t index) {
 
 void Renderer::read_back(Slot& slot, const FrameRequest& request) {
     VkCommandBuffer commands = slot.commands.get();
-    barrier(commands, {kCompute.stages | kCopying.stages}, kCopying);
+    
     for (ReadBack& shot : slot.shots) {
         const auto download = [&](const GpuImage& image, size_t pixel_bytes) {
             const Arena::Piece piece = slot.downloads.take(pixel_bytes * shot.canvas->size.x * shot.canvas->size.y);
-            image.copy_to(commands, piece);
+            image.transition(commands, kCompute, VK_IMAGE_LAYOUT_GENERAL, kCopying, kCopySource);
+image.copy_to(commands, piece);
             return piece.bytes;
         };
         shot.mask_count = request.masks ? request.pose.suns.size() : 0;

@@ -104,7 +104,7 @@ GpuImage::GpuImage(const Device& device, const Shape& shape)
     array_view_ = make_view(VK_IMAGE_VIEW_TYPE_2D_ARRAY, 0, shape.layers);
 }
 
-void GpuImage::transition(VkCommandBuffer commands, Use before, VkImageLayout from, Use after, VkImageLayout to) const {
+void GpuImage::transition(VkCommandBuffer commands, Use before, VkImageLayout from, Use after, VkImageLayout to, std::optional<uint32_t> only_mip) const {
     const VkImageMemoryBarrier2 change{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2,
                                        .srcStageMask = before.stages,
                                        .srcAccessMask = before.access,
@@ -113,7 +113,7 @@ void GpuImage::transition(VkCommandBuffer commands, Use before, VkImageLayout fr
                                        .oldLayout = from,
                                        .newLayout = to,
                                        .image = handle(),
-                                       .subresourceRange = {aspect_, 0, shape_.mips, 0, shape_.layers}};
+                                       .subresourceRange = {aspect_, only_mip.value_or(0), only_mip ? 1 : shape_.mips, 0, shape_.layers}};
     const VkDependencyInfo info{
         .sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO, .imageMemoryBarrierCount = 1, .pImageMemoryBarriers = &change};
     vkCmdPipelineBarrier2(commands, &info);
@@ -121,12 +121,12 @@ void GpuImage::transition(VkCommandBuffer commands, Use before, VkImageLayout fr
 
 void GpuImage::copy_from(VkCommandBuffer commands, const Arena::Piece& piece) const {
     const VkBufferImageCopy region = whole(piece);
-    vkCmdCopyBufferToImage(commands, piece.buffer, handle(), VK_IMAGE_LAYOUT_GENERAL, 1, &region);
+    vkCmdCopyBufferToImage(commands, piece.buffer, handle(), kCopyTarget, 1, &region);
 }
 
 void GpuImage::copy_to(VkCommandBuffer commands, const Arena::Piece& piece) const {
     const VkBufferImageCopy region = whole(piece);
-    vkCmdCopyImageToBuffer(commands, handle(), VK_IMAGE_LAYOUT_GENERAL, piece.buffer, 1, &region);
+    vkCmdCopyImageToBuffer(commands, handle(), kCopySource, piece.buffer, 1, &region);
 }
 
 VkBufferImageCopy GpuImage::whole(const Arena::Piece& piece) const {

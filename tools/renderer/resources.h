@@ -65,6 +65,9 @@ constexpr Use kCopying{VK_PIPELINE_STAGE_2_ALL_TRANSFER_BIT};
 constexpr Use kAnything{VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT};
 constexpr Use kCpuReading{VK_PIPELINE_STAGE_2_HOST_BIT, VK_ACCESS_2_HOST_READ_BIT};
 
+constexpr VkImageLayout kCopySource = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
+constexpr VkImageLayout kCopyTarget = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
+
 void barrier(VkCommandBuffer commands, Use before, Use after);
 
 class GpuImage {
@@ -83,9 +86,10 @@ public:
     VkImageView view(uint32_t layer = 0) const { return layer_views_[layer].get(); }
     VkImageView array_view() const { return array_view_.get(); }
 
-    void transition(VkCommandBuffer commands, Use before, VkImageLayout from, Use after, VkImageLayout to) const;
+    void transition(VkCommandBuffer commands, Use before, VkImageLayout from, Use after, VkImageLayout to,
+ std::optional<uint32_t> only_mip = {}) const;
 
-    // The first mip of every layer, tightly packed, in VK_IMAGE_LAYOUT_GENERAL.
+    // The first mip of every layer, tightly packed, in the layout that is best for the copy.
     void copy_from(VkCommandBuffer commands, const Arena::Piece& piece) const;
     void copy_to(VkCommandBuffer commands, const Arena::Piece& piece) const;
 
