@@ -246,7 +246,8 @@ typedef struct GnomonLightDesc {
     double position[3];
     GnomonTechnique technique;
     uint32_t caster_groups; /* instances in any of these groups cast its shadows; 0 is all */
-    /* Each +1 doubles the width of its texels and quarters their number, [-4, 8]. At 0 a texel is just under a pixel. */
+    /* Each +1 doubles the width of its texels and quarters their number, [-4, 8]. At 0 a texel is just under a pixel.
+     */
     float resolution_bias;
     uint32_t reserved;
 } GnomonLightDesc;
@@ -364,20 +365,20 @@ typedef struct GnomonPassTime {
 
 typedef struct GnomonStatistics {
     uint32_t size;
-    uint32_t pages_requested; /* at full resolution, coarse pages included */
-    uint32_t pages_drawn;     /* in either layer */
-    uint32_t pages_cached;    /* in use in this frame, with nothing drawn in them */
-    uint32_t pages_degraded;  /* requested, but left to coarser pages for want of room or of budget */
+    uint32_t pages_requested;    /* at full resolution, coarse pages included */
+    uint32_t pages_drawn;        /* in either layer */
+    uint32_t pages_cached;       /* in use in this frame, with nothing drawn in them */
+    uint32_t pages_degraded;     /* requested, but left to coarser pages for want of room or of budget */
     uint32_t static_pages_drawn; /* those of pages_drawn in which the static casters were drawn again */
     uint32_t pool_pages_used;    /* holding depths, in use in this frame or not */
     uint32_t pool_pages_free;
-    float resolution_bias;   /* that degrading added, in the units of GnomonLightDesc.resolution_bias */
-    uint32_t work_overflows; /* entries that did not fit in a work list; if any, the slow path drew the frame */
-    uint64_t clusters_drawn; /* each counts once for every view that it was drawn in */
+    float resolution_bias;    /* that degrading added, in the units of GnomonLightDesc.resolution_bias */
+    uint32_t work_overflows;  /* entries that did not fit in a work list; if any, the slow path drew the frame */
+    uint64_t clusters_drawn;  /* each counts once for every view that it was drawn in */
     uint64_t triangles_drawn; /* in those clusters; neither count includes the slow path's */
-    uint64_t gpu_bytes;      /* that the context holds now */
-    uint64_t geometry_bytes; /* the part of gpu_bytes that meshes and alpha masks fill */
-    uint32_t pass_count;     /* 0 without GNOMON_FRAME_TIMED */
+    uint64_t gpu_bytes;       /* that the context holds now */
+    uint64_t geometry_bytes;  /* the part of gpu_bytes that meshes and alpha masks fill */
+    uint32_t pass_count;      /* 0 without GNOMON_FRAME_TIMED */
     uint32_t reserved;
     GnomonPassTime passes[GNOMON_MAX_PASSES]; /* summed over cameras and lights */
 } GnomonStatistics;

@@ -50,8 +50,8 @@ void check_flags(uint32_t flags, uint32_t known, const char* name = "flags") {
 
 void check_numbers(std::span<const double> numbers, const char* name) {
     for (size_t i = 0; i < numbers.size(); ++i) {
-        require(std::abs(numbers[i]) <= kLargestNumber, "%s[%zu] is %g; it must be finite and at most 1e15 in size", name,
-                i, numbers[i]);
+        require(std::abs(numbers[i]) <= kLargestNumber, "%s[%zu] is %g; it must be finite and at most 1e15 in size",
+                name, i, numbers[i]);
     }
 }
 
@@ -129,7 +129,8 @@ GnomonMeshDesc checked(const GnomonMeshDesc* given) {
     GnomonMeshDesc desc = copy_of(given);
     require(desc.clusters, "clusters is NULL");
     default_to(desc.alpha_cutoff, 0.5F);
-    require(desc.alpha_cutoff > 0 && desc.alpha_cutoff <= 1, "alpha_cutoff is %g; it must be in (0, 1]", desc.alpha_cutoff);
+    require(desc.alpha_cutoff > 0 && desc.alpha_cutoff <= 1, "alpha_cutoff is %g; it must be in (0, 1]",
+            desc.alpha_cutoff);
     return desc;
 }
 

@@ -50,7 +50,8 @@ void Casters::move(GnomonInstance instance, const double* world_from_object) {
 
 void Casters::deform(GnomonInstance instance, VkDeviceAddress positions, uint32_t stride) {
     require(positions % 4 == 0, "positions is not a multiple of 4");
-    require(stride == 0 || (stride >= 12 && stride % 4 == 0), "stride is %u; it must be a multiple of 4 from 12", stride);
+    require(stride == 0 || (stride >= 12 && stride % 4 == 0), "stride is %u; it must be a multiple of 4 from 12",
+            stride);
     instances_.deform(index_of(instance), positions, stride != 0 ? stride : 12);
 }
 

@@ -82,7 +82,8 @@ void GnomonContext::draw(VkCommandBuffer handle) {
 }
 
 void GnomonContext::resolve(VkCommandBuffer handle, const GnomonResolveDesc& desc) {
-    if (stage_ != Stage::drawn) fail(GNOMON_WRONG_ORDER, "gnomon_cmd_resolve must come after the frame's gnomon_cmd_draw");
+    if (stage_ != Stage::drawn)
+        fail(GNOMON_WRONG_ORDER, "gnomon_cmd_resolve must come after the frame's gnomon_cmd_draw");
     const CameraState& camera = lighting_.camera(desc.camera);
     if (!camera.marked) fail(GNOMON_WRONG_ORDER, "camera was not marked in this frame");
     const GnomonDepthDesc depth = desc.depth ? checked(desc.depth) : camera.depth;

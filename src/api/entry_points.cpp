@@ -72,7 +72,8 @@ void gnomon_free_clusters(GnomonClusters* clusters) {
 
 GnomonResult gnomon_create_alpha_mask(GnomonContext* context, const GnomonAlphaMaskDesc* desc, GnomonAlphaMask* mask,
                                       GnomonError* error) {
-    return create(context, mask, "mask", error, [&](GnomonContext& self) { return self.casters().create(checked(desc)); });
+    return create(context, mask, "mask", error,
+                  [&](GnomonContext& self) { return self.casters().create(checked(desc)); });
 }
 
 GnomonResult gnomon_destroy_alpha_mask(GnomonContext* context, GnomonAlphaMask mask, GnomonError* error) {
@@ -81,7 +82,8 @@ GnomonResult gnomon_destroy_alpha_mask(GnomonContext* context, GnomonAlphaMask m
 
 GnomonResult gnomon_create_mesh(GnomonContext* context, const GnomonMeshDesc* desc, GnomonMesh* mesh,
                                 GnomonError* error) {
-    return create(context, mesh, "mesh", error, [&](GnomonContext& self) { return self.casters().create(checked(desc)); });
+    return create(context, mesh, "mesh", error,
+                  [&](GnomonContext& self) { return self.casters().create(checked(desc)); });
 }
 
 GnomonResult gnomon_destroy_mesh(GnomonContext* context, GnomonMesh mesh, GnomonError* error) {
@@ -129,7 +131,8 @@ GnomonResult gnomon_destroy_light(GnomonContext* context, GnomonLight light, Gno
 }
 
 GnomonResult gnomon_create_camera(GnomonContext* context, GnomonCamera* camera, GnomonError* error) {
-    return create(context, camera, "camera", error, [](GnomonContext& self) { return self.lighting().create_camera(); });
+    return create(context, camera, "camera", error,
+                  [](GnomonContext& self) { return self.lighting().create_camera(); });
 }
 
 GnomonResult gnomon_destroy_camera(GnomonContext* context, GnomonCamera camera, GnomonError* error) {
@@ -164,6 +167,7 @@ GnomonResult gnomon_cmd_resolve(GnomonContext* context, VkCommandBuffer commands
 
 GnomonResult gnomon_get_statistics(GnomonContext* context, uint64_t frame_number, GnomonStatistics* statistics,
                                    GnomonError* error) {
-    return in_context(context, error,
-                      [&](GnomonContext& self) { self.read_statistics(frame_number, sized(statistics, "statistics")); });
+    return in_context(context, error, [&](GnomonContext& self) {
+        self.read_statistics(frame_number, sized(statistics, "statistics"));
+    });
 }

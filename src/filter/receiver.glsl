@@ -6,10 +6,10 @@
 #include "virtual/clipmap.glsl"
 
 // In pixels.
-const float kLeastError = 0.03;    // the host's rasteriser snaps vertices too
-const float kMostRoughness = 0.5;  // allowed for where the neighbours are on other triangles
+const float kLeastError = 0.03;   // the host's rasteriser snaps vertices too
+const float kMostRoughness = 0.5; // allowed for where the neighbours are on other triangles
 const float kRoughnessWeight = 1;
-const float kSteepestGuess = 8;    // depth per pixel that is believed without a second neighbour's support
+const float kSteepestGuess = 8; // depth per pixel that is believed without a second neighbour's support
 
 // All in light space and world units.
 struct Receiver {
@@ -53,8 +53,8 @@ Receiver find_receiver(ivec2 pixel, float depth) {
     const vec3 deeper = (m[2].xyz - point.xyz * m[2].w) * per_pixel;
     const float pixels_per_depth = length(deeper);
 
-    const float step = (camera.flags & kCameraUnormDepth) != 0 ? camera.depth_step
-                                                               : camera.depth_step * abs(depth + camera.far_depth);
+    const float step =
+        (camera.flags & kCameraUnormDepth) != 0 ? camera.depth_step : camera.depth_step * abs(depth + camera.far_depth);
     const vec2 along_x = depth_slope(pixel, depth, ivec2(1, 0), receiver.side.x);
     const vec2 along_y = depth_slope(pixel, depth, ivec2(0, 1), receiver.side.y);
     vec2 slopes = vec2(along_x.x, along_y.x);
@@ -67,7 +67,9 @@ Receiver find_receiver(ivec2 pixel, float depth) {
     receiver.normal = (camera.flags & kCameraMirrored) != 0 ? -normal : normal;
 
     const float facing = abs(dot(normal, deeper));
-    const float roughness = any(jumps) ? kMostRoughness : min(largest(misses) * facing / pixels_per_depth * kRoughnessWeight, kMostRoughness);
+    const float roughness = any(jumps)
+                                ? kMostRoughness
+                                : min(largest(misses) * facing / pixels_per_depth * kRoughnessWeight, kMostRoughness);
     const float quantisation = 3 * step * facing;
     receiver.error = (kLeastError + roughness + quantisation) * point.w * camera.pixel_scale;
     receiver.is_flat = !any(jumps) && largest(misses) * facing / pixels_per_depth + quantisation < 0.05;

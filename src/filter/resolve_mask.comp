@@ -4,7 +4,9 @@
 #include "filter/receiver.glsl"
 
 layout(local_size_x = kResolveThreads.x, local_size_y = kResolveThreads.y) in;
-layout(binding = kCacheBinding, std430) readonly buffer Cache { CacheHeader cache; };
+layout(binding = kCacheBinding, std430) readonly buffer Cache {
+    CacheHeader cache;
+};
 layout(set = 1, binding = kNormalsBinding) uniform sampler2D normal_buffer;
 layout(set = 1, binding = kMaskBinding) uniform writeonly image2D mask;
 
@@ -28,7 +30,9 @@ vec3 shading_normal(ivec2 pixel) {
 // facet's length, judged by how fast the shading normals turn. 0 where that does not apply.
 float terminator_allowance(ivec2 pixel, Receiver receiver) {
     const float facet_angle = 0.6; // radians: a sphere of 12 segments, with a little to spare
-    if ((camera.flags & kCameraHasNormals) == 0 || receiver.normal.z > 4 * kLeastFacing || receiver.normal.z < -facet_angle) return 0;
+    if ((camera.flags & kCameraHasNormals) == 0 || receiver.normal.z > 4 * kLeastFacing ||
+        receiver.normal.z < -facet_angle)
+        return 0;
     const vec3 normal = shading_normal(pixel);
     if (normal.z <= max(receiver.normal.z + kLeastFacing, 0)) return 0;
 

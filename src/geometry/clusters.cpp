@@ -80,13 +80,15 @@ void append_cluster(ClusteredMesh& mesh, uint32_t index, std::span<const Vertex>
                     std::span<const uint32_t> sources, std::span<const uint8_t> corners) {
     std::vector<uint32_t>& words = mesh.words;
     const auto next_word = [&] { return static_cast<uint32_t>(words.size()); };
-    Cluster cluster{.positions = next_word(), .counts = static_cast<uint32_t>(sources.size() | corners.size() / 3 << 16)};
+    Cluster cluster{.positions = next_word(),
+                    .counts = static_cast<uint32_t>(sources.size() | corners.size() / 3 << 16)};
     Bounds bounds;
     for (const uint32_t source : sources) {
         append(words, vertices[source].position);
         bounds.add(vertices[source].position);
     }
-    for (size_t i = 0; i < corners.size(); i += 3) words.push_back(corners[i] | corners[i + 1] << 8 | corners[i + 2] << 16);
+    for (size_t i = 0; i < corners.size(); i += 3)
+        words.push_back(corners[i] | corners[i + 1] << 8 | corners[i + 2] << 16);
     if (mesh.has_uvs) {
         cluster.uvs = next_word();
         for (const uint32_t source : sources) append(words, vertices[source].uv);
@@ -117,15 +119,17 @@ ClusteredMesh build_clusters(const GnomonGeometryDesc& desc) {
     std::vector<uint32_t> sources(most * kClusterVertices);
     std::vector<uint8_t> corners(most * kClusterTriangles * 3);
     if (!source.indices.empty()) {
-        mesh.cluster_count = static_cast<uint32_t>(meshopt_buildMeshlets(
-            meshlets.data(), sources.data(), corners.data(), source.indices.data(), source.indices.size(),
-            &source.vertices[0].position.x, source.vertices.size(), sizeof(Vertex), kClusterVertices, kClusterTriangles, 0));
+        mesh.cluster_count = static_cast<uint32_t>(
+            meshopt_buildMeshlets(meshlets.data(), sources.data(), corners.data(), source.indices.data(),
+                                  source.indices.size(), &source.vertices[0].position.x, source.vertices.size(),
+                                  sizeof(Vertex), kClusterVertices, kClusterTriangles, 0));
     }
 
     mesh.words.resize((sizeof(MeshHeader) + mesh.cluster_count * (sizeof(Box) + sizeof(Cluster))) / 4);
     for (uint32_t i = 0; i < mesh.cluster_count; ++i) {
         const meshopt_Meshlet& meshlet = meshlets[i];
-        append_cluster(mesh, i, source.vertices, std::span(sources).subspan(meshlet.vertex_offset, meshlet.vertex_count),
+        append_cluster(mesh, i, source.vertices,
+                       std::span(sources).subspan(meshlet.vertex_offset, meshlet.vertex_count),
                        std::span(corners).subspan(meshlet.triangle_offset, size_t{meshlet.triangle_count} * 3));
     }
     mesh.words.shrink_to_fit();

@@ -17,10 +17,10 @@ struct Placement {
 
 // What the frame last begun works with.
 struct CasterFrame {
-    uint32_t slots = 0;         // length of the GPU's list, holes included
-    ListParams changes{};       // Instance records that replace the ones at their index
+    uint32_t slots = 0;   // length of the GPU's list, holes included
+    ListParams changes{}; // Instance records that replace the ones at their index
     bool any_dynamic = false;
-    Bounds world;               // round all casters, deforming ones in their rest pose; it may be loose
+    Bounds world; // round all casters, deforming ones in their rest pose; it may be loose
 };
 
 // Instances are named by an index of the caller's choice, which should be small: it is their place on the GPU.

@@ -6,7 +6,8 @@
 
 namespace gnomon {
 
-static_assert(kWrapRepeat == GNOMON_WRAP_REPEAT && kWrapMirror == GNOMON_WRAP_MIRROR && kWrapClamp == GNOMON_WRAP_CLAMP);
+static_assert(kWrapRepeat == GNOMON_WRAP_REPEAT && kWrapMirror == GNOMON_WRAP_MIRROR &&
+              kWrapClamp == GNOMON_WRAP_CLAMP);
 
 gpu::Span upload_alpha_mask(gpu::Heap& heap, gpu::Uploader& uploader, const GnomonAlphaMaskDesc& desc) {
     const AlphaMaskHeader header{ivec2(desc.width, desc.height), uvec2(desc.wrap_u, desc.wrap_v)};

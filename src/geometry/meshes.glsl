@@ -4,12 +4,24 @@
 
 #include "geometry/records.h"
 
-layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer MeshAt { MeshHeader header; };
-layout(buffer_reference, std430, buffer_reference_align = 16) buffer BoxesAt { Box at[]; };
-layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer ClustersAt { Cluster at[]; };
-layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer InstancesAt { Instance at[]; };
-layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer WordsAt { uint at[]; };
-layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer FloatsAt { float at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer MeshAt {
+    MeshHeader header;
+};
+layout(buffer_reference, std430, buffer_reference_align = 16) buffer BoxesAt {
+    Box at[];
+};
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer ClustersAt {
+    Cluster at[];
+};
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer InstancesAt {
+    Instance at[];
+};
+layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer WordsAt {
+    uint at[];
+};
+layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer FloatsAt {
+    float at[];
+};
 
 uint vertex_count(Cluster cluster) {
     return cluster.counts & 0xffff;

@@ -5,9 +5,15 @@
 const uint kTeam = 16; // threads for each cluster
 
 layout(local_size_x = kRefitClusters * kTeam) in;
-layout(push_constant) uniform Push { ListParams jobs; };
-layout(binding = kInstancesBinding, std430) buffer Instances { Instance instances[]; };
-layout(buffer_reference, std430, buffer_reference_align = 8) readonly buffer JobsAt { RefitJob at[]; };
+layout(push_constant) uniform Push {
+    ListParams jobs;
+};
+layout(binding = kInstancesBinding, std430) buffer Instances {
+    Instance instances[];
+};
+layout(buffer_reference, std430, buffer_reference_align = 8) readonly buffer JobsAt {
+    RefitJob at[];
+};
 
 shared vec3 lows[kRefitClusters * kTeam];
 shared vec3 highs[kRefitClusters * kTeam];

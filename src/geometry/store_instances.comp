@@ -3,8 +3,12 @@
 #include "geometry/meshes.glsl"
 
 layout(local_size_x = 128) in;
-layout(push_constant) uniform Push { ListParams changes; };
-layout(binding = kInstancesBinding, std430) writeonly buffer Instances { Instance instances[]; };
+layout(push_constant) uniform Push {
+    ListParams changes;
+};
+layout(binding = kInstancesBinding, std430) writeonly buffer Instances {
+    Instance instances[];
+};
 
 void main() {
     if (gl_GlobalInvocationID.x >= changes.count) return;

@@ -46,9 +46,8 @@ Layout::Layout(const Device& device) : device_(device) {
 
 Pass::Pass(const Layout& layout, const char* name, std::span<const uint32_t> words) : name_(name) {
     const Device& device = layout.device();
-    const VkShaderModuleCreateInfo code{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                        .codeSize = words.size_bytes(),
-                                        .pCode = words.data()};
+    const VkShaderModuleCreateInfo code{
+        .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = words.size_bytes(), .pCode = words.data()};
     const Owned<VkShaderModule, &Device::vkDestroyShaderModule> module(device, device.vkCreateShaderModule, code,
                                                                        "vkCreateShaderModule");
     const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,

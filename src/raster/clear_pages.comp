@@ -8,7 +8,8 @@ layout(local_size_x = kCellTexels, local_size_y = kCellTexels) in;
 void clear_cells(uint page, uvec2 cells) {
     const ivec2 texel = pool_corner(page) + ivec2(gl_LocalInvocationID.xy);
     for (int cell = 0; cell < 64; ++cell) {
-        if ((cells[cell / 32] >> cell % 32 & 1) != 0) imageStore(pool, texel + ivec2(cell % 8, cell / 8) * kCellTexels, uvec4(0));
+        if ((cells[cell / 32] >> cell % 32 & 1) != 0)
+            imageStore(pool, texel + ivec2(cell % 8, cell / 8) * kCellTexels, uvec4(0));
     }
 }
 

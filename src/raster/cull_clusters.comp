@@ -5,9 +5,15 @@
 #include "raster/queues.glsl"
 
 layout(local_size_x = kCullThreads) in;
-layout(push_constant) uniform Push { RasterParams params; };
-layout(binding = kBatchesBinding, std430) readonly buffer Batches { uvec2 batches[]; };
-layout(binding = kClusterDrawsBinding, std430) writeonly buffer ClusterDraws { uvec2 cluster_draws[]; };
+layout(push_constant) uniform Push {
+    RasterParams params;
+};
+layout(binding = kBatchesBinding, std430) readonly buffer Batches {
+    uvec2 batches[];
+};
+layout(binding = kClusterDrawsBinding, std430) writeonly buffer ClusterDraws {
+    uvec2 cluster_draws[];
+};
 
 shared uint group_count;
 shared uint group_triangles;

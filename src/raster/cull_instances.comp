@@ -5,8 +5,12 @@
 #include "raster/queues.glsl"
 
 layout(local_size_x = kCullThreads) in;
-layout(push_constant) uniform Push { RasterParams params; };
-layout(binding = kBatchesBinding, std430) writeonly buffer Batches { uvec2 batches[]; };
+layout(push_constant) uniform Push {
+    RasterParams params;
+};
+layout(binding = kBatchesBinding, std430) writeonly buffer Batches {
+    uvec2 batches[];
+};
 
 shared uint group_count;
 shared uint group_first;

@@ -9,8 +9,12 @@
 #include "raster/queues.glsl"
 
 layout(local_size_x = kClusterTriangles) in;
-layout(push_constant) uniform Push { RasterParams params; };
-layout(binding = kPatchesBinding, std430) writeonly buffer Patches { Patch patches[]; };
+layout(push_constant) uniform Push {
+    RasterParams params;
+};
+layout(binding = kPatchesBinding, std430) writeonly buffer Patches {
+    Patch patches[];
+};
 
 // Of a triangle's bounding rectangle.
 const int kMostThreadTexels = 48;
@@ -28,8 +32,8 @@ struct Canvas {
     uint layer;
     uint64_t mesh_address;
     MeshHeader mesh;
-    Rect texels;     // nothing is drawn outside them
-    bool may_defer;  // false: `texels` lie in one page, and no patch is listed
+    Rect texels;    // nothing is drawn outside them
+    bool may_defer; // false: `texels` lie in one page, and no patch is listed
 };
 
 Triangle triangle_at(Canvas canvas, uvec3 vertices) {
@@ -92,9 +96,9 @@ void list_patch(Canvas canvas, Triangle triangle, Rect texels, ivec2 page) {
     if (index >= params.patch_capacity) return;
     const uvec2 mesh = masked ? unpackUint2x32(canvas.mesh_address) : uvec2(0);
     const int sides = part.low.x | part.low.y << 8 | part.high.x << 16 | part.high.y << 24;
-    patches[index] = Patch(ivec4(shape.step_x, mesh.x), ivec4(shape.step_y, mesh.y), ivec4(shape.edges, sides),
-                           vec4(shape.depth, target), vec4(shape.u, shape.depth_range.x),
-                           vec4(shape.v, shape.depth_range.y));
+    patches[index] =
+        Patch(ivec4(shape.step_x, mesh.x), ivec4(shape.step_y, mesh.y), ivec4(shape.edges, sides),
+              vec4(shape.depth, target), vec4(shape.u, shape.depth_range.x), vec4(shape.v, shape.depth_range.y));
 }
 
 // Visits every `stride`th page from `first`.

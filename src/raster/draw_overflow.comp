@@ -24,7 +24,8 @@ void draw_slice(uint view_index, uint instance_index, Rect page) {
         if (cluster < cluster_count) {
             const Instance instance = instances[instance_index];
             const Rect texels = footprint(views[view_index], instance, BoxesAt(instance.boxes).at[cluster]);
-            if (needs_drawing_in(view_index, instance, page, texels)) atomicOr(cluster_hits[thread / 32], 1u << thread % 32);
+            if (needs_drawing_in(view_index, instance, page, texels))
+                atomicOr(cluster_hits[thread / 32], 1u << thread % 32);
         }
         barrier();
         for (uint word = 0; word < kThreads / 32; ++word) {

@@ -7,8 +7,12 @@
 const int kTeams = 2;
 
 layout(local_size_x = kTeams * kTeamThreads) in;
-layout(push_constant) uniform Push { RasterParams params; };
-layout(binding = kPatchesBinding, std430) readonly buffer Patches { Patch patches[]; };
+layout(push_constant) uniform Push {
+    RasterParams params;
+};
+layout(binding = kPatchesBinding, std430) readonly buffer Patches {
+    Patch patches[];
+};
 
 // The offsets in row `y` outside which no texel is covered. A texel's margin allows for the floats.
 ivec2 span_of_row(Shape shape, vec3 inverse_step, int y) {
@@ -37,7 +41,8 @@ void main() {
         const int first = max(span.x, sides.x);
         const int last = min(span.y, sides.z);
         for (int x = (first & -kTeamBlock.x) + place.x; x <= last; x += kTeamBlock.x) {
-            if (x >= first && covers(shape, ivec2(x, y))) write_texel(shape, mesh, ivec2(x, y), pool_base + ivec2(x, y));
+            if (x >= first && covers(shape, ivec2(x, y)))
+                write_texel(shape, mesh, ivec2(x, y), pool_base + ivec2(x, y));
         }
     }
 }

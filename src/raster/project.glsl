@@ -5,7 +5,9 @@
 #include "geometry/meshes.glsl"
 #include "raster/tables.glsl"
 
-layout(binding = kInstancesBinding, std430) readonly buffer Instances { Instance instances[]; };
+layout(binding = kInstancesBinding, std430) readonly buffer Instances {
+    Instance instances[];
+};
 
 // A few roundings of a float, as a share of the largest number involved.
 const float kRounding = 1.0 / (1 << 22);
@@ -58,8 +60,8 @@ Rect instance_footprint(View view, Instance instance) {
     const float least_coarse_texels = 2;
     const Box box = instance_box(instance);
     const bool casts = (instance.flags & kInstanceCasts) != 0 && (instance.caster_groups & view.caster_groups) != 0;
-    const bool is_detail = (view.flags & kViewCoarse) != 0 &&
-                           2 * largest(projected_half_size(view, instance, box)) < least_coarse_texels;
+    const bool is_detail =
+        (view.flags & kViewCoarse) != 0 && 2 * largest(projected_half_size(view, instance, box)) < least_coarse_texels;
     return casts && !is_detail ? footprint(view, instance, box) : Rect(ivec2(1), ivec2(0));
 }
 

@@ -4,7 +4,9 @@
 
 #include "raster/views.h"
 
-layout(binding = kQueuesBinding, std430) buffer Queues { Work work; };
+layout(binding = kQueuesBinding, std430) buffer Queues {
+    Work work;
+};
 
 const uint kOverflowSlices = 16; // workgroups that share a page in draw_overflow
 
@@ -21,7 +23,8 @@ uint enqueue(uint queue, uint count, uint per_group, uint capacity) {
     const uint per_row = per_group * kGroupsPerRow;
     const uint rows = (min(first + count, capacity) + per_row - 1) / per_row;
     if (rows > (first + per_row - 1) / per_row) launch(queue, kGroupsPerRow, rows);
-    if (first + count > capacity && atomicAdd(work.queues[kOverflowQueue].count, first + count - max(first, capacity)) == 0) {
+    if (first + count > capacity &&
+        atomicAdd(work.queues[kOverflowQueue].count, first + count - max(first, capacity)) == 0) {
         launch(kOverflowQueue, kOverflowSlices, work.queues[kDirtyPageQueue].count);
     }
     return first;

@@ -13,7 +13,9 @@ static_assert(GNOMON_MAX_POOL_PAGES < 1U << kPoolIndexBits, "a page-table entry 
 static_assert(GNOMON_MAX_INSTANCES <= 1U << 24, "a listed draw has 24 bits for its instance");
 
 Rasterizer::Rasterizer(gpu::Device& device, const gpu::Layout& layout, uint32_t work_capacity)
-    : params_{.batch_capacity = work_capacity / 2, .cluster_capacity = work_capacity, .patch_capacity = work_capacity / 4},
+    : params_{.batch_capacity = work_capacity / 2,
+              .cluster_capacity = work_capacity,
+              .patch_capacity = work_capacity / 4},
       work_(device, sizeof(Work)),
       batches_(device, params_.batch_capacity * sizeof(uvec2)),
       cluster_draws_(device, params_.cluster_capacity * sizeof(uvec2)),

@@ -9,12 +9,24 @@
 #endif
 
 layout(binding = kPoolBinding, r32ui) uniform uimage2D pool; // to_ordered(z) of the caster nearest the light
-layout(binding = kViewsBinding, std430) TABLE_ACCESS buffer Views { View views[]; };
-layout(binding = kPageTableBinding, std430) TABLE_ACCESS buffer PageTable { uint page_table[]; };
-layout(binding = kReceiversBinding, std430) TABLE_ACCESS buffer Receivers { uvec2 receivers[]; };
-layout(binding = kViewSummariesBinding, std430) TABLE_ACCESS buffer Summaries { ViewSummary summaries[]; };
-layout(binding = kDirtyPagesBinding, std430) TABLE_ACCESS buffer DirtyPages { uint dirty_pages[]; };
-layout(binding = kBusyViewsBinding, std430) TABLE_ACCESS buffer BusyViews { uint busy_views[]; };
+layout(binding = kViewsBinding, std430) TABLE_ACCESS buffer Views {
+    View views[];
+};
+layout(binding = kPageTableBinding, std430) TABLE_ACCESS buffer PageTable {
+    uint page_table[];
+};
+layout(binding = kReceiversBinding, std430) TABLE_ACCESS buffer Receivers {
+    uvec2 receivers[];
+};
+layout(binding = kViewSummariesBinding, std430) TABLE_ACCESS buffer Summaries {
+    ViewSummary summaries[];
+};
+layout(binding = kDirtyPagesBinding, std430) TABLE_ACCESS buffer DirtyPages {
+    uint dirty_pages[];
+};
+layout(binding = kBusyViewsBinding, std430) TABLE_ACCESS buffer BusyViews {
+    uint busy_views[];
+};
 
 // Both corners are inside it.
 struct Rect {

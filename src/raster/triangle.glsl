@@ -52,7 +52,8 @@ ivec3 edge_function(vec2 a, vec2 b, ivec2 base) {
         precise vec2 unit = along * (1 / max(length, 1));
         precise vec2 point = a_is_nearer ? a : b;
         if (min(reach.x, reach.y) > kFurthestPivot) {
-            point = vec2(-unit.y, unit.x) * ((point.y * unit.x - point.x * unit.y) / max(unit.x * unit.x + unit.y * unit.y, 0.5));
+            point = vec2(-unit.y, unit.x) *
+                    ((point.y * unit.x - point.x * unit.y) / max(unit.x * unit.x + unit.y * unit.y, 0.5));
             point *= min(1, kFurthestPivot / max(largest(abs(point)), 1));
         }
         pivot = point;

@@ -4,7 +4,9 @@
 #include "virtual/cache.glsl"
 
 layout(local_size_x = kPageThreads) in;
-layout(push_constant) uniform Push { CacheParams params; };
+layout(push_constant) uniform Push {
+    CacheParams params;
+};
 
 shared uint counts[kAgeClasses]; // class 0 counts the empty pages here
 

@@ -6,7 +6,9 @@
 #include "raster/dirty.glsl"
 
 layout(local_size_x = kPageThreads) in;
-layout(push_constant) uniform Push { CacheParams params; };
+layout(push_constant) uniform Push {
+    CacheParams params;
+};
 
 // The page stays empty in the pool's books, and so is free again in the next frame, unless remember() follows.
 uint take_page() {

@@ -11,11 +11,21 @@ layout(binding = kCacheBinding, std430) buffer Cache {
     CacheHeader cache;
     PoolPage pool_pages[]; // pool page n is at n - 1
 };
-layout(binding = kWishesBinding, std430) buffer Wishes { uint wishes[]; };
-layout(binding = kRequestsBinding, std430) buffer Requests { uint requests[]; }; // the slots with any wish
-layout(binding = kStampsBinding, std430) buffer Stamps { uint stamps[]; };
-layout(binding = kAvailableBinding, std430) buffer Available { uint available[]; };
-layout(binding = kTallyBinding, std430) buffer Counts { Tally tally; };
+layout(binding = kWishesBinding, std430) buffer Wishes {
+    uint wishes[];
+};
+layout(binding = kRequestsBinding, std430) buffer Requests {
+    uint requests[];
+}; // the slots with any wish
+layout(binding = kStampsBinding, std430) buffer Stamps {
+    uint stamps[];
+};
+layout(binding = kAvailableBinding, std430) buffer Available {
+    uint available[];
+};
+layout(binding = kTallyBinding, std430) buffer Counts {
+    Tally tally;
+};
 
 // A slot's wishes say how far below the top of its level the receivers over it are: bit n, n quarters of a level.
 // Bits 0 to 3 are its own receivers, 4 to 7 those of the level below, and so on. Degrading by s steps hands the page

@@ -4,7 +4,9 @@
 #include "virtual/cache.glsl"
 
 layout(local_size_x = 32) in;
-layout(push_constant) uniform Push { CacheParams params; };
+layout(push_constant) uniform Push {
+    CacheParams params;
+};
 
 // A bit for each step.
 shared uint fitting;
@@ -47,8 +49,10 @@ void main() {
     // A frame with no camera says nothing about demand.
     const uint step = tally.needed[0] == 0 ? cache.step : choose(cache.step);
     const bool merge_layers = tally.needed[step] + tally.dynamic[step] > params.pool_pages;
-    const bool looks_ahead = params.page_budget != 0 && step > 0 && (roomy >> step - 1 & 1) != 0 && has_room_to_look_ahead(step);
-    const uint quota = looks_ahead ? min(params.page_budget - min(tally.drawn[step], params.page_budget), tally.ahead[step]) : 0;
+    const bool looks_ahead =
+        params.page_budget != 0 && step > 0 && (roomy >> step - 1 & 1) != 0 && has_room_to_look_ahead(step);
+    const uint quota =
+        looks_ahead ? min(params.page_budget - min(tally.drawn[step], params.page_budget), tally.ahead[step]) : 0;
     cache.step = tally.step = step;
     tally.frame = params.frame;
     tally.merge_layers = uint(merge_layers);

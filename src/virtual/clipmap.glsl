@@ -5,7 +5,9 @@
 #include "raster/tables.glsl"
 #include "virtual/records.h"
 
-layout(push_constant) uniform Push { CameraParams camera; };
+layout(push_constant) uniform Push {
+    CameraParams camera;
+};
 layout(set = 1, binding = kDepthBinding) uniform sampler2D depth_buffer;
 
 // How far from a receiver the filter reads, in texels, with a little to spare.

@@ -8,7 +8,9 @@ const uint kThreads = 256;
 const uint kSamples = 4096;
 
 layout(local_size_x = kThreads) in;
-layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer PlanAt { ClipmapPlan it; };
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer PlanAt {
+    ClipmapPlan it;
+};
 
 // xyz: light space. w: the texel size wanted.
 shared vec4 lows[kThreads];
@@ -114,7 +116,8 @@ void main() {
         views[view_of_level(level)] = make_view(plan, plan.it.levels[level - first_planned], centre, 0);
         if (thread == 0) cache.finest_levels[camera.clipmap] = finest;
     } else if (thread < kClipmapViews) {
-        views[camera.clipmap * kClipmapViews + thread] = make_view(plan, plan.it.coarse[thread - kLevels], vec3(0), kViewCoarse);
+        views[camera.clipmap * kClipmapViews + thread] =
+            make_view(plan, plan.it.coarse[thread - kLevels], vec3(0), kViewCoarse);
     } else if (thread >= kThreads / 2) {
         const uint side = plan.it.coarse_side;
         const uint index = thread - kThreads / 2;

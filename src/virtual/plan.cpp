@@ -89,9 +89,9 @@ ClipmapPlan plan_clipmap(const CameraModel& camera, const Sun& sun, const Bounds
     const dmat3 rows = glm::transpose(rotation);
     const double scale = texel_scale(camera, sun);
     const Bounds slice = slice_in_texels(camera, rotation, scale);
-    const Bounds around = casters.empty()
-                              ? Bounds{dvec3(0), dvec3(0)}
-                              : Bounds{casters.low - camera.eye, casters.high - camera.eye}.transformed(dmat4(rotation));
+    const Bounds around =
+        casters.empty() ? Bounds{dvec3(0), dvec3(0)}
+                        : Bounds{casters.low - camera.eye, casters.high - camera.eye}.transformed(dmat4(rotation));
     const dvec3 furthest = glm::max(-around.low, around.high);
 
     const dvec4 near = camera.corner(0, camera.near_depth);

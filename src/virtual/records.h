@@ -31,29 +31,29 @@ const uint kPlannedLevels = 48;
 // What the CPU works out in doubles, for the GPU to place a clipmap by once it has looked at the depth buffer.
 // Light space here is turned but not scaled, and has the camera at its origin.
 struct ClipmapPlan {
-    vec4 rows[3];       // light_from_world
-    vec4 slice_low;     // round what any one level serves, in its own texels
+    vec4 rows[3];   // light_from_world
+    vec4 slice_low; // round what any one level serves, in its own texels
     vec4 slice_high;
-    vec4 casters_low;   // light space; they stand in when no sample of the depth buffer finds a surface
-    vec4 casters_high;  // w: the least and the greatest texel size wanted
+    vec4 casters_low;  // light space; they stand in when no sample of the depth buffer finds a surface
+    vec4 casters_high; // w: the least and the greatest texel size wanted
     uint epoch;
     uint flags;
     uint caster_groups;
-    uint coarse_side; // in pages: 4, or 2 and only the outer view when the pool is small
+    uint coarse_side;              // in pages: 4, or 2 and only the outer view when the pool is small
     Anchor levels[kPlannedLevels]; // consecutive
     Anchor coarse[kCoarseViews];
 };
 
 const uint kCameraUnormDepth = 1;
-const uint kCameraMirrored = 2;       // the cross product of steps right and down points away from the camera
-const uint kCameraMarkedAll = 4;      // every pixel's own look-up was marked
+const uint kCameraMirrored = 2;  // the cross product of steps right and down points away from the camera
+const uint kCameraMarkedAll = 4; // every pixel's own look-up was marked
 const uint kCameraHasNormals = 8;
 const uint kCameraUnsignedNormals = 16;
 
 struct CameraParams {
     // From (pixel x, pixel y, depth - far_depth, 1) to homogeneous light space, with w = 1 / the clip-space w.
     mat4 light_from_pixel;
-    ivec4 viewport;    // the first and the last pixel
+    ivec4 viewport; // the first and the last pixel
     float far_depth;
     float depth_step;  // of a UNORM format, or the relative step of a float one
     float texel_scale; // the texel size wanted where the clip-space w is 1
@@ -74,7 +74,7 @@ const uint kSteps = kCoarseOnlyStep + 1;
 struct PoolPage {
     ivec2 address; // among all the pages of its level's plane
     uint view;
-    uint epoch; // its view's when it was drawn; 0: the page is empty
+    uint epoch;  // its view's when it was drawn; 0: the page is empty
     float scale; // and its texels per world unit
     int depth_origin;
     uint last_used; // frame

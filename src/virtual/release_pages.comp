@@ -3,7 +3,9 @@
 #include "virtual/cache.glsl"
 
 layout(local_size_x = kPageThreads) in;
-layout(push_constant) uniform Push { CacheParams params; };
+layout(push_constant) uniform Push {
+    CacheParams params;
+};
 
 shared uint counts[kAgeClasses];
 shared uint youngest_to_go;

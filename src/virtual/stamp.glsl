@@ -8,7 +8,9 @@
 #include "raster/project.glsl"
 
 layout(local_size_x = kCullThreads) in;
-layout(push_constant) uniform Push { CacheParams params; };
+layout(push_constant) uniform Push {
+    CacheParams params;
+};
 
 // In the view of this row of workgroups.
 void stamp_under(Instance instance, uint stamp) {

@@ -21,11 +21,12 @@ using gpu::divide_up, gpu::Groups, gpu::kCopies, gpu::kIndirect, gpu::kShaders;
 
 static_assert(kMaxClipmaps == GNOMON_MAX_CLIPMAPS);
 
-constexpr uint32_t kLeastClipmapPages = 4;       // its outer coarse view, two pages wide
+constexpr uint32_t kLeastClipmapPages = 4;         // its outer coarse view, two pages wide
 constexpr uint32_t kComfortableClipmapPages = 256; // of which 32 coarse ones are a small part
 
 VkExtent2D pool_extent(const gpu::Device& device, uint32_t pages) {
-    const VkExtent2D extent{std::min(pages, kPoolRowPages) * kPageTexels, divide_up(pages, kPoolRowPages) * kPageTexels};
+    const VkExtent2D extent{std::min(pages, kPoolRowPages) * kPageTexels,
+                            divide_up(pages, kPoolRowPages) * kPageTexels};
     if (extent.width > device.limits().maxImageDimension2D) {
         fail(GNOMON_MISSING_FEATURE, "the device lacks images %u texels wide", extent.width);
     }
@@ -58,7 +59,8 @@ VirtualMaps::VirtualMaps(gpu::Device& device, const gpu::Layout& layout, gpu::Fr
 void VirtualMaps::check_room(size_t clipmaps) const {
     const size_t addressable = device_.limits().maxStorageBufferRange / (sizeof(uvec2) * kClipmapViews * kViewEntries);
     const size_t most = std::min<size_t>(kMaxClipmaps, addressable);
-    if (clipmaps > most) fail(GNOMON_LIMIT_EXCEEDED, "cameras times suns would be %zu; the limit is %zu", clipmaps, most);
+    if (clipmaps > most)
+        fail(GNOMON_LIMIT_EXCEEDED, "cameras times suns would be %zu; the limit is %zu", clipmaps, most);
     if (clipmaps * kLeastClipmapPages > params_.pool_pages) {
         fail(GNOMON_LIMIT_EXCEEDED, "cameras times suns would be %zu, for which pool_pages must be at least %zu",
              clipmaps, clipmaps * kLeastClipmapPages);

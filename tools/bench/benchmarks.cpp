@@ -36,7 +36,8 @@ Benchmark sponza(const fs::path& models, double sun_speed) {
                 Pose pose = still;
                 Camera& camera = pose.cameras[0];
                 const glm::dvec3 ahead = -camera.world_from_view[2];
-                const glm::dvec3 eye = glm::dvec3(camera.world_from_view[3]) + pace(seconds, 12) * glm::normalize(ahead * glm::dvec3(1, 0, 1));
+                const glm::dvec3 eye = glm::dvec3(camera.world_from_view[3]) +
+                                       pace(seconds, 12) * glm::normalize(ahead * glm::dvec3(1, 0, 1));
                 camera = look_at(eye, eye + turned(ahead, 0.35 * glm::sin(0.8 * seconds)), camera.lens);
                 pose.suns[0].toward = turned(pose.suns[0].toward, sun_speed * seconds);
                 return pose;
@@ -55,7 +56,8 @@ Benchmark crowd(const fs::path& models) {
     constexpr double kSpacing = 4;
 
     Scene scene;
-    add_instance(scene, add_mesh(scene, grid_mesh({-150, 0, 150}, {300, 0, 0}, {0, 0, -300}), {.base_color = {0.4F, 0.38F, 0.33F}}));
+    add_instance(scene, add_mesh(scene, grid_mesh({-150, 0, 150}, {300, 0, 0}, {0, 0, -300}),
+                                 {.base_color = {0.4F, 0.38F, 0.33F}}));
     Pose still = pose_at(scene, 0);
     still.cameras = {look_at({1.2, 3.2, 50}, {-8, 0, 28})};
     still.suns = {{glm::normalize(glm::dvec3(0.6, 0.65, 0.3))}};
@@ -65,7 +67,9 @@ Benchmark crowd(const fs::path& models) {
         for (int column = 0; column < kRows; ++column) {
             const double middle = (kRows - 1) / 2.0;
             statue.add_copy(scene);
-            statue.pose_copy(still, standing_at((column - middle) * kSpacing, (row - middle) * kSpacing, 2.4 * (row * kRows + column)), 0);
+            statue.pose_copy(
+                still,
+                standing_at((column - middle) * kSpacing, (row - middle) * kSpacing, 2.4 * (row * kRows + column)), 0);
         }
     }
     const Model walker(scene, models.empty() ? generated_walker() : load_gltf(models / "cesium-man.glb"), 1.75);
@@ -75,9 +79,11 @@ Benchmark crowd(const fs::path& models) {
                 Pose pose = still;
                 for (int aisle = 0; aisle < kAisles; ++aisle) {
                     for (int i = 0; i < kAisleWalkers; ++i) {
-                        const double along = glm::mod(2.5 * i + 0.7 * aisle + kWalkingSpeed * seconds, 2.5 * kAisleWalkers) - 50;
+                        const double along =
+                            glm::mod(2.5 * i + 0.7 * aisle + kWalkingSpeed * seconds, 2.5 * kAisleWalkers) - 50;
                         const double across = (aisle - (kAisles - 1) / 2.0) * kSpacing + (i % 2 == 0 ? 0.4 : -0.4);
-                        walker.pose_copy(pose, standing_at(across, along, 0), seconds + 0.37 * (aisle * kAisleWalkers + i));
+                        walker.pose_copy(pose, standing_at(across, along, 0),
+                                         seconds + 0.37 * (aisle * kAisleWalkers + i));
                     }
                 }
                 return pose;

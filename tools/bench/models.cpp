@@ -35,7 +35,8 @@ void Model::add_copy(Scene& scene) const {
 void Model::pose_copy(Pose& pose, const glm::dmat4& world_from_model, double seconds) const {
     const double period = duration(own_);
     for (InstancePose& instance : pose_at(own_, period > 0 ? glm::mod(seconds, period) : 0).instances) {
-        pose.instances.push_back({world_from_model * model_from_file_ * instance.world_from_object, std::move(instance.deformation)});
+        pose.instances.push_back(
+            {world_from_model * model_from_file_ * instance.world_from_object, std::move(instance.deformation)});
     }
 }
 
@@ -61,7 +62,8 @@ Scene generated_walker() {
     }
     Scene scene;
     add_instance(scene, add_mesh(scene, std::move(mesh), {.base_color = {0.2F, 0.35F, 0.7F}}), {.morph_weights = {0}});
-    scene.channels.push_back({.property = Channel::Property::morph_weights, .times = {0, 0.5, 1}, .values = {-1, 1, -1}});
+    scene.channels.push_back(
+        {.property = Channel::Property::morph_weights, .times = {0, 0.5, 1}, .values = {-1, 1, -1}});
     return scene;
 }
 

@@ -58,18 +58,22 @@ Json summarise(const std::vector<FrameResult>& results) {
     std::vector<double> recording;
     for (const FrameResult& result : results) {
         double& total = totals.emplace_back();
-        for (const GnomonPassTime& pass : std::span(result.statistics.passes, result.statistics.pass_count)) total += pass.milliseconds;
+        for (const GnomonPassTime& pass : std::span(result.statistics.passes, result.statistics.pass_count))
+            total += pass.milliseconds;
         recording.push_back(result.record_milliseconds);
         frames.push_back(to_json(result.statistics));
     }
-    Json summary{{"median_ms", percentile(totals, 0.5)}, {"p99_ms", percentile(totals, 0.99)}, {"record_ms", percentile(recording, 0.5)}};
+    Json summary{{"median_ms", percentile(totals, 0.5)},
+                 {"p99_ms", percentile(totals, 0.99)},
+                 {"record_ms", percentile(recording, 0.5)}};
     summary.update(medians(frames));
     return summary;
 }
 
 void print(const Json& run) {
     const auto count = [&](const char* key) { return run[key].get<uint64_t>(); };
-    fmt::print("\n{}{}: median {:.3f} ms, 99th percentile {:.3f} ms, {:.3f} ms of CPU to record\n", run["name"].get<std::string>(),
+    fmt::print("\n{}{}: median {:.3f} ms, 99th percentile {:.3f} ms, {:.3f} ms of CPU to record\n",
+               run["name"].get<std::string>(),
                run["stand_in"].get<bool>() ? " (generated stand-in: not the benchmark's own models)" : "",
                run["median_ms"].get<double>(), run["p99_ms"].get<double>(), run["record_ms"].get<double>());
     fmt::print("  {} pages requested, {} drawn, {} degraded; {} triangles; {} MiB\n", count("pages_requested"),
@@ -95,11 +99,15 @@ void run_benchmarks(const Options& options) {
         Json& run = runs.emplace_back(Json{{"name", name}, {"stand_in", benchmark.stand_in}});
         run.update(summarise(results));
         print(run);
-        if (!options.picture_file.empty()) outputs.add(fill_in(options.picture_file, "%s", name), encode_png(results.back().shots[0].picture));
+        if (!options.picture_file.empty())
+            outputs.add(fill_in(options.picture_file, "%s", name), encode_png(results.back().shots[0].picture));
     }
     host.check_validation();
     if (!options.stats_file.empty()) {
-        outputs.add(options.stats_file, to_text({{"device", host.name()}, {"width", options.size.x}, {"height", options.size.y}, {"benchmarks", runs}}));
+        outputs.add(options.stats_file, to_text({{"device", host.name()},
+                                                 {"width", options.size.x},
+                                                 {"height", options.size.y},
+                                                 {"benchmarks", runs}}));
     }
     outputs.commit();
 }

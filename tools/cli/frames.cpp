@@ -88,9 +88,11 @@ private:
         const auto frame = static_cast<uint32_t>(statistics_.size());
         const ShotResult& shot = result.shots[0];
         const auto write = [&](const std::string& pattern, const auto& make_image) {
-            if (is_written(pattern, frame)) outputs_.add(fill_in(pattern, "%d", std::to_string(frame)), encode_png(make_image()));
+            if (is_written(pattern, frame))
+                outputs_.add(fill_in(pattern, "%d", std::to_string(frame)), encode_png(make_image()));
         };
-        statistics_.push_back(to_json(options_.technique == Technique::raytraced ? GnomonStatistics{} : result.statistics));
+        statistics_.push_back(
+            to_json(options_.technique == Technique::raytraced ? GnomonStatistics{} : result.statistics));
         write(options_.mask_file, [&] { return shot.masks[options_.light]; });
         if (!comparing()) {
             write(options_.picture_file, [&] { return shot.picture; });
@@ -111,7 +113,8 @@ private:
     }
 
     void write_statistics(const std::string& device) {
-        if (!options_.stats_file.empty()) outputs_.add(options_.stats_file, to_text({{"device", device}, {"frames", statistics_}}));
+        if (!options_.stats_file.empty())
+            outputs_.add(options_.stats_file, to_text({{"device", device}, {"frames", statistics_}}));
     }
 
     const Options& options_;

@@ -31,7 +31,8 @@ void Host::check_validation() const {
 
 nlohmann::ordered_json to_json(const GnomonStatistics& statistics) {
     nlohmann::ordered_json times = nlohmann::ordered_json::object();
-    for (const GnomonPassTime& pass : std::span(statistics.passes, statistics.pass_count)) times[pass.name] = pass.milliseconds;
+    for (const GnomonPassTime& pass : std::span(statistics.passes, statistics.pass_count))
+        times[pass.name] = pass.milliseconds;
     return {{"pages_requested", statistics.pages_requested},
             {"pages_drawn", statistics.pages_drawn},
             {"pages_cached", statistics.pages_cached},

@@ -11,13 +11,15 @@ namespace {
 void list_devices() {
     const VulkanInstance instance;
     const std::vector<DeviceInfo> devices = instance.devices();
-    const bool any_usable = std::any_of(devices.begin(), devices.end(), [](const DeviceInfo& device) { return device.problem.empty(); });
+    const bool any_usable =
+        std::any_of(devices.begin(), devices.end(), [](const DeviceInfo& device) { return device.problem.empty(); });
     for (size_t i = 0; i < devices.size(); ++i) {
         const DeviceInfo& device = devices[i];
         const uint32_t version = device.properties.apiVersion;
         const bool chosen = any_usable && instance.choose({}).handle == device.handle;
         fmt::print("{}: {}, Vulkan {}.{}{}{}\n", i, device.properties.deviceName, VK_API_VERSION_MAJOR(version),
-                   VK_API_VERSION_MINOR(version), chosen ? " (default)" : "", device.problem.empty() ? "" : "; " + device.problem);
+                   VK_API_VERSION_MINOR(version), chosen ? " (default)" : "",
+                   device.problem.empty() ? "" : "; " + device.problem);
     }
 }
 

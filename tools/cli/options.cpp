@@ -4,8 +4,8 @@
 
 #include <gnomon/gnomon.h>
 
-#include <CLI/CLI.hpp>
 #include <fmt/format.h>
+#include <CLI/CLI.hpp>
 
 namespace gnomon::tools {
 namespace {
@@ -30,12 +30,14 @@ std::vector<double> numbers_in(const std::string& flag, const std::string& text,
         CLI::detail::lexical_cast(part, numbers.emplace_back());
     }
     if (numbers.size() != count) {
-        throw CLI::ValidationError(flag, fmt::format("'{}' is not {} numbers with '{}' between", text, count, separator));
+        throw CLI::ValidationError(flag,
+                                   fmt::format("'{}' is not {} numbers with '{}' between", text, count, separator));
     }
     return numbers;
 }
 
-CLI::Option* add_vector(CLI::App& app, const std::string& flag, const std::function<void(glm::dvec3)>& take, const char* help) {
+CLI::Option* add_vector(CLI::App& app, const std::string& flag, const std::function<void(glm::dvec3)>& take,
+                        const char* help) {
     const auto parse = [=](const std::string& text) {
         const std::vector<double> xyz = numbers_in(flag, text, ',', 3);
         take({xyz[0], xyz[1], xyz[2]});
@@ -46,35 +48,56 @@ CLI::Option* add_vector(CLI::App& app, const std::string& flag, const std::funct
 void add_view_flags(CLI::App& app, Options& options) {
     app.add_option("scene", options.scene, "A .gltf or .glb file; without one, the built-in demo");
     app.add_flag("--opaque", options.opaque, "Ignore the file's alpha tests");
-    CLI::Option* const eye = add_vector(app, "--eye", [&](glm::dvec3 point) { options.eye = point; }, "Where the camera is");
-    CLI::Option* const target = add_vector(app, "--target", [&](glm::dvec3 point) { options.target = point; }, "What it looks at");
+    CLI::Option* const eye = add_vector(
+        app, "--eye", [&](glm::dvec3 point) { options.eye = point; }, "Where the camera is");
+    CLI::Option* const target = add_vector(
+        app, "--target", [&](glm::dvec3 point) { options.target = point; }, "What it looks at");
     CLI::Option* const fov =
-        app.add_option_function<double>("--fov", [&](double degrees) { options.lens = Lens{glm::radians(degrees)}; }, "Vertical field of view")
-            ->check(between(0.01, 179))->type_name("DEGREES");
-    app.add_option_function<double>("--ortho", [&](double height) { options.lens = Lens{.ortho_height = height}; }, "An orthographic camera that sees this much")
-        ->check(between(1e-9, 1e12))->type_name("HEIGHT")->excludes(fov);
-    app.add_option("--camera", options.camera, "One of the file's cameras, from 0")->type_name("N")->excludes(eye, target);
+        app.add_option_function<double>(
+               "--fov", [&](double degrees) { options.lens = Lens{glm::radians(degrees)}; }, "Vertical field of view")
+            ->check(between(0.01, 179))
+            ->type_name("DEGREES");
+    app.add_option_function<double>(
+           "--ortho", [&](double height) { options.lens = Lens{.ortho_height = height}; },
+           "An orthographic camera that sees this much")
+        ->check(between(1e-9, 1e12))
+        ->type_name("HEIGHT")
+        ->excludes(fov);
+    app.add_option("--camera", options.camera, "One of the file's cameras, from 0")
+        ->type_name("N")
+        ->excludes(eye, target);
     const auto add_sun = [&](glm::dvec3 toward) {
         if (glm::length(toward) == 0) throw CLI::ValidationError("--sun", "the direction is zero");
         options.suns.push_back(glm::normalize(toward));
     };
     add_vector(app, "--sun", add_sun, "Toward the sun; repeat it for more suns")->take_all();
-    app.add_option("--time", options.time, "Of the first frame, in the scene's animation")->check(between(-1e9, 1e9))->type_name("SECONDS");
-    app.add_option("--mask", options.mask_file, "One light's visibility: 8-bit grey, 255 is lit")->type_name("FILE.png");
+    app.add_option("--time", options.time, "Of the first frame, in the scene's animation")
+        ->check(between(-1e9, 1e9))
+        ->type_name("SECONDS");
+    app.add_option("--mask", options.mask_file, "One light's visibility: 8-bit grey, 255 is lit")
+        ->type_name("FILE.png");
     app.add_option("--light", options.light, "The light that the mask is of, from 0")->type_name("N");
 }
 
 void add_shadow_flags(CLI::App& app, Options& options, bool with_ray_tracing) {
     std::map<std::string, Technique> techniques{{"virtual", Technique::virtual_maps}};
     if (with_ray_tracing) techniques["raytraced"] = Technique::raytraced;
-    app.add_option_function<std::string>("--technique", [&options, techniques](const std::string& name) { options.technique = techniques.at(name); }, "Default: virtual")
+    app.add_option_function<std::string>(
+           "--technique", [&options, techniques](const std::string& name) { options.technique = techniques.at(name); },
+           "Default: virtual")
         ->check(CLI::IsMember(techniques));
     app.add_option("--device", options.device, "As `gnomon devices` numbers them")->type_name("N");
     app.add_option("--pool-pages", options.pool_pages, "Size of the pool; default 4096")
-        ->check(between(GNOMON_MIN_POOL_PAGES, GNOMON_MAX_POOL_PAGES))->type_name("N");
-    app.add_option("--page-budget", options.page_budget, "Pages to draw in one frame; default: no limit")->type_name("N");
-    app.add_option("--mark-stride", options.mark_stride, "Mark pages from every pixel, or one of each 2 x 2")->check(between(1, 2))->type_name("1|2");
-    app.add_option("--frames-in-flight", options.frames_in_flight, "Default: 2")->check(between(1, GNOMON_MAX_FRAMES_IN_FLIGHT))->type_name("N");
+        ->check(between(GNOMON_MIN_POOL_PAGES, GNOMON_MAX_POOL_PAGES))
+        ->type_name("N");
+    app.add_option("--page-budget", options.page_budget, "Pages to draw in one frame; default: no limit")
+        ->type_name("N");
+    app.add_option("--mark-stride", options.mark_stride, "Mark pages from every pixel, or one of each 2 x 2")
+        ->check(between(1, 2))
+        ->type_name("1|2");
+    app.add_option("--frames-in-flight", options.frames_in_flight, "Default: 2")
+        ->check(between(1, GNOMON_MAX_FRAMES_IN_FLIGHT))
+        ->type_name("N");
     app.add_flag("--no-cache", options.no_cache, "Draw every page in every frame");
     app.add_flag("--validate", options.validate, "Run under Vulkan's validation layer, and fail on any message");
 }
@@ -84,13 +107,17 @@ void add_frame_flags(CLI::App& app, Options& options, const char* picture) {
         const std::vector<double> sides = numbers_in("--size", text, 'x', 2);
         for (const double side : sides) {
             if (side < 1 || side > GNOMON_MAX_IMAGE_SIDE || side != std::floor(side)) {
-                throw CLI::ValidationError("--size", fmt::format("each side must be a whole number from 1 to {}", GNOMON_MAX_IMAGE_SIDE));
+                throw CLI::ValidationError(
+                    "--size", fmt::format("each side must be a whole number from 1 to {}", GNOMON_MAX_IMAGE_SIDE));
             }
         }
         options.size = {sides[0], sides[1]};
     };
-    app.add_option_function<std::string>("--size", set_size, "Default: 1280x720, and 3840x2160 for bench")->type_name("WxH");
-    app.add_option("--frames", options.frames, "How many; %d in a file's name writes each")->check(between(1, kMostFrames))->type_name("N");
+    app.add_option_function<std::string>("--size", set_size, "Default: 1280x720, and 3840x2160 for bench")
+        ->type_name("WxH");
+    app.add_option("--frames", options.frames, "How many; %d in a file's name writes each")
+        ->check(between(1, kMostFrames))
+        ->type_name("N");
     app.add_option("--fps", options.fps, "Default: 30")->check(between(1e-3, 1e6))->type_name("N");
     app.add_option("-o,--output", options.picture_file, picture)->type_name("FILE.png");
     app.add_option("--stats", options.stats_file, "Counts and GPU times")->type_name("FILE.json");
@@ -101,7 +128,8 @@ void add_frame_flags(CLI::App& app, Options& options, const char* picture) {
 std::optional<Options> parse_options(int argc, const char* const* argv) {
     Options options;
     CLI::App app("Shadows for Vulkan renderers", "gnomon");
-    app.set_version_flag("--version", fmt::format("gnomon {}.{}.{}", GNOMON_VERSION_MAJOR, GNOMON_VERSION_MINOR, GNOMON_VERSION_PATCH));
+    app.set_version_flag(
+        "--version", fmt::format("gnomon {}.{}.{}", GNOMON_VERSION_MAJOR, GNOMON_VERSION_MINOR, GNOMON_VERSION_PATCH));
     app.require_subcommand(0, 1);
     const auto add_command = [&](const char* name, Command command, const char* help) -> CLI::App& {
         return *app.add_subcommand(name, help)->callback([&options, command] { options.command = command; });
@@ -119,7 +147,8 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
 
     CLI::App& bench = add_command("bench", Command::bench, "Time the library's passes");
     bench.add_option("names", options.benchmarks, "Default: all")->check(CLI::IsMember(benchmark_names()));
-    bench.add_option("--scenes", options.models, "Where the benchmarks' models are; without it, generated stand-ins")->type_name("DIR");
+    bench.add_option("--scenes", options.models, "Where the benchmarks' models are; without it, generated stand-ins")
+        ->type_name("DIR");
     add_shadow_flags(bench, options, false);
     add_frame_flags(bench, options, "The last frame; %s is the benchmark's name");
 

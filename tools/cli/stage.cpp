@@ -26,7 +26,8 @@ Stage::Stage(const Options& options) : options_(options), scene_(load(options)) 
     }
     const Pose first = pose(0);
     if (options.light >= first.suns.size()) {
-        throw UsageError(fmt::format("--light is {}, but there are {} lights, counted from 0", options.light, first.suns.size()));
+        throw UsageError(
+            fmt::format("--light is {}, but there are {} lights, counted from 0", options.light, first.suns.size()));
     }
     for (const std::string& warning : scene_.warnings) fmt::print(stderr, "gnomon: warning: {}: {}\n", name, warning);
     bounds_ = world_bounds(scene_, first);
@@ -36,7 +37,8 @@ Stage::Stage(const Options& options) : options_(options), scene_(load(options)) 
 Pose Stage::pose(uint32_t frame) const {
     Pose pose = pose_at(scene_, options_.time + frame / options_.fps);
     if (!options_.suns.empty()) pose.suns.clear();
-    for (const glm::dvec3& toward : options_.suns) pose.suns.push_back({toward, glm::vec3(1.0F / static_cast<float>(options_.suns.size()))});
+    for (const glm::dvec3& toward : options_.suns)
+        pose.suns.push_back({toward, glm::vec3(1.0F / static_cast<float>(options_.suns.size()))});
     if (pose.suns.empty()) pose.suns.push_back({glm::normalize(kPleasantSun), {1, 0.95F, 0.87F}});
     return pose;
 }
@@ -49,7 +51,8 @@ Camera Stage::camera(const Pose& pose) const {
     const Lens lens = options_.lens.value_or(Lens{});
     const glm::dvec3 target = options_.target.value_or((bounds_.low + bounds_.high) / 2.0);
     const double radius = glm::length(glm::max(target - bounds_.low, bounds_.high - target));
-    const double narrowest = std::min(1.0, static_cast<double>(options_.size.x) / options_.size.y) * glm::tan(lens.fov_y / 2);
+    const double narrowest =
+        std::min(1.0, static_cast<double>(options_.size.x) / options_.size.y) * glm::tan(lens.fov_y / 2);
     const double distance = (radius > 0 ? radius : 1) / glm::sin(glm::atan(narrowest));
     return look_at(options_.eye.value_or(target + distance * glm::normalize(kFramingSide)), target, lens);
 }

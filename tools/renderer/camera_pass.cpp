@@ -17,13 +17,18 @@ VkSamplerAddressMode address_mode(Wrap wrap) {
 }
 
 void make_mips(VkCommandBuffer commands, const GpuImage& image, glm::ivec2 size, uint32_t mips) {
-    const auto corner = [&](uint32_t mip) { return VkOffset3D{std::max(size.x >> mip, 1), std::max(size.y >> mip, 1), 1}; };
+    const auto corner = [&](uint32_t mip) {
+        return VkOffset3D{std::max(size.x >> mip, 1), std::max(size.y >> mip, 1), 1};
+    };
     image.transition(commands, kCopying, kCopyTarget, kCopying, kCopySource, 0);
-for (uint32_t mip = 1; mip < mips; ++mip) {
-        const VkImageBlit halving{{VK_IMAGE_ASPECT_COLOR_BIT, mip - 1, 0, 1}, {{}, corner(mip - 1)},
-                                  {VK_IMAGE_ASPECT_COLOR_BIT, mip, 0, 1}, {{}, corner(mip)}};
-        vkCmdBlitImage(commands, image.handle(), kCopySource, image.handle(), kCopyTarget, 1, &halving, VK_FILTER_LINEAR);
-image.transition(commands, kCopying, kCopyTarget, kCopying, kCopySource, mip);
+    for (uint32_t mip = 1; mip < mips; ++mip) {
+        const VkImageBlit halving{{VK_IMAGE_ASPECT_COLOR_BIT, mip - 1, 0, 1},
+                                  {{}, corner(mip - 1)},
+                                  {VK_IMAGE_ASPECT_COLOR_BIT, mip, 0, 1},
+                                  {{}, corner(mip)}};
+        vkCmdBlitImage(commands, image.handle(), kCopySource, image.handle(), kCopyTarget, 1, &halving,
+                       VK_FILTER_LINEAR);
+        image.transition(commands, kCopying, kCopyTarget, kCopying, kCopySource, mip);
     }
 }
 
@@ -73,7 +78,8 @@ glm::vec4 homogeneous_eye(const Shot& shot) {
 }
 
 Surfaces::Surfaces(const Device& device, const Shot& shot)
-    : depth(device, {shot.size, shot.depth_format, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT}),
+    : depth(device,
+            {shot.size, shot.depth_format, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT}),
       color(device, {shot.size, kColorFormats[0], kColorUsage}),
       normal(device, {shot.size, kColorFormats[1], kColorUsage}) {}
 
@@ -81,7 +87,8 @@ CameraPass::CameraPass(const Device& device, const Scene& scene, const Geometry&
     : device_(device),
       scene_(scene),
       geometry_(geometry),
-      program_(device, VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT, {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER}),
+      program_(device, VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT,
+               {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER}),
       mesh_instances_(scene.meshes.size()) {
     for (const Texture& texture : scene.textures) textures_.push_back(upload(texture));
     textures_.push_back(upload({1, 1, {glm::u8vec4(255)}}));
@@ -92,7 +99,8 @@ CameraPass::CameraPass(const Device& device, const Scene& scene, const Geometry&
 CameraPass::BoundTexture CameraPass::upload(const Texture& texture) const {
     const glm::uvec2 size(texture.width, texture.height);
     const uint32_t mips = std::bit_width(std::max(size.x, size.y));
-    const VkImageUsageFlags usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
+    const VkImageUsageFlags usage =
+        VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
     BoundTexture bound{GpuImage(device_, {size, VK_FORMAT_R8G8B8A8_SRGB, usage, mips}),
                        device_.create(vkCreateSampler, vkDestroySampler,
                                       {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
@@ -127,22 +135,28 @@ VkPipeline CameraPass::pipeline(VkFormat depth_format, bool tests_alpha) {
     stages[1].pSpecializationInfo = &specialisation;
 
     const VkPipelineVertexInputStateCreateInfo input{VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
-    const VkPipelineInputAssemblyStateCreateInfo assembly{.sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
-                                                          .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
+    const VkPipelineInputAssemblyStateCreateInfo assembly{
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
+        .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
     const VkPipelineViewportStateCreateInfo viewport{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO, .viewportCount = 1, .scissorCount = 1};
-    const VkPipelineRasterizationStateCreateInfo raster{.sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
-                                                        .lineWidth = 1};
-    const VkPipelineMultisampleStateCreateInfo samples{.sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
-                                                       .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
-    const VkPipelineDepthStencilStateCreateInfo depth{.sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
-                                                      .depthTestEnable = VK_TRUE,
-                                                      .depthWriteEnable = VK_TRUE};
+    const VkPipelineRasterizationStateCreateInfo raster{
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO, .lineWidth = 1};
+    const VkPipelineMultisampleStateCreateInfo samples{
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
+        .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
+    const VkPipelineDepthStencilStateCreateInfo depth{
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
+        .depthTestEnable = VK_TRUE,
+        .depthWriteEnable = VK_TRUE};
     const VkPipelineColorBlendAttachmentState writes[] = {{.colorWriteMask = 0xf}, {.colorWriteMask = 0xf}};
-    const VkPipelineColorBlendStateCreateInfo blend{
-        .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO, .attachmentCount = 2, .pAttachments = writes};
-    const VkDynamicState states[] = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR, VK_DYNAMIC_STATE_DEPTH_COMPARE_OP};
-    const VkPipelineDynamicStateCreateInfo dynamic{VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO, nullptr, 0, 3, states};
+    const VkPipelineColorBlendStateCreateInfo blend{.sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
+                                                    .attachmentCount = 2,
+                                                    .pAttachments = writes};
+    const VkDynamicState states[] = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR,
+                                     VK_DYNAMIC_STATE_DEPTH_COMPARE_OP};
+    const VkPipelineDynamicStateCreateInfo dynamic{VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO, nullptr, 0, 3,
+                                                   states};
     const VkPipelineRenderingCreateInfo formats{
         VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO, nullptr, 0, 2, kColorFormats, depth_format};
     const VkGraphicsPipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
@@ -159,12 +173,14 @@ VkPipeline CameraPass::pipeline(VkFormat depth_format, bool tests_alpha) {
                                             .pDynamicState = &dynamic,
                                             .layout = program_.layout()};
     VkPipeline made = VK_NULL_HANDLE;
-    check(vkCreateGraphicsPipelines(device_.handle(), VK_NULL_HANDLE, 1, &info, nullptr, &made), "vkCreateGraphicsPipelines");
+    check(vkCreateGraphicsPipelines(device_.handle(), VK_NULL_HANDLE, 1, &info, nullptr, &made),
+          "vkCreateGraphicsPipelines");
     known = device_.own(made, vkDestroyPipeline);
     return made;
 }
 
-std::vector<DrawnInstance> CameraPass::visible_instances(uint32_t mesh, const FrameRequest& frame, const Shot& shot) const {
+std::vector<DrawnInstance> CameraPass::visible_instances(uint32_t mesh, const FrameRequest& frame,
+                                                         const Shot& shot) const {
     const glm::dvec4 eye(glm::dvec3(glm::inverse(shot.view_from_world)[3]), 0);
     const glm::dmat4 projection = clip_from_offset(shot);
     const Geometry::Arrays& arrays = geometry_.arrays(mesh);
@@ -184,14 +200,16 @@ std::vector<DrawnInstance> CameraPass::visible_instances(uint32_t mesh, const Fr
     return visible;
 }
 
-void CameraPass::draw(VkCommandBuffer commands, const FrameRequest& frame, const Shot& shot, const Surfaces& target, Arena& arena) {
+void CameraPass::draw(VkCommandBuffer commands, const FrameRequest& frame, const Shot& shot, const Surfaces& target,
+                      Arena& arena) {
     begin_rendering(commands, shot, target);
     const glm::vec4 eye = homogeneous_eye(shot);
     for (uint32_t mesh = 0; mesh < scene_.meshes.size(); ++mesh) {
         const std::vector<DrawnInstance> instances = visible_instances(mesh, frame, shot);
         if (instances.empty()) continue;
         const Material& material = scene_.materials[scene_.meshes[mesh].material];
-        vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline(shot.depth_format, material.alpha_cutoff.has_value()));
+        vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS,
+                          pipeline(shot.depth_format, material.alpha_cutoff.has_value()));
         program_.bind(commands, textures_[material.texture.value_or(scene_.textures.size())].set);
         program_.push(commands, DrawParams{.base_color = {material.base_color, material.alpha_cutoff.value_or(0)},
                                            .eye = eye,
@@ -204,7 +222,8 @@ void CameraPass::draw(VkCommandBuffer commands, const FrameRequest& frame, const
     }
     vkCmdEndRendering(commands);
     for (const GpuImage* image : {&target.depth, &target.color, &target.normal}) {
-        image->transition(commands, kDrawing, VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL, kCompute, VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL);
+        image->transition(commands, kDrawing, VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL, kCompute,
+                          VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL);
     }
 }
 

@@ -22,7 +22,8 @@ public:
     CameraPass(const Device& device, const Scene& scene, const Geometry& geometry);
 
     // Leaves the images in VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL, ready for compute shaders.
-    void draw(VkCommandBuffer commands, const FrameRequest& frame, const Shot& shot, const Surfaces& target, Arena& arena);
+    void draw(VkCommandBuffer commands, const FrameRequest& frame, const Shot& shot, const Surfaces& target,
+              Arena& arena);
 
 private:
     struct BoundTexture {

@@ -3,11 +3,21 @@
 #include "renderer/records.h"
 
 layout(local_size_x = kDeformThreads) in;
-layout(push_constant) uniform Push { DeformParams params; };
-layout(buffer_reference, std430, buffer_reference_align = 8) readonly buffer JointsAt { uvec2 at[]; };
-layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer VectorsAt { vec4 at[]; };
-layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer MatricesAt { mat4 at[]; };
-layout(buffer_reference, std430, buffer_reference_align = 4) writeonly buffer ResultsAt { float at[]; };
+layout(push_constant) uniform Push {
+    DeformParams params;
+};
+layout(buffer_reference, std430, buffer_reference_align = 8) readonly buffer JointsAt {
+    uvec2 at[];
+};
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer VectorsAt {
+    vec4 at[];
+};
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer MatricesAt {
+    mat4 at[];
+};
+layout(buffer_reference, std430, buffer_reference_align = 4) writeonly buffer ResultsAt {
+    float at[];
+};
 
 void main() {
     const uint count = params.vertex_count;

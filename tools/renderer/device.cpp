@@ -60,7 +60,8 @@ VulkanInstance::VulkanInstance(std::function<void(const char*)> listener) : list
 
     const VkDebugUtilsMessengerCreateInfoEXT messenger_info{
         .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
-        .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+        .messageSeverity =
+            VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
         .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT,
         .pfnUserCallback = report,
         .pUserData = &listener_};
@@ -123,8 +124,9 @@ Device::Device(const VulkanInstance& instance, const DeviceInfo& info) : instanc
     check(vkCreateDevice(info.handle, &device_info, nullptr, &device), "vkCreateDevice");
     device_ = {device, [](VkDevice made) { vkDestroyDevice(made, nullptr); }};
     vkGetDeviceQueue(device, family, 0, &queue_);
-    pool_ = create(vkCreateCommandPool, vkDestroyCommandPool,
-                   {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr, VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT, family});
+    pool_ = create(
+        vkCreateCommandPool, vkDestroyCommandPool,
+        {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr, VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT, family});
 }
 
 GnomonContextDesc Device::context_desc() const {
@@ -136,16 +138,20 @@ GnomonContextDesc Device::context_desc() const {
             .enabled_features = &features_};
 }
 
-Owned<VkDeviceMemory> Device::allocate(const VkMemoryRequirements& requirements, VkMemoryPropertyFlags properties) const {
+Owned<VkDeviceMemory> Device::allocate(const VkMemoryRequirements& requirements,
+                                       VkMemoryPropertyFlags properties) const {
     VkPhysicalDeviceMemoryProperties memory{};
     vkGetPhysicalDeviceMemoryProperties(info_.handle, &memory);
     for (uint32_t type = 0; type < memory.memoryTypeCount; ++type) {
-        if (!(requirements.memoryTypeBits >> type & 1) || (properties & ~memory.memoryTypes[type].propertyFlags)) continue;
+        if (!(requirements.memoryTypeBits >> type & 1) || (properties & ~memory.memoryTypes[type].propertyFlags))
+            continue;
         const VkMemoryAllocateFlagsInfo flags{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO, nullptr,
                                               VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
-        return create(vkAllocateMemory, vkFreeMemory, {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &flags, requirements.size, type});
+        return create(vkAllocateMemory, vkFreeMemory,
+                      {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &flags, requirements.size, type});
     }
-    throw std::runtime_error(fmt::format("{} has no memory with the flags {}", info_.properties.deviceName, properties));
+    throw std::runtime_error(
+        fmt::format("{} has no memory with the flags {}", info_.properties.deviceName, properties));
 }
 
 Owned<VkCommandBuffer> Device::command_buffer() const {
@@ -158,7 +164,8 @@ Owned<VkCommandBuffer> Device::command_buffer() const {
 
 void Device::submit(VkCommandBuffer commands, VkFence fence) const {
     check(vkEndCommandBuffer(commands), "vkEndCommandBuffer");
-    const VkSubmitInfo info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};
+    const VkSubmitInfo info{
+        .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};
     check(vkQueueSubmit(queue_, 1, &info, fence), "vkQueueSubmit");
 }
 

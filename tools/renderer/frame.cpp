@@ -13,7 +13,8 @@ Shot shot_of(const Camera& camera, glm::uvec2 size, const Bounds& scene) {
     const bool empty = scene.low.x > scene.high.x;
     const double furthest = empty ? 0 : glm::length(glm::max(eye - scene.low, scene.high - eye));
     const double reach = furthest > 0 ? furthest : 1;
-    const double half_height = camera.lens.ortho_height ? *camera.lens.ortho_height / 2 : glm::tan(camera.lens.fov_y / 2);
+    const double half_height =
+        camera.lens.ortho_height ? *camera.lens.ortho_height / 2 : glm::tan(camera.lens.fov_y / 2);
 
     glm::dmat4 clip_from_view(0);
     clip_from_view[0].x = size.y / (half_height * size.x);
@@ -26,7 +27,8 @@ Shot shot_of(const Camera& camera, glm::uvec2 size, const Bounds& scene) {
         clip_from_view[2].w = -1;
         clip_from_view[3].z = reach * 1e-7;
     }
-    return {.size = size, .view_from_world = glm::affineInverse(camera.world_from_view), .clip_from_view = clip_from_view};
+    return {
+        .size = size, .view_from_world = glm::affineInverse(camera.world_from_view), .clip_from_view = clip_from_view};
 }
 
 } // namespace gnomon::tools

@@ -90,16 +90,17 @@ std::vector<uint32_t> Geometry::deform(VkCommandBuffer commands, const Pose& pos
         const Arrays& from = arrays_[mesh];
         const auto count = static_cast<uint32_t>(scene_.meshes[mesh].positions.size());
         const VkDeviceAddress matrices = arena.push(std::as_bytes(std::span(wanted.joint_matrices))).address;
-        program_.push(commands, DeformParams{.positions = from.positions,
-                                             .normals = from.normals,
-                                             .joints = from.joints,
-                                             .joint_weights = from.joint_weights,
-                                             .morph_offsets = from.morph_offsets,
-                                             .morph_weights = arena.push(std::as_bytes(std::span(wanted.morph_weights))).address,
-                                             .joint_matrices = wanted.joint_matrices.empty() ? 0 : matrices,
-                                             .deformed = deformed(i),
-                                             .vertex_count = count,
-                                             .target_count = static_cast<uint32_t>(wanted.morph_weights.size())});
+        program_.push(commands,
+                      DeformParams{.positions = from.positions,
+                                   .normals = from.normals,
+                                   .joints = from.joints,
+                                   .joint_weights = from.joint_weights,
+                                   .morph_offsets = from.morph_offsets,
+                                   .morph_weights = arena.push(std::as_bytes(std::span(wanted.morph_weights))).address,
+                                   .joint_matrices = wanted.joint_matrices.empty() ? 0 : matrices,
+                                   .deformed = deformed(i),
+                                   .vertex_count = count,
+                                   .target_count = static_cast<uint32_t>(wanted.morph_weights.size())});
         vkCmdDispatch(commands, std::min(count / kDeformThreads + 1, 65535U), 1, 1);
     }
     if (!changed.empty()) barrier(commands, kCompute, kAnything);

@@ -1,8 +1,12 @@
 #version 460
 #include "renderer/records.h"
 
-layout(push_constant) uniform Push { DrawParams draw; };
-layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer InstancesAt { DrawnInstance at[]; };
+layout(push_constant) uniform Push {
+    DrawParams draw;
+};
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer InstancesAt {
+    DrawnInstance at[];
+};
 
 layout(location = 0) out vec3 offset;
 layout(location = 1) out vec3 normal;

@@ -25,7 +25,8 @@ Owned<VkPipeline> Program::compute_pipeline(std::span<const uint32_t> words) con
     const VkComputePipelineCreateInfo info{VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, nullptr, 0,
                                            stage_of(VK_SHADER_STAGE_COMPUTE_BIT, shader), layout()};
     VkPipeline pipeline = VK_NULL_HANDLE;
-    check(vkCreateComputePipelines(device_.handle(), VK_NULL_HANDLE, 1, &info, nullptr, &pipeline), "vkCreateComputePipelines");
+    check(vkCreateComputePipelines(device_.handle(), VK_NULL_HANDLE, 1, &info, nullptr, &pipeline),
+          "vkCreateComputePipelines");
     return device_.own(pipeline, vkDestroyPipeline);
 }
 
@@ -37,7 +38,8 @@ DescriptorSet Program::set(std::span<const VkDescriptorImageInfo> images) const 
                                      {VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, nullptr, 0, 1,
                                       static_cast<uint32_t>(sizes.size()), sizes.data()})};
     VkDescriptorSetLayout set_layout = set_layout_.get();
-    const VkDescriptorSetAllocateInfo info{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, nullptr, set.pool.get(), 1, &set_layout};
+    const VkDescriptorSetAllocateInfo info{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, nullptr, set.pool.get(), 1,
+                                           &set_layout};
     check(vkAllocateDescriptorSets(device_.handle(), &info, &set.handle), "vkAllocateDescriptorSets");
     for (uint32_t i = 0; i < images.size(); ++i) {
         const VkWriteDescriptorSet write{

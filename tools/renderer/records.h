@@ -64,7 +64,9 @@ const uint kShadeSide = 16;
 #ifdef __cplusplus
 } // namespace gnomon::tools
 #else
-layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer FloatsAt { float at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer FloatsAt {
+    float at[];
+};
 
 vec3 load_vec3(uint64_t address, uint index) {
     FloatsAt floats = FloatsAt(address);

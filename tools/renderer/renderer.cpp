@@ -39,12 +39,14 @@ Renderer::Renderer(const Device& device, const Scene& scene, const RendererSetti
       geometry_(device, scene),
       camera_pass_(device, scene, geometry_),
       shadows_(context_desc(device, settings), scene, geometry_),
-      shading_(device, VK_SHADER_STAGE_COMPUTE_BIT, {kSampled, kSampled, kSampled, kSampled, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE}),
+      shading_(device, VK_SHADER_STAGE_COMPUTE_BIT,
+               {kSampled, kSampled, kSampled, kSampled, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE}),
       shade_pixels_(shading_.compute_pipeline(shaders::shade_pixels.code)),
       sampler_(device.create(vkCreateSampler, vkDestroySampler, {VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO})) {
     slots_.reserve(settings.frames_in_flight);
     for (uint32_t i = 0; i < settings.frames_in_flight; ++i) {
-        slots_.push_back({device.command_buffer(), device.create(vkCreateFence, vkDestroyFence, {VK_STRUCTURE_TYPE_FENCE_CREATE_INFO}),
+        slots_.push_back({device.command_buffer(),
+                          device.create(vkCreateFence, vkDestroyFence, {VK_STRUCTURE_TYPE_FENCE_CREATE_INFO}),
                           Arena(device, Buffer::Place::upload), Arena(device, Buffer::Place::read_back)});
     }
 }
@@ -88,18 +90,24 @@ void Renderer::abandon(const FrameRequest& request) {
 std::shared_ptr<const Renderer::Canvas> Renderer::canvas_for(const Shot& shot, size_t suns) {
     const uint32_t layers = std::max(static_cast<uint32_t>(suns), 1U);
     std::shared_ptr<const Canvas>& known = canvases_[shot.camera];
-    if (known && known->size == shot.size && known->depth_format == shot.depth_format && known->layers == layers) return known;
+    if (known && known->size == shot.size && known->depth_format == shot.depth_format && known->layers == layers)
+        return known;
 
     const VkImageUsageFlags usage = VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_SAMPLED_BIT |
                                     VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
-    Canvas canvas{shot.size, shot.depth_format, layers, Surfaces(device_, shot),
-                  GpuImage(device_, {.size = shot.size, .format = VK_FORMAT_R8_UNORM, .usage = usage, .layers = layers}),
-                  GpuImage(device_, {shot.size, VK_FORMAT_R8G8B8A8_UNORM, usage})};
-    const VkDescriptorImageInfo images[] = {{sampler_.get(), canvas.surfaces.depth.view(), VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL},
-                                            {sampler_.get(), canvas.surfaces.color.view(), VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL},
-                                            {sampler_.get(), canvas.surfaces.normal.view(), VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL},
-                                            {sampler_.get(), canvas.masks.array_view(), VK_IMAGE_LAYOUT_GENERAL},
-                                            {VK_NULL_HANDLE, canvas.picture.view(), VK_IMAGE_LAYOUT_GENERAL}};
+    Canvas canvas{
+        shot.size,
+        shot.depth_format,
+        layers,
+        Surfaces(device_, shot),
+        GpuImage(device_, {.size = shot.size, .format = VK_FORMAT_R8_UNORM, .usage = usage, .layers = layers}),
+        GpuImage(device_, {shot.size, VK_FORMAT_R8G8B8A8_UNORM, usage})};
+    const VkDescriptorImageInfo images[] = {
+        {sampler_.get(), canvas.surfaces.depth.view(), VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL},
+        {sampler_.get(), canvas.surfaces.color.view(), VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL},
+        {sampler_.get(), canvas.surfaces.normal.view(), VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL},
+        {sampler_.get(), canvas.masks.array_view(), VK_IMAGE_LAYOUT_GENERAL},
+        {VK_NULL_HANDLE, canvas.picture.view(), VK_IMAGE_LAYOUT_GENERAL}};
     canvas.shading = shading_.set(images);
     return known = std::make_shared<const Canvas>(std::move(canvas));
 }
@@ -116,7 +124,8 @@ void Renderer::record(Slot& slot, const FrameRequest& request) {
     for (const Shot& shot : request.shots) {
         const Canvas& canvas = *slot.shots.emplace_back(ReadBack{canvas_for(shot, request.pose.suns.size())}).canvas;
         for (const GpuImage* image : {&canvas.masks, &canvas.picture}) {
-            image->transition(commands, {kCompute.stages | kCopying.stages}, VK_IMAGE_LAYOUT_UNDEFINED, kCompute, VK_IMAGE_LAYOUT_GENERAL);
+            image->transition(commands, {kCompute.stages | kCopying.stages}, VK_IMAGE_LAYOUT_UNDEFINED, kCompute,
+                              VK_IMAGE_LAYOUT_GENERAL);
         }
         camera_pass_.draw(commands, request, shot, canvas.surfaces, slot.uploads);
         targets.push_back({&canvas.surfaces, &canvas.masks});
@@ -124,15 +133,17 @@ void Renderer::record(Slot& slot, const FrameRequest& request) {
 
     const auto start = std::chrono::steady_clock::now();
     const uint64_t number = shadows_.record(commands, request, targets);
-    slot.record_milliseconds = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+    slot.record_milliseconds =
+        std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
 
     if (!request.given_masks.empty()) {
         std::vector<uint8_t> layers;
-        for (const Mask& mask : request.given_masks) layers.insert(layers.end(), mask.pixels.begin(), mask.pixels.end());
+        for (const Mask& mask : request.given_masks)
+            layers.insert(layers.end(), mask.pixels.begin(), mask.pixels.end());
         const GpuImage& masks = *targets[0].masks;
-masks.transition(commands, kCompute, VK_IMAGE_LAYOUT_GENERAL, kCopying, kCopyTarget);
-masks.copy_from(commands, slot.uploads.push(std::as_bytes(std::span(layers))));
-masks.transition(commands, kCopying, kCopyTarget, kCompute, VK_IMAGE_LAYOUT_GENERAL);
+        masks.transition(commands, kCompute, VK_IMAGE_LAYOUT_GENERAL, kCopying, kCopyTarget);
+        masks.copy_from(commands, slot.uploads.push(std::as_bytes(std::span(layers))));
+        masks.transition(commands, kCopying, kCopyTarget, kCompute, VK_IMAGE_LAYOUT_GENERAL);
     }
     barrier(commands, kCompute, kCompute);
     for (size_t i = 0; request.pictures && i < request.shots.size(); ++i) shade(slot, request, i);
@@ -149,24 +160,25 @@ void Renderer::shade(Slot& slot, const FrameRequest& request, size_t index) {
     VkCommandBuffer commands = slot.commands.get();
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, shade_pixels_.get());
     shading_.bind(commands, slot.shots[index].canvas->shading);
-    shading_.push(commands, ShadeParams{.offset_from_pixel = glm::inverse(clip_from_offset(shot)) * ndc_from_pixel(shot.area()),
-                                        .eye = homogeneous_eye(shot),
-                                        .suns = slot.uploads.push(std::as_bytes(std::span(suns))).address,
-                                        .sun_count = static_cast<uint32_t>(suns.size()),
-                                        .far_depth = shot.reversed ? shot.area().minDepth : shot.area().maxDepth,
-                                        .haze_density = scene_.haze_density});
+    shading_.push(commands,
+                  ShadeParams{.offset_from_pixel = glm::inverse(clip_from_offset(shot)) * ndc_from_pixel(shot.area()),
+                              .eye = homogeneous_eye(shot),
+                              .suns = slot.uploads.push(std::as_bytes(std::span(suns))).address,
+                              .sun_count = static_cast<uint32_t>(suns.size()),
+                              .far_depth = shot.reversed ? shot.area().minDepth : shot.area().maxDepth,
+                              .haze_density = scene_.haze_density});
     const glm::uvec2 groups = (shot.size + kShadeSide - 1U) / kShadeSide;
     vkCmdDispatch(commands, groups.x, groups.y, 1);
 }
 
 void Renderer::read_back(Slot& slot, const FrameRequest& request) {
     VkCommandBuffer commands = slot.commands.get();
-    
+
     for (ReadBack& shot : slot.shots) {
         const auto download = [&](const GpuImage& image, size_t pixel_bytes) {
             const Arena::Piece piece = slot.downloads.take(pixel_bytes * shot.canvas->size.x * shot.canvas->size.y);
             image.transition(commands, kCompute, VK_IMAGE_LAYOUT_GENERAL, kCopying, kCopySource);
-image.copy_to(commands, piece);
+            image.copy_to(commands, piece);
             return piece.bytes;
         };
         shot.mask_count = request.masks ? request.pose.suns.size() : 0;
@@ -182,12 +194,14 @@ std::optional<FrameResult> Renderer::collect(Slot& slot) {
     check(vkWaitForFences(device_.handle(), 1, &fence, VK_TRUE, UINT64_MAX), "vkWaitForFences");
     check(vkResetFences(device_.handle(), 1, &fence), "vkResetFences");
 
-    FrameResult result{.statistics = {.size = sizeof(GnomonStatistics)}, .record_milliseconds = slot.record_milliseconds};
+    FrameResult result{.statistics = {.size = sizeof(GnomonStatistics)},
+                       .record_milliseconds = slot.record_milliseconds};
     call(gnomon_get_statistics, context(), std::exchange(slot.number, 0), &result.statistics);
     for (const ReadBack& shot : slot.shots) {
         const glm::uvec2 size = shot.canvas->size;
         ShotResult& images = result.shots.emplace_back();
-        for (size_t i = 0; i < shot.mask_count; ++i) images.masks.push_back(image_from<uint8_t>(shot.masks + i * size.x * size.y, size));
+        for (size_t i = 0; i < shot.mask_count; ++i)
+            images.masks.push_back(image_from<uint8_t>(shot.masks + i * size.x * size.y, size));
         if (shot.picture) images.picture = image_from<glm::u8vec4>(shot.picture, size);
     }
     return result;

@@ -33,7 +33,8 @@ Buffer::Buffer(const Device& device, VkDeviceSize size, Place place) {
     bytes_ = {static_cast<std::byte*>(mapped), size};
 }
 
-Buffer::Buffer(const Device& device, std::span<const std::byte> contents) : Buffer(device, contents.size(), Place::gpu) {
+Buffer::Buffer(const Device& device, std::span<const std::byte> contents)
+    : Buffer(device, contents.size(), Place::gpu) {
     if (contents.empty()) return;
     const Buffer staging(device, contents.size(), Place::upload);
     std::copy(contents.begin(), contents.end(), staging.bytes().begin());
@@ -71,13 +72,15 @@ void Arena::reset() {
 void barrier(VkCommandBuffer commands, Use before, Use after) {
     const VkMemoryBarrier2 memory{
         VK_STRUCTURE_TYPE_MEMORY_BARRIER_2, nullptr, before.stages, before.access, after.stages, after.access};
-    const VkDependencyInfo info{.sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO, .memoryBarrierCount = 1, .pMemoryBarriers = &memory};
+    const VkDependencyInfo info{
+        .sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO, .memoryBarrierCount = 1, .pMemoryBarriers = &memory};
     vkCmdPipelineBarrier2(commands, &info);
 }
 
 GpuImage::GpuImage(const Device& device, const Shape& shape)
     : shape_(shape),
-      aspect_(shape.usage & VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT) {
+      aspect_(shape.usage & VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT ? VK_IMAGE_ASPECT_DEPTH_BIT
+                                                                        : VK_IMAGE_ASPECT_COLOR_BIT) {
     image_ = device.create(vkCreateImage, vkDestroyImage,
                            {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
                             .imageType = VK_IMAGE_TYPE_2D,
@@ -100,20 +103,23 @@ GpuImage::GpuImage(const Device& device, const Shape& shape)
                               .format = shape.format,
                               .subresourceRange = {aspect_, 0, shape.mips, first_layer, layers}});
     };
-    for (uint32_t layer = 0; layer < shape.layers; ++layer) layer_views_.push_back(make_view(VK_IMAGE_VIEW_TYPE_2D, layer, 1));
+    for (uint32_t layer = 0; layer < shape.layers; ++layer)
+        layer_views_.push_back(make_view(VK_IMAGE_VIEW_TYPE_2D, layer, 1));
     array_view_ = make_view(VK_IMAGE_VIEW_TYPE_2D_ARRAY, 0, shape.layers);
 }
 
-void GpuImage::transition(VkCommandBuffer commands, Use before, VkImageLayout from, Use after, VkImageLayout to, std::optional<uint32_t> only_mip) const {
-    const VkImageMemoryBarrier2 change{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2,
-                                       .srcStageMask = before.stages,
-                                       .srcAccessMask = before.access,
-                                       .dstStageMask = after.stages,
-                                       .dstAccessMask = after.access,
-                                       .oldLayout = from,
-                                       .newLayout = to,
-                                       .image = handle(),
-                                       .subresourceRange = {aspect_, only_mip.value_or(0), only_mip ? 1 : shape_.mips, 0, shape_.layers}};
+void GpuImage::transition(VkCommandBuffer commands, Use before, VkImageLayout from, Use after, VkImageLayout to,
+                          std::optional<uint32_t> only_mip) const {
+    const VkImageMemoryBarrier2 change{
+        .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2,
+        .srcStageMask = before.stages,
+        .srcAccessMask = before.access,
+        .dstStageMask = after.stages,
+        .dstAccessMask = after.access,
+        .oldLayout = from,
+        .newLayout = to,
+        .image = handle(),
+        .subresourceRange = {aspect_, only_mip.value_or(0), only_mip ? 1 : shape_.mips, 0, shape_.layers}};
     const VkDependencyInfo info{
         .sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO, .imageMemoryBarrierCount = 1, .pImageMemoryBarriers = &change};
     vkCmdPipelineBarrier2(commands, &info);

@@ -87,7 +87,7 @@ public:
     VkImageView array_view() const { return array_view_.get(); }
 
     void transition(VkCommandBuffer commands, Use before, VkImageLayout from, Use after, VkImageLayout to,
- std::optional<uint32_t> only_mip = {}) const;
+                    std::optional<uint32_t> only_mip = {}) const;
 
     // The first mip of every layer, tightly packed, in the layout that is best for the copy.
     void copy_from(VkCommandBuffer commands, const Arena::Piece& piece) const;

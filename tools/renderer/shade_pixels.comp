@@ -3,13 +3,17 @@
 #include "renderer/records.h"
 
 layout(local_size_x = kShadeSide, local_size_y = kShadeSide) in;
-layout(push_constant) uniform Push { ShadeParams params; };
+layout(push_constant) uniform Push {
+    ShadeParams params;
+};
 layout(binding = 0) uniform sampler2D depths;
 layout(binding = 1) uniform sampler2D colors;
 layout(binding = 2) uniform sampler2D normals;
 layout(binding = 3) uniform sampler2DArray masks;
 layout(binding = 4, rgba8) uniform writeonly image2D picture;
-layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer SunsAt { ShadedSun at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer SunsAt {
+    ShadedSun at[];
+};
 
 const float kSunStrength = 3;
 const vec3 kSkyLight = vec3(0.3, 0.38, 0.54);

@@ -97,7 +97,8 @@ void Shadows::create_meshes() {
 void Shadows::update(const FrameRequest& frame, std::span<const uint32_t> deformed) {
     for (size_t i = 0; i < casters_.size(); ++i) update_caster(i, frame);
     for (const uint32_t i : deformed) {
-        if (casters_[i].instance.id != 0) call(gnomon_deform_instance, context(), casters_[i].instance, geometry_.deformed(i), 0U);
+        if (casters_[i].instance.id != 0)
+            call(gnomon_deform_instance, context(), casters_[i].instance, geometry_.deformed(i), 0U);
     }
     update_suns(frame);
     for (const Shot& shot : frame.shots) {
@@ -119,10 +120,11 @@ void Shadows::update_caster(size_t index, const FrameRequest& frame) {
             call(gnomon_move_instance, context(), caster.instance, glm::value_ptr(world_from_object));
         }
     } else {
-        GnomonInstanceDesc desc{.size = sizeof desc,
-                                .flags = options.presence == CasterOptions::Presence::hidden ? uint32_t{GNOMON_INSTANCE_HIDDEN} : 0,
-                                .mesh = meshes_[scene_.instances[index].mesh],
-                                .caster_groups = options.groups};
+        GnomonInstanceDesc desc{
+            .size = sizeof desc,
+            .flags = options.presence == CasterOptions::Presence::hidden ? uint32_t{GNOMON_INSTANCE_HIDDEN} : 0,
+            .mesh = meshes_[scene_.instances[index].mesh],
+            .caster_groups = options.groups};
         std::copy_n(glm::value_ptr(world_from_object), 16, desc.world_from_object);
         if (!exists) {
             // What is about to move starts in the dynamic layer, so that its first step redraws nothing static.
@@ -141,7 +143,9 @@ void Shadows::update_caster(size_t index, const FrameRequest& frame) {
 
 void Shadows::update_suns(const FrameRequest& frame) {
     // Pinning the texels to the scene, not to the origin, gives it the same shadows wherever it stands.
-    if (!pivot_) pivot_ = frame.pose.instances.empty() ? glm::dvec3(0) : glm::dvec3(frame.pose.instances[0].world_from_object[3]);
+    if (!pivot_)
+        pivot_ =
+            frame.pose.instances.empty() ? glm::dvec3(0) : glm::dvec3(frame.pose.instances[0].world_from_object[3]);
     for (; suns_.size() > frame.pose.suns.size(); suns_.pop_back()) call(gnomon_destroy_light, context(), suns_.back());
     for (size_t i = 0; i < frame.pose.suns.size(); ++i) {
         const glm::dvec3 toward = frame.pose.suns[i].toward;
@@ -169,21 +173,24 @@ uint64_t Shadows::record(VkCommandBuffer commands, const FrameRequest& frame, st
     call(gnomon_begin_frame, context(), &desc, &number);
     for (size_t i = 0; i < targets.size(); ++i) {
         const GnomonDepthDesc depth = depth_desc(frame.shots[i], *targets[i].surfaces);
-        const GnomonMarkDesc mark{
-            .size = sizeof mark, .stride = frame.mark_stride, .camera = cameras_[frame.shots[i].camera], .depth = &depth};
+        const GnomonMarkDesc mark{.size = sizeof mark,
+                                  .stride = frame.mark_stride,
+                                  .camera = cameras_[frame.shots[i].camera],
+                                  .depth = &depth};
         call(gnomon_cmd_mark, context(), commands, &mark);
     }
     call(gnomon_cmd_draw, context(), commands);
     for (size_t i = 0; i < targets.size(); ++i) {
         std::vector<VkImageView> masks(suns_.size());
         for (uint32_t sun = 0; sun < masks.size(); ++sun) masks[sun] = targets[i].masks->view(sun);
-        const GnomonResolveDesc resolve{.size = sizeof resolve,
-                                        .light_count = static_cast<uint32_t>(suns_.size()),
-                                        .camera = cameras_[frame.shots[i].camera],
-                                        .lights = suns_.data(),
-                                        .masks = masks.data(),
-                                        .normals = frame.smooth_terminators ? targets[i].surfaces->normal.view() : VK_NULL_HANDLE,
-                                        .normal_encoding = GNOMON_NORMALS_UNSIGNED};
+        const GnomonResolveDesc resolve{
+            .size = sizeof resolve,
+            .light_count = static_cast<uint32_t>(suns_.size()),
+            .camera = cameras_[frame.shots[i].camera],
+            .lights = suns_.data(),
+            .masks = masks.data(),
+            .normals = frame.smooth_terminators ? targets[i].surfaces->normal.view() : VK_NULL_HANDLE,
+            .normal_encoding = GNOMON_NORMALS_UNSIGNED};
         call(gnomon_cmd_resolve, context(), commands, &resolve);
     }
     return number;

@@ -1,7 +1,9 @@
 #version 460
 #include "renderer/records.h"
 
-layout(push_constant) uniform Push { DrawParams draw; };
+layout(push_constant) uniform Push {
+    DrawParams draw;
+};
 layout(binding = 0) uniform sampler2D base_texture;
 layout(constant_id = 0) const bool kTestsAlpha = false;
 
