@@ -225,7 +225,7 @@ TEST_F(Gltf, PlacesTheDefaultScenesInstancesCamerasAndSuns) {
     EXPECT_TRUE(is_near(pose.instances[0].world_from_object[3], {0, 5, -1}));
     EXPECT_TRUE(is_near(pose.instances[1].world_from_object[3], {2, 5, 0}));
     EXPECT_EQ(pose.cameras.at(0).lens.ortho_height, 8);
-    EXPECT_TRUE(is_near(pose.suns.at(0).toward, {1, 0, 0}));
+    EXPECT_TRUE(is_near(pose.lights.at(0).toward, {1, 0, 0}));
 }
 
 TEST_F(Gltf, PlaysASkinAndOnlyTheFirstOfRivalClips) {

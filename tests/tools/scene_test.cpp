@@ -101,7 +101,7 @@ TEST(Shapes, SolidsAreClosedAndFaceOutward) {
 TEST(Demo, IsWellFormedRepeatableAndSmallEnoughForASoftwareDriver) {
     const Scene scene = demo_scene(), again = demo_scene();
     EXPECT_EQ(scene.cameras.size(), 1u);
-    EXPECT_EQ(scene.suns.size(), 1u);
+    EXPECT_EQ(scene.lights.size(), 1u);
     EXPECT_EQ(duration(scene), 600);
     EXPECT_EQ(scene.instances.size(), again.instances.size());
 

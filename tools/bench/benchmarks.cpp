@@ -30,7 +30,7 @@ Benchmark sponza(const fs::path& models, double sun_speed) {
     Pose still = pose_at(scene, 0);
     if (!models.empty()) {
         still.cameras = {look_at({-9, 1.8, 0.3}, {4, 3.5, -0.6})};
-        still.suns = {{glm::normalize(glm::dvec3(0.3, 1, 0.17))}};
+        still.lights = {{glm::normalize(glm::dvec3(0.3, 1, 0.17))}};
     }
     return {std::move(scene), [still, sun_speed](double seconds) {
                 Pose pose = still;
@@ -39,7 +39,7 @@ Benchmark sponza(const fs::path& models, double sun_speed) {
                 const glm::dvec3 eye = glm::dvec3(camera.world_from_view[3]) +
                                        pace(seconds, 12) * glm::normalize(ahead * glm::dvec3(1, 0, 1));
                 camera = look_at(eye, eye + turned(ahead, 0.35 * glm::sin(0.8 * seconds)), camera.lens);
-                pose.suns[0].toward = turned(pose.suns[0].toward, sun_speed * seconds);
+                pose.lights[0].toward = turned(pose.lights[0].toward, sun_speed * seconds);
                 return pose;
             }};
 }
@@ -60,7 +60,7 @@ Benchmark crowd(const fs::path& models) {
                                  {.base_color = {0.4F, 0.38F, 0.33F}}));
     Pose still = pose_at(scene, 0);
     still.cameras = {look_at({1.2, 3.2, 50}, {-8, 0, 28})};
-    still.suns = {{glm::normalize(glm::dvec3(0.6, 0.65, 0.3))}};
+    still.lights = {{glm::normalize(glm::dvec3(0.6, 0.65, 0.3))}};
 
     const Model statue(scene, models.empty() ? generated_statue() : load_gltf(models / "graces.glb"), 2.4);
     for (int row = 0; row < kRows; ++row) {

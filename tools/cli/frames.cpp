@@ -58,11 +58,11 @@ private:
 
     Truth trace(uint32_t frame, size_t light) const {
         const Pose pose = stage_.pose(frame);
-        return Tracer(stage_.scene(), pose).trace(stage_.camera(pose), options_.size, pose.suns[light]);
+        return Tracer(stage_.scene(), pose).trace(stage_.camera(pose), options_.size, pose.lights[light]);
     }
 
     std::vector<Mask> traced_masks(uint32_t frame) const {
-        std::vector<Mask> masks(stage_.pose(frame).suns.size());
+        std::vector<Mask> masks(stage_.pose(frame).lights.size());
         for (size_t light = 0; light < masks.size(); ++light) masks[light] = trace(frame, light).visibility;
         return masks;
     }

@@ -25,9 +25,9 @@ Stage::Stage(const Options& options) : options_(options), scene_(load(options)) 
                                              options.camera.value_or(0), scene_.cameras.size()));
     }
     const Pose first = pose(0);
-    if (options.light >= first.suns.size()) {
+    if (options.light >= first.lights.size()) {
         throw UsageError(
-            fmt::format("--light is {}, but there are {} lights, counted from 0", options.light, first.suns.size()));
+            fmt::format("--light is {}, but there are {} lights, counted from 0", options.light, first.lights.size()));
     }
     for (const std::string& warning : scene_.warnings) fmt::print(stderr, "gnomon: warning: {}: {}\n", name, warning);
     bounds_ = world_bounds(scene_, first);
@@ -36,10 +36,10 @@ Stage::Stage(const Options& options) : options_(options), scene_(load(options)) 
 
 Pose Stage::pose(uint32_t frame) const {
     Pose pose = pose_at(scene_, options_.time + frame / options_.fps);
-    if (!options_.suns.empty()) pose.suns.clear();
+    if (!options_.suns.empty()) pose.lights.clear();
     for (const glm::dvec3& toward : options_.suns)
-        pose.suns.push_back({toward, glm::vec3(1.0F / static_cast<float>(options_.suns.size()))});
-    if (pose.suns.empty()) pose.suns.push_back({glm::normalize(kPleasantSun), {1, 0.95F, 0.87F}});
+        pose.lights.push_back({toward, glm::vec3(1.0F / static_cast<float>(options_.suns.size()))});
+    if (pose.lights.empty()) pose.lights.push_back({glm::normalize(kPleasantSun), {1, 0.95F, 0.87F}});
     return pose;
 }
 

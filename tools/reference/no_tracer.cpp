@@ -5,7 +5,7 @@
 
 namespace gnomon::tools {
 
-Truth Tracer::trace(const Camera&, glm::uvec2, const Sun&) const {
+Truth Tracer::trace(const Camera&, glm::uvec2, const Light&) const {
     throw std::runtime_error("this gnomon cannot trace rays: it was built with GNOMON_WITH_EMBREE off");
 }
 

@@ -35,7 +35,7 @@ void for_each_row_in_parallel(uint32_t rows, const Work& work) {
 
 } // namespace
 
-Truth Tracer::trace(const Camera& camera, glm::uvec2 size, const Sun& sun) const {
+Truth Tracer::trace(const Camera& camera, glm::uvec2 size, const Light& sun) const {
     const RayScene rays(scene_, pose_, camera.world_from_view[3]);
     const glm::dvec3 toward_sun = glm::normalize(sun.toward);
     Truth truth{Mask(size, 255), Image<uint8_t>(size, 0)};

@@ -15,7 +15,7 @@ public:
 
     // One ray through each pixel's centre, with no near or far limit, and one from there toward the sun. Pixel (0, 0)
     // is at the top left. Each call builds its acceleration structure round the eye, and uses every core.
-    Truth trace(const Camera& camera, glm::uvec2 size, const Sun& sun) const;
+    Truth trace(const Camera& camera, glm::uvec2 size, const Light& sun) const;
 
 private:
     const Scene& scene_;

@@ -35,7 +35,7 @@ struct CasterOptions {
     bool operator==(const CasterOptions&) const = default;
 };
 
-struct SunOptions {
+struct LightOptions {
     uint32_t groups = 0;
     float resolution_bias = 0;
 };
@@ -44,7 +44,7 @@ struct FrameRequest {
     Pose pose;
     std::vector<Shot> shots;
     std::vector<CasterOptions> casters; // for the first instances; the rest have the defaults
-    std::vector<SunOptions> suns;       // likewise
+    std::vector<LightOptions> lights;   // likewise
     bool no_cache = false;
     uint32_t page_budget = 0;
     uint32_t mark_stride = 1;

@@ -122,7 +122,7 @@ void Renderer::record(Slot& slot, const FrameRequest& request) {
     shadows_.update(request, geometry_.deform(commands, request.pose, slot.uploads));
     std::vector<Shadows::Target> targets;
     for (const Shot& shot : request.shots) {
-        const Canvas& canvas = *slot.shots.emplace_back(ReadBack{canvas_for(shot, request.pose.suns.size())}).canvas;
+        const Canvas& canvas = *slot.shots.emplace_back(ReadBack{canvas_for(shot, request.pose.lights.size())}).canvas;
         for (const GpuImage* image : {&canvas.masks, &canvas.picture}) {
             image->transition(commands, {kCompute.stages | kCopying.stages}, VK_IMAGE_LAYOUT_UNDEFINED, kCompute,
                               VK_IMAGE_LAYOUT_GENERAL);
@@ -154,8 +154,8 @@ void Renderer::record(Slot& slot, const FrameRequest& request) {
 void Renderer::shade(Slot& slot, const FrameRequest& request, size_t index) {
     const Shot& shot = request.shots[index];
     std::vector<ShadedSun> suns;
-    suns.reserve(request.pose.suns.size());
-    for (const Sun& sun : request.pose.suns) suns.push_back({glm::vec4(sun.toward, 0), glm::vec4(sun.color, 0)});
+    suns.reserve(request.pose.lights.size());
+    for (const Light& sun : request.pose.lights) suns.push_back({glm::vec4(sun.toward, 0), glm::vec4(sun.color, 0)});
 
     VkCommandBuffer commands = slot.commands.get();
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, shade_pixels_.get());
@@ -181,7 +181,7 @@ void Renderer::read_back(Slot& slot, const FrameRequest& request) {
             image.copy_to(commands, piece);
             return piece.bytes;
         };
-        shot.mask_count = request.masks ? request.pose.suns.size() : 0;
+        shot.mask_count = request.masks ? request.pose.lights.size() : 0;
         if (shot.mask_count != 0) shot.masks = download(shot.canvas->masks, shot.mask_count);
         if (request.pictures) shot.picture = download(shot.canvas->picture, 4);
     }

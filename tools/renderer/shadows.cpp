@@ -146,10 +146,11 @@ void Shadows::update_suns(const FrameRequest& frame) {
     if (!pivot_)
         pivot_ =
             frame.pose.instances.empty() ? glm::dvec3(0) : glm::dvec3(frame.pose.instances[0].world_from_object[3]);
-    for (; suns_.size() > frame.pose.suns.size(); suns_.pop_back()) call(gnomon_destroy_light, context(), suns_.back());
-    for (size_t i = 0; i < frame.pose.suns.size(); ++i) {
-        const glm::dvec3 toward = frame.pose.suns[i].toward;
-        const SunOptions options = i < frame.suns.size() ? frame.suns[i] : SunOptions{};
+    for (; suns_.size() > frame.pose.lights.size(); suns_.pop_back())
+        call(gnomon_destroy_light, context(), suns_.back());
+    for (size_t i = 0; i < frame.pose.lights.size(); ++i) {
+        const glm::dvec3 toward = frame.pose.lights[i].toward;
+        const LightOptions options = i < frame.lights.size() ? frame.lights[i] : LightOptions{};
         const GnomonLightDesc desc{.size = sizeof desc,
                                    .direction = {-toward.x, -toward.y, -toward.z},
                                    .position = {pivot_->x, pivot_->y, pivot_->z},

@@ -213,7 +213,7 @@ Scene demo_scene() {
     const Camera camera = look_at(demo::kEye, demo::kTarget, {.fov_y = glm::radians(50.0)});
     scene.cameras.push_back({add_node(scene, {.matrix = camera.world_from_view}), camera.lens});
     const Camera from_sun = look_at(demo::kTowardSun, {0, 0, 0});
-    scene.suns.push_back({add_node(scene, {.matrix = from_sun.world_from_view}), demo::kSunlight});
+    scene.lights.push_back({add_node(scene, {.matrix = from_sun.world_from_view}), demo::kSunlight});
     return scene;
 }
 

@@ -98,7 +98,7 @@ Lens read_lens(const tinygltf::Model& model, int index) {
 
 void add_light(const tinygltf::Light& light, uint32_t node, Scene& scene) {
     if (light.type != "directional") return warn(scene.warnings, "point and spot lights are left out");
-    scene.suns.push_back(
+    scene.lights.push_back(
         {node, light.color.size() == 3 ? glm::vec3(glm::make_vec3(light.color.data())) : glm::vec3(1)});
 }
 

@@ -141,8 +141,8 @@ Pose pose_at(const Scene& scene, double seconds) {
         const glm::dmat4& frame = world_from_node[camera.node];
         pose.cameras.push_back({rigid_frame(frame[3], frame[2], frame[1]), camera.lens});
     }
-    for (const SunNode& sun : scene.suns)
-        pose.suns.push_back({unit_or(world_from_node[sun.node][2], {0, 1, 0}), sun.color});
+    for (const LightNode& sun : scene.lights)
+        pose.lights.push_back({unit_or(world_from_node[sun.node][2], {0, 1, 0}), sun.color});
     return pose;
 }
 

@@ -12,7 +12,7 @@ struct Camera {
     Lens lens;
 };
 
-struct Sun {
+struct Light {
     glm::dvec3 toward{0, 1, 0}; // unit length
     glm::vec3 color{1};
 };
@@ -34,7 +34,7 @@ struct InstancePose {
 struct Pose {
     std::vector<InstancePose> instances;
     std::vector<Camera> cameras;
-    std::vector<Sun> suns;
+    std::vector<Light> lights;
 };
 
 struct Bounds {

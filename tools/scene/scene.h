@@ -80,7 +80,7 @@ struct CameraNode {
 };
 
 // Shines down its node's -Z.
-struct SunNode {
+struct LightNode {
     uint32_t node = 0;
     glm::vec3 color{1}; // linear
 };
@@ -105,7 +105,7 @@ struct Scene {
     std::vector<Skin> skins;
     std::vector<Instance> instances;
     std::vector<CameraNode> cameras;
-    std::vector<SunNode> suns;
+    std::vector<LightNode> lights;
     std::vector<Channel> channels;
     float haze_density = 0;            // per unit of distance
     std::vector<std::string> warnings; // what the file has that was left out
