@@ -206,7 +206,11 @@ TEST_F(Gltf, TurnsAlphaModesIntoCutoffs) {
     EXPECT_FALSE(load(AlphaHandling::opaque).materials.at(0).alpha_cutoff);
 
     set("/materials/0/pbrMetallicRoughness", R"({"baseColorFactor": [1, 1, 1, 0.3]})");
-    EXPECT_TRUE(load().instances.empty());
+    const Scene glass = load();
+    EXPECT_TRUE(glass.instances.empty());
+    EXPECT_EQ(pose_at(glass, 0).faint_instances.size(), 1u);
+    EXPECT_TRUE(glass.materials.at(0).blended);
+    EXPECT_EQ(glass.materials[0].alpha, 0.3f);
     EXPECT_EQ(load(AlphaHandling::opaque).instances.size(), 1u);
 }
 
@@ -226,6 +230,30 @@ TEST_F(Gltf, PlacesTheDefaultScenesInstancesCamerasAndSuns) {
     EXPECT_TRUE(is_near(pose.instances[1].world_from_object[3], {2, 5, 0}));
     EXPECT_EQ(pose.cameras.at(0).lens.ortho_height, 8);
     EXPECT_TRUE(is_near(pose.lights.at(0).toward, {1, 0, 0}));
+}
+
+TEST_F(Gltf, LocalLightsKeepTheirNumbersAndFollowTheirNodes) {
+    floats("SCALAR", 2, {0, 2});
+    floats("VEC3", 2, {0, 0, 0, 0, 8, 0});
+    set("/nodes", R"([{"children": [1], "extensions": {"KHR_lights_punctual": {"light": 0}}},
+                      {"translation": [1, 0, 0], "rotation": [0, 1, 0, 1], "scale": [3, 3, 3],
+                       "extensions": {"KHR_lights_punctual": {"light": 1}}}])");
+    set("/extensions/KHR_lights_punctual/lights", R"([{"type": "point", "intensity": 700},
+        {"type": "spot", "range": 5, "spot": {"innerConeAngle": 0.25, "outerConeAngle": 0.5}}])");
+    set("/animations/0", R"({"samplers": [{"input": 1, "output": 2}],
+                             "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}]})");
+
+    const std::vector<Light> lights = pose_at(load(), 1).lights;
+    ASSERT_EQ(lights.size(), 2u);
+    EXPECT_EQ(lights[0].type, Light::Type::point);
+    EXPECT_EQ(lights[0].intensity, 700);
+    EXPECT_EQ(lights[0].range, 0);
+    EXPECT_EQ(lights[1].type, Light::Type::spot);
+    EXPECT_TRUE(is_near(lights[1].position, {1, 4, 0}));
+    EXPECT_TRUE(is_near(lights[1].toward, {1, 0, 0}));
+    EXPECT_TRUE(is_near({lights[1].range, lights[1].inner_angle, lights[1].half_angle}, {5, 0.25, 0.5}));
+    expect_refused_with("/extensions/KHR_lights_punctual/lights/1/range", "-1", "range of light 1");
+    expect_refused_with("/extensions/KHR_lights_punctual/lights/0/type", R"("area")", "light 0");
 }
 
 TEST_F(Gltf, PlaysASkinAndOnlyTheFirstOfRivalClips) {

@@ -154,5 +154,14 @@ TEST(ShadowError, TellsAMovedEdgeFromAcne) {
     EXPECT_THROW(measure_error(Mask({1, 1}), truth), std::invalid_argument);
 }
 
+TEST(ShadowError, ThePenumbraIsWhatIsJudgedAndPartlyLit) {
+    Truth truth{Mask({5, 1}), Mask({5, 1})};
+    truth.visibility.pixels = {5, 6, 249, 250, 100};
+    truth.judged.pixels = {1, 1, 1, 1, 0};
+    const ShadowError error = measure_error(Mask({5, 1}, 0), truth);
+    EXPECT_EQ(error.penumbra_pixels, 2u);
+    EXPECT_DOUBLE_EQ(error.penumbra_error, 0.5);
+}
+
 } // namespace
 } // namespace gnomon::tools

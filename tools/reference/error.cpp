@@ -13,6 +13,14 @@ bool agree(uint8_t a, uint8_t b) {
     return 2 * std::abs(a - b) <= 255;
 }
 
+bool in_penumbra(uint8_t visibility) {
+    return visibility > 0.02 * 255 && visibility < 0.98 * 255;
+}
+
+double mean(uint64_t sum, uint64_t count) {
+    return count == 0 ? 0 : static_cast<double>(sum) / static_cast<double>(count);
+}
+
 Verdict judge(const Mask& ours, const Truth& truth, uint32_t x, uint32_t y) {
     if (!truth.judged.at(x, y)) return Verdict::unjudged;
     if (agree(ours.at(x, y), truth.visibility.at(x, y))) return Verdict::right;
@@ -39,7 +47,7 @@ glm::u8vec4 color_of(Verdict verdict, uint8_t visibility) {
 
 ShadowError measure_error(const Mask& ours, const Truth& truth) {
     check_sizes(ours, truth);
-    uint64_t judged = 0, wrong = 0, gross = 0, total_error = 0;
+    uint64_t judged = 0, wrong = 0, gross = 0, total_error = 0, penumbra = 0, penumbra_error = 0;
     for (uint32_t y = 0; y < ours.size.y; ++y) {
         for (uint32_t x = 0; x < ours.size.x; ++x) {
             const Verdict verdict = judge(ours, truth, x, y);
@@ -47,15 +55,19 @@ ShadowError measure_error(const Mask& ours, const Truth& truth) {
             ++judged;
             wrong += verdict != Verdict::right;
             gross += verdict == Verdict::gross;
-            total_error += std::abs(ours.at(x, y) - truth.visibility.at(x, y));
+            const int error = std::abs(ours.at(x, y) - truth.visibility.at(x, y));
+            total_error += error;
+            if (!in_penumbra(truth.visibility.at(x, y))) continue;
+            ++penumbra;
+            penumbra_error += error;
         }
     }
-    if (judged == 0) return {};
-    const auto mean = [&](uint64_t sum) { return static_cast<double>(sum) / static_cast<double>(judged); };
-    return {.wrong_percent = 100 * mean(wrong),
-            .gross_percent = 100 * mean(gross),
-            .mean_error = mean(total_error) / 255,
-            .judged_pixels = judged};
+    return {.wrong_percent = 100 * mean(wrong, judged),
+            .gross_percent = 100 * mean(gross, judged),
+            .mean_error = mean(total_error, judged) / 255,
+            .judged_pixels = judged,
+            .penumbra_error = mean(penumbra_error, penumbra) / 255,
+            .penumbra_pixels = penumbra};
 }
 
 Picture error_picture(const Mask& ours, const Truth& truth) {

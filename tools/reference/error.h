@@ -11,6 +11,8 @@ struct ShadowError {
     double gross_percent = 0; // wrong, and by as much against each true value within one pixel: acne, leaks, losses
     double mean_error = 0;    // absolute, from 0 to 1
     uint64_t judged_pixels = 0;
+    double penumbra_error = 0; // the mean error where the truth is between 0.02 and 0.98
+    uint64_t penumbra_pixels = 0;
 };
 
 ShadowError measure_error(const Mask& ours, const Truth& truth);

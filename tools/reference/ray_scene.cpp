@@ -68,26 +68,33 @@ struct RayScene::Plane {
     double height_above(glm::dvec3 position) const { return glm::dot(position - point, normal); }
 };
 
-struct RayScene::Query : embree::Context {
-    const RayScene* scene = nullptr;
-    const SurfacePoint* start = nullptr; // set for a shadow ray, with the two below
-    Plane start_plane{};
-    glm::dvec3 direction{0};
+// A shadow ray.
+struct RayScene::Segment {
+    glm::dvec3 start;
+    glm::dvec3 direction;
+    double length;
+    Plane start_plane{}; // all zero in the air
 
     // A plane that passes through the start, to within the errors, belongs to the surface that the ray is leaving:
-    // the same triangle, a neighbour or a duplicate.
-    bool lies_ahead(const Plane& plane) const {
-        double tolerance =
-            kTracingError * glm::length(start->position) + start_plane.tracing_error + plane.tracing_error;
+    // the same triangle, a neighbour or a duplicate. One through the end is the wall that the light is fixed to.
+    bool crosses(const Plane& plane) const {
+        double tolerance = kTracingError * glm::length(start) + start_plane.tracing_error + plane.tracing_error;
         if (glm::abs(glm::dot(plane.normal, start_plane.normal)) > kParallelCosine)
             tolerance += start_plane.authoring_error + plane.authoring_error;
-        const double height = plane.height_above(start->position);
-        return glm::abs(height) > tolerance && height * glm::dot(plane.normal, direction) < 0;
+        const double height = plane.height_above(start);
+        const double descent = -glm::sign(height) * glm::dot(plane.normal, direction);
+        return glm::abs(height) > tolerance && descent > 0 &&
+               descent * length - glm::abs(height) > tolerance + plane.authoring_error;
     }
 };
 
+struct RayScene::Query : embree::Context {
+    const RayScene* scene = nullptr;
+    const Segment* segment = nullptr; // none for a camera's ray
+};
+
 RayScene::RayScene(const Scene& scene, const Pose& pose, glm::dvec3 origin)
-    : scene_(scene), device_(rtcNewDevice(nullptr)) {
+    : scene_(scene), origin_(origin), device_(rtcNewDevice(nullptr)) {
     check_device();
     root_ = new_scene();
 
@@ -139,13 +146,20 @@ std::optional<SurfacePoint> RayScene::nearest(glm::dvec3 from, glm::dvec3 direct
                         .weights = weights_of(result.hit)};
 }
 
-bool RayScene::blocked(const SurfacePoint& from, glm::dvec3 direction) const {
+bool RayScene::blocked(const SurfacePoint& from, glm::dvec3 direction, double distance) const {
+    return blocked({from.position, direction, distance, plane_of(from.instance, from.triangle)});
+}
+
+bool RayScene::blocked(glm::dvec3 from, glm::dvec3 direction, double distance) const {
+    return blocked({from, direction, distance});
+}
+
+bool RayScene::blocked(const Segment& segment) const {
     Query query;
     query.scene = this;
-    query.start = &from;
-    query.start_plane = plane_of(from.instance, from.triangle);
-    query.direction = direction;
-    RTCRay ray = float_ray(from.position, direction);
+    query.segment = &segment;
+    RTCRay ray = float_ray(segment.start, segment.direction);
+    ray.tfar = static_cast<float>(segment.length);
     embree::occluded(root_.get(), query, ray);
     return ray.tfar < 0;
 }
@@ -155,7 +169,7 @@ void RayScene::filter(const RTCFilterFunctionNArguments* arguments) {
     const RTCHit hit = rtcGetHitFromHitN(arguments->hit, arguments->N, 0);
     const uint32_t instance = instance_of(hit);
     const bool counts = query.scene->is_solid(instance, hit.primID, weights_of(hit)) &&
-                        (!query.start || query.lies_ahead(query.scene->plane_of(instance, hit.primID)));
+                        (!query.segment || query.segment->crosses(query.scene->plane_of(instance, hit.primID)));
     if (!counts) arguments->valid[0] = 0;
 }
 

@@ -21,9 +21,12 @@ class RayScene {
 public:
     RayScene(const Scene& scene, const Pose& pose, glm::dvec3 origin);
 
-    // Directions have unit length.
+    glm::dvec3 origin() const { return origin_; }
+
+    // Directions have unit length. A distance may be infinite.
     std::optional<SurfacePoint> nearest(glm::dvec3 from, glm::dvec3 direction) const;
-    bool blocked(const SurfacePoint& from, glm::dvec3 direction) const;
+    bool blocked(const SurfacePoint& from, glm::dvec3 direction, double distance) const;
+    bool blocked(glm::dvec3 from, glm::dvec3 direction, double distance) const;
 
 private:
     struct Placement {
@@ -33,6 +36,7 @@ private:
     };
     struct Prototype;
     struct Plane;
+    struct Segment;
     struct Query;
 
     static void filter(const RTCFilterFunctionNArguments* arguments);
@@ -45,10 +49,12 @@ private:
     void check_device() const;
 
     const Mesh& mesh_of(uint32_t instance) const { return scene_.meshes[scene_.instances[instance].mesh]; }
+    bool blocked(const Segment& segment) const;
     Plane plane_of(uint32_t instance, uint32_t triangle) const;
     bool is_solid(uint32_t instance, uint32_t triangle, glm::dvec3 weights) const;
 
     const Scene& scene_;
+    glm::dvec3 origin_;
     std::vector<Placement> placements_; // one an instance
     embree::Owned<RTCDevice> device_;
     embree::Owned<RTCScene> root_;

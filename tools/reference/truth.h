@@ -6,8 +6,8 @@
 namespace gnomon::tools {
 
 struct Truth {
-    Mask visibility;       // 255 for sky, 0 where the surface faces away from the light
-    Image<uint8_t> judged; // 1 where a triangle is seen and faces the light (N.L >= 0.1), else 0
+    Mask visibility;       // 255 for sky, 0 where the surface faces away from the light or is out of its reach
+    Image<uint8_t> judged; // 1 where a triangle is seen, is within the light's reach and faces it (N.L >= 0.1), else 0
 };
 
 } // namespace gnomon::tools

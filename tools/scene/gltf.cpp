@@ -96,10 +96,28 @@ Lens read_lens(const tinygltf::Model& model, int index) {
     return {.fov_y = camera.perspective.yfov};
 }
 
-void add_light(const tinygltf::Light& light, uint32_t node, Scene& scene) {
-    if (light.type != "directional") return warn(scene.warnings, "point and spot lights are left out");
-    scene.lights.push_back(
-        {node, light.color.size() == 3 ? glm::vec3(glm::make_vec3(light.color.data())) : glm::vec3(1)});
+LightNode read_light(const tinygltf::Model& model, int index, uint32_t node) {
+    const tinygltf::Light& source = element(model.lights, index, "light");
+    const auto amount = [&](double number, const char* name) {
+        if (number < 0 || !fits_float(number)) refuse("the {} of light {} is out of range", name, index);
+        return number;
+    };
+    LightNode light{.node = node, .intensity = static_cast<float>(amount(source.intensity, "intensity"))};
+    if (source.color.size() == 3)
+        light.color = {amount(source.color[0], "color"), amount(source.color[1], "color"),
+                       amount(source.color[2], "color")};
+    if (source.type == "directional") return light;
+
+    light.type = LightType::point;
+    light.range = amount(source.range, "range");
+    if (source.type == "point") return light;
+
+    if (source.type != "spot") refuse("light {} is neither directional, point nor spot", index);
+    if (source.spot.outerConeAngle <= 0) refuse("the outerConeAngle of light {} is out of range", index);
+    light.type = LightType::spot;
+    light.half_angle = std::min(source.spot.outerConeAngle, glm::pi<double>());
+    light.inner_angle = std::clamp(source.spot.innerConeAngle, 0.0, light.half_angle);
+    return light;
 }
 
 // The nodes that show a mesh: the file's own, or a new child of it for each entry of EXT_mesh_gpu_instancing.
@@ -138,11 +156,13 @@ std::optional<uint32_t> skin_for(const Scene& scene, const Mesh& mesh, int skin)
 }
 
 void add_instances(Scene& scene, const std::vector<uint32_t>& meshes, const std::vector<uint32_t>& nodes, int skin) {
-    if (scene.instances.size() + meshes.size() * nodes.size() > kMaxInstances)
+    if (scene.instances.size() + scene.faint_instances.size() + meshes.size() * nodes.size() > kMaxInstances)
         refuse("the scene has more than {} instances", kMaxInstances);
     for (const uint32_t mesh : meshes) {
         const std::optional<uint32_t> checked_skin = skin_for(scene, scene.meshes[mesh], skin);
-        for (const uint32_t node : nodes) scene.instances.push_back({mesh, node, checked_skin});
+        const bool faint = is_faint(scene.materials[scene.meshes[mesh].material]);
+        std::vector<Instance>& instances = faint ? scene.faint_instances : scene.instances;
+        for (const uint32_t node : nodes) instances.push_back({mesh, node, checked_skin});
     }
 }
 
@@ -154,9 +174,12 @@ void check_world_transforms(const Scene& scene) {
             refuse("a node's world transform is not finite");
     };
     for (const Camera& camera : pose.cameras) check(camera.world_from_view);
-    for (const InstancePose& instance : pose.instances) {
-        check(instance.world_from_object);
-        for (const glm::mat4& joint : instance.deformation.joint_matrices) check(joint);
+    for (const Light& light : pose.lights) check(glm::dmat4(glm::dmat2x3(light.toward, light.position)));
+    for (const std::vector<InstancePose>* instances : {&pose.instances, &pose.faint_instances}) {
+        for (const InstancePose& instance : *instances) {
+            check(instance.world_from_object);
+            for (const glm::mat4& joint : instance.deformation.joint_matrices) check(joint);
+        }
     }
 }
 
@@ -179,7 +202,7 @@ Scene read_scene(const std::filesystem::path& path, AlphaHandling alpha) {
         if (source.camera != kAbsent) scene.cameras.push_back({node, read_lens(model, source.camera)});
         if (const int light = index_of(member(extension(source.extensions, "KHR_lights_punctual"), "light"));
             light != kAbsent)
-            add_light(element(model.lights, light, "light"), node, scene);
+            scene.lights.push_back(read_light(model, light, node));
         if (source.mesh != kAbsent) {
             auto& meshes = primitives[source.mesh];
             if (!meshes) meshes = read_primitives(model, source.mesh, materials, scene);
@@ -187,7 +210,7 @@ Scene read_scene(const std::filesystem::path& path, AlphaHandling alpha) {
         }
     }
     check_world_transforms(scene);
-    if (scene.instances.empty()) warn(scene.warnings, "the scene has no triangles");
+    if (scene.instances.empty() && scene.faint_instances.empty()) warn(scene.warnings, "the scene has no triangles");
     return scene;
 }
 

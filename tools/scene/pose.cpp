@@ -104,6 +104,18 @@ InstancePose skinned_pose(const Skin& skin, const std::vector<glm::dmat4>& world
     return pose;
 }
 
+Light placed(const LightNode& light, const glm::dmat4& world_from_light) {
+    return {.toward = unit_or(world_from_light[2], {0, 1, 0}),
+            .color = light.color,
+            .type = light.type,
+            .position = world_from_light[3],
+            .size = light.size,
+            .range = light.range,
+            .half_angle = light.half_angle,
+            .inner_angle = light.inner_angle,
+            .intensity = light.intensity};
+}
+
 void include(Bounds& bounds, glm::dvec3 point) {
     bounds.low = glm::min(bounds.low, point);
     bounds.high = glm::max(bounds.high, point);
@@ -126,23 +138,27 @@ Pose pose_at(const Scene& scene, double seconds) {
         world_from_node.push_back(node.parent ? world_from_node[*node.parent] * local : local);
     }
 
-    Pose pose;
-    pose.instances.reserve(scene.instances.size());
-    for (const Instance& instance : scene.instances) {
-        pose.instances.push_back(instance.skin ? skinned_pose(scene.skins[*instance.skin], world_from_node)
-                                               : InstancePose{world_from_node[instance.node]});
-        if (const size_t targets = scene.meshes[instance.mesh].morph_targets.size()) {
-            std::vector<float>& weights = pose.instances.back().deformation.morph_weights;
-            weights = current(instance.node).morph_weights;
-            weights.resize(targets);
+    const auto poses_of = [&](const std::vector<Instance>& instances) {
+        std::vector<InstancePose> poses;
+        poses.reserve(instances.size());
+        for (const Instance& instance : instances) {
+            poses.push_back(instance.skin ? skinned_pose(scene.skins[*instance.skin], world_from_node)
+                                          : InstancePose{world_from_node[instance.node]});
+            if (const size_t targets = scene.meshes[instance.mesh].morph_targets.size()) {
+                std::vector<float>& weights = poses.back().deformation.morph_weights;
+                weights = current(instance.node).morph_weights;
+                weights.resize(targets);
+            }
         }
-    }
+        return poses;
+    };
+
+    Pose pose{.instances = poses_of(scene.instances), .faint_instances = poses_of(scene.faint_instances)};
     for (const CameraNode& camera : scene.cameras) {
         const glm::dmat4& frame = world_from_node[camera.node];
         pose.cameras.push_back({rigid_frame(frame[3], frame[2], frame[1]), camera.lens});
     }
-    for (const LightNode& sun : scene.lights)
-        pose.lights.push_back({unit_or(world_from_node[sun.node][2], {0, 1, 0}), sun.color});
+    for (const LightNode& light : scene.lights) pose.lights.push_back(placed(light, world_from_node[light.node]));
     return pose;
 }
 

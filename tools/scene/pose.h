@@ -13,8 +13,17 @@ struct Camera {
 };
 
 struct Light {
-    glm::dvec3 toward{0, 1, 0}; // unit length
+    using Type = LightType;
+
+    glm::dvec3 toward{0, 1, 0}; // unit length; for a spot, minus its axis
     glm::vec3 color{1};
+    Type type = Type::sun;
+    glm::dvec3 position{0};
+    double size = 0;                        // a sun's angular diameter in radians, or a local light's radius
+    double range = 0;                       // of a local light; 0 is unlimited
+    double half_angle = glm::radians(45.0); // of a spot's cone, in radians, up to pi
+    double inner_angle = 0;                 // from the axis to where a spot starts to fade
+    float intensity = 1;                    // as glTF has it: lux for a sun, candela for a local light
 };
 
 // Morph targets apply first, then joints. Both are empty for a rigid instance.
@@ -35,6 +44,7 @@ struct Pose {
     std::vector<InstancePose> instances;
     std::vector<Camera> cameras;
     std::vector<Light> lights;
+    std::vector<InstancePose> faint_instances;
 };
 
 struct Bounds {

@@ -27,6 +27,8 @@ struct Material {
     std::optional<uint32_t> texture;
     // Set only with a texture: the surface exists where the texture's bilinear alpha is at least this.
     std::optional<float> alpha_cutoff;
+    bool blended = false; // meant to be seen through, with an opacity of `alpha` times the texture's
+    float alpha = 1;      // of the base colour
 };
 
 struct MorphTarget {
@@ -79,10 +81,18 @@ struct CameraNode {
     Lens lens;
 };
 
-// Shines down its node's -Z.
+enum class LightType { sun, point, spot };
+
+// Stands at its node's origin and shines down its -Z. The other fields are those of Light; no node scales them.
 struct LightNode {
     uint32_t node = 0;
     glm::vec3 color{1}; // linear
+    LightType type = LightType::sun;
+    double size = 0;
+    double range = 0;
+    double half_angle = glm::radians(45.0);
+    double inner_angle = 0;
+    float intensity = 1;
 };
 
 // Key frames of one property of one node. Before the first key and after the last, the value holds.
@@ -109,6 +119,8 @@ struct Scene {
     std::vector<Channel> channels;
     float haze_density = 0;            // per unit of distance
     std::vector<std::string> warnings; // what the file has that was left out
+    // Blended, and nowhere opaque enough to cast a shadow. Whatever does not draw glass can ignore them.
+    std::vector<Instance> faint_instances;
 };
 
 } // namespace gnomon::tools

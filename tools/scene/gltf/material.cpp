@@ -74,6 +74,10 @@ double least_alpha(const tinygltf::Material& material) {
 
 } // namespace
 
+bool is_faint(const Material& material) {
+    return material.blended && material.alpha < kBlendCutoff;
+}
+
 const MaterialUse& MaterialReader::use(int material) {
     if (!uses_.contains(material)) uses_.emplace(material, read_material(material));
     return uses_.at(material);
@@ -99,6 +103,9 @@ MaterialUse MaterialReader::read_material(int index) {
 
     const double cutoff = alpha_ == AlphaHandling::opaque ? 0 : least_alpha(source);
     if (cutoff <= 0) return use;
+    material.blended = source.alphaMode == "BLEND";
+    material.alpha = static_cast<float>(glm::clamp(color.a, 0.0, 1.0));
+    if (is_faint(material) && material.alpha > 0) return use;
     use.invisible = color.a < cutoff;
     if (use.invisible)
         warn(scene_.warnings, fmt::format("material {} is transparent, so its triangles are left out", index));

@@ -14,6 +14,9 @@ struct MaterialUse {
     glm::mat3x2 texture_from_uv{1};
 };
 
+// Whether its instances belong in Scene::faint_instances.
+bool is_faint(const Material& material);
+
 // Adds materials and textures to a scene as they are first asked for.
 class MaterialReader {
 public:
