@@ -1,4 +1,5 @@
 #include "near.h"
+#include "reference/tracer.h"
 #include "scene/demo.h"
 #include "scene/pose.h"
 #include "scene/shapes.h"
@@ -119,6 +120,24 @@ TEST(Demo, IsWellFormedRepeatableAndSmallEnoughForASoftwareDriver) {
         ASSERT_EQ(mesh.normals.size(), vertices);
         for (const glm::vec3& normal : mesh.normals) ASSERT_NEAR(glm::length(normal), 1, 1e-4);
     }
+}
+
+TEST(Demo, AtNightEveryLampLightsSomethingInView) {
+    const Scene scene = demo_scene(DemoTime::night);
+    EXPECT_LT(scene.sky_brightness, 0.1);
+    const Pose pose = pose_at(scene, 0);
+    const Tracer tracer(scene, pose);
+    std::map<Light::Type, int> counts;
+    for (Light light : pose.lights) {
+        ++counts[light.type];
+        light.size = 0;
+        const Truth truth = tracer.trace(pose.cameras.at(0), {128, 72}, light);
+        int lit = 0;
+        for (size_t i = 0; i < truth.judged.pixels.size(); ++i)
+            lit += truth.judged.pixels[i] && truth.visibility.pixels[i];
+        EXPECT_GT(lit, 5) << "at z = " << light.position.z;
+    }
+    EXPECT_EQ(counts.size(), 3u);
 }
 
 } // namespace

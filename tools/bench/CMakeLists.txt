@@ -1,2 +1,2 @@
-add_library(gnomon_bench STATIC benchmarks.cpp models.cpp)
+add_library(gnomon_bench STATIC atrium.cpp benchmarks.cpp forest.cpp models.cpp plaza.cpp subdivision.cpp)
 target_link_libraries(gnomon_bench PUBLIC gnomon_scene)

@@ -4,40 +4,53 @@
 
 #include <glm/gtc/matrix_transform.hpp>
 
+#include <algorithm>
+#include <stdexcept>
+
 namespace gnomon::tools {
+namespace {
 
-Model::Model(Scene& scene, Scene own, double height)
-    : own_(std::move(own)),
-      first_mesh_(static_cast<uint32_t>(scene.meshes.size())),
-      first_skin_(static_cast<uint32_t>(scene.skins.size())) {
-    const Bounds box = world_bounds(own_, pose_at(own_, 0));
+constexpr double kPosesPerSecond = 240;
+
+} // namespace
+
+Model::Model(Scene& scene, const Scene& own, double height) : instances_(own.instances) {
+    const Bounds box = world_bounds(own, pose_at(own, 0));
+    if (!(box.high.y > box.low.y)) throw std::runtime_error("a benchmark's model has no height");
     const glm::dvec3 foot((box.low.x + box.high.x) / 2, box.low.y, (box.low.z + box.high.z) / 2);
-    model_from_file_ = glm::translate(glm::scale(glm::dmat4(1), glm::dvec3(height / (box.high.y - box.low.y))), -foot);
+    const glm::dmat4 model_from_file =
+        glm::translate(glm::scale(glm::dmat4(1), glm::dvec3(height / (box.high.y - box.low.y))), -foot);
+    cycle_.resize(static_cast<size_t>(std::clamp(duration(own) * kPosesPerSecond, 1.0, 60 * kPosesPerSecond)));
+    for (size_t i = 0; i < cycle_.size(); ++i) {
+        cycle_[i] = pose_at(own, static_cast<double>(i) / kPosesPerSecond).instances;
+        for (InstancePose& instance : cycle_[i])
+            instance.world_from_object = model_from_file * instance.world_from_object;
+    }
 
+    for (Instance& instance : instances_) {
+        instance.mesh += static_cast<uint32_t>(scene.meshes.size());
+        if (instance.skin) *instance.skin += static_cast<uint32_t>(scene.skins.size());
+    }
     const auto first_texture = static_cast<uint32_t>(scene.textures.size());
-    scene.textures.insert(scene.textures.end(), own_.textures.begin(), own_.textures.end());
-    for (const Mesh& mesh : own_.meshes) {
-        Material material = own_.materials[mesh.material];
+    scene.textures.insert(scene.textures.end(), own.textures.begin(), own.textures.end());
+    for (const Mesh& mesh : own.meshes) {
+        Material material = own.materials[mesh.material];
         if (material.texture) *material.texture += first_texture;
         add_mesh(scene, mesh, material);
     }
     // The copies' poses come from pose_copy(), so the scene's skins need no joints.
-    scene.skins.resize(scene.skins.size() + own_.skins.size());
+    scene.skins.resize(scene.skins.size() + own.skins.size());
 }
 
 void Model::add_copy(Scene& scene) const {
-    for (const Instance& instance : own_.instances) {
-        Instance& added = scene.instances[add_instance(scene, first_mesh_ + instance.mesh)];
-        if (instance.skin) added.skin = first_skin_ + *instance.skin;
-    }
+    for (const Instance& instance : instances_)
+        scene.instances[add_instance(scene, instance.mesh)].skin = instance.skin;
 }
 
 void Model::pose_copy(Pose& pose, const glm::dmat4& world_from_model, double seconds) const {
-    const double period = duration(own_);
-    for (InstancePose& instance : pose_at(own_, period > 0 ? glm::mod(seconds, period) : 0).instances) {
-        pose.instances.push_back(
-            {world_from_model * model_from_file_ * instance.world_from_object, std::move(instance.deformation)});
-    }
+    const double step = glm::mod(glm::round(seconds * kPosesPerSecond), static_cast<double>(cycle_.size()));
+    for (const InstancePose& instance : cycle_[static_cast<size_t>(step)])
+        pose.instances.push_back({world_from_model * instance.world_from_object, instance.deformation});
 }
 
 Scene generated_statue() {

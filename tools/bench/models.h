@@ -9,7 +9,7 @@ namespace gnomon::tools {
 class Model {
 public:
     // Adds the meshes to `scene`. The model is scaled to `height`, and stands on its own origin.
-    Model(Scene& scene, Scene own, double height);
+    Model(Scene& scene, const Scene& own, double height);
 
     void add_copy(Scene& scene) const;
 
@@ -17,10 +17,8 @@ public:
     void pose_copy(Pose& pose, const glm::dmat4& world_from_model, double seconds) const;
 
 private:
-    Scene own_;
-    uint32_t first_mesh_;
-    uint32_t first_skin_;
-    glm::dmat4 model_from_file_;
+    std::vector<Instance> instances_;              // with the scene's meshes and skins
+    std::vector<std::vector<InstancePose>> cycle_; // posed beforehand, since a crowd asks a thousand times a frame
 };
 
 // Stand-ins.

@@ -17,6 +17,10 @@ constexpr glm::dvec3 kEye{-1.1, 2.45, 5.2};
 constexpr glm::dvec3 kTarget{-0.75, 1.35, -6};
 constexpr glm::dvec3 kTowardSun{-0.9, 0.33, -0.2};
 constexpr Color kSunlight{1, 0.87f, 0.68f};
+constexpr glm::dvec3 kTowardMoon{0.6, 0.6, -0.5};
+constexpr Color kMoonlight{0.55f, 0.7f, 1};
+constexpr Color kFlame{1, 0.62f, 0.28f};
+constexpr Color kFloodlight{1, 0.9f, 0.75f};
 
 constexpr float kLaneStart = -3.8f; // in z, under the terrace's edge
 constexpr float kLaneEnd = -62;
@@ -74,11 +78,48 @@ void add_lane(Scene& scene) {
         return 4.87f * glm::vec2(outward.x, outward.z);
     };
     for (int post = 0; post < 5; ++post) add_fence(scene, panel, round_terrace(post), round_terrace(post + 1));
+}
 
-    const uint32_t lantern = add_mesh(scene, lantern_mesh());
-    add_instance(scene, lantern, standing_at({-3.6f, -1.7f}, 20));
-    for (const float z : {-9.0f, -19.0f, -29.0f, -39.0f})
-        add_instance(scene, lantern, standing_at(by_lane(z, 1.9f), 90));
+void add_lanterns(Scene& scene, DemoTime time) {
+    const bool lit = time == DemoTime::night;
+    std::vector<Node> posts{standing_at({-3.6f, -1.7f}, 20)};
+    for (const float z : {-9.0f, -19.0f, -29.0f, -39.0f}) posts.push_back(standing_at(by_lane(z, 1.9f), 90));
+    const uint32_t lantern = add_mesh(scene, lantern_mesh(lit));
+    for (const Node& post : posts) {
+        add_instance(scene, lantern, post);
+        if (!lit) continue;
+        const uint32_t flame = add_node(scene, {.parent = scene.instances.back().node, .translation = kLanternFlame});
+        scene.lights.push_back(
+            {.node = flame, .color = kFlame, .type = LightType::point, .size = 0.015, .range = 18, .intensity = 14});
+    }
+}
+
+uint32_t add_aimed_node(Scene& scene, glm::dvec3 from, glm::dvec3 target) {
+    return add_node(scene, {.matrix = look_at(from, target).world_from_view});
+}
+
+// All are equally bright at their targets.
+void add_floodlight(Scene& scene, glm::vec3 from, glm::vec3 target, double half_angle_degrees) {
+    const float distance = glm::distance(from, target);
+    scene.lights.push_back({.node = add_aimed_node(scene, from, target),
+                            .color = kFloodlight,
+                            .type = LightType::spot,
+                            .size = 0.04,
+                            .range = 4 * distance,
+                            .half_angle = glm::radians(half_angle_degrees),
+                            .inner_angle = glm::radians(0.6 * half_angle_degrees),
+                            .intensity = 0.6f * distance * distance});
+}
+
+void add_night_lights(Scene& scene) {
+    add_floodlight(scene, {3.2f, 2.6f, 2.4f}, {0, 0.7f, 0}, 26);
+    add_floodlight(scene, {-6.4f, 0.4f, -6}, {-7.4f, 2.9f, -11}, 45);
+    add_floodlight(scene, on_ground({-7, -62}) + kUp, on_ground({2, -68}) + 10.0f * kUp, 38);
+    add_floodlight(scene, on_ground(kMillHill + glm::vec2(2, 22)) + kUp, on_ground(kMillHill) + kWindmillHub, 30);
+    scene.lights.push_back({.node = add_aimed_node(scene, kTowardMoon, {0, 0, 0}),
+                            .color = kMoonlight,
+                            .size = glm::radians(0.5),
+                            .intensity = 0.05f});
 }
 
 void add_garden(Scene& scene) {
@@ -201,10 +242,11 @@ void add_trees(Scene& scene) {
 } // namespace
 } // namespace demo
 
-Scene demo_scene() {
+Scene demo_scene(DemoTime time) {
     Scene scene{.textures = {demo::leaf_texture()}, .haze_density = 1.0F / 6000};
     demo::place(scene, demo::terrain_mesh());
     demo::add_lane(scene);
+    demo::add_lanterns(scene, time);
     demo::add_garden(scene);
     demo::add_hamlet(scene);
     demo::add_windmill(scene);
@@ -212,8 +254,12 @@ Scene demo_scene() {
 
     const Camera camera = look_at(demo::kEye, demo::kTarget, {.fov_y = glm::radians(50.0)});
     scene.cameras.push_back({add_node(scene, {.matrix = camera.world_from_view}), camera.lens});
-    const Camera from_sun = look_at(demo::kTowardSun, {0, 0, 0});
-    scene.lights.push_back({add_node(scene, {.matrix = from_sun.world_from_view}), demo::kSunlight});
+    if (time == DemoTime::day) {
+        scene.lights.push_back({demo::add_aimed_node(scene, demo::kTowardSun, {0, 0, 0}), demo::kSunlight});
+    } else {
+        demo::add_night_lights(scene);
+        scene.sky_brightness = 0.03f;
+    }
     return scene;
 }
 

@@ -5,8 +5,13 @@
 
 namespace gnomon::tools {
 
-// A sundial in a hamlet, in metres, with detail from millimetres to kilometres, one camera and one sun.
+enum class DemoTime {
+    day,   // one sun
+    night, // lanterns and floodlights, and last a faint moon
+};
+
+// A sundial in a hamlet, in metres, with detail from millimetres to kilometres and one camera.
 // The windmill turns for ten minutes. Every call gives the same scene.
-Scene demo_scene();
+Scene demo_scene(DemoTime time = DemoTime::day);
 
 } // namespace gnomon::tools

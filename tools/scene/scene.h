@@ -121,6 +121,7 @@ struct Scene {
     std::vector<std::string> warnings; // what the file has that was left out
     // Blended, and nowhere opaque enough to cast a shadow. Whatever does not draw glass can ignore them.
     std::vector<Instance> faint_instances;
+    float sky_brightness = 1; // multiplies the sky, its light and the haze: 1 is day
 };
 
 } // namespace gnomon::tools

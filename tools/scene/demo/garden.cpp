@@ -153,7 +153,7 @@ Mesh pergola_mesh() {
     return std::move(model.mesh);
 }
 
-Mesh lantern_mesh() {
+Mesh lantern_mesh(bool lit) {
     constexpr float kLamp = 2.75f;
     Model model;
     add_turned(model, {0, 0, 0}, {{0.13f, 0}, {0.08f, 0.15f}, {0.07f, 0.7f}, {0.04f, 0.8f}, {0.028f, kLamp}}, kIron,
@@ -162,7 +162,7 @@ Mesh lantern_mesh() {
     for (const float z : {-0.11f, 0.11f})
         add_hoop(model, {0, kLamp - 0.39f, z}, {0, 0.08f, 0}, {0, 0, 0.08f}, 0.007f, kIron);
     model.cone(kLamp * kUp, {0.06f, 0.14f}, 0.04f, kIron, 6);
-    model.ball((kLamp + 0.2f) * kUp, 0.085f, {1, 0.8f, 0.45f});
+    if (!lit) model.ball((kLamp + 0.2f) * kUp, 0.085f, {1, 0.8f, 0.45f});
     for (int bar = 0; bar < 6; ++bar) {
         const glm::vec3 outward = heading(60 * static_cast<float>(bar));
         model.rod((kLamp + 0.04f) * kUp + 0.13f * outward, (kLamp + 0.44f) * kUp + 0.21f * outward, {0.01f, 0.01f},

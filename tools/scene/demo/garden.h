@@ -15,7 +15,11 @@ Mesh terrace_mesh();
 Mesh lane_mesh(const std::vector<glm::vec3>& centre_line); // a row of stones between each pair of points
 Mesh fence_panel_mesh();                                   // runs along +Z
 Mesh pergola_mesh();
-Mesh lantern_mesh();
 Mesh bench_mesh(); // faces +Z
+
+constexpr glm::vec3 kLanternFlame{0, 3.1f, 0};
+
+// A lit one has no bulb, which would shut its light in.
+Mesh lantern_mesh(bool lit);
 
 } // namespace gnomon::tools::demo
