@@ -2,6 +2,8 @@
 
 #include "api/arguments.h"
 
+#include <glm/gtc/matrix_transform.hpp>
+
 #include <cinttypes>
 
 using namespace gnomon;
@@ -87,7 +89,9 @@ void GnomonContext::resolve(VkCommandBuffer handle, const GnomonResolveDesc& des
     const CameraState& camera = lighting_.camera(desc.camera);
     if (!camera.marked) fail(GNOMON_WRONG_ORDER, "camera was not marked in this frame");
     const GnomonDepthDesc depth = desc.depth ? checked(desc.depth) : camera.depth;
-    const CameraModel model = desc.depth ? model_camera(depth) : camera.model;
+    CameraModel model = desc.depth ? model_camera(depth) : camera.model;
+    // The views were placed relative to the eye that marked them.
+    model.offset_from_pixel = glm::translate(glm::dmat4(1), model.eye - camera.model.eye) * model.offset_from_pixel;
     for (uint32_t i = 0; i < desc.light_count; ++i) lighting_.clipmap_of(desc.camera, desc.lights[i]);
     frames_.reserve_images(desc.light_count);
 
