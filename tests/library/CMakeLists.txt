@@ -1,0 +1,23 @@
+find_package(rapidcheck REQUIRED)
+
+add_executable(gnomon_library_tests
+    bare_host.cpp faults.cpp header_check.c internals.cpp rig.cpp scenes.cpp
+    cache_test.cpp
+    cameras_test.cpp
+    cases_test.cpp
+    casters_test.cpp
+    errors_test.cpp
+    memory_test.cpp
+    pool_test.cpp
+    properties_test.cpp)
+gnomon_embed_shaders(gnomon_library_tests ${CMAKE_CURRENT_SOURCE_DIR} do_nothing.comp)
+set_source_files_properties(faults.cpp internals.cpp PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/src)
+set_target_properties(gnomon_library_tests PROPERTIES C_STANDARD 99 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
+target_compile_options(gnomon_library_tests PRIVATE $<$<COMPILE_LANG_AND_ID:C,GNU,Clang>:-pedantic-errors>)
+target_link_libraries(gnomon_library_tests PRIVATE gnomon_reference gnomon_renderer rapidcheck GTest::gtest_main)
+
+# A process for each test would spend most of its time starting Vulkan.
+foreach(shard 0 1)
+    add_test(NAME library_${shard} COMMAND gnomon_library_tests)
+    set_tests_properties(library_${shard} PROPERTIES ENVIRONMENT "GTEST_TOTAL_SHARDS=2;GTEST_SHARD_INDEX=${shard}")
+endforeach()

@@ -1,0 +1,58 @@
+#include "internals.h"
+
+#include "api/context.h"
+#include "rig.h"
+
+#include <cstring>
+
+namespace gnomon::tests {
+namespace {
+
+template <typename Record>
+std::vector<Record> download(const GnomonContext* context, uint32_t binding, VkDeviceSize skipped = 0) {
+    const gpu::Range& range = context->tables().buffers[binding];
+    const VkBufferCopy region{range.offset + skipped, 0, range.size - skipped};
+    const Buffer copy(device(), region.size, Buffer::Place::read_back);
+    device().run([&](VkCommandBuffer commands) {
+        barrier(commands, kAnything, kCopying);
+        vkCmdCopyBuffer(commands, range.buffer, copy.handle(), 1, &region);
+        barrier(commands, kCopying, kCpuReading);
+    });
+    std::vector<Record> records(region.size / sizeof(Record));
+    std::memcpy(static_cast<void*>(records.data()), copy.bytes().data(), records.size() * sizeof(Record));
+    return records;
+}
+
+} // namespace
+
+std::string audit_pool(const GnomonContext* context, const GnomonStatistics& statistics) {
+    const auto table = download<uint32_t>(context, kPageTableBinding);
+    const auto pages = download<PoolPage>(context, kCacheBinding, sizeof(CacheHeader));
+    const auto available = download<uint32_t>(context, kAvailableBinding);
+    const Tally tally = download<Tally>(context, kTallyBinding)[0];
+    const auto fault = [](size_t page, const char* what) { return "pool page " + std::to_string(page) + what; };
+    if (tally.taken > tally.available) return "more pages were taken than were available";
+
+    // Pool pages count from 1.
+    std::vector<uint32_t> owners(size_t{1} << kPoolIndexBits);
+    for (uint32_t slot = 0; slot < table.size(); ++slot) {
+        const uint32_t static_page = table[slot] % owners.size();
+        const uint32_t dynamic_page = (table[slot] >> kPoolIndexBits) % owners.size();
+        if (std::max(static_page, dynamic_page) > pages.size()) return "an entry points beyond the pool";
+        ++owners[static_page];
+        owners[dynamic_page] += dynamic_page != static_page;
+        if (static_page != 0 && pages[static_page - 1].epoch != 0 && pages[static_page - 1].slot != slot)
+            return fault(static_page, " is mapped where it does not belong");
+    }
+    for (size_t page = 1; page <= pages.size(); ++page) {
+        if (owners[page] > 1) return fault(page, " is mapped twice");
+        if (pages[page - 1].epoch != 0) owners[page] = 1;
+    }
+    for (uint32_t i = tally.taken; i < tally.available; ++i) ++owners[available[i]];
+    for (size_t page = 1; page <= pages.size(); ++page) {
+        if (owners[page] != 1) return fault(page, owners[page] == 0 ? " has leaked" : " is free and in use at once");
+    }
+    return statistics.pool_pages_free == tally.available - tally.taken ? "" : "pool_pages_free is wrong";
+}
+
+} // namespace gnomon::tests

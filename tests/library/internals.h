@@ -1,0 +1,13 @@
+// All that the tests know of the library's tables.
+#pragma once
+
+#include <gnomon/gnomon.h>
+
+#include <string>
+
+namespace gnomon::tests {
+
+// What is wrong with the pool's books after the frame that `statistics` describes, which must be the last; or nothing.
+std::string audit_pool(const GnomonContext* context, const GnomonStatistics& statistics);
+
+} // namespace gnomon::tests

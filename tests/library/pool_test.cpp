@@ -1,0 +1,131 @@
+// When something runs out, shadows blur or slow down, and are never lost.
+#include "internals.h"
+#include "rig.h"
+
+#include <gtest/gtest.h>
+
+namespace gnomon::tests {
+namespace {
+
+// Fine texels make a small picture want as many pages as a large one.
+constexpr LightOptions kHungry{.resolution_bias = -2};
+
+TEST(Pool, ASmallOneOnlyBlursAndHoldsSteady) {
+    for (const uint32_t pages : {GNOMON_MIN_POOL_PAGES, 32}) {
+        Rig rig(yard(), {.pool_pages = pages});
+        rig.frame.lights = {kHungry};
+        const Mask first = rig.render();
+        EXPECT_GT(rig.statistics().pages_requested, pages);
+        EXPECT_GT(rig.statistics().pages_degraded, 0U);
+        EXPECT_GT(rig.statistics().resolution_bias, 0);
+        EXPECT_LE(count_beyond_blur(first, rig.truth(), 2), kStrayPixels);
+        EXPECT_LT(measure_error(first, rig.truth()).wrong_percent, 3);
+        for (int frame = 0; frame < 3; ++frame) {
+            EXPECT_EQ(percent_differing(rig.render(), first), 0);
+            EXPECT_EQ(rig.statistics().pages_drawn, 0U);
+        }
+
+        // Now there is no room for a second layer either.
+        for (int step = 1; step <= 3; ++step) {
+            rig.place(kCrate, {-2 + 0.5 * step, 0.75, 1});
+            rig.place(kGround, {0.1 * step, 0, 0});
+            rig.render();
+            EXPECT_EQ(audit_pool(rig.renderer.context(), rig.statistics()), "");
+        }
+        EXPECT_EQ(rig.worst_staleness(), 0);
+    }
+}
+
+TEST(Pool, SharpnessFallsAtOnceAndReturnsGradually) {
+    Rig rig(yard(), {.pool_pages = 40});
+    const Mask sharp = rig.render();
+    ASSERT_EQ(rig.statistics().pages_degraded, 0U);
+
+    rig.frame.lights = {kHungry};
+    EXPECT_LE(count_beyond_blur(rig.render(), rig.truth(), 1), kStrayPixels);
+    float bias = rig.statistics().resolution_bias;
+    ASSERT_GT(bias, 0.5F);
+
+    rig.frame.lights = {};
+    Mask mask;
+    while (bias > 0) {
+        mask = rig.render();
+        const float fall = bias - rig.statistics().resolution_bias;
+        ASSERT_GT(fall, 0);
+        EXPECT_LE(fall, 0.5F);
+        bias -= fall;
+    }
+    EXPECT_EQ(rig.statistics().pages_degraded, 0U);
+    EXPECT_EQ(percent_differing(mask, sharp), 0);
+}
+
+TEST(Pool, ADemandThatHoversRoundItsSizeDoesNotFlicker) {
+    const auto sway = [](Rig& rig, int frame) {
+        rig.frame.lights = {kHungry};
+        rig.look(look_at({1, 5, 8}, {0, frame % 2 == 0 ? 0 : 0.15, 0}));
+        rig.render();
+        return rig.statistics();
+    };
+    Rig tiny(yard(), {.pool_pages = 32});
+    const uint32_t even = sway(tiny, 0).pages_requested, odd = sway(tiny, 1).pages_requested;
+    ASSERT_NE(even, odd);
+
+    Rig rig(yard(), {.pool_pages = std::min(even, odd)});
+    sway(rig, 0);
+    const float bias = sway(rig, 1).resolution_bias;
+    EXPECT_GT(bias, 0);
+    for (int frame = 2; frame < 6; ++frame) EXPECT_EQ(sway(rig, frame).resolution_bias, bias);
+}
+
+TEST(Pool, OldPagesMakeRoomForNewOnes) {
+    Rig rig(yard(), {.pool_pages = 48});
+    uint32_t drawn = 0;
+    for (int turn = 0; turn < 8; ++turn) {
+        rig.look(look_at(direction_at(20 + 8 * turn, 135 * turn) * (3.0 + 2 * (turn % 3)), {0, 0, 0}));
+        rig.render();
+        drawn += rig.statistics().pages_drawn;
+        EXPECT_EQ(rig.statistics().pages_degraded, 0U) << turn;
+        EXPECT_EQ(audit_pool(rig.renderer.context(), rig.statistics()), "") << turn;
+    }
+    EXPECT_GT(drawn, 48U);
+    EXPECT_LE(rig.worst_staleness(), 0.01);
+}
+
+TEST(PageBudget, SpreadsACameraCutOverFrames) {
+    constexpr uint32_t kBudget = 20;
+    Rig rig(yard(), {.pool_pages = 512});
+    rig.frame.lights = {kHungry};
+    rig.look(look_at({1, 5, 8}, {2, 0, 20}));
+    rig.render();
+
+    rig.look(yard().camera);
+    rig.frame.page_budget = kBudget;
+    const Truth truth = rig.truth();
+    int frames = 0;
+    do {
+        ASSERT_LT(++frames, 30) << "it never catches up";
+        EXPECT_LE(count_beyond_blur(rig.render(), truth, 2), kStrayPixels) << frames;
+        EXPECT_LE(rig.statistics().pages_drawn, kBudget) << frames;
+        EXPECT_EQ(audit_pool(rig.renderer.context(), rig.statistics()), "") << frames;
+    } while (rig.statistics().pages_degraded != 0);
+    EXPECT_GT(frames, 1);
+    EXPECT_EQ(percent_differing(rig.result(), rig.render_afresh(rig.frame)), 0);
+}
+
+TEST(WorkLists, OverflowingThemChangesNoPixel) {
+    Rig roomy(yard()), cramped(yard(), {.pool_pages = 256, .work_capacity = 64});
+    for (int step = 0; step < 3; ++step) {
+        for (Rig* rig : {&roomy, &cramped}) {
+            // Each layer in turn, then the path that a turning sun takes.
+            rig->shine(direction_at(50, 10.0 * step));
+            rig->place(kBall, {2.5 - step, 1.2, 1.5});
+            rig->render();
+        }
+        EXPECT_EQ(roomy.statistics().work_overflows, 0U);
+        EXPECT_GT(cramped.statistics().work_overflows, 0U);
+        EXPECT_EQ(percent_differing(cramped.result(), roomy.result()), 0) << step;
+    }
+}
+
+} // namespace
+} // namespace gnomon::tests

@@ -1,0 +1,65 @@
+// What the library's tests share: one validated device, a renderer round a scene, and ways to judge a mask.
+#pragma once
+
+#include "reference/error.h"
+#include "renderer/renderer.h"
+#include "scenes.h"
+
+namespace gnomon::tests {
+
+// Any message from the validation layer or its synchronisation checks fails the test that is running.
+const Device& device();
+
+constexpr RendererSettings kRoomyPool{.pool_pages = 256};
+
+// Tests change `frame` and render it again.
+class Rig {
+public:
+    explicit Rig(Setting setting, const RendererSettings& settings = kRoomyPool);
+
+    void look(const Camera& camera, size_t shot = 0, glm::uvec2 size = kSize);
+    void shine(glm::dvec3 toward, size_t light = 0);
+    void place(size_t instance, glm::dvec3 position);
+
+    // Returns the first mask of the first shot.
+    Mask render();
+
+    // Renders from an empty cache with every caster static, so that neither the cache nor its layers have a say.
+    FrameResult render_afresh(FrameRequest request);
+
+    const FrameResult& result() const { return result_; }
+    const GnomonStatistics& statistics() const { return result_.statistics; }
+
+    // The greatest share of pixels, in percent, by which a mask that render() made differs from one made afresh.
+    // It empties the cache and the history.
+    double worst_staleness();
+
+    Truth truth(size_t shot = 0, size_t light = 0) const;
+
+    const Scene scene;
+    FrameRequest frame;
+    Renderer renderer;
+
+private:
+    std::vector<Camera> cameras_;
+    FrameResult result_;
+    std::vector<FrameRequest> history_;
+    std::vector<FrameResult> results_;
+};
+
+// Of the pixels that differ by more than `tolerance`.
+double percent_differing(const Mask& a, const Mask& b, int tolerance = 0);
+
+// The greatest over all shots and lights.
+double percent_differing(const FrameResult& a, const FrameResult& b);
+
+// Of the judged pixels.
+double percent_shadowed(const Truth& truth);
+
+// Judged pixels that are wrong although the truth is the same for `reach` pixels all round: blur cannot explain them.
+size_t count_beyond_blur(const Mask& ours, const Truth& truth, uint32_t reach);
+
+// In the yard, casters hide parts of shadows, and a few pixels may show the blur of an edge that is out of sight.
+constexpr size_t kStrayPixels = 4;
+
+} // namespace gnomon::tests
