@@ -9,7 +9,8 @@
 struct LookUp {
     vec3 position; // with the bias added
     vec2 slope;    // of the receiver's plane
-    float width;   // of the box, from 1 to 2
+    float doubt;   // how much steeper the true surface may be
+    float width;   // of the box, up to 3
 };
 
 // The depth of the caster nearest the light, in either layer.
@@ -33,26 +34,20 @@ Rect texels_read(LookUp look_up) {
 
 // The page under the point must be mapped. Texels in a neighbour that is not are left out.
 float filter_hard(uint view, LookUp look_up) {
-    const vec2 low = look_up.position.xy - 0.5 * look_up.width;
-    const ivec2 first = ivec2(low);
-    const vec2 first_weight = vec2(first + 1) - low;
-    const vec2 last_weight = max(look_up.width - first_weight - 1, 0);
-    const vec2 weights[3] = {first_weight, look_up.width - first_weight - last_weight, last_weight};
-    const vec2 first_offset = vec2(first) + 0.5 - look_up.position.xy;
-
+    const ivec2 first = ivec2(look_up.position.xy - 1.5);
     float lit = 0;
     float total = 0;
-    [[unroll]] for (int y = 0; y < 3; ++y) {
-        [[unroll]] for (int x = 0; x < 3; ++x) {
-            const ivec2 texel = first + ivec2(x, y);
-            const float weight = weights[x].x * weights[y].y;
-            const uint entry = page_table[slot_of(view, texel >> kPageShift)];
-            if (weight == 0 || entry == 0) continue;
-            // Following the plane only upward keeps a wrong guess at it from darkening anything.
-            const float rise = max(dot(look_up.slope, first_offset + vec2(x, y)), 0);
-            lit += caster_depth(entry, texel) <= look_up.position.z + rise ? weight : 0;
-            total += weight;
-        }
+    [[unroll]] for (int i = 0; i < 16; ++i) {
+        const ivec2 texel = first + ivec2(i % 4, i / 4);
+        const vec2 offset = vec2(texel) + 0.5 - look_up.position.xy;
+        const vec2 cover = clamp(0.5 * look_up.width + 0.5 - abs(offset), 0, 1);
+        const float weight = cover.x * cover.y;
+        const uint entry = page_table[slot_of(view, texel >> kPageShift)];
+        if (weight == 0 || entry == 0) continue;
+        // Following the plane only upward keeps a wrong guess at it from darkening anything.
+        const vec2 rise = max(look_up.slope * offset, 0) + look_up.doubt * abs(offset);
+        lit += caster_depth(entry, texel) <= look_up.position.z + rise.x + rise.y ? weight : 0;
+        total += weight;
     }
     return lit / total;
 }

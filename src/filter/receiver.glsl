@@ -6,9 +6,8 @@
 #include "virtual/clipmap.glsl"
 
 // In pixels.
-const float kLeastError = 0.03;   // the host's rasteriser snaps vertices too
-const float kMostRoughness = 0.5; // allowed for where the neighbours are on other triangles
-const float kRoughnessWeight = 1;
+const float kLeastError = 0.015; // the host's rasteriser snaps vertices too
+const float kFlatMiss = 0.005;
 const float kSteepestGuess = 8; // depth per pixel that is believed without a second neighbour's support
 
 // All in light space and world units.
@@ -67,12 +66,9 @@ Receiver find_receiver(ivec2 pixel, float depth) {
     receiver.normal = (camera.flags & kCameraMirrored) != 0 ? -normal : normal;
 
     const float facing = abs(dot(normal, deeper));
-    const float roughness = any(jumps)
-                                ? kMostRoughness
-                                : min(largest(misses) * facing / pixels_per_depth * kRoughnessWeight, kMostRoughness);
     const float quantisation = 3 * step * facing;
-    receiver.error = (kLeastError + roughness + quantisation) * point.w * camera.pixel_scale;
-    receiver.is_flat = !any(jumps) && largest(misses) * facing / pixels_per_depth + quantisation < 0.05;
+    receiver.error = (kLeastError + quantisation) * point.w * camera.pixel_scale;
+    receiver.is_flat = !any(jumps) && largest(misses) * facing / pixels_per_depth + quantisation < kFlatMiss;
     return receiver;
 }
 

@@ -14,8 +14,13 @@ layout(set = 1, binding = kMaskBinding) uniform writeonly image2D mask;
 const float kLeastFacing = 0.01;
 const float kLeastRoughFacing = 0.1;
 
-// In texels, for the creases between the triangles that one box spans.
-const float kTexelBias = 0.25;
+// For the creases between the triangles that one box spans, and for slivers, whose depths the host only roughly knows.
+const float kBiasTexels = 0.15;
+const float kBiasPixels = 0.3;
+const float kRoughDoubt = 0.4;
+
+// A box this much wider than the texels places an edge best: narrower shows their corners, wider loses thin shadows.
+const float kBoxWidth = 1.5;
 
 vec3 shading_normal(ivec2 pixel) {
     vec3 normal = texelFetch(normal_buffer, clamp(pixel, camera.viewport.xy, camera.viewport.zw), 0).xyz;
@@ -74,12 +79,15 @@ float visibility(ivec2 pixel) {
     const float depth = depth_at(pixel);
     if (depth == 0) return 1;
     const Receiver receiver = find_receiver(pixel, depth);
-    const float allowance = terminator_allowance(pixel, receiver);
+    const float allowance = receiver.is_flat ? terminator_allowance(pixel, receiver) : 0;
     if (receiver.is_flat && receiver.normal.z <= 0 && allowance == 0) return 0;
 
-    const float facing = max(receiver.normal.z, receiver.is_flat ? kLeastFacing : kLeastRoughFacing);
-    const vec3 position = receiver.position + vec3(0, 0, receiver.error / facing + allowance);
-    const vec2 slope = -receiver.normal.xy / facing;
+    const bool trusts_depths = receiver.is_flat || (camera.flags & kCameraHasNormals) == 0;
+    const vec3 normal = trusts_depths ? receiver.normal : shading_normal(pixel);
+    const float facing = max(normal.z, receiver.is_flat ? kLeastFacing : kLeastRoughFacing);
+    const float bias = receiver.error / facing + kBiasPixels * receiver.w * camera.pixel_scale + allowance;
+    const vec3 position = receiver.position + vec3(0, 0, bias);
+    const vec2 slope = -normal.xy / facing;
 
     const uint finest = cache.finest_levels[camera.clipmap];
     vec2 unused;
@@ -91,7 +99,8 @@ float visibility(ivec2 pixel) {
     float width = uintBitsToFloat(size & (1u << kLevelShift) - 1 | floatBitsToUint(1.0));
     for (uint rung = (size >> kLevelShift) - finest; rung < kClipmapViews; ++rung, width = 1) {
         const uint view = rung < kLevels ? view_of_level(finest + rung) : camera.clipmap * kClipmapViews + rung;
-        const LookUp look_up = LookUp(in_view(view, position) + vec3(0, 0, kTexelBias), slope, width);
+        const LookUp look_up = LookUp(in_view(view, position) + vec3(0, 0, kBiasTexels), slope,
+                                      receiver.is_flat ? 0 : kRoughDoubt, kBoxWidth * width);
         if (fits_window(look_up.position.xy) && is_complete(view, look_up)) return filter_hard(view, look_up);
     }
     return 1;

@@ -11,7 +11,7 @@ layout(push_constant) uniform Push {
 layout(set = 1, binding = kDepthBinding) uniform sampler2D depth_buffer;
 
 // How far from a receiver the filter reads, in texels, with a little to spare.
-const float kFilterReach = 1.25;
+const float kFilterReach = 1.75;
 
 // Relative to the far end, so 0 is sky. Taking that off first keeps what precision a depth near 1 has.
 float depth_at(ivec2 pixel) {
