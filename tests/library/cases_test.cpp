@@ -113,6 +113,22 @@ TEST(Cases, ShadowsAreTheSameFarFromTheOrigin) {
     }
 }
 
+// Powers of two, so that the texels fall in the same places.
+TEST(Cases, NoUnitIsAssumed) {
+    Rig rig(yard());
+    const Pose in_metres = rig.frame.pose;
+    rig.look(look_at({1, 5, 8}, {0, 0, 0}));
+    const Mask expected = rig.render();
+    for (const double unit : {0x1p-14, 0x1p-5, 0x1p9, 0x1p20}) {
+        for (size_t i = 0; i < in_metres.instances.size(); ++i) {
+            rig.frame.pose.instances[i].world_from_object =
+                glm::dmat4(glm::dmat3(unit)) * in_metres.instances[i].world_from_object;
+        }
+        rig.look(look_at(glm::dvec3(1, 5, 8) * unit, {0, 0, 0}));
+        EXPECT_LE(percent_differing(rig.render(), expected, 1), 0.01) << unit;
+    }
+}
+
 TEST(Cases, ATowerBehindTheCameraCastsToItsTip) {
     const double tip = 2 + 60 / glm::tan(glm::radians(15.0));
     Rig rig(tower());

@@ -79,6 +79,19 @@ TEST(Casters, DeformedOnesTakeAnyStrideAndReturnToRest) {
     EXPECT_EQ(percent_differing(host.render(), rest), 0);
 }
 
+TEST(Casters, OwningHandlesDestroyWhatTheyHoldOnce) {
+    BareHost host;
+    const UniqueMesh mesh(host.context, host.add_mesh(geometry_of(roof_mesh({0, 0}, 20))));
+    UniqueInstance kept;
+    {
+        UniqueInstance passing(host.context, host.add_instance(mesh.get()));
+        kept = std::move(passing);
+    }
+    EXPECT_EQ(percent_differing(host.render(), Mask(kPlanSize, 0)), 0);
+    kept = {};
+    EXPECT_EQ(percent_differing(host.render(), Mask(kPlanSize, 255)), 0);
+}
+
 TEST(Casters, ThousandsCanJoinASceneThatIsCached) {
     constexpr int kRows = 60;
     constexpr double kSpacing = 0.1;

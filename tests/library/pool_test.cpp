@@ -91,6 +91,26 @@ TEST(Pool, OldPagesMakeRoomForNewOnes) {
     EXPECT_LE(rig.worst_staleness(), 0.01);
 }
 
+// Only the coarse pages fit, whose texels are several pixels wide.
+TEST(Pool, FourPagesForEachCameraStillShowLargeShadows) {
+    constexpr uint32_t kBlur = 6;
+    const Mask lit(kSize / 2U, 255);
+    Rig rig(yard(), {.pool_pages = GNOMON_MIN_POOL_PAGES});
+    for (size_t shot = 0; shot < 4; ++shot)
+        rig.look(look_at(direction_at(60, 90.0 * static_cast<double>(shot)) * 12.0, {0, 0, 0}), shot, lit.size);
+    rig.frame.pose.instances[kCrate].world_from_object = glm::dmat3(4);
+    for (int step = 0; step < 2; ++step) {
+        rig.place(kCrate, {12 + step, 20, -9});
+        rig.render();
+        EXPECT_EQ(audit_pool(rig.renderer.context(), rig.statistics()), "");
+        for (size_t shot = 0; shot < 4; ++shot) {
+            const Truth truth = rig.truth(shot);
+            ASSERT_GT(count_beyond_blur(lit, truth, kBlur), 20U);
+            EXPECT_EQ(count_beyond_blur(rig.result().shots[shot].masks[0], truth, kBlur), 0U) << shot;
+        }
+    }
+}
+
 TEST(PageBudget, SpreadsACameraCutOverFrames) {
     constexpr uint32_t kBudget = 20;
     Rig rig(yard(), {.pool_pages = 512});
@@ -112,6 +132,24 @@ TEST(PageBudget, SpreadsACameraCutOverFrames) {
     EXPECT_EQ(percent_differing(rig.result(), rig.render_afresh(rig.frame)), 0);
 }
 
+TEST(PageBudget, HoldsASteadyResolutionUnderATurningSunAndRecoversWhenItStops) {
+    constexpr uint32_t kBudget = 48;
+    Rig rig(yard(), {.pool_pages = 512});
+    rig.frame.lights = {kHungry};
+    rig.frame.page_budget = kBudget;
+    std::vector<float> biases;
+    for (int step = 0; step < 6; ++step) {
+        rig.shine(direction_at(50, 0.02 * step));
+        EXPECT_LE(count_beyond_blur(rig.render(), rig.truth(), 2), kStrayPixels) << step;
+        EXPECT_LE(rig.statistics().pages_drawn, kBudget) << step;
+        biases.push_back(rig.statistics().resolution_bias);
+    }
+    EXPECT_GT(biases[0], 0);
+    EXPECT_EQ(biases, std::vector(biases.size(), biases[0]));
+    for (int still = 0; still < 20 && rig.statistics().pages_degraded != 0; ++still) rig.render();
+    EXPECT_EQ(percent_differing(rig.result(), rig.render_afresh(rig.frame)), 0);
+}
+
 TEST(WorkLists, OverflowingThemChangesNoPixel) {
     Rig roomy(yard()), cramped(yard(), {.pool_pages = 256, .work_capacity = 64});
     for (int step = 0; step < 3; ++step) {
@@ -125,6 +163,12 @@ TEST(WorkLists, OverflowingThemChangesNoPixel) {
         EXPECT_GT(cramped.statistics().work_overflows, 0U);
         EXPECT_EQ(percent_differing(cramped.result(), roomy.result()), 0) << step;
     }
+}
+
+TEST(WorkLists, AMillionTrianglesGetThroughTheShortestOnes) {
+    Rig roomy(crowded_room()), cramped(crowded_room(), {.pool_pages = 256, .work_capacity = 64});
+    EXPECT_EQ(percent_differing(cramped.render(), roomy.render()), 0);
+    EXPECT_GT(cramped.statistics().work_overflows, 0U);
 }
 
 } // namespace
