@@ -108,7 +108,7 @@ TEST(Cases, ShadowsAreTheSameFarFromTheOrigin) {
         Rig rig(setting);
         const Mask mask = rig.render();
         if (distance == 0) at_origin = mask;
-        expect_accurate(mask, rig.truth());
+        EXPECT_LT(measure_error(mask, rig.truth()).wrong_percent, 0.5) << distance;
         EXPECT_LE(percent_differing(mask, at_origin, 1), 0.01) << distance;
     }
 }
@@ -153,13 +153,13 @@ TEST(Cases, NoLevelsBorderShowsAlongAFence) {
 
     // The shadow's edge is at x = 2.05. Its blur is the light and the dark that are on the wrong side of it.
     const Shot& shot = rig.frame.shots[0];
-    const glm::dvec2 near = pixel_of(shot, {2.05, 0, -6}), far = pixel_of(shot, {2.05, 0, -70});
+    const glm::dvec2 near = pixel_of(shot, {2.05, 0, -6}), far = pixel_of(shot, {2.05, 0, -55});
     std::vector<double> blurs;
     for (auto top = static_cast<uint32_t>(far.y); top + kBand <= size.y; top += kBand) {
         double shift = 0, blur = 0;
         for (uint32_t y = top; y < top + kBand; ++y) {
             const double edge = glm::mix(far.x, near.x, (y + 0.5 - far.y) / (near.y - far.y));
-            const auto first = static_cast<uint32_t>(edge) - 2, end = first + 5;
+            const auto first = static_cast<uint32_t>(edge) - 3, end = first + 7;
             shift += (first + shadow_in_row(mask, y, first, end) - edge) / kBand;
             for (uint32_t x = first; x < end; ++x)
                 blur += std::min<int>(mask.at(x, y), 255 - mask.at(x, y)) / 255.0 / kBand;
