@@ -1,120 +1,62 @@
-#include "scene/gltf.h"
-
+#include "gltf_file.h"
 #include "near.h"
 #include "scene/png.h"
 #include "scene/pose.h"
 
 #include <draco/compression/encode.h>
 #include <draco/mesh/triangle_soup_mesh_builder.h>
-#include <fmt/core.h>
+#include <meshoptimizer.h>
 #include <webp/encode.h>
-#include <nlohmann/json.hpp>
-
-#include <fstream>
-#include <random>
 
 namespace gnomon::tools {
 namespace {
-
-using Json = nlohmann::json;
-using Indices = std::vector<uint32_t>;
-
-constexpr int kByte = 5120, kUnsignedByte = 5121, kFloat = 5126;
-
-template <typename T>
-std::string bytes_of(const std::vector<T>& values) {
-    return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)};
-}
-
-// A file of one triangle, for each test to change.
-class Gltf : public testing::Test {
-protected:
-    Gltf() {
-        std::filesystem::create_directory(folder);
-        floats("VEC3", 3, {0, 0, 0, 1, 0, 0, 0, 1, 0});
-    }
-    ~Gltf() override { std::filesystem::remove_all(folder); }
-
-    void set(const char* pointer, const std::string& text) { json[Json::json_pointer(pointer)] = Json::parse(text); }
-    Json& primitive() { return json["meshes"][0]["primitives"][0]; }
-
-    size_t view(const std::string& bytes) {
-        json["bufferViews"].push_back({{"buffer", 0}, {"byteOffset", binary.size()}, {"byteLength", bytes.size()}});
-        binary += bytes + std::string(4 - bytes.size() % 4, '\0');
-        json["buffers"][0]["byteLength"] = binary.size();
-        return json["bufferViews"].size() - 1;
-    }
-
-    size_t accessor(const char* type, int count, int component_type, const std::string& bytes) {
-        const size_t data = view(bytes);
-        json["accessors"].push_back(
-            {{"bufferView", data}, {"type", type}, {"count", count}, {"componentType", component_type}});
-        return json["accessors"].size() - 1;
-    }
-
-    size_t floats(const char* type, int count, const std::vector<float>& values) {
-        return accessor(type, count, kFloat, bytes_of(values));
-    }
-
-    void give_texture(const std::string& uri) {
-        primitive()["material"] = 0;
-        primitive()["attributes"]["TEXCOORD_0"] = floats("VEC2", 3, {0, 0, 1, 0, 0, 1});
-        set("/materials/0/pbrMetallicRoughness/baseColorTexture/index", "0");
-        set("/textures/0/source", "0");
-        json["images"][0]["uri"] = uri;
-    }
-
-    std::filesystem::path write(const char* name, const std::string& bytes) const {
-        std::ofstream(folder / name, std::ios::binary) << bytes;
-        return folder / name;
-    }
-
-    std::string glb() const {
-        std::string text = json.dump();
-        text.append(4 - text.size() % 4, ' ');
-        const auto text_size = static_cast<uint32_t>(text.size()), binary_size = static_cast<uint32_t>(binary.size());
-        return "glTF" + bytes_of<uint32_t>({2, 28 + text_size + binary_size, text_size}) + "JSON" + text +
-               bytes_of<uint32_t>({binary_size, 0x4e4942}) + binary;
-    }
-
-    Scene load(AlphaHandling alpha = AlphaHandling::as_authored) const {
-        return load_gltf(write("a.glb", glb()), alpha);
-    }
-
-    static void expect_refused(const std::filesystem::path& path, const char* cause) {
-        std::string message = "(it loaded)";
-        try {
-            load_gltf(path);
-        } catch (const std::runtime_error& error) {
-            message = error.what();
-        }
-        EXPECT_TRUE(message.starts_with(path.string() + ": ") && message.find(cause) != std::string::npos &&
-                    message.find('\n') == std::string::npos)
-            << "expected \"" << cause << "\" in: " << message;
-    }
-
-    void expect_refused_with(const char* pointer, const std::string& text, const char* cause) {
-        const Json intact = json;
-        set(pointer, text);
-        expect_refused(write("a.glb", glb()), cause);
-        json = intact;
-    }
-
-    std::filesystem::path folder =
-        std::filesystem::temp_directory_path() / fmt::format("gnomon-test-{}", std::random_device{}());
-    std::string binary;
-    Json json = Json::parse(R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
-                                "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}]})");
-};
 
 TEST_F(Gltf, TextWithAByteOrderMarkReadsAsBinaryDoes) {
     const Scene from_binary = load();
     write("a b.bin", binary);
     json["buffers"][0]["uri"] = "a%20b.bin";
-    const Scene from_text = load_gltf(write("a.gltf", "\xef\xbb\xbf" + json.dump(2)));
+    const Scene from_text = load_scene(write("a.gltf", "\xef\xbb\xbf" + json.dump(2)));
     EXPECT_EQ(from_text.meshes.at(0).positions, from_binary.meshes.at(0).positions);
     EXPECT_EQ(from_text.meshes[0].indices, (Indices{0, 1, 2}));
     EXPECT_TRUE(from_text.warnings.empty());
+}
+
+TEST_F(Gltf, NamesMayHaveAnyLettersAndLinesAnyEnding) {
+    write("❤ a+b.bin", binary);
+    json["buffers"][0]["uri"] = "❤ a+b.bin";
+    std::string text;
+    for (const char letter : json.dump(1, '\t')) text += letter == '\n' ? "\r\n" : std::string(1, letter);
+    EXPECT_EQ(load_scene(write("❤ a.GLTF", text)).meshes.at(0).positions.at(1), glm::vec3(1, 0, 0));
+}
+
+TEST_F(Gltf, DecodesMeshoptWhoseFallbackHasNoData) {
+    const std::vector<glm::vec3> corners{{0, 0, 0}, {2, 0, 0}, {0, 3, 4}};
+    const Indices indices{2, 1, 0};
+    std::vector<glm::vec3> filtered(3);
+    meshopt_encodeFilterExp(filtered.data(), 3, 12, 15, &corners[0].x);
+    std::vector<unsigned char> points(1024), faces(1024);
+    points.resize(meshopt_encodeVertexBuffer(points.data(), points.size(), filtered.data(), 3, 12));
+    faces.resize(meshopt_encodeIndexSequence(faces.data(), faces.size(), indices.data(), 3));
+    const auto compress = [&](size_t accessor, Json settings) {
+        Json& buffer_view = json["bufferViews"][accessor];
+        settings.update(buffer_view);
+        buffer_view = {{"buffer", 1}, {"byteLength", 36}, {"extensions", {{"EXT_meshopt_compression", settings}}}};
+    };
+    primitive()["attributes"]["POSITION"] = accessor("VEC3", 3, kFloat, bytes_of(points));
+    primitive()["indices"] = accessor("SCALAR", 3, 5125, bytes_of(faces));
+    compress(1, {{"mode", "ATTRIBUTES"}, {"filter", "EXPONENTIAL"}, {"count", 3}, {"byteStride", 12}});
+    compress(2, {{"mode", "INDICES"}, {"count", 3}, {"byteStride", 4}});
+    set("/buffers/1", R"({"byteLength": 999999})");
+    set("/extensionsRequired", R"(["EXT_meshopt_compression"])");
+
+    const Mesh mesh = load().meshes.at(0);
+    EXPECT_EQ(mesh.positions, corners);
+    EXPECT_EQ(mesh.indices, indices);
+    expect_refused_with("/bufferViews/1/extensions/EXT_meshopt_compression/byteLength", "9", "cannot be decoded");
+    expect_refused_with("/bufferViews/1/extensions/EXT_meshopt_compression/count", "99999999", "cannot be decoded");
+    expect_refused_with("/bufferViews/1/extensions/EXT_meshopt_compression/byteOffset", "9999", "past the end");
+    expect_refused_with("/bufferViews/1/extensions/EXT_meshopt_compression/byteStride", "6", "settings");
+    expect_refused_with("/bufferViews/1/extensions/EXT_meshopt_compression/filter", R"("QUATERNION")", "settings");
 }
 
 TEST_F(Gltf, StripsAndFansKeepTheirWindingAndLinesWarn) {
@@ -284,37 +226,6 @@ TEST_F(Gltf, ReadsAChainOfNodesDeeperThanTheStack) {
         json["nodes"][node] = {{"children", Json::array({node + 1})}, {"translation", {1, 0, 0}}};
     json["nodes"][kDepth]["mesh"] = 0;
     EXPECT_TRUE(is_near(pose_at(load(), 0).instances.at(0).world_from_object[3], {kDepth, 0, 0}));
-}
-
-TEST_F(Gltf, RefusesWhatIsNotAWholeGltfFile) {
-    expect_refused(folder / "missing.glb", "No such file");
-    expect_refused(folder, "directory");
-    expect_refused(write("a.glb", ""), "empty");
-    expect_refused(write("a.gltf", "v 0 0 0\n"), "not a glTF");
-    expect_refused(write("a.gltf", "[1, 2]"), "not a glTF");
-    const std::string whole = glb();
-    for (size_t size = 1; size < whole.size(); ++size)
-        expect_refused(write("a.glb", whole.substr(0, size)), "truncated");
-}
-
-TEST_F(Gltf, RefusesBadContentsByName) {
-    floats("VEC3", 3, std::vector(9, std::numeric_limits<float>::quiet_NaN()));
-    accessor("SCALAR", 3, kUnsignedByte, {0, 1, 3});
-    expect_refused_with("/meshes/0/primitives/0/attributes/POSITION", "1", "NaN");
-    expect_refused_with("/meshes/0/primitives/0/attributes/POSITION", "9", "accessor 9 is out of range");
-    expect_refused_with("/meshes/0/primitives/0/indices", "2", "vertex index 3");
-    expect_refused_with("/meshes/0/primitives/0/material", "0", "material 0");
-    expect_refused_with("/accessors/0/count", "4", "past the end");
-    expect_refused_with("/accessors/0/count", "18446744073709551615", "past the end");
-    expect_refused_with("/bufferViews/0/byteOffset", "4000", "past the end");
-    expect_refused_with("/buffers/0/uri", R"("missing.bin")", "missing.bin");
-    expect_refused_with("/nodes/0/mesh", "-2", "mesh -2");
-    expect_refused_with("/nodes/0/camera", "0", "camera 0");
-    expect_refused_with("/nodes/0/children", "[0]", "cycle");
-    expect_refused_with("/nodes/0/scale", "[1, 1e300, 1]", "transform");
-    expect_refused_with("/scene", "1", "scene 1");
-    expect_refused_with("/extensionsRequired", R"(["EXT_un\nknown"])", "EXT_un known");
-    expect_refused_with("/extras", std::string(100, '[') + std::string(100, ']'), "nested");
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 find_path(TINYGLTF_INCLUDE_DIR tiny_gltf.h REQUIRED)
-pkg_check_modules(SCENE_CODECS REQUIRED IMPORTED_TARGET draco libwebp stb)
+pkg_check_modules(SCENE_CODECS REQUIRED IMPORTED_TARGET draco libwebp stb tinyobjloader)
+find_package(meshoptimizer REQUIRED)
 
 add_library(gnomon_scene STATIC
     demo.cpp
@@ -15,9 +16,18 @@ add_library(gnomon_scene STATIC
     gltf/draco.cpp
     gltf/material.cpp
     gltf/mesh.cpp
+    gltf/meshopt.cpp
+    gltf/nodes.cpp
+    gltf/sizes.cpp
     gltf/tinygltf.cpp
+    load.cpp
+    obj.cpp
+    obj/document.cpp
+    obj/material.cpp
     png.cpp
     pose.cpp
+    reading/files.cpp
+    reading/materials.cpp
     shapes.cpp)
 target_include_directories(gnomon_scene PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
 target_include_directories(gnomon_scene SYSTEM PRIVATE ${TINYGLTF_INCLUDE_DIR})
@@ -26,4 +36,4 @@ target_compile_definitions(gnomon_scene PRIVATE
     TINYGLTF_NO_EXTERNAL_IMAGE TINYGLTF_NO_STB_IMAGE TINYGLTF_NO_STB_IMAGE_WRITE)
 target_link_libraries(gnomon_scene
     PUBLIC glm::glm fmt::fmt
-    PRIVATE nlohmann_json::nlohmann_json PkgConfig::SCENE_CODECS)
+    PRIVATE meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PkgConfig::SCENE_CODECS)

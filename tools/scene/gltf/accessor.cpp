@@ -69,6 +69,7 @@ void apply_sparse(const tinygltf::Model& model, const Layout& base, std::vector<
     values.buffer_view = sparse.values.bufferView;
     values.byte_offset = static_cast<size_t>(sparse.values.byteOffset);
     values.count = static_cast<size_t>(sparse.count);
+    if (values.count > base.count) refuse("accessor {} has a sparse count out of range", base.accessor);
     const Layout indices{.accessor = base.accessor,
                          .buffer_view = sparse.indices.bufferView,
                          .byte_offset = static_cast<size_t>(sparse.indices.byteOffset),

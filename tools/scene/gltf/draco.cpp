@@ -54,13 +54,15 @@ int add_indices(tinygltf::Model& model, const draco::Mesh& mesh) {
     return add_accessor(model, std::move(accessor), std::move(data));
 }
 
-int add_attribute(tinygltf::Model& model, const draco::Mesh& mesh, int draco_id, tinygltf::Accessor accessor) {
+int add_attribute(tinygltf::Model& model, const draco::Mesh& mesh, int draco_id, tinygltf::Accessor accessor,
+                  Limits& limits) {
     const draco::PointAttribute* attribute = mesh.GetAttributeByUniqueId(draco_id);
     if (attribute == nullptr) refuse("Draco attribute {} is out of range", draco_id);
     if (attribute->num_components() != tinygltf::GetNumComponentsInType(accessor.type))
         refuse("Draco attribute {} does not match its accessor", draco_id);
 
     const auto stride = static_cast<size_t>(attribute->byte_stride());
+    limits.buffer_bytes.add(mesh.num_points(), stride);
     Bytes data(mesh.num_points() * stride);
     for (draco::PointIndex point(0); point < mesh.num_points(); ++point)
         attribute->GetMappedValue(point, &data[point.value() * stride]);
@@ -70,29 +72,31 @@ int add_attribute(tinygltf::Model& model, const draco::Mesh& mesh, int draco_id,
     return add_accessor(model, std::move(accessor), std::move(data));
 }
 
-void decompress(tinygltf::Model& model, tinygltf::Primitive& primitive, const tinygltf::Value& compression) {
+void decompress(tinygltf::Model& model, tinygltf::Primitive& primitive, const tinygltf::Value& compression,
+                Limits& limits) {
     const std::span<const unsigned char> bytes = view_bytes(model, index_of(member(compression, "bufferView")));
     draco::DecoderBuffer buffer;
     buffer.Init(reinterpret_cast<const char*>(bytes.data()), bytes.size());
     const auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
     if (!decoded.ok()) refuse("Draco data cannot be decoded: {}", decoded.status().error_msg());
     const draco::Mesh& mesh = *decoded.value();
+    limits.buffer_bytes.add(mesh.num_faces(), 3 * sizeof(uint32_t));
 
     primitive.mode = TINYGLTF_MODE_TRIANGLES;
     primitive.indices = add_indices(model, mesh);
     for (auto& [name, accessor] : primitive.attributes)
         if (const tinygltf::Value& id = member(member(compression, "attributes"), name); id.IsNumber())
-            accessor = add_attribute(model, mesh, index_of(id), element(model.accessors, accessor, "accessor"));
+            accessor = add_attribute(model, mesh, index_of(id), element(model.accessors, accessor, "accessor"), limits);
 }
 
 } // namespace
 
-void decompress_draco(tinygltf::Model& model) {
+void decompress_draco(tinygltf::Model& model, Limits& limits) {
     for (tinygltf::Mesh& mesh : model.meshes) {
         for (tinygltf::Primitive& primitive : mesh.primitives) {
             const tinygltf::Value& compression = extension(primitive.extensions, kDracoExtension);
             if (compression.IsObject() && primitive.mode >= TINYGLTF_MODE_TRIANGLES)
-                decompress(model, primitive, compression);
+                decompress(model, primitive, compression, limits);
         }
     }
 }

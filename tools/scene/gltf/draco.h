@@ -6,6 +6,6 @@
 namespace gnomon::tools::gltf {
 
 // Gives every compressed primitive ordinary accessors.
-void decompress_draco(tinygltf::Model& model);
+void decompress_draco(tinygltf::Model& model, Limits& limits);
 
 } // namespace gnomon::tools::gltf

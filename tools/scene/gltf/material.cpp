@@ -1,17 +1,12 @@
 #include "scene/gltf/material.h"
 
-#include <stb_image.h>
-#include <webp/decode.h>
+#include "scene/reading/materials.h"
 
 #include <algorithm>
 #include <charconv>
-#include <memory>
 
 namespace gnomon::tools::gltf {
 namespace {
-
-constexpr int kMaxTextureSide = 16384;
-constexpr double kBlendCutoff = 0.5;
 
 std::filesystem::path path_from_uri(std::string_view uri) {
     std::u8string path;
@@ -23,26 +18,6 @@ std::filesystem::path path_from_uri(std::string_view uri) {
         path.push_back(byte);
     }
     return path;
-}
-
-Texture decode_image(std::span<const unsigned char> bytes) {
-    const auto size = static_cast<int>(bytes.size());
-    int width = 0, height = 0, channels = 0;
-    const bool webp = WebPGetInfo(bytes.data(), bytes.size(), &width, &height) != 0;
-    if (!webp && !stbi_info_from_memory(bytes.data(), size, &width, &height, &channels))
-        refuse("it is not a PNG, JPEG or WebP image");
-    if (std::max(width, height) > kMaxTextureSide) refuse("it is more than {} texels across", kMaxTextureSide);
-
-    const std::unique_ptr<uint8_t, void (*)(void*)> rgba(
-        webp ? WebPDecodeRGBA(bytes.data(), bytes.size(), &width, &height)
-             : stbi_load_from_memory(bytes.data(), size, &width, &height, &channels, 4),
-        webp ? WebPFree : stbi_image_free);
-    if (!rgba || width <= 0 || height <= 0) refuse("it cannot be decoded");
-
-    Texture texture{.width = static_cast<uint32_t>(width), .height = static_cast<uint32_t>(height)};
-    const auto* texels = reinterpret_cast<const glm::u8vec4*>(rgba.get());
-    texture.texels.assign(texels, texels + size_t{texture.width} * texture.height);
-    return texture;
 }
 
 Wrap wrap_mode(int mode) {
@@ -73,10 +48,6 @@ double least_alpha(const tinygltf::Material& material) {
 }
 
 } // namespace
-
-bool is_faint(const Material& material) {
-    return material.blended && material.alpha < kBlendCutoff;
-}
 
 const MaterialUse& MaterialReader::use(int material) {
     if (!uses_.contains(material)) uses_.emplace(material, read_material(material));
@@ -131,8 +102,9 @@ std::optional<uint32_t> MaterialReader::read_texture(int index) {
     const std::span<const unsigned char> embedded =
         image.bufferView == kAbsent ? std::span(image.image) : view_bytes(model_, image.bufferView);
     try {
-        Texture texture =
-            image.uri.empty() ? decode_image(embedded) : decode_image(read_file(folder_ / path_from_uri(image.uri)));
+        Texture texture = image.uri.empty()
+                              ? decode_image(embedded, limits_.texels)
+                              : decode_image(read_file(folder_ / path_from_uri(image.uri)), limits_.texels);
         texture.wrap_u = wrap_mode(sampler.wrapS);
         texture.wrap_v = wrap_mode(sampler.wrapT);
         entry->second = static_cast<uint32_t>(scene_.textures.size());

@@ -1,8 +1,8 @@
 // Base colours, their textures and alpha tests.
 #pragma once
 
-#include "scene/gltf.h"
 #include "scene/gltf/document.h"
+#include "scene/load.h"
 
 namespace gnomon::tools::gltf {
 
@@ -14,14 +14,12 @@ struct MaterialUse {
     glm::mat3x2 texture_from_uv{1};
 };
 
-// Whether its instances belong in Scene::faint_instances.
-bool is_faint(const Material& material);
-
 // Adds materials and textures to a scene as they are first asked for.
 class MaterialReader {
 public:
-    MaterialReader(const tinygltf::Model& model, std::filesystem::path folder, AlphaHandling alpha, Scene& scene)
-        : model_(model), folder_(std::move(folder)), alpha_(alpha), scene_(scene) {}
+    MaterialReader(const tinygltf::Model& model, std::filesystem::path folder, AlphaHandling alpha, Limits& limits,
+                   Scene& scene)
+        : model_(model), folder_(std::move(folder)), alpha_(alpha), limits_(limits), scene_(scene) {}
 
     // kAbsent gives glTF's default material.
     const MaterialUse& use(int material);
@@ -33,6 +31,7 @@ private:
     const tinygltf::Model& model_;
     std::filesystem::path folder_;
     AlphaHandling alpha_;
+    Limits& limits_;
     Scene& scene_;
     std::map<int, MaterialUse> uses_;
     std::map<std::pair<int, int>, std::optional<uint32_t>> textures_; // by image and sampler

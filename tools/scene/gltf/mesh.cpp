@@ -2,6 +2,7 @@
 
 #include "scene/gltf/accessor.h"
 
+#include <cmath>
 #include <numeric>
 
 namespace gnomon::tools::gltf {
@@ -69,7 +70,10 @@ std::vector<glm::vec2> read_uvs(const Attributes& attributes, const MaterialUse&
     std::vector<glm::vec2> uvs = attributes.read<2>(fmt::format("TEXCOORD_{}", use.uv_set), NonFinite::zero);
     if (uvs.empty()) warn(scene.warnings, "a textured primitive has no texture coordinates");
     uvs.resize(attributes.vertex_count, glm::vec2(0));
-    for (glm::vec2& uv : uvs) uv = use.texture_from_uv * glm::vec3(uv, 1);
+    for (glm::vec2& uv : uvs) {
+        uv = use.texture_from_uv * glm::vec3(uv, 1);
+        if (!std::isfinite(uv.x + uv.y)) refuse("a texture coordinate is not finite");
+    }
     return uvs;
 }
 
