@@ -1,7 +1,7 @@
 #include "cli/stage.h"
 
 #include "scene/demo.h"
-#include "scene/gltf.h"
+#include "scene/load.h"
 
 #include <fmt/format.h>
 
@@ -13,7 +13,7 @@ constexpr glm::dvec3 kFramingSide(0.55, 0.45, 0.7);
 
 Scene load(const Options& options) {
     if (options.scene.empty()) return demo_scene();
-    return load_gltf(options.scene, options.opaque ? AlphaHandling::opaque : AlphaHandling::as_authored);
+    return load_scene(options.scene, options.opaque ? AlphaHandling::opaque : AlphaHandling::as_authored);
 }
 
 } // namespace
