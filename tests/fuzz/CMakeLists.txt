@@ -1,0 +1,26 @@
+option(GNOMON_BUILD_FUZZER "Build gnomon_fuzzer, and instrument what it covers; needs Clang" OFF)
+
+add_library(gnomon_fuzz_target OBJECT clusters.cpp model.cpp target.cpp)
+target_link_libraries(gnomon_fuzz_target PUBLIC gnomon gnomon_scene)
+target_include_directories(gnomon_fuzz_target SYSTEM PRIVATE ${TINYGLTF_INCLUDE_DIR})
+target_compile_definitions(gnomon_fuzz_target PRIVATE $<TARGET_PROPERTY:gnomon_scene,COMPILE_DEFINITIONS>)
+
+# The same target on fixed random bytes, with any compiler.
+add_executable(gnomon_fuzz_tests random_test.cpp)
+target_link_libraries(gnomon_fuzz_tests PRIVATE gnomon_fuzz_target GTest::gtest_main)
+gtest_discover_tests(gnomon_fuzz_tests)
+
+if(GNOMON_BUILD_FUZZER)
+    if(NOT CMAKE_CXX_COMPILER_ID MATCHES Clang)
+        message(FATAL_ERROR "GNOMON_BUILD_FUZZER needs Clang: configure with -DCMAKE_CXX_COMPILER=clang++")
+    endif()
+    set(sanitizers -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
+    foreach(covered gnomon gnomon_scene gnomon_fuzz_target)
+        target_compile_options(${covered} PRIVATE ${sanitizers})
+        target_compile_definitions(${covered} PRIVATE _GLIBCXX_ASSERTIONS)
+        target_link_options(${covered} PUBLIC ${sanitizers})
+    endforeach()
+    add_executable(gnomon_fuzzer)
+    target_link_libraries(gnomon_fuzzer PRIVATE gnomon_fuzz_target)
+    target_link_options(gnomon_fuzzer PRIVATE -fsanitize=fuzzer)
+endif()
