@@ -4,10 +4,10 @@
  *
  *     your depth pre-pass
  *     gnomon_begin_frame
- *     gnomon_cmd_mark       for each camera
+ *     gnomon_cmd_mark       for each camera; then gnomon_cmd_mark_points, if you like
  *     gnomon_cmd_draw       once
  *     gnomon_cmd_resolve    for each camera
- *     your lighting, multiplied by the masks
+ *     your lighting, multiplied by the masks or by what gnomon.glsl says of any point
  *
  * Structs   Zero them, set `size` to their sizeof, and fill in what you need: zero is the default of every field.
  * Errors    A call that fails changes nothing. It returns a code and, unless `error` is NULL, writes a sentence there.
@@ -15,8 +15,9 @@
  * Matrices  16 doubles, column by column, as in GLSL. No up axis, handedness or unit is assumed.
  * Threads   Use a context from one thread at a time. Calls that take no context are thread-safe.
  * Vulkan    Gnomon only records: it never submits, waits or transitions an image of yours. Record outside a render
- *           pass, and submit everything in the order of recording to one queue that can compute. The gnomon_cmd_ calls
- *           replace the bound compute pipeline, compute descriptor sets and push constants. */
+ *           pass, and submit everything in the order of recording to one queue that can draw and compute (with
+ *           GNOMON_RASTER_COMPUTE, computing is enough). The gnomon_cmd_ calls replace the bound pipelines, descriptor
+ *           sets and push constants, and gnomon_cmd_draw the viewport and the scissor too. */
 #ifndef GNOMON_H
 #define GNOMON_H
 
@@ -32,7 +33,10 @@
 #define GNOMON_MAX_FRAMES_IN_FLIGHT 8
 #define GNOMON_MIN_POOL_PAGES 16
 #define GNOMON_MAX_POOL_PAGES 16383
-#define GNOMON_MAX_CLIPMAPS 64 /* cameras times suns; each pair also needs 4 pool pages */
+#define GNOMON_MAX_CAMERAS 64
+#define GNOMON_MAX_LIGHTS 4096
+#define GNOMON_MAX_SUN_MAPS 64 /* suns, and cameras times suns; each pair with virtual maps needs 4 pool pages */
+#define GNOMON_MAX_CASCADES 8  /* of one light; and 256 over all lights and cameras */
 #define GNOMON_MAX_INSTANCES 4000000
 #define GNOMON_MAX_MESH_TRIANGLES 64000000
 #define GNOMON_MAX_IMAGE_SIDE 16384 /* viewports and alpha masks */
@@ -79,8 +83,9 @@ typedef struct GnomonFeatures {
     VkPhysicalDeviceVulkan13Features vulkan13;
 } GnomonFeatures;
 
-/* Switches on, in `features`, what Gnomon wants of this device, and leaves the rest as it is. Fails with
- * GNOMON_MISSING_FEATURE, naming it, if the device cannot run Gnomon. The instance must ask for Vulkan 1.3 or later. */
+/* Switches on, in `features`, what Gnomon needs of this device, and what its hardware rasteriser needs if the device
+ * has that; the rest stays as it is. Fails with GNOMON_MISSING_FEATURE, naming it, if the device cannot run Gnomon. The
+ * instance must ask for Vulkan 1.3 or later. */
 GnomonResult gnomon_query_features(PFN_vkGetInstanceProcAddr get_instance_proc_addr, VkInstance instance,
                                    VkPhysicalDevice physical_device, GnomonFeatures* features, GnomonError* error);
 
@@ -111,7 +116,8 @@ typedef struct GnomonContextDesc {
     VkPipelineCache pipeline_cache;              /* optional */
     const VkAllocationCallbacks* host_allocator; /* optional, copied; passed to every Vulkan call that takes one */
     const GnomonAllocator* allocator;            /* optional, copied; by default vkAllocateMemory */
-    /* Pages of 128 x 128 texels (64 KiB) that all lights and cameras share; 0 is 4096. Too few only blur shadows. */
+    /* Pages of 128 x 128 texels (64 KiB) that all virtual maps share; 0 is 4096. Too few only blur shadows. They are
+     * allocated by the first frame that needs them. */
     uint32_t pool_pages;
     /* Entries in the list of clusters to draw, [64, 4000000], which the other work lists follow; 0 is 1048576, about
      * 36 MiB in all. A frame that needs more is still right, but slower: see GnomonStatistics.work_overflows. */
@@ -233,29 +239,93 @@ GnomonResult gnomon_deform_instance(GnomonContext* context, GnomonInstance insta
 
 GnomonResult gnomon_destroy_instance(GnomonContext* context, GnomonInstance instance, GnomonError* error);
 
-typedef enum GnomonLightType { GNOMON_LIGHT_SUN = 0, GNOMON_LIGHT_TYPE_MAX_ENUM = 0x7fffffff } GnomonLightType;
+typedef enum GnomonLightType {
+    GNOMON_LIGHT_SUN = 0,
+    GNOMON_LIGHT_POINT = 1, /* this and the next are "local": each keeps 24 KiB of its own beside the pool */
+    GNOMON_LIGHT_SPOT = 2,
+    GNOMON_LIGHT_TYPE_MAX_ENUM = 0x7fffffff
+} GnomonLightType;
 
-typedef enum GnomonTechnique { GNOMON_TECHNIQUE_VIRTUAL = 0, GNOMON_TECHNIQUE_MAX_ENUM = 0x7fffffff } GnomonTechnique;
+/* How a sun's shadows are made. Local lights have virtual maps whatever they ask for. */
+typedef enum GnomonTechnique {
+    GNOMON_TECHNIQUE_VIRTUAL = 0,
+    GNOMON_TECHNIQUE_CASCADES = 1,
+    GNOMON_TECHNIQUE_VARIANCE = 2, /* cascades, turned into moments that are blurred and mip-mapped */
+    GNOMON_TECHNIQUE_MAX_ENUM = 0x7fffffff
+} GnomonTechnique;
+
+/* What a cascade is fitted round. All but the last keep their texels still as the camera moves and turns. */
+typedef enum GnomonFit {
+    GNOMON_FIT_SPHERE = 0,  /* the smallest sphere round its slice of the view */
+    GNOMON_FIT_BOX = 1,     /* a square as wide as the slice's longest diagonal, centred on the slice's outline */
+    GNOMON_FIT_CENTRED = 2, /* a sphere round the camera: wasteful, but its borders stay still too */
+    GNOMON_FIT_TIGHT = 3,   /* the slice's outline as the light sees it: the sharpest, and it shimmers */
+    GNOMON_FIT_MAX_ENUM = 0x7fffffff
+} GnomonFit;
+
+/* Where one cascade ends and the next begins. For an orthographic camera, all but the manual ones are uniform. */
+typedef enum GnomonSplits {
+    GNOMON_SPLITS_MIXED = 0, /* between the next two, by `split_mix` */
+    GNOMON_SPLITS_UNIFORM = 1,
+    GNOMON_SPLITS_LOGARITHMIC = 2,
+    GNOMON_SPLITS_MANUAL = 3,
+    GNOMON_SPLITS_DEPTH = 4, /* logarithmic, between the nearest and the furthest pixel; texels change size with them */
+    GNOMON_SPLITS_MAX_ENUM = 0x7fffffff
+} GnomonSplits;
+
+typedef enum GnomonCascadeFlagBits {
+    GNOMON_CASCADES_NO_BLEND = 1,      /* switch from one to the next at once */
+    GNOMON_CASCADES_PLAIN_MOMENTS = 2, /* variance of the depth itself, not of its exponential: more light bleeds */
+    GNOMON_CASCADES_NO_BLEED_CLAMP = 4
+} GnomonCascadeFlagBits;
+
+/* Distances are in world units: along the camera's axis, or straight from it with GNOMON_FIT_CENTRED. */
+typedef struct GnomonCascadeDesc {
+    uint32_t size;
+    uint32_t flags;      /* GnomonCascadeFlagBits */
+    uint32_t count;      /* [1, GNOMON_MAX_CASCADES]; 0 is 4 */
+    uint32_t resolution; /* texels along a side of each, [64, GNOMON_MAX_IMAGE_SIDE]; 0 is 4096 */
+    GnomonFit fit;
+    GnomonSplits splits;
+    float split_mix; /* the logarithmic share of mixed splits, (0, 1]; 0 is 0.9 */
+    /* Where shadows end; they fade over its last tenth. 0 is past the furthest caster, or the far plane. */
+    float distance;
+    float manual_splits[GNOMON_MAX_CASCADES - 1]; /* where each but the last ends; ascending */
+    float blend; /* the share of each cascade over which it gives way to the next, (0, 0.5]; 0 is 0.2 */
+    /* Variance maps only. The blur's width is in texels of the first cascade, [0, 64], and as wide in the world in the
+     * others. A lit fraction under the clamp, (0, 0.9], counts as bleeding light and goes dark; 0 is 0.25. */
+    float blur;
+    float bleed_clamp;
+} GnomonCascadeDesc;
 
 typedef struct GnomonLightDesc {
     uint32_t size;
     GnomonLightType type;
-    double direction[3]; /* the way the light travels; any length but zero */
-    /* For a sun, the point that its grid of texels is pinned to and turns about. Anywhere will do; if you shift your
-     * world's origin, shift this too and shadows keep their exact shape. */
+    double direction[3]; /* the way a sun's light travels, or a spot's axis; any length but zero */
+    /* Where a local light is. For a sun, the point that its grid of texels is pinned to and turns about: anywhere will
+     * do, and if you shift your world's origin, shift this too and shadows keep their exact shape. */
     double position[3];
     GnomonTechnique technique;
     uint32_t caster_groups; /* instances in any of these groups cast its shadows; 0 is all */
-    /* Each +1 doubles the width of its texels and quarters their number, [-4, 8]. At 0 a texel is just under a pixel.
-     */
+    /* For virtual maps, each +1 doubles the width of texels and quarters their number, [-4, 8]. At 0 a texel is a
+     * little smaller than a pixel. */
     float resolution_bias;
+    /* The angle that a sun subtends, in radians, [0, 0.2]. Ours is about 0.0093; 0 gives hard shadows. Variance maps
+     * ignore it. Changing it, or the next, redraws no page. */
+    float angular_diameter;
+    float radius; /* of a local light, in world units; 0 gives hard shadows */
+    /* How far a local light reaches; 0 is no limit. Pixels beyond it cost nothing, so give one if you have many. */
+    float range;
+    float half_angle; /* of a spot's cone, in radians, (0, pi]; 0 is pi / 4 */
     uint32_t reserved;
+    const GnomonCascadeDesc* cascades; /* copied; NULL is all defaults */
 } GnomonLightDesc;
 
 GnomonResult gnomon_create_light(GnomonContext* context, const GnomonLightDesc* desc, GnomonLight* light,
                                  GnomonError* error);
 
-/* Another direction, position or set of groups redraws the light's pages; the same ones cost nothing. */
+/* Another type, direction, position, range, cone or set of groups redraws the light's pages; the same ones cost
+ * nothing. */
 GnomonResult gnomon_update_light(GnomonContext* context, GnomonLight light, const GnomonLightDesc* desc,
                                  GnomonError* error);
 
@@ -266,10 +336,40 @@ GnomonResult gnomon_destroy_light(GnomonContext* context, GnomonLight light, Gno
 GnomonResult gnomon_create_camera(GnomonContext* context, GnomonCamera* camera, GnomonError* error);
 GnomonResult gnomon_destroy_camera(GnomonContext* context, GnomonCamera camera, GnomonError* error);
 
+/* The numbers by which gnomon.glsl knows them, under GNOMON_MAX_LIGHTS and GNOMON_MAX_CAMERAS. A number stays the same
+ * while its owner lives, and is then used again, so it suits your own array of lights too. */
+uint32_t gnomon_light_index(GnomonLight light);
+uint32_t gnomon_camera_index(GnomonCamera camera);
+
 typedef enum GnomonFrameFlagBits {
     GNOMON_FRAME_NO_CACHE = 1, /* forget every page first */
-    GNOMON_FRAME_TIMED = 2     /* measure each pass for GnomonStatistics; the queue must support timestamps */
+    GNOMON_FRAME_TIMED = 2,    /* measure each pass for GnomonStatistics; the queue must support timestamps */
+    GNOMON_FRAME_NOISY = 4,    /* for hosts with TAA: soft shadows take few rays, and other ones in each frame */
+    /* The rest are for measuring. */
+    GNOMON_FRAME_COUNT_TEXELS = 8, /* fill GnomonStatistics.texels_drawn, which slows the frame */
+    GNOMON_FRAME_NO_LOD = 16,      /* draw every caster at full detail; pages that are cached stay as they are */
+    GNOMON_FRAME_NO_OCCLUSION = 32 /* draw casters that others hide from the light */
 } GnomonFrameFlagBits;
+
+/* What draws the casters. All give the same shadows. The last two need the features that gnomon_query_features adds
+ * for them, and with cascades they take twice the memory. */
+typedef enum GnomonRaster {
+    /* Compute on data-centre GPUs and CPUs, which have little or no raster hardware; otherwise mixed, if it can. */
+    GNOMON_RASTER_AUTO = 0,
+    GNOMON_RASTER_COMPUTE = 1,
+    GNOMON_RASTER_HARDWARE = 2,
+    GNOMON_RASTER_MIXED = 3, /* compute shaders for small triangles, the hardware for large ones */
+    GNOMON_RASTER_MAX_ENUM = 0x7fffffff
+} GnomonRaster;
+
+/* How casters reach the several cascades. The first is the fastest; the others exist to be measured. */
+typedef enum GnomonLayering {
+    GNOMON_LAYERING_ONE_PASS = 0,
+    GNOMON_LAYERING_PASS_EACH = 1,
+    /* Where the hardware draws, a geometry shader picks the layer. You must enable the feature geometryShader. */
+    GNOMON_LAYERING_GEOMETRY_SHADER = 2,
+    GNOMON_LAYERING_MAX_ENUM = 0x7fffffff
+} GnomonLayering;
 
 typedef struct GnomonFrameDesc {
     uint32_t size;
@@ -277,10 +377,13 @@ typedef struct GnomonFrameDesc {
     /* Draw at most about this many pages, and lower the resolution until later frames have caught up; 0 is no limit.
      * The coarse pages and the lowest resolution are drawn even if they exceed it. */
     uint32_t page_budget;
+    GnomonRaster raster;
+    GnomonLayering layering;
 } GnomonFrameDesc;
 
 /* Starts a frame; `desc` and `frame_number` may be NULL. Frames count from 1. By calling it for frame N you promise
- * that the GPU has finished frame N - frames_in_flight. */
+ * that the GPU has finished frame N - frames_in_flight. The first frame to use a technique, a kind of light or a
+ * rasteriser creates its pipelines and memory. */
 GnomonResult gnomon_begin_frame(GnomonContext* context, const GnomonFrameDesc* desc, uint64_t* frame_number,
                                 GnomonError* error);
 
@@ -325,7 +428,27 @@ typedef struct GnomonMarkDesc {
 GnomonResult gnomon_cmd_mark(GnomonContext* context, VkCommandBuffer commands, const GnomonMarkDesc* desc,
                              GnomonError* error);
 
-/* Uploads what changed and draws the requested pages that are not cached. Exactly once a frame, after the marks. */
+typedef struct GnomonPointsDesc {
+    uint32_t size;
+    uint32_t count;      /* at most 4,000,000 */
+    GnomonCamera camera; /* already marked in this frame */
+    /* Three floats a point, in world units from `origin`, made visible to reads in compute shaders; a multiple of 4.
+     * Points that are not finite are skipped. */
+    VkDeviceAddress positions;
+    double origin[3];
+    uint32_t stride; /* bytes, a multiple of 4; 0 is 12 */
+    /* 0 asks for the sharpness that a pixel at the point would get; each +1 halves it, [0, 16]. Fog does well with 3.
+     */
+    float resolution_bias;
+} GnomonPointsDesc;
+
+/* Requests pages for points that the depth buffer does not show: glass, particles, cells of fog. gnomon.glsl answers
+ * for any point without this, but perhaps from coarse pages. */
+GnomonResult gnomon_cmd_mark_points(GnomonContext* context, VkCommandBuffer commands, const GnomonPointsDesc* desc,
+                                    GnomonError* error);
+
+/* Uploads what changed, and draws the cascades and the requested pages that are not cached. Exactly once a frame, after
+ * the marks. It ends with a barrier that lets any later shader use gnomon.glsl. */
 GnomonResult gnomon_cmd_draw(GnomonContext* context, VkCommandBuffer commands, GnomonError* error);
 
 typedef enum GnomonNormalEncoding {
@@ -343,18 +466,58 @@ typedef struct GnomonResolveDesc {
     const GnomonDepthDesc* depth;
     const GnomonLight* lights;
     /* For each light, a 2D storage image view of a UNORM or float format, in VK_IMAGE_LAYOUT_GENERAL. A compute shader
-     * writes the viewport's pixels: 1 is lit or sky, 0 is shadowed or facing away from the light. */
+     * writes the viewport's pixels: 1 is lit or sky, 0 is shadowed, facing away, or out of the light's reach. */
     const VkImageView* masks;
     /* Optional: world-space shading normals, best without normal maps, readable like the depth. With them, coarse
      * meshes that are shaded as if smooth do not show their facets at the edge of their own shadow. */
     VkImageView normals;
     VkImageLayout normals_layout; /* 0 is VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL */
     GnomonNormalEncoding normal_encoding;
+    /* Optional, and only if `depth` is NULL: an R32G32B32A32_UINT storage view in VK_IMAGE_LAYOUT_GENERAL. One pass
+     * packs the shadows of all local lights into it; read it with gnomon_local_lights() in gnomon.glsl. */
+    VkImageView local_mask;
 } GnomonResolveDesc;
 
 /* Writes the masks. The barriers before and after the writes are yours. */
 GnomonResult gnomon_cmd_resolve(GnomonContext* context, VkCommandBuffer commands, const GnomonResolveDesc* desc,
                                 GnomonError* error);
+
+/* The layout of the descriptor set that gnomon.glsl reads, for your pipeline layouts. It is visible to every stage,
+ * holds at most 12 storage buffers and 4 sampled images, and belongs to the context. */
+GnomonResult gnomon_get_set_layout(GnomonContext* context, VkDescriptorSetLayout* layout, GnomonError* error);
+
+/* That set, for the frame last begun. Use it between this frame's gnomon_cmd_draw and the next frame's first command.
+ */
+GnomonResult gnomon_get_set(GnomonContext* context, VkDescriptorSet* set, GnomonError* error);
+
+typedef enum GnomonDebugView {
+    GNOMON_DEBUG_MASK = 0,
+    GNOMON_DEBUG_LEVELS = 1, /* a colour for each clipmap level, mip or cascade */
+    GNOMON_DEBUG_PAGES = 2,  /* a colour for each page; in cascades, for each square of as many texels */
+    /* Green: cached. Yellow: only dynamic casters were drawn. Red: everything was. */
+    GNOMON_DEBUG_CACHE = 3,
+    GNOMON_DEBUG_MAPS = 4, /* the mask, with the pool or the cascades as an inset */
+    /* How many clusters were drawn over the pixel's part of the map in this frame: blue is 1, red 16 or more. */
+    GNOMON_DEBUG_OVERDRAW = 5,
+    /* A chequer in world space. If it swims as the camera moves, the matrices are not those of the depth buffer. */
+    GNOMON_DEBUG_POSITIONS = 6,
+    /* The outlines of the camera's frustum and of each level or cascade; give a `depth` from elsewhere to see them. */
+    GNOMON_DEBUG_BOUNDS = 7,
+    GNOMON_DEBUG_MAX_ENUM = 0x7fffffff
+} GnomonDebugView;
+
+typedef struct GnomonDebugDesc {
+    uint32_t size;
+    GnomonDebugView view;
+    GnomonCamera camera; /* marked in this frame */
+    GnomonLight light;
+    const GnomonDepthDesc* depth; /* NULL: the one that was marked */
+    VkImageView picture;          /* a 2D RGBA storage view of a UNORM or float format, in VK_IMAGE_LAYOUT_GENERAL */
+} GnomonDebugDesc;
+
+/* After gnomon_cmd_draw, paints the viewport's pixels in colours that are ready to display. The barriers are yours. */
+GnomonResult gnomon_cmd_debug(GnomonContext* context, VkCommandBuffer commands, const GnomonDebugDesc* desc,
+                              GnomonError* error);
 
 #define GNOMON_MAX_PASSES 64
 
@@ -376,10 +539,11 @@ typedef struct GnomonStatistics {
     uint32_t work_overflows;  /* entries that did not fit in a work list; if any, the slow path drew the frame */
     uint64_t clusters_drawn;  /* each counts once for every view that it was drawn in */
     uint64_t triangles_drawn; /* in those clusters; neither count includes the slow path's */
+    uint64_t texels_drawn;    /* covered by triangles, overdraw included; only those of the compute rasteriser */
     uint64_t gpu_bytes;       /* that the context holds now */
     uint64_t geometry_bytes;  /* the part of gpu_bytes that meshes and alpha masks fill */
     uint32_t pass_count;      /* 0 without GNOMON_FRAME_TIMED */
-    uint32_t reserved;
+    GnomonRaster raster;      /* that drew the frame; never GNOMON_RASTER_AUTO */
     GnomonPassTime passes[GNOMON_MAX_PASSES]; /* summed over cameras and lights */
 } GnomonStatistics;
 

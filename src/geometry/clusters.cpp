@@ -76,6 +76,10 @@ void append(std::vector<uint32_t>& words, const Value& value) {
     std::memcpy(&words[words.size() - sizeof value / 4], &value, sizeof value);
 }
 
+size_t node_total(size_t clusters) {
+    return clusters + (clusters + 31) / 32 + (clusters + 1023) / 1024;
+}
+
 void append_cluster(ClusteredMesh& mesh, uint32_t index, std::span<const Vertex> vertices,
                     std::span<const uint32_t> sources, std::span<const uint8_t> corners) {
     std::vector<uint32_t>& words = mesh.words;
@@ -98,8 +102,9 @@ void append_cluster(ClusteredMesh& mesh, uint32_t index, std::span<const Vertex>
         words.insert(words.end(), sources.begin(), sources.end());
     }
 
-    const Box box{vec4(0.5 * (bounds.low + bounds.high), 0), vec4(0.5 * (bounds.high - bounds.low), 0)};
-    const size_t clusters_start = sizeof(MeshHeader) + mesh.cluster_count * sizeof(Box);
+    const Box box{vec4(0.5 * (bounds.low + bounds.high), 0), vec4(0.5 * (bounds.high - bounds.low), kNoCoarser)};
+    const size_t clusters_start =
+        sizeof(MeshHeader) + node_total(mesh.cluster_count) * (sizeof(Box) + sizeof(LodSpheres));
     std::memcpy(&words[(sizeof(MeshHeader) + index * sizeof box) / 4], &box, sizeof box);
     std::memcpy(&words[(clusters_start + index * sizeof cluster) / 4], &cluster, sizeof cluster);
     mesh.bounds.add(bounds);
@@ -125,13 +130,19 @@ ClusteredMesh build_clusters(const GnomonGeometryDesc& desc) {
                                   sizeof(Vertex), kClusterVertices, kClusterTriangles, 0));
     }
 
-    mesh.words.resize((sizeof(MeshHeader) + mesh.cluster_count * (sizeof(Box) + sizeof(Cluster))) / 4);
+    const size_t nodes = node_total(mesh.cluster_count);
+    mesh.words.resize(
+        (sizeof(MeshHeader) + nodes * (sizeof(Box) + sizeof(LodSpheres)) + mesh.cluster_count * sizeof(Cluster)) / 4);
     for (uint32_t i = 0; i < mesh.cluster_count; ++i) {
         const meshopt_Meshlet& meshlet = meshlets[i];
         append_cluster(mesh, i, source.vertices,
                        std::span(sources).subspan(meshlet.vertex_offset, meshlet.vertex_count),
                        std::span(corners).subspan(meshlet.triangle_offset, size_t{meshlet.triangle_count} * 3));
     }
+    const Box all{vec4(0.5 * (mesh.bounds.low + mesh.bounds.high), 0),
+                  vec4(0.5 * (mesh.bounds.high - mesh.bounds.low), kNoCoarser)};
+    for (size_t i = mesh.cluster_count; i < nodes; ++i)
+        std::memcpy(&mesh.words[(sizeof(MeshHeader) + i * sizeof all) / 4], &all, sizeof all);
     mesh.words.shrink_to_fit();
     return mesh;
 }

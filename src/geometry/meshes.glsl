@@ -10,6 +10,9 @@ layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Me
 layout(buffer_reference, std430, buffer_reference_align = 16) buffer BoxesAt {
     Box at[];
 };
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer SpheresAt {
+    LodSpheres at[];
+};
 layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer ClustersAt {
     Cluster at[];
 };
@@ -31,8 +34,28 @@ uint triangle_count(Cluster cluster) {
     return cluster.counts >> 16;
 }
 
+uint node_count(Instance instance, uint tier) {
+    return instance.cluster_count + (1u << kNodeShift * tier) - 1 >> kNodeShift * tier;
+}
+
+uint first_node(Instance instance, uint tier) {
+    uint first = 0;
+    [[unroll]] for (uint below = 0; below < kTiers; ++below) first += below < tier ? node_count(instance, below) : 0;
+    return first;
+}
+
+// A deformed instance has boxes only in tier 0.
+Box load_box(Instance instance, uint tier, uint node) {
+    return BoxesAt(instance.boxes).at[first_node(instance, tier) + node];
+}
+
+LodSpheres load_spheres(Instance instance, uint tier, uint node) {
+    const uint64_t start = instance.mesh + kMeshHeaderBytes + 32 * first_node(instance, kTiers);
+    return SpheresAt(start).at[first_node(instance, tier) + node];
+}
+
 Cluster load_cluster(Instance instance, uint cluster) {
-    return ClustersAt(instance.mesh + 16 + 32 * uint64_t(instance.cluster_count)).at[cluster];
+    return ClustersAt(instance.mesh + kMeshHeaderBytes + 64 * first_node(instance, kTiers)).at[cluster];
 }
 
 vec3 load_position(Instance instance, Cluster cluster, uint vertex) {
@@ -56,7 +79,7 @@ vec2 load_uv(Instance instance, Cluster cluster, uint vertex) {
 }
 
 Box box_between(vec3 low, vec3 high) {
-    return Box(vec4(0.5 * low + 0.5 * high, 0), vec4(0.5 * high - 0.5 * low, 0));
+    return Box(vec4(0.5 * low + 0.5 * high, 0), vec4(0.5 * high - 0.5 * low, kNoCoarser));
 }
 
 Box instance_box(Instance instance) {

@@ -11,16 +11,36 @@ namespace gnomon {
 const uint kClusterTriangles = 128;
 const uint kClusterVertices = 128;
 
-// A mesh is one block of memory: this header, a Box for each cluster, a Cluster for each, then the clusters' data.
+// A mesh is one block of memory: this header, a Box for each node, LodSpheres for each, a Cluster for each cluster, and
+// then the clusters' data.
 struct MeshHeader {
     uint64_t alpha_mask; // address of an AlphaMaskHeader, which its bytes follow; 0: opaque
     float alpha_cutoff;  // out of 255
     uint unused;
 };
 
+const uint kMeshHeaderBytes = 16;
+
+// A mesh's clusters, of all levels of detail, are the leaves of a tree with no pointers: node n of a tier stands for
+// nodes n * kNodeChildren onward of the tier below. Tier 0 is the clusters, and each tier is stored after the last.
+const uint kNodeShift = 5;
+const uint kNodeChildren = 1 << kNodeShift;
+const uint kTiers = 3;
+
+// A cluster is drawn where its own error is small enough and that of the clusters made from it is not. Higher nodes
+// hold the least of the first and the greatest of the second. Errors are distances in object space.
 struct Box {
-    vec4 centre;
-    vec4 half_size; // negative: empty
+    vec4 centre;    // w: the own error
+    vec4 half_size; // negative: empty. w: the coarser error, or kNoCoarser
+};
+
+const float kNoCoarser = 1e30F;
+
+// In a perspective view each error is judged at the nearest point of its sphere. Clusters that were simplified
+// together share theirs, and so agree. Both spheres of a higher node contain all of those below it.
+struct LodSpheres {
+    vec4 own;
+    vec4 coarser;
 };
 
 // Offsets count 4-byte words from the mesh's header. Each cluster has its own copy of its vertices.
@@ -76,7 +96,8 @@ struct ListParams {
 };
 
 #ifdef __cplusplus
-static_assert(sizeof(MeshHeader) == 16 && sizeof(Box) == 32 && sizeof(Cluster) == 16 && sizeof(Instance) == 144);
+static_assert(sizeof(MeshHeader) == kMeshHeaderBytes && sizeof(LodSpheres) == 32 && sizeof(Box) == 32 &&
+              sizeof(Cluster) == 16 && sizeof(Instance) == 144);
 } // namespace gnomon
 #endif
 

@@ -19,7 +19,7 @@ namespace {
 
 using gpu::divide_up, gpu::Groups, gpu::kCopies, gpu::kIndirect, gpu::kShaders;
 
-static_assert(kMaxClipmaps == GNOMON_MAX_CLIPMAPS);
+static_assert(kMaxClipmaps == GNOMON_MAX_SUN_MAPS);
 
 constexpr uint32_t kLeastClipmapPages = 4;         // its outer coarse view, two pages wide
 constexpr uint32_t kComfortableClipmapPages = 256; // of which 32 coarse ones are a small part

@@ -235,9 +235,9 @@ TEST_F(Mistakes, WithHandles) {
     GnomonCamera next{};
     while (ask(gnomon_create_camera, &next).result == GNOMON_OK) {
         cameras.push_back(next);
-        ASSERT_LT(cameras.size(), size_t{GNOMON_MAX_CLIPMAPS});
+        ASSERT_LT(cameras.size(), size_t{GNOMON_MAX_SUN_MAPS});
     }
-    EXPECT_GT(cameras.size(), size_t{GNOMON_MAX_CLIPMAPS / 2});
+    EXPECT_GT(cameras.size(), size_t{GNOMON_MAX_SUN_MAPS / 2});
     GnomonLight second_sun{};
     expect(ask(gnomon_create_camera, &next), GNOMON_LIMIT_EXCEEDED, "cameras");
     expect(ask(gnomon_create_light, &host.sun, &second_sun), GNOMON_LIMIT_EXCEEDED, "suns");

@@ -1,0 +1,49 @@
+// Gnomon's shadows for any point, in any shader stage. Say which descriptor set you bind gnomon_get_set() to:
+//
+//     const uint gnomon_set = 1;
+//     #include <gnomon/gnomon.glsl>
+//
+// Compile for Vulkan 1.3, and include it before any other code, since it enables extensions. It declares only names
+// that start with gnomon_ or Gnomon. `camera` and `light` are what gnomon_camera_index() and gnomon_light_index()
+// return; the camera must have been marked in this frame.
+#ifndef GNOMON_GLSL
+#define GNOMON_GLSL
+
+// The build generates this from the library's own shaders, and installs it beside this file.
+#include <gnomon/internal.glsl>
+
+// How much of the light reaches a point, from 0 to 1; 0 out of its cone or range, or if the surface faces away.
+// `offset` is the world position less the camera's eye, which keeps its precision far from the world's origin.
+// `normal` is that of the triangle, in world axes, on the side that is seen, of any length; or zero for a point in the
+// air. The shadow is as sharp as the pages that were requested there: see gnomon_cmd_mark_points.
+float gnomon_visibility_from_eye(uint camera, uint light, vec3 offset, vec3 normal) {
+    return gnomon_internal_visibility_at(camera, light, offset, normal, 0);
+}
+
+// The same for a position in the world.
+float gnomon_visibility(uint camera, uint light, vec3 position, vec3 normal) {
+    const vec3 offset = gnomon_internal_offset_from_eye(camera, position);
+    return gnomon_internal_visibility_at(camera, light, offset, normal, length(position));
+}
+
+// Walks the local lights that may reach a pixel of the marked depth buffer, in the order of their indices:
+//
+//     GnomonLocalLights lights = gnomon_local_lights(camera, pixel, texelFetch(local_mask, pixel, 0), offset, normal);
+//     while (gnomon_next_light(lights)) color += lights.visibility * shade(my_lights[lights.index]);
+//
+// The mask holds 16 lights a pixel. Any more are looked up at `offset` and `normal`, so none is lost.
+struct GnomonLocalLights {
+    uint index;
+    float visibility;
+    gnomon_internal_LightWalk walk; // not yours
+};
+
+GnomonLocalLights gnomon_local_lights(uint camera, ivec2 pixel, uvec4 local_mask, vec3 offset, vec3 normal) {
+    return GnomonLocalLights(0, 0, gnomon_internal_start_walk(camera, pixel, local_mask, offset, normal));
+}
+
+bool gnomon_next_light(inout GnomonLocalLights lights) {
+    return gnomon_internal_walk_on(lights.walk, lights.index, lights.visibility);
+}
+
+#endif
