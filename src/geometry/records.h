@@ -14,9 +14,9 @@ const uint kClusterVertices = 128;
 // A mesh is one block of memory: this header, a Box for each node, LodSpheres for each, a Cluster for each cluster, and
 // then the clusters' data.
 struct MeshHeader {
-    uint64_t alpha_mask; // address of an AlphaMaskHeader, which its bytes follow; 0: opaque
-    float alpha_cutoff;  // out of 255
-    uint unused;
+    uint64_t alpha_mask;  // address of an AlphaMaskHeader, which its bytes follow; 0: opaque
+    float alpha_cutoff;   // out of 255
+    float position_error; // how far storing them may have moved the vertices, in object space
 };
 
 const uint kMeshHeaderBytes = 16;
