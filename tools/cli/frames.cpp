@@ -32,9 +32,9 @@ public:
 
     void run() {
         // Ray-traced masks alone need no Vulkan device.
-        if (options_.technique == Technique::raytraced && (comparing() || options_.picture_file.empty())) {
+        if (options_.raytraced && (comparing() || options_.picture_file.empty())) {
             for (uint32_t frame = 0; frame < options_.frames; ++frame) {
-                take({.shots = {{.masks = needs_mask(frame) ? traced_masks(frame) : std::vector<Mask>()}}});
+                take({.shots = {{.masks = {needs_mask(frame) ? trace(frame, options_.light).visibility : Mask()}}}});
             }
             write_statistics("Embree");
         } else {
@@ -62,8 +62,12 @@ private:
     }
 
     std::vector<Mask> traced_masks(uint32_t frame) const {
-        std::vector<Mask> masks(stage_.pose(frame).lights.size());
-        for (size_t light = 0; light < masks.size(); ++light) masks[light] = trace(frame, light).visibility;
+        const Pose pose = stage_.pose(frame);
+        const Tracer tracer(stage_.scene(), pose);
+        std::vector<Mask> masks;
+        masks.reserve(pose.lights.size());
+        for (const Light& light : pose.lights)
+            masks.push_back(tracer.trace(stage_.camera(pose), options_.size, light).visibility);
         return masks;
     }
 
@@ -75,7 +79,10 @@ private:
             FrameRequest request = host.request(std::move(pose), shot);
             request.masks = needs_mask(frame);
             request.pictures = !comparing() && is_written(options_.picture_file, frame);
-            if (options_.technique == Technique::raytraced && (request.masks || request.pictures)) {
+            request.mask_lights = std::vector{options_.light};
+            request.meter_lights = stage_.needs_metering();
+            if (options_.debug && request.pictures) request.debug = {*options_.debug, options_.light};
+            if (options_.raytraced && (request.masks || request.pictures)) {
                 request.given_masks = traced_masks(frame);
             }
             if (const std::optional<FrameResult> result = renderer.submit(request)) take(*result);
@@ -91,25 +98,28 @@ private:
             if (is_written(pattern, frame))
                 outputs_.add(fill_in(pattern, "%d", std::to_string(frame)), encode_png(make_image()));
         };
-        statistics_.push_back(
-            to_json(options_.technique == Technique::raytraced ? GnomonStatistics{} : result.statistics));
-        write(options_.mask_file, [&] { return shot.masks[options_.light]; });
+        statistics_.push_back(to_json(options_.raytraced ? GnomonStatistics{} : result.statistics));
+        write(options_.mask_file, [&] { return shot.masks[0]; });
         if (!comparing()) {
             write(options_.picture_file, [&] { return shot.picture; });
             return;
         }
 
-        const Mask& ours = shot.masks[options_.light];
+        const Mask& ours = shot.masks[0];
         const Truth truth = trace(frame, options_.light);
         const ShadowError error = measure_error(ours, truth);
         write(options_.picture_file, [&] { return side_by_side(ours, truth); });
-        statistics_.back()["error"] = {{"wrong_percent", error.wrong_percent},
-                                       {"gross_percent", error.gross_percent},
-                                       {"mean_error", error.mean_error},
-                                       {"judged_pixels", error.judged_pixels}};
+        statistics_.back()["error"] = {
+            {"wrong_percent", error.wrong_percent},   {"gross_percent", error.gross_percent},
+            {"mean_error", error.mean_error},         {"judged_pixels", error.judged_pixels},
+            {"penumbra_error", error.penumbra_error}, {"penumbra_pixels", error.penumbra_pixels}};
         if (options_.frames > 1) report_ += fmt::format("frame {}: ", frame);
-        report_ += fmt::format("wrong {:.3f}%  gross {:.3f}%  mean error {:.4f}  over {} pixels\n", error.wrong_percent,
+        report_ += fmt::format("wrong {:.3f}%  gross {:.3f}%  mean error {:.4f}  over {} pixels", error.wrong_percent,
                                error.gross_percent, error.mean_error, error.judged_pixels);
+        if (error.penumbra_pixels != 0)
+            report_ +=
+                fmt::format("  penumbra error {:.4f}  over {} pixels", error.penumbra_error, error.penumbra_pixels);
+        report_ += '\n';
     }
 
     void write_statistics(const std::string& device) {

@@ -1,8 +1,18 @@
 #include "cli/host.h"
 
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include <unistd.h>
+
 namespace gnomon::tools {
+
+void show_progress(double share) {
+    constexpr size_t kWidth = 30;
+    if (isatty(STDERR_FILENO) == 0) return;
+    const std::string bar(static_cast<size_t>(share * kWidth), '#');
+    fmt::print(stderr, "\r\x1b[K{}", share < 1 ? fmt::format("Building clusters [{:<{}}]", bar, kWidth) : "");
+}
 
 Host::Host(const Options& options)
     : options_(options),
@@ -13,15 +23,22 @@ Host::Host(const Options& options)
       device_(instance_, instance_.choose(options.device)) {}
 
 RendererSettings Host::settings() const {
-    return {.frames_in_flight = options_.frames_in_flight, .pool_pages = options_.pool_pages};
+    return {
+        .frames_in_flight = options_.frames_in_flight, .pool_pages = options_.pool_pages, .progress = show_progress};
 }
 
 FrameRequest Host::request(Pose pose, const Shot& shot) const {
     return {.pose = std::move(pose),
             .shots = {shot},
+            .other_lights = options_.shadows,
             .no_cache = options_.no_cache,
             .page_budget = options_.page_budget,
             .mark_stride = options_.mark_stride,
+            .raster = options_.raster,
+            .layering = options_.layering,
+            .noisy = options_.noisy,
+            .no_lod = options_.no_lod,
+            .no_occlusion = options_.no_occlusion,
             .masks = false};
 }
 

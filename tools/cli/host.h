@@ -27,6 +27,9 @@ private:
     Device device_;
 };
 
+// A bar, if standard error is a terminal.
+void show_progress(double share);
+
 nlohmann::ordered_json to_json(const GnomonStatistics& statistics);
 std::string to_text(const nlohmann::ordered_json& json);
 

@@ -30,6 +30,7 @@ void run(const Options& options) {
             return run_frames(options);
         case Command::bench:
             return run_benchmarks(options);
+        case Command::view:
         case Command::devices:
             return list_devices();
     }

@@ -1,52 +1,16 @@
 #include "cli/options.h"
 
-#include "bench/benchmarks.h"
-
-#include <gnomon/gnomon.h>
-
-#include <fmt/format.h>
-#include <CLI/CLI.hpp>
+#include "cli/flags.h"
+#include "cli/names.h"
 
 namespace gnomon::tools {
 namespace {
 
 constexpr uint32_t kMostFrames = 1000000;
 
-// Unlike CLI::Range, it refuses NaN.
-CLI::Validator between(double least, double most) {
-    return {[=](const std::string& text) {
-                double value = 0;
-                const bool fits = CLI::detail::lexical_cast(text, value) && value >= least && value <= most;
-                return fits ? std::string() : fmt::format("'{}' is not a number from {} to {}", text, least, most);
-            },
-            ""};
-}
-
-std::vector<double> numbers_in(const std::string& flag, const std::string& text, char separator, size_t count) {
-    std::vector<double> numbers;
-    for (const std::string& part : CLI::detail::split(text, separator)) {
-        const std::string problem = between(-1e15, 1e15)(part);
-        if (!problem.empty()) throw CLI::ValidationError(flag, problem);
-        CLI::detail::lexical_cast(part, numbers.emplace_back());
-    }
-    if (numbers.size() != count) {
-        throw CLI::ValidationError(flag,
-                                   fmt::format("'{}' is not {} numbers with '{}' between", text, count, separator));
-    }
-    return numbers;
-}
-
-CLI::Option* add_vector(CLI::App& app, const std::string& flag, const std::function<void(glm::dvec3)>& take,
-                        const char* help) {
-    const auto parse = [=](const std::string& text) {
-        const std::vector<double> xyz = numbers_in(flag, text, ',', 3);
-        take({xyz[0], xyz[1], xyz[2]});
-    };
-    return app.add_option(flag, CLI::callback_t(), help)->each(parse)->type_name("X,Y,Z");
-}
-
 void add_view_flags(CLI::App& app, Options& options) {
-    app.add_option("scene", options.scene, "A .gltf or .glb file; without one, the built-in demo");
+    app.add_option("scene", options.scene, "A .gltf, .glb or .obj file; without one, the built-in demo");
+    app.add_flag("--night", options.night, "The demo by night")->excludes("scene");
     app.add_flag("--opaque", options.opaque, "Ignore the file's alpha tests");
     CLI::Option* const eye = add_vector(
         app, "--eye", [&](glm::dvec3 point) { options.eye = point; }, "Where the camera is");
@@ -66,40 +30,32 @@ void add_view_flags(CLI::App& app, Options& options) {
     app.add_option("--camera", options.camera, "One of the file's cameras, from 0")
         ->type_name("N")
         ->excludes(eye, target);
-    const auto add_sun = [&](glm::dvec3 toward) {
-        if (glm::length(toward) == 0) throw CLI::ValidationError("--sun", "the direction is zero");
-        options.suns.push_back(glm::normalize(toward));
-    };
-    add_vector(app, "--sun", add_sun, "Toward the sun; repeat it for more suns")->take_all();
     app.add_option("--time", options.time, "Of the first frame, in the scene's animation")
         ->check(between(-1e9, 1e9))
         ->type_name("SECONDS");
-    app.add_option("--mask", options.mask_file, "One light's visibility: 8-bit grey, 255 is lit")
-        ->type_name("FILE.png");
-    app.add_option("--light", options.light, "The light that the mask is of, from 0")->type_name("N");
+    app.add_option("--light", options.light, "The light that the mask or the debug view is of, from 0")->type_name("N");
 }
 
-void add_shadow_flags(CLI::App& app, Options& options, bool with_ray_tracing) {
-    std::map<std::string, Technique> techniques{{"virtual", Technique::virtual_maps}};
-    if (with_ray_tracing) techniques["raytraced"] = Technique::raytraced;
-    app.add_option_function<std::string>(
-           "--technique", [&options, techniques](const std::string& name) { options.technique = techniques.at(name); },
-           "Default: virtual")
-        ->check(CLI::IsMember(techniques));
-    app.add_option("--device", options.device, "As `gnomon devices` numbers them")->type_name("N");
-    app.add_option("--pool-pages", options.pool_pages, "Size of the pool; default 4096")
-        ->check(between(GNOMON_MIN_POOL_PAGES, GNOMON_MAX_POOL_PAGES))
-        ->type_name("N");
-    app.add_option("--page-budget", options.page_budget, "Pages to draw in one frame; default: no limit")
-        ->type_name("N");
-    app.add_option("--mark-stride", options.mark_stride, "Mark pages from every pixel, or one of each 2 x 2")
-        ->check(between(1, 2))
-        ->type_name("1|2");
-    app.add_option("--frames-in-flight", options.frames_in_flight, "Default: 2")
-        ->check(between(1, GNOMON_MAX_FRAMES_IN_FLIGHT))
-        ->type_name("N");
-    app.add_flag("--no-cache", options.no_cache, "Draw every page in every frame");
-    app.add_flag("--validate", options.validate, "Run under Vulkan's validation layer, and fail on any message");
+void add_mask_flag(CLI::App& app, Options& options) {
+    app.add_option("--mask", options.mask_file, "One light's visibility: 8-bit grey, 255 is lit")
+        ->type_name("FILE.png");
+}
+
+void add_picture_flags(CLI::App& app, Options& options) {
+    add_choice(app, "--debug", kDebugViews, options.debug, "Paint this in place of the picture");
+}
+
+void add_bench_flags(CLI::App& app, Options& options) {
+    app.add_option("names", options.benchmarks, "Default: all but instances-still")
+        ->check(CLI::IsMember(all_benchmark_names()));
+    app.add_option("--scenes", options.models, "Where the benchmarks' models are; without it, generated stand-ins")
+        ->type_name("DIR");
+    app.add_option("--population", options.parameters.population, "Multiplies the statues, trees, walkers or lights")
+        ->check(between(1e-6, 100))
+        ->type_name("FACTOR");
+    app.add_option("--density", options.parameters.density, "Multiplies the triangles of each rigid mesh")
+        ->check(between(1, 100))
+        ->type_name("FACTOR");
 }
 
 void add_frame_flags(CLI::App& app, Options& options, const char* picture) {
@@ -137,20 +93,24 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
 
     CLI::App& render = add_command("render", Command::render, "Draw a scene with shadows");
     add_view_flags(render, options);
-    add_shadow_flags(render, options, true);
     add_frame_flags(render, options, "The shaded picture; with no output named, gnomon.png");
+    add_mask_flag(render, options);
+    add_picture_flags(render, options);
 
     CLI::App& compare = add_command("compare", Command::compare, "Measure the shadows' error against ray tracing");
     add_view_flags(compare, options);
-    add_shadow_flags(compare, options, true);
     add_frame_flags(compare, options, "Ours, the truth and the error; with no output named, gnomon-compare.png");
+    add_mask_flag(compare, options);
 
     CLI::App& bench = add_command("bench", Command::bench, "Time the library's passes");
-    bench.add_option("names", options.benchmarks, "Default: all")->check(CLI::IsMember(benchmark_names()));
-    bench.add_option("--scenes", options.models, "Where the benchmarks' models are; without it, generated stand-ins")
-        ->type_name("DIR");
-    add_shadow_flags(bench, options, false);
+    add_bench_flags(bench, options);
     add_frame_flags(bench, options, "The last frame; %s is the benchmark's name");
+
+    for (CLI::App* command : {&render, &compare, &bench}) {
+        add_light_flags(*command, options);
+        add_shadow_flags(*command, options, command != &bench);
+        add_cascade_flags(*command, options.shadows.cascades);
+    }
 
     add_command("devices", Command::devices, "List the Vulkan devices");
 
@@ -164,6 +124,8 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
     }
     if (app.get_subcommands().empty()) throw UsageError("name a command: render, compare, bench or devices");
     if (options.eye && options.eye == options.target) throw UsageError("--eye and --target are the same point");
+    settle_lights(options);
+    settle_cascades(options.shadows.cascades);
     const bool timing = options.command == Command::bench;
     if (options.size.x == 0) options.size = timing ? glm::uvec2(3840, 2160) : glm::uvec2(1280, 720);
     if (options.frames == 0) options.frames = timing ? 200 : 1;

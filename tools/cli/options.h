@@ -1,7 +1,8 @@
 // The command line, parsed.
 #pragma once
 
-#include "scene/scene.h"
+#include "bench/benchmarks.h"
+#include "renderer/frame.h"
 
 #include <filesystem>
 #include <stdexcept>
@@ -13,22 +14,33 @@ struct UsageError : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
-enum class Command { render, compare, bench, devices };
-enum class Technique { virtual_maps, raytraced };
+enum class Command { render, compare, bench, view, devices };
 
 struct Options {
     Command command = Command::render;
     std::filesystem::path scene; // empty: the demo
     bool opaque = false;
+    bool night = false;
 
     std::optional<glm::dvec3> eye;
     std::optional<glm::dvec3> target;
     std::optional<Lens> lens;
     std::optional<uint32_t> camera;
     glm::uvec2 size{0};
-    std::vector<glm::dvec3> suns; // toward each
+    std::vector<Light> lights;      // suns, then points, then spots
+    std::optional<double> sun_size; // radians
+    std::optional<double> light_radius;
+    std::optional<double> light_range;
+    double fog = 0; // how many times thicker than the usual
 
-    Technique technique = Technique::virtual_maps;
+    bool raytraced = false;
+    LightOptions shadows;
+    GnomonRaster raster = GNOMON_RASTER_AUTO;
+    GnomonLayering layering = GNOMON_LAYERING_ONE_PASS;
+    bool noisy = false;
+    bool no_lod = false;
+    bool no_occlusion = false;
+    std::optional<GnomonDebugView> debug;
     std::optional<uint32_t> device;
     uint32_t pool_pages = 0;
     uint32_t page_budget = 0;
@@ -48,6 +60,10 @@ struct Options {
 
     std::vector<std::string> benchmarks;
     std::filesystem::path models;
+    BenchmarkParameters parameters;
+    std::vector<std::string> runs;
+    uint32_t hardware_frames = 0;
+    std::string plot_file;
 };
 
 // Nothing: it has printed the help or the version, and the program is done.

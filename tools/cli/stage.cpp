@@ -5,18 +5,42 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace gnomon::tools {
 namespace {
 
 constexpr glm::dvec3 kPleasantSun(-0.45, 0.7, 0.55);
+constexpr float kDusk = 0.2F;
 constexpr glm::dvec3 kFramingSide(0.55, 0.45, 0.7);
 
 Scene load(const Options& options) {
-    if (options.scene.empty()) return demo_scene();
+    if (options.scene.empty()) return demo_scene(options.night ? DemoTime::night : DemoTime::day);
     return load_scene(options.scene, options.opaque ? AlphaHandling::opaque : AlphaHandling::as_authored);
 }
 
+bool is_sun(const Light& light) {
+    return light.type == LightType::sun;
+}
+
+// Files give suns anything from 1 to 100,000 lux.
+void share_daylight(std::vector<Light>& lights) {
+    float total = 0;
+    for (const Light& light : lights) total += is_sun(light) ? light.intensity : 0;
+    for (Light& light : lights) {
+        if (is_sun(light) && total > 0) light.intensity /= total;
+    }
+}
+
 } // namespace
+
+void apply_light_flags(const Options& options, std::vector<Light>& lights) {
+    if (!options.lights.empty()) lights = options.lights;
+    for (Light& light : lights) {
+        light.size = (is_sun(light) ? options.sun_size : options.light_radius).value_or(light.size);
+        if (!is_sun(light)) light.range = options.light_range.value_or(light.range);
+    }
+}
 
 Stage::Stage(const Options& options) : options_(options), scene_(load(options)) {
     const std::string name = options.scene.empty() ? "the demo" : options.scene.string();
@@ -30,16 +54,16 @@ Stage::Stage(const Options& options) : options_(options), scene_(load(options)) 
             fmt::format("--light is {}, but there are {} lights, counted from 0", options.light, first.lights.size()));
     }
     for (const std::string& warning : scene_.warnings) fmt::print(stderr, "gnomon: warning: {}: {}\n", name, warning);
+    if (std::ranges::none_of(first.lights, is_sun)) scene_.sky_brightness = std::min(scene_.sky_brightness, kDusk);
     bounds_ = world_bounds(scene_, first);
     if (!(bounds_.low.x <= bounds_.high.x)) bounds_ = {glm::dvec3(-1), glm::dvec3(1)};
 }
 
 Pose Stage::pose(uint32_t frame) const {
     Pose pose = pose_at(scene_, options_.time + frame / options_.fps);
-    if (!options_.suns.empty()) pose.lights.clear();
-    for (const glm::dvec3& toward : options_.suns)
-        pose.lights.push_back({toward, glm::vec3(1.0F / static_cast<float>(options_.suns.size()))});
     if (pose.lights.empty()) pose.lights.push_back({glm::normalize(kPleasantSun), {1, 0.95F, 0.87F}});
+    apply_light_flags(options_, pose.lights);
+    if (needs_metering()) share_daylight(pose.lights);
     return pose;
 }
 

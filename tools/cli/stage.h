@@ -6,6 +6,9 @@
 
 namespace gnomon::tools {
 
+// Replaces and sizes them as the flags say.
+void apply_light_flags(const Options& options, std::vector<Light>& lights);
+
 class Stage {
 public:
     explicit Stage(const Options& options);
@@ -13,7 +16,10 @@ public:
     const Scene& scene() const { return scene_; }
     const Bounds& bounds() const { return bounds_; }
 
-    // With the suns of the flags, else the file's, else a pleasant one.
+    // Only the demo's own lights are known to suit its size.
+    bool needs_metering() const { return !options_.scene.empty() || !options_.lights.empty(); }
+
+    // With the lights of the flags, else the file's, else a pleasant sun.
     Pose pose(uint32_t frame) const;
     Camera camera(const Pose& pose) const;
 

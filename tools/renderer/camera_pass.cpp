@@ -77,11 +77,10 @@ glm::vec4 homogeneous_eye(const Shot& shot) {
     return {glm::normalize(glm::dvec3(shot.reversed ? eye : -eye)), 0};
 }
 
-Surfaces::Surfaces(const Device& device, const Shot& shot)
-    : depth(device,
-            {shot.size, shot.depth_format, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT}),
-      color(device, {shot.size, kColorFormats[0], kColorUsage}),
-      normal(device, {shot.size, kColorFormats[1], kColorUsage}) {}
+Surfaces::Surfaces(const Device& device, glm::uvec2 size, VkFormat depth_format)
+    : depth(device, {size, depth_format, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT}),
+      color(device, {size, kColorFormats[0], kColorUsage}),
+      normal(device, {size, kColorFormats[1], kColorUsage}) {}
 
 CameraPass::CameraPass(const Device& device, const Scene& scene, const Geometry& geometry)
     : device_(device),
@@ -181,7 +180,7 @@ VkPipeline CameraPass::pipeline(VkFormat depth_format, bool tests_alpha) {
 
 std::vector<DrawnInstance> CameraPass::visible_instances(uint32_t mesh, const FrameRequest& frame,
                                                          const Shot& shot) const {
-    const glm::dvec4 eye(glm::dvec3(glm::inverse(shot.view_from_world)[3]), 0);
+    const glm::dvec4 eye(shot.eye(), 0);
     const glm::dmat4 projection = clip_from_offset(shot);
     const Geometry::Arrays& arrays = geometry_.arrays(mesh);
     std::vector<DrawnInstance> visible;

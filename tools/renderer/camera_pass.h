@@ -10,7 +10,7 @@
 namespace gnomon::tools {
 
 struct Surfaces {
-    Surfaces(const Device& device, const Shot& shot);
+    Surfaces(const Device& device, glm::uvec2 size, VkFormat depth_format);
 
     GpuImage depth;
     GpuImage color;

@@ -15,9 +15,6 @@ layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ve
 layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer MatricesAt {
     mat4 at[];
 };
-layout(buffer_reference, std430, buffer_reference_align = 4) writeonly buffer ResultsAt {
-    float at[];
-};
 
 void main() {
     const uint count = params.vertex_count;

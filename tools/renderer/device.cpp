@@ -110,6 +110,10 @@ Device::Device(const VulkanInstance& instance, const DeviceInfo& info) : instanc
     features_.vulkan11 = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, .pNext = &features_.vulkan12};
     features_.vulkan13.shaderDemoteToHelperInvocation = VK_TRUE;
     features_.vulkan13.maintenance4 = VK_TRUE;
+    VkPhysicalDeviceFeatures available{};
+    vkGetPhysicalDeviceFeatures(info.handle, &available);
+    features_.vulkan10.geometryShader = available.geometryShader;
+    features_.vulkan10.shaderStorageImageExtendedFormats = available.shaderStorageImageExtendedFormats;
     call(gnomon_query_features, vkGetInstanceProcAddr, instance_, info.handle, &features_);
 
     const float priority = 1;
@@ -167,6 +171,11 @@ void Device::submit(VkCommandBuffer commands, VkFence fence) const {
     const VkSubmitInfo info{
         .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};
     check(vkQueueSubmit(queue_, 1, &info, fence), "vkQueueSubmit");
+}
+
+void Device::wait_and_reset(VkFence fence) const {
+    check(vkWaitForFences(handle(), 1, &fence, VK_TRUE, UINT64_MAX), "vkWaitForFences");
+    check(vkResetFences(handle(), 1, &fence), "vkResetFences");
 }
 
 void Device::run(const std::function<void(VkCommandBuffer)>& record) const {

@@ -76,6 +76,7 @@ public:
     Owned<VkDeviceMemory> allocate(const VkMemoryRequirements& requirements, VkMemoryPropertyFlags properties) const;
     Owned<VkCommandBuffer> command_buffer() const;
     void submit(VkCommandBuffer commands, VkFence fence) const;
+    void wait_and_reset(VkFence fence) const;
 
     // Records, submits and waits.
     void run(const std::function<void(VkCommandBuffer)>& record) const;

@@ -2,10 +2,20 @@
 
 #include <glm/gtc/matrix_inverse.hpp>
 
+#include <algorithm>
+
 namespace gnomon::tools {
 
 VkViewport Shot::area() const {
     return viewport.value_or(VkViewport{0, 0, static_cast<float>(size.x), static_cast<float>(size.y), 0, 1});
+}
+
+glm::dvec3 Shot::eye() const {
+    return glm::inverse(view_from_world)[3];
+}
+
+bool FrameRequest::has_local_lights() const {
+    return std::ranges::any_of(pose.lights, [](const Light& light) { return light.type != LightType::sun; });
 }
 
 Shot shot_of(const Camera& camera, glm::uvec2 size, const Bounds& scene) {

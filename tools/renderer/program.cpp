@@ -2,17 +2,19 @@
 
 namespace gnomon::tools {
 
-Program::Program(const Device& device, VkShaderStageFlags stages, std::vector<VkDescriptorType> images)
+Program::Program(const Device& device, VkShaderStageFlags stages, std::vector<VkDescriptorType> images,
+                 VkDescriptorSetLayout shadows)
     : device_(device), stages_(stages), types_(std::move(images)) {
     std::vector<VkDescriptorSetLayoutBinding> bindings;
     for (uint32_t i = 0; i < types_.size(); ++i) bindings.push_back({i, types_[i], 1, stages});
     set_layout_ = device.create(vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout,
                                 {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, nullptr, 0,
                                  static_cast<uint32_t>(bindings.size()), bindings.data()});
-    VkDescriptorSetLayout set_layout = set_layout_.get();
+    const VkDescriptorSetLayout sets[] = {set_layout_.get(), shadows};
     const VkPushConstantRange constants{stages, 0, 128};
-    layout_ = device.create(vkCreatePipelineLayout, vkDestroyPipelineLayout,
-                            {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, nullptr, 0, 1, &set_layout, 1, &constants});
+    layout_ = device.create(
+        vkCreatePipelineLayout, vkDestroyPipelineLayout,
+        {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, nullptr, 0, shadows ? 2U : 1U, sets, 1, &constants});
 }
 
 Owned<VkShaderModule> Program::module(std::span<const uint32_t> words) const {
@@ -20,10 +22,13 @@ Owned<VkShaderModule> Program::module(std::span<const uint32_t> words) const {
                           {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0, words.size_bytes(), words.data()});
 }
 
-Owned<VkPipeline> Program::compute_pipeline(std::span<const uint32_t> words) const {
+Owned<VkPipeline> Program::compute_pipeline(std::span<const uint32_t> words, uint32_t variant) const {
     const Owned<VkShaderModule> shader = module(words);
-    const VkComputePipelineCreateInfo info{VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, nullptr, 0,
-                                           stage_of(VK_SHADER_STAGE_COMPUTE_BIT, shader), layout()};
+    const VkSpecializationMapEntry entry{0, 0, sizeof variant};
+    const VkSpecializationInfo specialisation{1, &entry, sizeof variant, &variant};
+    VkComputePipelineCreateInfo info{VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, nullptr, 0,
+                                     stage_of(VK_SHADER_STAGE_COMPUTE_BIT, shader), layout()};
+    info.stage.pSpecializationInfo = &specialisation;
     VkPipeline pipeline = VK_NULL_HANDLE;
     check(vkCreateComputePipelines(device_.handle(), VK_NULL_HANDLE, 1, &info, nullptr, &pipeline),
           "vkCreateComputePipelines");
@@ -49,10 +54,11 @@ DescriptorSet Program::set(std::span<const VkDescriptorImageInfo> images) const 
     return set;
 }
 
-void Program::bind(VkCommandBuffer commands, const DescriptorSet& set) const {
+void Program::bind(VkCommandBuffer commands, const DescriptorSet& set, VkDescriptorSet shadows) const {
     const VkPipelineBindPoint point =
         stages_ == VK_SHADER_STAGE_COMPUTE_BIT ? VK_PIPELINE_BIND_POINT_COMPUTE : VK_PIPELINE_BIND_POINT_GRAPHICS;
-    vkCmdBindDescriptorSets(commands, point, layout(), 0, 1, &set.handle, 0, nullptr);
+    const VkDescriptorSet sets[] = {set.handle, shadows};
+    vkCmdBindDescriptorSets(commands, point, layout(), 0, shadows ? 2 : 1, sets, 0, nullptr);
 }
 
 VkPipelineShaderStageCreateInfo stage_of(VkShaderStageFlagBits stage, const Owned<VkShaderModule>& module) {

@@ -12,17 +12,18 @@ struct DescriptorSet {
     VkDescriptorSet handle = VK_NULL_HANDLE;
 };
 
-// One set of images, in the order of their bindings, and 128 bytes of push constants.
+// One set of images, in the order of their bindings, then perhaps Gnomon's set, and 128 bytes of push constants.
 class Program {
 public:
-    Program(const Device& device, VkShaderStageFlags stages, std::vector<VkDescriptorType> images);
+    Program(const Device& device, VkShaderStageFlags stages, std::vector<VkDescriptorType> images,
+            VkDescriptorSetLayout shadows = VK_NULL_HANDLE);
 
     VkPipelineLayout layout() const { return layout_.get(); }
     Owned<VkShaderModule> module(std::span<const uint32_t> words) const;
-    Owned<VkPipeline> compute_pipeline(std::span<const uint32_t> words) const;
+    Owned<VkPipeline> compute_pipeline(std::span<const uint32_t> words, uint32_t variant = 0) const; // constant 0
     DescriptorSet set(std::span<const VkDescriptorImageInfo> images) const;
 
-    void bind(VkCommandBuffer commands, const DescriptorSet& set) const;
+    void bind(VkCommandBuffer commands, const DescriptorSet& set, VkDescriptorSet shadows = VK_NULL_HANDLE) const;
 
     template <typename Params>
     void push(VkCommandBuffer commands, const Params& params) const {

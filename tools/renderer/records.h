@@ -44,21 +44,50 @@ struct DeformParams {
     uint target_count;
 };
 
-struct ShadedSun {
-    vec4 toward;
-    vec4 color;
+struct ShadedLight {
+    vec4 place;  // offset, and range or 0
+    vec4 toward; // w: the cosine of the cone's half angle
+    vec4 color;  // times the intensity; w: the cosine of the angle at which it starts to fade
+    float radius;
+    uint is_local;
+    uint index; // Gnomon's
+    uint layer; // of the masks, or kNoLayer
 };
 
-struct ShadeParams {
+// One shot's light and air. It is too large for push constants, so they hold its address.
+struct Lighting {
     mat4 offset_from_pixel; // from (x, y, depth, 1)
     vec4 eye;
-    uint64_t suns;
-    uint sun_count;
+    vec4 from_shadow_eye; // add it to an offset before asking Gnomon: only an observer's is not zero
+    uint64_t lights;      // first those that are shaded from their masks
+    uint64_t light_of_index;
+    uint64_t local_gain; // one float, which multiplies the local lights
+    uint light_count;
+    uint masked_count;
+    uint camera;
     float far_depth;
     float haze_density;
+    float sky_brightness;
+    float fog_density;
 };
 
+struct ProbeParams {
+    uint64_t offsets;
+    uint64_t normals;
+    uint64_t visibilities;
+    uint count;
+    uint camera;
+    uint light;
+};
+
+// How shade_pixels finds the shadows of the lights that have no mask.
+const uint kNoOthers = 0;
+const uint kOthersPacked = 1;
+const uint kOthersLookedUp = 2;
+
+const uint kNoLayer = 0xffffffffu;
 const uint kDeformThreads = 128;
+const uint kProbeThreads = 128;
 const uint kShadeSide = 16;
 
 #ifdef __cplusplus
@@ -66,6 +95,18 @@ const uint kShadeSide = 16;
 #else
 layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer FloatsAt {
     float at[];
+};
+layout(buffer_reference, std430, buffer_reference_align = 4) writeonly buffer ResultsAt {
+    float at[];
+};
+layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer UintsAt {
+    uint at[];
+};
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer LightsAt {
+    ShadedLight at[];
+};
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer LightingAt {
+    Lighting value;
 };
 
 vec3 load_vec3(uint64_t address, uint index) {

@@ -1,15 +1,9 @@
 // A small deferred renderer: Gnomon's host in the tools and the tests.
 #pragma once
 
-#include "renderer/shadows.h"
+#include "renderer/shading.h"
 
 namespace gnomon::tools {
-
-struct RendererSettings {
-    uint32_t frames_in_flight = 1;
-    uint32_t pool_pages = 0; // 0 is Gnomon's default, like the next
-    uint32_t work_capacity = 0;
-};
 
 // The device and the scene must outlive it.
 class Renderer {
@@ -35,17 +29,8 @@ public:
     void abandon(const FrameRequest& request);
 
 private:
-    struct Canvas {
-        glm::uvec2 size;
-        VkFormat depth_format;
-        uint32_t layers;
-        Surfaces surfaces;
-        GpuImage masks;
-        GpuImage picture;
-        DescriptorSet shading;
-    };
     struct ReadBack {
-        std::shared_ptr<const Canvas> canvas;
+        glm::uvec2 size;
         size_t mask_count = 0;
         const std::byte* masks = nullptr;
         const std::byte* picture = nullptr;
@@ -55,26 +40,23 @@ private:
         Owned<VkFence> fence;
         Arena uploads;
         Arena downloads;
+        std::vector<Target> targets;
         std::vector<ReadBack> shots;
-        uint64_t number = 0; // 0: nothing is queued here
-        double record_milliseconds = 0;
+        std::vector<std::span<const std::byte>> probes;
+        Shadows::Recorded frame; // number 0: nothing is queued here
     };
 
-    std::shared_ptr<const Canvas> canvas_for(const Shot& shot, size_t suns);
+    void choose_targets(Slot& slot, const FrameRequest& request, const MaskLayers& layers);
     void record(Slot& slot, const FrameRequest& request);
-    void shade(Slot& slot, const FrameRequest& request, size_t index);
-    static void read_back(Slot& slot, const FrameRequest& request);
+    static void read_back(Slot& slot, const FrameRequest& request, const MaskLayers& layers);
     std::optional<FrameResult> collect(Slot& slot);
 
     const Device& device_;
-    const Scene& scene_;
     Geometry geometry_;
     CameraPass camera_pass_;
     Shadows shadows_;
-    Program shading_;
-    Owned<VkPipeline> shade_pixels_;
-    Owned<VkSampler> sampler_;
-    std::map<uint32_t, std::shared_ptr<const Canvas>> canvases_;
+    Shading shading_;
+    std::map<std::optional<uint32_t>, std::shared_ptr<const Canvas>> canvases_; // by camera; none is the observer
     std::vector<Slot> slots_;
     size_t next_slot_ = 0;
 };

@@ -1,57 +1,48 @@
 #version 460
-// Sun and sky light on diffuse surfaces, with haze.
-#include "renderer/records.h"
+// Lights and sky on diffuse surfaces, with haze.
+#include "renderer/with_gnomon.glsl"
 
-layout(local_size_x = kShadeSide, local_size_y = kShadeSide) in;
-layout(push_constant) uniform Push {
-    ShadeParams params;
-};
-layout(binding = 0) uniform sampler2D depths;
-layout(binding = 1) uniform sampler2D colors;
-layout(binding = 2) uniform sampler2D normals;
-layout(binding = 3) uniform sampler2DArray masks;
-layout(binding = 4, rgba8) uniform writeonly image2D picture;
-layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer SunsAt {
-    ShadedSun at[];
-};
+#include "renderer/canvas.glsl"
 
-const float kSunStrength = 3;
-const vec3 kSkyLight = vec3(0.3, 0.38, 0.54);
-const vec3 kGroundLight = vec3(0.22, 0.19, 0.15);
-const vec3 kHorizon = vec3(0.85, 0.92, 1.05);
-const vec3 kZenith = vec3(0.16, 0.36, 0.95);
-const float kExposure = 0.7;
+layout(constant_id = 0) const uint kOthers = kNoOthers;
 
-// Narkowicz, "ACES Filmic Tone Mapping Curve", then the sRGB transfer function.
-vec3 to_display(vec3 light) {
-    const vec3 x = light * kExposure;
-    const vec3 linear = clamp(x * (2.51 * x + 0.03) / (x * (2.43 * x + 0.59) + 0.14), 0, 1);
-    return mix(1.055 * pow(linear, vec3(1 / 2.4)) - 0.055, 12.92 * linear, lessThan(linear, vec3(0.0031308)));
+vec3 packed_lights(ivec2 pixel, vec3 offset, vec3 normal) {
+    GnomonLocalLights walk = gnomon_local_lights(lighting.camera, pixel, imageLoad(local_mask, pixel), offset,
+                                                 facet_at(pixel, offset, normal));
+    vec3 sum = vec3(0);
+    while (gnomon_next_light(walk)) sum += walk.visibility * irradiance(light_with_index(walk.index), offset, normal);
+    return sum;
 }
 
-vec3 offset_at(ivec2 pixel, float depth) {
-    const vec4 point = params.offset_from_pixel * vec4(vec2(pixel) + 0.5, depth, 1);
-    return point.xyz / point.w;
+// The packed mask exists only for the depth buffer that was marked.
+vec3 looked_up_lights(ivec2 pixel, vec3 offset, vec3 normal) {
+    const vec3 facet = facet_at(pixel, offset, normal);
+    vec3 sum = vec3(0);
+    for (uint i = lighting.masked_count; i < lighting.light_count; ++i) {
+        const ShadedLight light = light_number(i);
+        const vec3 unshadowed = irradiance(light, offset, normal);
+        if (unshadowed == vec3(0)) continue;
+        sum += unshadowed *
+               gnomon_visibility_from_eye(lighting.camera, light.index, offset + lighting.from_shadow_eye.xyz, facet);
+    }
+    return sum;
 }
 
 vec3 light_at(ivec2 pixel) {
-    const float depth = texelFetch(depths, pixel, 0).r;
-    if (depth == params.far_depth) {
-        const vec3 ray = normalize(offset_at(pixel, 0.5) * params.eye.w - params.eye.xyz);
-        return mix(kHorizon, kZenith, 1 - exp(-3.5 * max(ray.y, 0)));
+    if (is_sky(pixel)) return sky_color(ray_to(offset_at(pixel, 0.5)));
+    const vec3 offset = offset_at(pixel);
+    const vec3 normal = normal_at(pixel);
+    vec3 sum = ambient_light(normal);
+    for (uint i = 0; i < lighting.masked_count; ++i) {
+        const ShadedLight light = light_number(i);
+        sum += imageLoad(masks, ivec3(pixel, light.layer)).r * irradiance(light, offset, normal);
     }
-    const vec3 normal = normalize(texelFetch(normals, pixel, 0).xyz * 2 - 1);
-    vec3 light = mix(kGroundLight, kSkyLight, 0.5 + 0.5 * normal.y);
-    for (uint i = 0; i < params.sun_count; ++i) {
-        const ShadedSun sun = SunsAt(params.suns).at[i];
-        const float visibility = texelFetch(masks, ivec3(pixel, i), 0).r;
-        light += sun.color.rgb * (kSunStrength * visibility * max(dot(normal, sun.toward.xyz), 0));
-    }
-    const float clearness = exp(-length(offset_at(pixel, depth)) * params.haze_density);
-    return mix(kHorizon, light * texelFetch(colors, pixel, 0).rgb, clearness);
+    if (kOthers == kOthersPacked) sum += packed_lights(pixel, offset, normal);
+    if (kOthers == kOthersLookedUp) sum += looked_up_lights(pixel, offset, normal);
+    return through_haze(sum * texelFetch(colors, pixel, 0).rgb, offset);
 }
 
 void main() {
     const ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
-    if (all(lessThan(pixel, imageSize(picture)))) imageStore(picture, pixel, vec4(to_display(light_at(pixel)), 1));
+    if (is_on_canvas(pixel)) imageStore(radiance, pixel, vec4(min(light_at(pixel), 1000), 1));
 }

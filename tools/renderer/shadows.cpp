@@ -3,42 +3,10 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include <algorithm>
-#include <atomic>
-#include <future>
-#include <thread>
+#include <chrono>
 
 namespace gnomon::tools {
 namespace {
-
-UniqueClusters build_clusters(const Mesh& mesh, bool masked) {
-    const bool can_deform = !mesh.joints.empty() || !mesh.morph_targets.empty();
-    const GnomonGeometryDesc desc{.size = sizeof desc,
-                                  .flags = can_deform ? uint32_t{GNOMON_GEOMETRY_DEFORMS} : 0,
-                                  .vertex_count = static_cast<uint32_t>(mesh.positions.size()),
-                                  .index_count = static_cast<uint32_t>(mesh.indices.size()),
-                                  .positions = mesh.positions.data(),
-                                  .uvs = masked ? mesh.uvs.data() : nullptr,
-                                  .indices = mesh.indices.data()};
-    GnomonClusters* clusters = nullptr;
-    call(gnomon_build_clusters, &desc, &clusters);
-    return UniqueClusters(clusters);
-}
-
-std::vector<UniqueClusters> build_on_every_core(const Scene& scene) {
-    std::vector<UniqueClusters> built(scene.meshes.size());
-    std::atomic<size_t> next = 0;
-    std::vector<std::future<void>> workers(std::max(std::thread::hardware_concurrency(), 1U));
-    for (std::future<void>& worker : workers) {
-        worker = std::async(std::launch::async, [&] {
-            for (size_t i = next++; i < built.size(); i = next++) {
-                const Mesh& mesh = scene.meshes[i];
-                built[i] = build_clusters(mesh, scene.materials[mesh.material].alpha_cutoff.has_value());
-            }
-        });
-    }
-    for (std::future<void>& worker : workers) worker.get();
-    return built;
-}
 
 GnomonWrap wrap_of(Wrap wrap) {
     return wrap == Wrap::clamp ? GNOMON_WRAP_CLAMP : wrap == Wrap::mirror ? GNOMON_WRAP_MIRROR : GNOMON_WRAP_REPEAT;
@@ -68,18 +36,51 @@ GnomonDepthDesc depth_desc(const Shot& shot, const Surfaces& surfaces) {
     return desc;
 }
 
+GnomonLightDesc light_desc(const Light& light, const LightOptions& options, glm::dvec3 pivot) {
+    const bool sun = light.type == LightType::sun;
+    const glm::dvec3 position = sun ? pivot : light.position;
+    return {.size = sizeof(GnomonLightDesc),
+            .type = sun                              ? GNOMON_LIGHT_SUN
+                    : light.type == LightType::point ? GNOMON_LIGHT_POINT
+                                                     : GNOMON_LIGHT_SPOT,
+            .direction = {-light.toward.x, -light.toward.y, -light.toward.z},
+            .position = {position.x, position.y, position.z},
+            .technique = options.technique,
+            .caster_groups = options.groups,
+            .resolution_bias = options.resolution_bias,
+            .angular_diameter = sun ? static_cast<float>(light.size) : 0,
+            .radius = sun ? 0 : static_cast<float>(light.size),
+            .range = sun ? 0 : static_cast<float>(light.range),
+            .half_angle = light.type == LightType::spot ? static_cast<float>(light.half_angle) : 0};
+}
+
+GnomonFrameDesc frame_desc(const FrameRequest& frame) {
+    const auto flag = [](bool wanted, uint32_t bit) { return wanted ? bit : 0; };
+    return {.size = sizeof(GnomonFrameDesc),
+            .flags = GNOMON_FRAME_TIMED | flag(frame.no_cache, GNOMON_FRAME_NO_CACHE) |
+                     flag(frame.noisy, GNOMON_FRAME_NOISY) | flag(frame.count_texels, GNOMON_FRAME_COUNT_TEXELS) |
+                     flag(frame.no_lod, GNOMON_FRAME_NO_LOD) | flag(frame.no_occlusion, GNOMON_FRAME_NO_OCCLUSION),
+            .page_budget = frame.page_budget,
+            .raster = frame.raster,
+            .layering = frame.layering};
+}
+
 } // namespace
 
-Shadows::Shadows(const GnomonContextDesc& desc, const Scene& scene, const Geometry& geometry)
+Shadows::Shadows(const Device& device, const RendererSettings& settings, const Scene& scene, const Geometry& geometry,
+                 const SceneClusters& clusters)
     : scene_(scene), geometry_(geometry), animated_(animated_instances(scene)), casters_(scene.instances.size()) {
+    GnomonContextDesc desc = device.context_desc();
+    desc.frames_in_flight = settings.frames_in_flight;
+    desc.pool_pages = settings.pool_pages;
+    desc.work_capacity = settings.work_capacity;
     GnomonContext* created = nullptr;
     call(gnomon_create_context, &desc, &created);
     context_.reset(created);
-    create_meshes();
+    create_meshes(clusters.meshes);
 }
 
-void Shadows::create_meshes() {
-    const std::vector<UniqueClusters> clusters = build_on_every_core(scene_);
+void Shadows::create_meshes(std::span<const UniqueClusters> clusters) {
     std::vector<GnomonAlphaMask> masks(scene_.textures.size());
     for (size_t i = 0; i < clusters.size(); ++i) {
         GnomonMeshDesc desc{.size = sizeof desc, .clusters = clusters[i].get()};
@@ -100,7 +101,7 @@ void Shadows::update(const FrameRequest& frame, std::span<const uint32_t> deform
         if (casters_[i].instance.id != 0)
             call(gnomon_deform_instance, context(), casters_[i].instance, geometry_.deformed(i), 0U);
     }
-    update_suns(frame);
+    update_lights(frame);
     for (const Shot& shot : frame.shots) {
         if (cameras_[shot.camera].id == 0) call(gnomon_create_camera, context(), &cameras_[shot.camera]);
     }
@@ -141,60 +142,110 @@ void Shadows::update_caster(size_t index, const FrameRequest& frame) {
     caster.options = options;
 }
 
-void Shadows::update_suns(const FrameRequest& frame) {
+void Shadows::update_lights(const FrameRequest& frame) {
     // Pinning the texels to the scene, not to the origin, gives it the same shadows wherever it stands.
     if (!pivot_)
         pivot_ =
             frame.pose.instances.empty() ? glm::dvec3(0) : glm::dvec3(frame.pose.instances[0].world_from_object[3]);
-    for (; suns_.size() > frame.pose.lights.size(); suns_.pop_back())
-        call(gnomon_destroy_light, context(), suns_.back());
+    for (; lights_.size() > frame.pose.lights.size(); lights_.pop_back())
+        call(gnomon_destroy_light, context(), lights_.back());
     for (size_t i = 0; i < frame.pose.lights.size(); ++i) {
-        const glm::dvec3 toward = frame.pose.lights[i].toward;
-        const LightOptions options = i < frame.lights.size() ? frame.lights[i] : LightOptions{};
-        const GnomonLightDesc desc{.size = sizeof desc,
-                                   .direction = {-toward.x, -toward.y, -toward.z},
-                                   .position = {pivot_->x, pivot_->y, pivot_->z},
-                                   .caster_groups = options.groups,
-                                   .resolution_bias = options.resolution_bias};
-        if (i < suns_.size()) {
-            call(gnomon_update_light, context(), suns_[i], &desc);
+        GnomonCascadeDesc cascades = frame.light(i).cascades;
+        cascades.size = sizeof cascades;
+        GnomonLightDesc desc = light_desc(frame.pose.lights[i], frame.light(i), *pivot_);
+        desc.cascades = &cascades;
+        if (i < lights_.size()) {
+            call(gnomon_update_light, context(), lights_[i], &desc);
         } else {
             GnomonLight light{};
             call(gnomon_create_light, context(), &desc, &light);
-            suns_.push_back(light);
+            lights_.push_back(light);
         }
     }
 }
 
-uint64_t Shadows::record(VkCommandBuffer commands, const FrameRequest& frame, std::span<const Target> targets) {
-    const GnomonFrameDesc desc{.size = sizeof desc,
-                               .flags = uint32_t{GNOMON_FRAME_TIMED} | (frame.no_cache ? GNOMON_FRAME_NO_CACHE : 0),
-                               .page_budget = frame.page_budget};
+Shadows::Recorded Shadows::record(VkCommandBuffer commands, const FrameRequest& frame, std::span<const Target> targets,
+                                  const MaskLayers& layers, std::span<const Points> points) {
+    const auto start = std::chrono::steady_clock::now();
+    const GnomonFrameDesc desc = frame_desc(frame);
     uint64_t number = 0;
     call(gnomon_begin_frame, context(), &desc, &number);
-    for (size_t i = 0; i < targets.size(); ++i) {
-        const GnomonDepthDesc depth = depth_desc(frame.shots[i], *targets[i].surfaces);
+    for (const Target& target : targets) {
+        if (target.observes) continue;
+        const GnomonDepthDesc depth = depth_desc(target.shot, target.canvas->surfaces);
         const GnomonMarkDesc mark{.size = sizeof mark,
                                   .stride = frame.mark_stride,
-                                  .camera = cameras_[frame.shots[i].camera],
+                                  .camera = cameras_.at(target.shot.camera),
                                   .depth = &depth};
         call(gnomon_cmd_mark, context(), commands, &mark);
     }
-    call(gnomon_cmd_draw, context(), commands);
-    for (size_t i = 0; i < targets.size(); ++i) {
-        std::vector<VkImageView> masks(suns_.size());
-        for (uint32_t sun = 0; sun < masks.size(); ++sun) masks[sun] = targets[i].masks->view(sun);
-        const GnomonResolveDesc resolve{
-            .size = sizeof resolve,
-            .light_count = static_cast<uint32_t>(suns_.size()),
-            .camera = cameras_[frame.shots[i].camera],
-            .lights = suns_.data(),
-            .masks = masks.data(),
-            .normals = frame.smooth_terminators ? targets[i].surfaces->normal.view() : VK_NULL_HANDLE,
-            .normal_encoding = GNOMON_NORMALS_UNSIGNED};
-        call(gnomon_cmd_resolve, context(), commands, &resolve);
+    for (const Points& group : points) {
+        const glm::dvec3 eye = group.shot->eye();
+        const GnomonPointsDesc mark{.size = sizeof mark,
+                                    .count = group.count,
+                                    .camera = cameras_.at(group.shot->camera),
+                                    .positions = group.offsets,
+                                    .origin = {eye.x, eye.y, eye.z},
+                                    .resolution_bias = group.resolution_bias};
+        call(gnomon_cmd_mark_points, context(), commands, &mark);
     }
-    return number;
+    call(gnomon_cmd_draw, context(), commands);
+    for (const Target& target : targets) resolve(commands, frame, target, layers);
+    return {number, std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count()};
+}
+
+void Shadows::resolve(VkCommandBuffer commands, const FrameRequest& frame, const Target& target,
+                      const MaskLayers& layers) const {
+    const Canvas& canvas = *target.canvas;
+    std::vector<GnomonLight> lights;
+    std::vector<VkImageView> masks;
+    for (uint32_t layer = 0; layer < layers.lights.size(); ++layer) {
+        const uint32_t light = layers.lights[layer];
+        if (frame.packed_masks && frame.is_local(light) && !target.observes) continue;
+        lights.push_back(lights_[light]);
+        masks.push_back(canvas.masks.view(layer));
+    }
+    const GnomonDepthDesc depth = depth_desc(target.shot, canvas.surfaces);
+    const GnomonResolveDesc desc{
+        .size = sizeof desc,
+        .light_count = static_cast<uint32_t>(lights.size()),
+        .camera = cameras_.at(target.shot.camera),
+        .depth = target.observes ? &depth : nullptr,
+        .lights = lights.data(),
+        .masks = masks.data(),
+        .normals = frame.smooth_terminators ? canvas.surfaces.normal.view() : VK_NULL_HANDLE,
+        .normal_encoding = GNOMON_NORMALS_UNSIGNED,
+        .local_mask = canvas.shape.packs && !target.observes ? canvas.local_mask.view() : VK_NULL_HANDLE};
+    call(gnomon_cmd_resolve, context(), commands, &desc);
+}
+
+void Shadows::paint(VkCommandBuffer commands, const DebugRequest& debug, const Target& target) const {
+    const GnomonDepthDesc depth = depth_desc(target.shot, target.canvas->surfaces);
+    const GnomonDebugDesc desc{.size = sizeof desc,
+                               .view = debug.view,
+                               .camera = cameras_.at(target.shot.camera),
+                               .light = lights_.at(debug.light),
+                               .depth = target.observes ? &depth : nullptr,
+                               .picture = target.canvas->picture.view()};
+    call(gnomon_cmd_debug, context(), commands, &desc);
+}
+
+VkDescriptorSetLayout Shadows::set_layout() const {
+    VkDescriptorSetLayout layout = VK_NULL_HANDLE;
+    call(gnomon_get_set_layout, context(), &layout);
+    return layout;
+}
+
+VkDescriptorSet Shadows::set() const {
+    VkDescriptorSet handle = VK_NULL_HANDLE;
+    call(gnomon_get_set, context(), &handle);
+    return handle;
+}
+
+GnomonStatistics Shadows::statistics(uint64_t frame_number) const {
+    GnomonStatistics result{.size = sizeof result};
+    call(gnomon_get_statistics, context(), frame_number, &result);
+    return result;
 }
 
 } // namespace gnomon::tools

@@ -1,29 +1,50 @@
 // Everything that the renderer says to Gnomon.
 #pragma once
 
-#include "renderer/camera_pass.h"
-
-#include <gnomon/gnomon.hpp>
+#include "renderer/canvas.h"
+#include "renderer/clusters.h"
 
 namespace gnomon::tools {
 
+struct RendererSettings {
+    uint32_t frames_in_flight = 1;
+    uint32_t pool_pages = 0; // 0 is Gnomon's default, like the next
+    uint32_t work_capacity = 0;
+    Progress progress = nullptr; // of building clusters
+};
+
 class Shadows {
 public:
-    // The images of one shot.
-    struct Target {
-        const Surfaces* surfaces;
-        const GpuImage* masks; // a layer for each sun, in VK_IMAGE_LAYOUT_GENERAL
+    // Pages to request beside those of the shot's pixels.
+    struct Points {
+        const Shot* shot;
+        VkDeviceAddress offsets; // from its eye
+        uint32_t count;
+        float resolution_bias;
+    };
+    struct Recorded {
+        uint64_t number = 0;
+        double milliseconds = 0;
     };
 
-    Shadows(const GnomonContextDesc& desc, const Scene& scene, const Geometry& geometry);
+    Shadows(const Device& device, const RendererSettings& settings, const Scene& scene, const Geometry& geometry,
+            const SceneClusters& clusters);
 
     GnomonContext* context() const { return context_.get(); }
 
     // Tells Gnomon what differs from the last request. `deformed` lists the instances whose vertices have moved.
     void update(const FrameRequest& frame, std::span<const uint32_t> deformed);
 
-    // Returns the frame's number.
-    uint64_t record(VkCommandBuffer commands, const FrameRequest& frame, std::span<const Target> targets);
+    Recorded record(VkCommandBuffer commands, const FrameRequest& frame, std::span<const Target> targets,
+                    const MaskLayers& layers, std::span<const Points> points = {});
+    void paint(VkCommandBuffer commands, const DebugRequest& debug, const Target& target) const;
+    GnomonStatistics statistics(uint64_t frame_number) const;
+
+    // For gnomon.glsl.
+    VkDescriptorSetLayout set_layout() const;
+    VkDescriptorSet set() const;
+    uint32_t light_index(size_t light) const { return gnomon_light_index(lights_.at(light)); }
+    uint32_t camera_index(const Shot& shot) const { return gnomon_camera_index(cameras_.at(shot.camera)); }
 
 private:
     struct Caster {
@@ -32,9 +53,11 @@ private:
         CasterOptions options;
     };
 
-    void create_meshes();
+    void create_meshes(std::span<const UniqueClusters> clusters);
     void update_caster(size_t index, const FrameRequest& frame);
-    void update_suns(const FrameRequest& frame);
+    void update_lights(const FrameRequest& frame);
+    void resolve(VkCommandBuffer commands, const FrameRequest& frame, const Target& target,
+                 const MaskLayers& layers) const;
 
     const Scene& scene_;
     const Geometry& geometry_;
@@ -43,7 +66,7 @@ private:
     UniqueContext context_;
     std::vector<GnomonMesh> meshes_;
     std::vector<Caster> casters_;
-    std::vector<GnomonLight> suns_;
+    std::vector<GnomonLight> lights_;
     std::map<uint32_t, GnomonCamera> cameras_;
 };
 

@@ -1,0 +1,57 @@
+#include "renderer/canvas.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+namespace gnomon::tools {
+namespace {
+
+constexpr VkImageUsageFlags kUsage = VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_SAMPLED_BIT |
+                                     VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
+
+uint32_t checked_layers(const Device& device, uint32_t layers) {
+    const uint32_t most = device.properties().limits.maxImageArrayLayers;
+    if (layers > most)
+        throw std::runtime_error(fmt::format("{} lights need a mask each, and the device holds {}", layers, most));
+    return layers;
+}
+
+} // namespace
+
+MaskLayers mask_layers(const FrameRequest& request) {
+    std::vector<uint32_t> all(request.pose.lights.size());
+    std::iota(all.begin(), all.end(), 0);
+    MaskLayers layers;
+    if (request.masks) layers.lights = request.mask_lights.value_or(all);
+    layers.read_count = layers.lights.size();
+
+    std::vector<bool> listed(all.size());
+    for (const uint32_t light : layers.lights) listed.at(light) = true;
+    for (const uint32_t light : all) {
+        if (!listed[light] && (!request.is_local(light) || !request.given_masks.empty()))
+            layers.lights.push_back(light);
+    }
+    return layers;
+}
+
+Canvas::Shape Canvas::shape_for(const FrameRequest& request, const Shot& shot, const MaskLayers& layers) {
+    return {shot.size, shot.depth_format, std::max(static_cast<uint32_t>(layers.lights.size()), 1U),
+            request.has_local_lights()};
+}
+
+Canvas::Canvas(const Device& device, const Shape& wanted)
+    : shape(wanted),
+      surfaces(device, shape.size, shape.depth_format),
+      masks(device, {shape.size, VK_FORMAT_R8_UNORM, kUsage, 1, checked_layers(device, shape.layers)}),
+      local_mask(device, {shape.packs ? shape.size : glm::uvec2(1), VK_FORMAT_R32G32B32A32_UINT, kUsage}),
+      radiance(device, {shape.size, VK_FORMAT_R16G16B16A16_SFLOAT, kUsage | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT}),
+      picture(device, {shape.size, VK_FORMAT_R8G8B8A8_UNORM, kUsage}) {}
+
+void Canvas::discard(VkCommandBuffer commands) const {
+    for (const GpuImage* image : {&masks, &local_mask, &radiance, &picture})
+        image->transition(commands, kAnything, VK_IMAGE_LAYOUT_UNDEFINED, kCompute, VK_IMAGE_LAYOUT_GENERAL);
+}
+
+} // namespace gnomon::tools

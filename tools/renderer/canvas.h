@@ -1,0 +1,48 @@
+// The images that one shot is made in.
+#pragma once
+
+#include "renderer/camera_pass.h"
+
+namespace gnomon::tools {
+
+// The lights that get a mask of their own: first those that are read back, then the suns that shading needs.
+struct MaskLayers {
+    std::vector<uint32_t> lights;
+    size_t read_count = 0;
+};
+
+MaskLayers mask_layers(const FrameRequest& request);
+
+struct Canvas {
+    struct Shape {
+        glm::uvec2 size;
+        VkFormat depth_format;
+        uint32_t layers;
+        bool packs; // whether there are local lights
+
+        bool operator==(const Shape&) const = default;
+    };
+
+    static Shape shape_for(const FrameRequest& request, const Shot& shot, const MaskLayers& layers);
+
+    Canvas(const Device& device, const Shape& wanted);
+
+    // Puts all but the surfaces in VK_IMAGE_LAYOUT_GENERAL, with their contents undefined.
+    void discard(VkCommandBuffer commands) const;
+
+    Shape shape;
+    Surfaces surfaces;
+    GpuImage masks;
+    GpuImage local_mask;
+    GpuImage radiance;
+    GpuImage picture;
+    DescriptorSet set; // of all these, for shading
+};
+
+struct Target {
+    Shot shot;
+    std::shared_ptr<const Canvas> canvas;
+    bool observes = false; // the shadows of the shot with the same camera number, which stands elsewhere
+};
+
+} // namespace gnomon::tools

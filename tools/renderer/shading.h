@@ -1,0 +1,39 @@
+// The compute shaders that use the shadows.
+#pragma once
+
+#include "renderer/shadows.h"
+
+namespace gnomon::tools {
+
+class Shading {
+public:
+    Shading(const Device& device, const Scene& scene, const Shadows& shadows);
+
+    DescriptorSet set_for(const Canvas& canvas) const;
+
+    // Makes the canvas's picture.
+    void shade(VkCommandBuffer commands, const FrameRequest& request, const Target& target, const MaskLayers& layers,
+               Arena& arena);
+
+    // Fills the layers of local lights from the packed mask.
+    void unpack_masks(VkCommandBuffer commands, const FrameRequest& request, const Target& target,
+                      const MaskLayers& layers, Arena& arena);
+
+    // Returns where the visibilities will be, as floats.
+    std::span<const std::byte> probe(VkCommandBuffer commands, const Probes& probes, VkDeviceAddress offsets,
+                                     const Target& target, Arena& uploads, Arena& downloads);
+
+private:
+    Lighting lighting_of(const FrameRequest& request, const Target& target, const MaskLayers& layers,
+                         Arena& arena) const;
+    void bind(VkCommandBuffer commands, const Target& target, std::span<const uint32_t> shader, uint32_t variant = 0);
+
+    const Scene& scene_;
+    const Shadows& shadows_;
+    Program program_;
+    Owned<VkSampler> sampler_;
+    // Made at first use, since those that include gnomon.glsl are slow to compile on a software driver.
+    std::map<std::pair<const uint32_t*, uint32_t>, Owned<VkPipeline>> pipelines_;
+};
+
+} // namespace gnomon::tools
