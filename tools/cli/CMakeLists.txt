@@ -1,6 +1,8 @@
 find_package(CLI11 REQUIRED)
 
-add_executable(gnomon_cli bench.cpp flags.cpp frames.cpp host.cpp main.cpp options.cpp outputs.cpp stage.cpp)
+add_executable(gnomon_cli
+    bench.cpp bench_plot.cpp bench_report.cpp bench_runs.cpp flags.cpp frames.cpp host.cpp main.cpp options.cpp
+    outputs.cpp stage.cpp)
 target_link_libraries(gnomon_cli PRIVATE
     gnomon_bench gnomon_reference gnomon_renderer CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_target_properties(gnomon_cli PROPERTIES OUTPUT_NAME gnomon BUILD_RPATH $ORIGIN/../lib)

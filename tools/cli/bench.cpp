@@ -1,86 +1,152 @@
-#include "bench/benchmarks.h"
+#include "cli/bench_report.h"
+#include "cli/bench_runs.h"
 #include "cli/commands.h"
 #include "cli/host.h"
 #include "cli/outputs.h"
+#include "cli/stage.h"
+#include "reference/tracer.h"
 #include "scene/png.h"
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 #include <algorithm>
 
 namespace gnomon::tools {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
 constexpr uint32_t kWarmUpFrames = 20;
+constexpr uint32_t kSlowWarmUpFrames = 4;
 
-double percentile(std::vector<double> values, double share) {
-    std::sort(values.begin(), values.end());
-    return values[static_cast<size_t>(std::ceil(share * static_cast<double>(values.size()))) - 1];
-}
-
-// The median over the frames of every number in their statistics.
-Json medians(const std::vector<Json>& frames) {
-    Json result = frames.back().flatten();
-    for (const auto& [key, value] : result.items()) {
-        const Json::json_pointer place(key);
-        std::vector<double> values;
-        values.reserve(frames.size());
-        for (const Json& frame : frames) values.push_back(frame.value(place, 0.0));
-        const double median = percentile(values, 0.5);
-        value = value.is_number_float() ? Json(median) : Json(static_cast<uint64_t>(median));
-    }
-    return result.unflatten();
-}
-
-std::vector<FrameResult> play(const Host& host, const Options& options, const Benchmark& benchmark) {
-    Renderer renderer(host.device(), benchmark.scene, host.settings());
-    const Bounds bounds = world_bounds(benchmark.scene, benchmark.pose(0));
+// One row of the table. After its timed frames comes one that counts texels and is read back.
+struct Runner {
+    Run run;
+    std::unique_ptr<Renderer> renderer;
+    uint32_t warm_up;
+    uint32_t last_frame;
     std::vector<FrameResult> results;
-    const uint32_t count = kWarmUpFrames + options.frames;
-    for (uint32_t frame = 0; frame < count; ++frame) {
-        Pose pose = benchmark.pose(frame / options.fps);
-        const Shot shot = shot_of(pose.cameras[0], options.size, bounds);
-        FrameRequest request = host.request(std::move(pose), shot);
-        request.pictures = frame + 1 == count && !options.picture_file.empty();
-        if (std::optional<FrameResult> result = renderer.submit(request)) results.push_back(std::move(*result));
-    }
-    for (FrameResult& result : renderer.finish()) results.push_back(std::move(result));
-    results.erase(results.begin(), results.begin() + kWarmUpFrames);
-    return results;
+};
+
+// Of many lights, the one that reaches most of the picture.
+uint32_t most_seen_light(const Tracer& tracer, const Pose& pose) {
+    const Image<std::optional<glm::dvec3>> seen = tracer.seen_points(pose.cameras[0], {32, 18});
+    const auto reach = [&](const Light& light) {
+        return std::ranges::count_if(seen.pixels, [&](const std::optional<glm::dvec3>& point) {
+            return point && (light.range == 0 || glm::distance(*point, light.position) < light.range);
+        });
+    };
+    return static_cast<uint32_t>(std::ranges::max_element(pose.lights, {}, reach) - pose.lights.begin());
 }
 
-Json summarise(const std::vector<FrameResult>& results) {
-    std::vector<Json> frames;
-    std::vector<double> totals;
-    std::vector<double> recording;
-    for (const FrameResult& result : results) {
-        double& total = totals.emplace_back();
-        for (const GnomonPassTime& pass : std::span(result.statistics.passes, result.statistics.pass_count))
-            total += pass.milliseconds;
-        recording.push_back(result.record_milliseconds);
-        frames.push_back(to_json(result.statistics));
+// All rows take each frame in turn, so that they share its camera pass and meet the same clocks.
+class Race {
+public:
+    Race(const Host& host, const Options& options, const std::string& name)
+        : host_(host),
+          options_(options),
+          benchmark_(make_benchmark(name, options.models, options.parameters)),
+          size_(options.size.x != 0 ? options.size : benchmark_.size),
+          clusters_(build_clusters(benchmark_.scene, show_progress)) {
+        const auto world = std::make_shared<World>(host.device(), benchmark_.scene);
+        const bool sunlit = std::ranges::any_of(pose(0).lights, is_sun);
+        for (const Run& run : chosen_runs(options, sunlit)) {
+            const bool slow = run.raster == GNOMON_RASTER_HARDWARE || run.raster == GNOMON_RASTER_MIXED;
+            const uint32_t frames = slow ? options.hardware_frames : options.frames;
+            const uint32_t warm_up = options.warm_up.value_or(slow ? kSlowWarmUpFrames : kWarmUpFrames);
+            runners_.push_back(
+                {run, std::make_unique<Renderer>(world, clusters_, host.settings()), warm_up, warm_up + frames});
+        }
+        if (runners_.empty())
+            throw UsageError(fmt::format("{} has no sun, and --runs names only what needs one", name));
     }
-    Json summary{{"median_ms", percentile(totals, 0.5)},
-                 {"p99_ms", percentile(totals, 0.99)},
-                 {"record_ms", percentile(recording, 0.5)}};
-    summary.update(medians(frames));
-    return summary;
-}
 
-void print(const Json& run) {
-    const auto count = [&](const char* key) { return run[key].get<uint64_t>(); };
-    fmt::print("\n{}{}: median {:.3f} ms, 99th percentile {:.3f} ms, {:.3f} ms of CPU to record\n",
-               run["name"].get<std::string>(),
-               run["stand_in"].get<bool>() ? " (generated stand-in: not the benchmark's own models)" : "",
-               run["median_ms"].get<double>(), run["p99_ms"].get<double>(), run["record_ms"].get<double>());
-    fmt::print("  {} pages requested, {} drawn, {} degraded; {} triangles; {} MiB\n", count("pages_requested"),
-               count("pages_drawn"), count("pages_degraded"), count("triangles_drawn"), count("gpu_bytes") >> 20);
-    for (const auto& [pass, time] : run["gpu_ms"].items()) fmt::print("  {:<20}{:8.3f}\n", pass, time.get<double>());
-    std::fflush(stdout);
-}
+    void play() {
+        const Bounds bounds = world_bounds(benchmark_.scene, pose(0));
+        const uint32_t last = std::ranges::max_element(runners_, {}, &Runner::last_frame)->last_frame;
+        for (uint32_t frame = 0; frame <= last; ++frame) {
+            Pose posed = pose(frame);
+            const Shot shot = shot_of(posed.cameras[0], size_, bounds);
+            FrameRequest request = host_.request(std::move(posed), shot);
+            for (Runner& runner : runners_) {
+                if (frame <= runner.last_frame) submit(runner, request, frame);
+            }
+        }
+        for (Runner& runner : runners_)
+            std::ranges::move(runner.renderer->finish(), std::back_inserter(runner.results));
+    }
+
+    const Picture& picture() const { return runners_[0].results.back().shots[0].picture; }
+
+    Json summary(const std::string& name) {
+        uint64_t placed = 0;
+        for (const Instance& instance : benchmark_.scene.instances)
+            placed += benchmark_.scene.meshes[instance.mesh].indices.size() / 3;
+        const auto triangles = static_cast<double>(clusters_.triangles);
+        const auto geometry_bytes = static_cast<double>(runners_[0].results.back().statistics.geometry_bytes);
+        Json runs = Json::array();
+        for (const Runner& runner : runners_) {
+            Json& run = runs.emplace_back(summarise(runner.run, std::span(runner.results).subspan(runner.warm_up)));
+            if (options_.check)
+                run["error"] =
+                    to_json(measure_error(runner.results.back().shots[0].masks[0], truth(runner.last_frame).truth));
+        }
+        return {{"name", name},
+                {"stand_in", benchmark_.stand_in},
+                {"width", size_.x},
+                {"height", size_.y},
+                {"instances", benchmark_.scene.instances.size()},
+                {"lights", pose(0).lights.size()},
+                {"placed_triangles", placed},
+                {"source_triangles", clusters_.triangles},
+                {"geometry_bytes_a_triangle", geometry_bytes / triangles},
+                {"triangles_built_a_core_second", triangles / clusters_.core_seconds},
+                {"runs", runs}};
+    }
+
+private:
+    struct Traced {
+        uint32_t light;
+        Truth truth;
+    };
+
+    Pose pose(uint32_t frame) const {
+        Pose posed = benchmark_.pose(frame / options_.fps);
+        apply_light_flags(options_, posed.lights);
+        return posed;
+    }
+
+    const Traced& truth(uint32_t frame) {
+        if (!truths_.contains(frame)) {
+            const Pose posed = pose(frame);
+            const Tracer tracer(benchmark_.scene, posed);
+            const uint32_t light = most_seen_light(tracer, posed);
+            truths_[frame] = {light, tracer.trace(posed.cameras[0], size_, posed.lights[light])};
+        }
+        return truths_[frame];
+    }
+
+    void submit(Runner& runner, FrameRequest& request, uint32_t frame) {
+        const bool last = frame == runner.last_frame;
+        request.other_lights.technique = runner.run.technique;
+        request.raster = runner.run.raster;
+        request.layering = runner.run.layering;
+        request.count_texels = last;
+        request.pictures = last && &runner == runners_.data() && !options_.picture_file.empty();
+        request.meter_lights = !options_.lights.empty();
+        request.masks = last && options_.check;
+        request.packed_masks = request.masks;
+        if (request.masks) request.mask_lights = std::vector{truth(frame).light};
+        if (std::optional<FrameResult> result = runner.renderer->submit(request))
+            runner.results.push_back(std::move(*result));
+    }
+
+    const Host& host_;
+    const Options& options_;
+    Benchmark benchmark_;
+    glm::uvec2 size_;
+    SceneClusters clusters_;
+    std::vector<Runner> runners_;
+    std::map<uint32_t, Traced> truths_; // by frame
+};
 
 } // namespace
 
@@ -90,25 +156,22 @@ void run_benchmarks(const Options& options) {
         throw UsageError("with several benchmarks, -o needs %s for their names");
     }
     const Host host(options);
-    fmt::print("{}, {}x{}, {} frames\n", host.name(), options.size.x, options.size.y, options.frames);
+    fmt::print("{}\n", host.name());
     Outputs outputs;
-    Json runs = Json::array();
+    Json benchmarks = Json::array();
     for (const std::string& name : names) {
-        const Benchmark benchmark = make_benchmark(name, options.models);
-        const std::vector<FrameResult> results = play(host, options, benchmark);
-        Json& run = runs.emplace_back(Json{{"name", name}, {"stand_in", benchmark.stand_in}});
-        run.update(summarise(results));
-        print(run);
+        Race race(host, options, name);
+        race.play();
+        fmt::print("\n{}", benchmark_table(benchmarks.emplace_back(race.summary(name))));
+        std::fflush(stdout);
         if (!options.picture_file.empty())
-            outputs.add(fill_in(options.picture_file, "%s", name), encode_png(results.back().shots[0].picture));
+            outputs.add(fill_in(options.picture_file, "%s", name), encode_png(race.picture()));
     }
     host.check_validation();
-    if (!options.stats_file.empty()) {
-        outputs.add(options.stats_file, to_text({{"device", host.name()},
-                                                 {"width", options.size.x},
-                                                 {"height", options.size.y},
-                                                 {"benchmarks", runs}}));
-    }
+    if (names.size() > 1) fmt::print("\n{}", overview_table(benchmarks));
+    const Json report{{"device", host.name()}, {"benchmarks", benchmarks}};
+    if (!options.stats_file.empty()) outputs.add(options.stats_file, to_text(report));
+    if (!options.plot_file.empty()) outputs.add(options.plot_file, plot_svg(report));
     outputs.commit();
 }
 

@@ -81,6 +81,7 @@ private:
             request.pictures = !comparing() && is_written(options_.picture_file, frame);
             request.mask_lights = std::vector{options_.light};
             request.meter_lights = stage_.needs_metering();
+            request.fog_distance = stage_.fog_distance();
             if (options_.debug && request.pictures) request.debug = {*options_.debug, options_.light};
             if (options_.raytraced && (request.masks || request.pictures)) {
                 request.given_masks = traced_masks(frame);
@@ -109,10 +110,7 @@ private:
         const Truth truth = trace(frame, options_.light);
         const ShadowError error = measure_error(ours, truth);
         write(options_.picture_file, [&] { return side_by_side(ours, truth); });
-        statistics_.back()["error"] = {
-            {"wrong_percent", error.wrong_percent},   {"gross_percent", error.gross_percent},
-            {"mean_error", error.mean_error},         {"judged_pixels", error.judged_pixels},
-            {"penumbra_error", error.penumbra_error}, {"penumbra_pixels", error.penumbra_pixels}};
+        statistics_.back()["error"] = to_json(error);
         if (options_.frames > 1) report_ += fmt::format("frame {}: ", frame);
         report_ += fmt::format("wrong {:.3f}%  gross {:.3f}%  mean error {:.4f}  over {} pixels", error.wrong_percent,
                                error.gross_percent, error.mean_error, error.judged_pixels);

@@ -1,5 +1,7 @@
 #include "cli/host.h"
 
+#include "cli/names.h"
+
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
@@ -50,7 +52,8 @@ nlohmann::ordered_json to_json(const GnomonStatistics& statistics) {
     nlohmann::ordered_json times = nlohmann::ordered_json::object();
     for (const GnomonPassTime& pass : std::span(statistics.passes, statistics.pass_count))
         times[pass.name] = pass.milliseconds;
-    return {{"pages_requested", statistics.pages_requested},
+    return {{"raster", name_of(kRasters, statistics.raster)},
+            {"pages_requested", statistics.pages_requested},
             {"pages_drawn", statistics.pages_drawn},
             {"pages_cached", statistics.pages_cached},
             {"pages_degraded", statistics.pages_degraded},
@@ -62,6 +65,12 @@ nlohmann::ordered_json to_json(const GnomonStatistics& statistics) {
             {"gpu_bytes", statistics.gpu_bytes},
             {"geometry_bytes", statistics.geometry_bytes},
             {"gpu_ms", times}};
+}
+
+nlohmann::ordered_json to_json(const ShadowError& error) {
+    return {{"wrong_percent", error.wrong_percent},   {"gross_percent", error.gross_percent},
+            {"mean_error", error.mean_error},         {"judged_pixels", error.judged_pixels},
+            {"penumbra_error", error.penumbra_error}, {"penumbra_pixels", error.penumbra_pixels}};
 }
 
 std::string to_text(const nlohmann::ordered_json& json) {

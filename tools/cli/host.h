@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/options.h"
+#include "reference/error.h"
 #include "renderer/renderer.h"
 
 #include <nlohmann/json_fwd.hpp>
@@ -31,6 +32,7 @@ private:
 void show_progress(double share);
 
 nlohmann::ordered_json to_json(const GnomonStatistics& statistics);
+nlohmann::ordered_json to_json(const ShadowError& error);
 std::string to_text(const nlohmann::ordered_json& json);
 
 } // namespace gnomon::tools

@@ -1,5 +1,6 @@
 #include "cli/options.h"
 
+#include "cli/bench_runs.h"
 #include "cli/flags.h"
 #include "cli/names.h"
 
@@ -42,6 +43,11 @@ void add_mask_flag(CLI::App& app, Options& options) {
 }
 
 void add_picture_flags(CLI::App& app, Options& options) {
+    CLI::Option* const fog = app.add_flag("--fog", options.fog, "Show shafts of light in the air");
+    app.add_option("--fog-distance", options.fog_distance, "How far the fog reaches; default: the scene's size")
+        ->check(between(1e-9, 1e12))
+        ->type_name("DISTANCE")
+        ->needs(fog);
     add_choice(app, "--debug", kDebugViews, options.debug, "Paint this in place of the picture");
 }
 
@@ -56,6 +62,19 @@ void add_bench_flags(CLI::App& app, Options& options) {
     app.add_option("--density", options.parameters.density, "Multiplies the triangles of each rigid mesh")
         ->check(between(1, 100))
         ->type_name("FACTOR");
+    app.add_option("--runs", options.runs, "The rows; default: --technique, cascades and hardware")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->check(CLI::IsMember(run_names()));
+    app.add_option("--hardware-frames", options.hardware_frames,
+                   "Of the rows that the hardware draws; default: at most 8")
+        ->check(between(1, kMostFrames))
+        ->type_name("N");
+    app.add_option("--warm-up", options.warm_up, "Frames before the timed ones; default: 20, or 4 in those rows")
+        ->check(between(0, kMostFrames))
+        ->type_name("N");
+    app.add_flag("--check", options.check, "Measure each row's last frame against ray tracing");
+    app.add_option("--plot", options.plot_file, "The times, drawn")->type_name("FILE.svg");
 }
 
 void add_frame_flags(CLI::App& app, Options& options, const char* picture) {
@@ -69,7 +88,7 @@ void add_frame_flags(CLI::App& app, Options& options, const char* picture) {
         }
         options.size = {sides[0], sides[1]};
     };
-    app.add_option_function<std::string>("--size", set_size, "Default: 1280x720, and 3840x2160 for bench")
+    app.add_option_function<std::string>("--size", set_size, "Default: 1280x720, or each benchmark's own")
         ->type_name("WxH");
     app.add_option("--frames", options.frames, "How many; %d in a file's name writes each")
         ->check(between(1, kMostFrames))
@@ -127,8 +146,9 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
     settle_lights(options);
     settle_cascades(options.shadows.cascades);
     const bool timing = options.command == Command::bench;
-    if (options.size.x == 0) options.size = timing ? glm::uvec2(3840, 2160) : glm::uvec2(1280, 720);
-    if (options.frames == 0) options.frames = timing ? 200 : 1;
+    if (options.size.x == 0 && !timing) options.size = {1280, 720};
+    if (options.frames == 0) options.frames = timing ? 120 : 1;
+    if (options.hardware_frames == 0) options.hardware_frames = std::min(options.frames, 8U);
     return options;
 }
 

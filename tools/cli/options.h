@@ -26,12 +26,13 @@ struct Options {
     std::optional<glm::dvec3> target;
     std::optional<Lens> lens;
     std::optional<uint32_t> camera;
-    glm::uvec2 size{0};
+    glm::uvec2 size{0};             // zero: each benchmark's own
     std::vector<Light> lights;      // suns, then points, then spots
     std::optional<double> sun_size; // radians
     std::optional<double> light_radius;
     std::optional<double> light_range;
-    double fog = 0; // how many times thicker than the usual
+    bool fog = false;
+    std::optional<double> fog_distance;
 
     bool raytraced = false;
     LightOptions shadows;
@@ -63,6 +64,8 @@ struct Options {
     BenchmarkParameters parameters;
     std::vector<std::string> runs;
     uint32_t hardware_frames = 0;
+    std::optional<uint32_t> warm_up;
+    bool check = false;
     std::string plot_file;
 };
 

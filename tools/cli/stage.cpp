@@ -11,16 +11,13 @@ namespace gnomon::tools {
 namespace {
 
 constexpr glm::dvec3 kPleasantSun(-0.45, 0.7, 0.55);
+constexpr double kHamletSize = 60; // the demo's hills go on for kilometres
 constexpr float kDusk = 0.2F;
 constexpr glm::dvec3 kFramingSide(0.55, 0.45, 0.7);
 
 Scene load(const Options& options) {
     if (options.scene.empty()) return demo_scene(options.night ? DemoTime::night : DemoTime::day);
     return load_scene(options.scene, options.opaque ? AlphaHandling::opaque : AlphaHandling::as_authored);
-}
-
-bool is_sun(const Light& light) {
-    return light.type == LightType::sun;
 }
 
 // Files give suns anything from 1 to 100,000 lux.
@@ -65,6 +62,12 @@ Pose Stage::pose(uint32_t frame) const {
     apply_light_flags(options_, pose.lights);
     if (needs_metering()) share_daylight(pose.lights);
     return pose;
+}
+
+double Stage::fog_distance() const {
+    if (!options_.fog) return 0;
+    return options_.fog_distance.value_or(options_.scene.empty() ? kHamletSize
+                                                                 : glm::distance(bounds_.low, bounds_.high));
 }
 
 Camera Stage::camera(const Pose& pose) const {

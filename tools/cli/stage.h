@@ -6,6 +6,10 @@
 
 namespace gnomon::tools {
 
+inline bool is_sun(const Light& light) {
+    return light.type == LightType::sun;
+}
+
 // Replaces and sizes them as the flags say.
 void apply_light_flags(const Options& options, std::vector<Light>& lights);
 
@@ -21,6 +25,7 @@ public:
 
     // With the lights of the flags, else the file's, else a pleasant sun.
     Pose pose(uint32_t frame) const;
+    double fog_distance() const; // 0 without fog
     Camera camera(const Pose& pose) const;
 
 private:

@@ -4,7 +4,6 @@
 #include "renderer/frame.h"
 #include "renderer/geometry.h"
 
-#include <array>
 #include <map>
 
 namespace gnomon::tools {
@@ -17,13 +16,33 @@ struct Surfaces {
     GpuImage normal; // world space, times 0.5 plus 0.5
 };
 
+// What shaders need of a shot. "Offset" is world space with the eye at its origin.
+struct Eye {
+    explicit Eye(const Shot& shot);
+
+    glm::dvec3 position;
+    glm::dmat4 clip_from_offset; // jitter included
+    glm::vec4 homogeneous;       // as DrawParams has it
+};
+
+// Also sets the dynamic state of a pipeline from Program.
+void begin_rendering(VkCommandBuffer commands, const Shot& shot, std::span<const VkRenderingAttachmentInfo> colors,
+                     const VkRenderingAttachmentInfo& depth);
+
 class CameraPass {
 public:
     CameraPass(const Device& device, const Scene& scene, const Geometry& geometry);
 
-    // Leaves the images in VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL, ready for compute shaders.
-    void draw(VkCommandBuffer commands, const FrameRequest& frame, const Shot& shot, const Surfaces& target,
-              Arena& arena);
+    // Draws the instances that are listed, over a copy of `backdrop` if there is one. Like it, the target is then in
+    // VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL, ready for compute shaders.
+    void draw(VkCommandBuffer commands, const Pose& pose, const Shot& shot, std::span<const uint32_t> instances,
+              const Surfaces& target, const Surfaces* backdrop, Arena& arena);
+
+    // For other passes that use place_vertices. An instance that is out of view has no place.
+    std::optional<DrawnInstance> place(const Pose& pose, uint32_t instance, const Eye& eye) const;
+    const DescriptorSet& texture_of(uint32_t mesh) const;
+    void draw_mesh(VkCommandBuffer commands, const Program& program, uint32_t mesh,
+                   std::span<const DrawnInstance> instances, DrawParams params, Arena& arena) const;
 
 private:
     struct BoundTexture {
@@ -34,7 +53,6 @@ private:
 
     BoundTexture upload(const Texture& texture) const;
     VkPipeline pipeline(VkFormat depth_format, bool tests_alpha);
-    std::vector<DrawnInstance> visible_instances(uint32_t mesh, const FrameRequest& frame, const Shot& shot) const;
 
     const Device& device_;
     const Scene& scene_;
@@ -43,13 +61,6 @@ private:
     std::map<std::pair<VkFormat, bool>, Owned<VkPipeline>> pipelines_;
     std::vector<BoundTexture> textures_; // the scene's, then a white one
     std::vector<Bounds> mesh_bounds_;
-    std::vector<std::vector<uint32_t>> mesh_instances_;
 };
-
-// From world space with the eye at its origin, jitter included.
-glm::dmat4 clip_from_offset(const Shot& shot);
-
-// As DrawParams has it.
-glm::vec4 homogeneous_eye(const Shot& shot);
 
 } // namespace gnomon::tools

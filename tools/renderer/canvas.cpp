@@ -15,7 +15,7 @@ uint32_t checked_layers(const Device& device, uint32_t layers) {
     const uint32_t most = device.properties().limits.maxImageArrayLayers;
     if (layers > most)
         throw std::runtime_error(fmt::format("{} lights need a mask each, and the device holds {}", layers, most));
-    return layers;
+    return std::max(layers, 1U);
 }
 
 } // namespace
@@ -36,21 +36,17 @@ MaskLayers mask_layers(const FrameRequest& request) {
     return layers;
 }
 
-Canvas::Shape Canvas::shape_for(const FrameRequest& request, const Shot& shot, const MaskLayers& layers) {
-    return {shot.size, shot.depth_format, std::max(static_cast<uint32_t>(layers.lights.size()), 1U),
-            request.has_local_lights()};
-}
-
-Canvas::Canvas(const Device& device, const Shape& wanted)
-    : shape(wanted),
-      surfaces(device, shape.size, shape.depth_format),
-      masks(device, {shape.size, VK_FORMAT_R8_UNORM, kUsage, 1, checked_layers(device, shape.layers)}),
-      local_mask(device, {shape.packs ? shape.size : glm::uvec2(1), VK_FORMAT_R32G32B32A32_UINT, kUsage}),
-      radiance(device, {shape.size, VK_FORMAT_R16G16B16A16_SFLOAT, kUsage | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT}),
-      picture(device, {shape.size, VK_FORMAT_R8G8B8A8_UNORM, kUsage}) {}
+Canvas::Canvas(const Device& device, Shape wanted)
+    : shape(std::move(wanted)),
+      surfaces(*shape.surfaces),
+      masks(device, {surfaces.depth.size(), VK_FORMAT_R8_UNORM, kUsage, 1, checked_layers(device, shape.layers)}),
+      local_mask(device, {shape.packs ? masks.size() : glm::uvec2(1), VK_FORMAT_R32G32B32A32_UINT, kUsage}),
+      radiance(device, {masks.size(), kRadianceFormat, kUsage | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT}),
+      fog(device, {shape.fogs ? masks.size() : glm::uvec2(1), kRadianceFormat, kUsage}),
+      picture(device, {masks.size(), VK_FORMAT_R8G8B8A8_UNORM, kUsage}) {}
 
 void Canvas::discard(VkCommandBuffer commands) const {
-    for (const GpuImage* image : {&masks, &local_mask, &radiance, &picture})
+    for (const GpuImage* image : {&masks, &local_mask, &radiance, &fog, &picture})
         image->transition(commands, kAnything, VK_IMAGE_LAYOUT_UNDEFINED, kCompute, VK_IMAGE_LAYOUT_GENERAL);
 }
 

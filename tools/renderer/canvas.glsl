@@ -11,7 +11,8 @@ layout(binding = 2) uniform sampler2D normals;
 layout(binding = 3, r8) uniform image2DArray masks;
 layout(binding = 4, rgba32ui) uniform readonly uimage2D local_mask;
 layout(binding = 5, rgba16f) uniform image2D radiance;
-layout(binding = 6, rgba8) uniform writeonly image2D picture;
+layout(binding = 6, rgba16f) uniform image2D fog;
+layout(binding = 7, rgba8) uniform writeonly image2D picture;
 
 #define lighting lighting_at.value
 #include "renderer/lighting.glsl"
@@ -31,6 +32,13 @@ vec3 offset_at(ivec2 pixel, float depth) {
 
 vec3 offset_at(ivec2 pixel) {
     return offset_at(pixel, texelFetch(depths, pixel, 0).r);
+}
+
+// Of the pixel's ray in the fog.
+float fog_length(ivec2 pixel) {
+    if (is_sky(pixel)) return lighting.fog_distance;
+    const vec3 offset = offset_at(pixel);
+    return min(dot(offset, ray_to(offset)), lighting.fog_distance);
 }
 
 vec3 normal_at(ivec2 pixel) {

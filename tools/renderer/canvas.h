@@ -13,28 +13,29 @@ struct MaskLayers {
 
 MaskLayers mask_layers(const FrameRequest& request);
 
+constexpr VkFormat kRadianceFormat = VK_FORMAT_R16G16B16A16_SFLOAT;
+
 struct Canvas {
     struct Shape {
-        glm::uvec2 size;
-        VkFormat depth_format;
+        std::shared_ptr<const Surfaces> surfaces;
         uint32_t layers;
         bool packs; // whether there are local lights
+        bool fogs;
 
         bool operator==(const Shape&) const = default;
     };
 
-    static Shape shape_for(const FrameRequest& request, const Shot& shot, const MaskLayers& layers);
-
-    Canvas(const Device& device, const Shape& wanted);
+    Canvas(const Device& device, Shape wanted);
 
     // Puts all but the surfaces in VK_IMAGE_LAYOUT_GENERAL, with their contents undefined.
     void discard(VkCommandBuffer commands) const;
 
     Shape shape;
-    Surfaces surfaces;
+    const Surfaces& surfaces;
     GpuImage masks;
     GpuImage local_mask;
     GpuImage radiance;
+    GpuImage fog;
     GpuImage picture;
     DescriptorSet set; // of all these, for shading
 };

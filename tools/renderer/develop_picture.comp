@@ -10,7 +10,28 @@ vec3 to_display(vec3 light) {
     return mix(1.055 * pow(linear, vec3(1 / 2.4)) - 0.055, 12.92 * linear, lessThan(linear, vec3(0.0031308)));
 }
 
+// The 4 x 4 pixels round about sampled the fog at different depths, so their mean is smooth.
+vec4 gathered_fog(ivec2 pixel) {
+    const float own = fog_length(pixel);
+    vec4 sum = vec4(0);
+    float total = 0;
+    for (int i = 0; i < 16; ++i) {
+        const ivec2 other = pixel + ivec2(i & 3, i >> 2) - 1;
+        if (!is_on_canvas(other)) continue;
+        const float weight = 1 - smoothstep(0.1, 0.3, abs(fog_length(other) - own) / max(own, 1e-30));
+        sum += weight * imageLoad(fog, other);
+        total += weight;
+    }
+    return sum / total;
+}
+
 void main() {
     const ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
-    if (is_on_canvas(pixel)) imageStore(picture, pixel, vec4(to_display(imageLoad(radiance, pixel).rgb), 1));
+    if (!is_on_canvas(pixel)) return;
+    vec3 light = imageLoad(radiance, pixel).rgb;
+    if (lighting.fog_distance > 0) {
+        const vec4 air = gathered_fog(pixel);
+        light = light * air.a + air.rgb;
+    }
+    imageStore(picture, pixel, vec4(to_display(light), 1));
 }

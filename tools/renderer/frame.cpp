@@ -3,6 +3,7 @@
 #include <glm/gtc/matrix_inverse.hpp>
 
 #include <algorithm>
+#include <tuple>
 
 namespace gnomon::tools {
 
@@ -12,6 +13,15 @@ VkViewport Shot::area() const {
 
 glm::dvec3 Shot::eye() const {
     return glm::inverse(view_from_world)[3];
+}
+
+bool Shot::sees_the_same(const Shot& other) const {
+    const auto all_of = [](const Shot& shot) {
+        const VkViewport area = shot.area();
+        return std::tuple(shot.size, shot.view_from_world, shot.clip_from_view, shot.jitter, shot.reversed,
+                          shot.depth_format, area.x, area.y, area.width, area.height, area.minDepth, area.maxDepth);
+    };
+    return all_of(*this) == all_of(other);
 }
 
 bool FrameRequest::has_local_lights() const {

@@ -21,6 +21,8 @@ struct Shot {
 
     VkViewport area() const;
     glm::dvec3 eye() const;
+    float far_depth() const { return reversed ? area().minDepth : area().maxDepth; }
+    bool sees_the_same(const Shot& other) const;
 };
 
 // Reversed depth with no far plane; an orthographic camera sees from its eye to the far side of `scene`.
@@ -80,8 +82,9 @@ struct FrameRequest {
     std::vector<Probes> probes;
 
     bool pictures = false;
+    bool reads_pictures = true;        // otherwise they stay on the GPU
     bool meter_lights = false;         // scales the local lights so that what they light is well exposed
-    float fog_density = 0;             // per unit of distance
+    double fog_distance = 0;           // how far from the eye the air shows shafts of light
     std::optional<DebugRequest> debug; // painted in place of the pictures
     // Sees the shadows that were made for the first shot. Its result comes last, and has the only picture.
     std::optional<Shot> observer;

@@ -29,6 +29,16 @@ std::vector<glm::vec3> morph_offsets(const Mesh& mesh) {
 
 } // namespace
 
+const Instance& instance_number(const Scene& scene, size_t number) {
+    return number < scene.instances.size() ? scene.instances[number]
+                                           : scene.faint_instances.at(number - scene.instances.size());
+}
+
+const InstancePose& instance_number(const Pose& pose, size_t number) {
+    return number < pose.instances.size() ? pose.instances[number]
+                                          : pose.faint_instances.at(number - pose.instances.size());
+}
+
 Geometry::Geometry(const Device& device, const Scene& scene)
     : scene_(scene),
       rest_(device, pack_meshes()),
@@ -55,7 +65,8 @@ std::vector<std::byte> Geometry::pack_meshes() {
 
 VkDeviceSize Geometry::place_deformers() {
     VkDeviceSize size = 0;
-    for (const Instance& instance : scene_.instances) {
+    for (size_t i = 0; i < scene_.instances.size() + scene_.faint_instances.size(); ++i) {
+        const Instance& instance = instance_number(scene_, i);
         std::optional<Deformer>& deformer = deformers_.emplace_back();
         if (!deforms(scene_, instance)) continue;
         deformer = Deformer{size};
@@ -73,20 +84,22 @@ VkDeviceAddress Geometry::deformed(size_t instance) const {
     return deformer ? deformed_.address() + deformer->offset : 0;
 }
 
-std::vector<uint32_t> Geometry::deform(VkCommandBuffer commands, const Pose& pose, Arena& arena) {
-    std::vector<uint32_t> changed;
+void Geometry::deform(VkCommandBuffer commands, const Pose& pose, Arena& arena) {
+    bool changed = false;
     for (uint32_t i = 0; i < deformers_.size(); ++i) {
         std::optional<Deformer>& deformer = deformers_[i];
-        const Deformation& wanted = pose.instances[i].deformation;
-        if (!deformer || deformer->current == wanted) continue;
-        if (changed.empty()) {
+        if (!deformer) continue;
+        const Deformation& wanted = instance_number(pose, i).deformation;
+        if (deformer->current == wanted) continue;
+        if (!changed) {
             barrier(commands, kAnything, kCompute);
             vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline_.get());
         }
         deformer->current = wanted;
-        changed.push_back(i);
+        ++deformer->revision;
+        changed = true;
 
-        const uint32_t mesh = scene_.instances[i].mesh;
+        const uint32_t mesh = instance_number(scene_, i).mesh;
         const Arrays& from = arrays_[mesh];
         const auto count = static_cast<uint32_t>(scene_.meshes[mesh].positions.size());
         const VkDeviceAddress matrices = arena.push(std::as_bytes(std::span(wanted.joint_matrices))).address;
@@ -103,8 +116,7 @@ std::vector<uint32_t> Geometry::deform(VkCommandBuffer commands, const Pose& pos
                                    .target_count = static_cast<uint32_t>(wanted.morph_weights.size())});
         vkCmdDispatch(commands, std::min(count / kDeformThreads + 1, 65535U), 1, 1);
     }
-    if (!changed.empty()) barrier(commands, kCompute, kAnything);
-    return changed;
+    if (changed) barrier(commands, kCompute, kAnything);
 }
 
 void Geometry::forget_poses() {

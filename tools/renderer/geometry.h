@@ -8,6 +8,10 @@
 
 namespace gnomon::tools {
 
+// The renderer numbers a scene's faint instances after its others.
+const Instance& instance_number(const Scene& scene, size_t number);
+const InstancePose& instance_number(const Pose& pose, size_t number);
+
 class Geometry {
 public:
     // Addresses; 0 where the mesh has none.
@@ -23,8 +27,11 @@ public:
     // Where an instance's positions are, with its normals after them; 0 for a rigid one.
     VkDeviceAddress deformed(size_t instance) const;
 
-    // Brings the deformed vertices to the pose. Returns the instances that this changes.
-    std::vector<uint32_t> deform(VkCommandBuffer commands, const Pose& pose, Arena& arena);
+    // Changes whenever its vertices do.
+    uint64_t revision(size_t instance) const { return deformers_[instance] ? deformers_[instance]->revision : 0; }
+
+    // Brings the deformed vertices to the pose.
+    void deform(VkCommandBuffer commands, const Pose& pose, Arena& arena);
 
     // What the last deform() recorded will not be submitted.
     void forget_poses();
@@ -33,6 +40,7 @@ private:
     struct Deformer {
         VkDeviceSize offset;
         std::optional<Deformation> current;
+        uint64_t revision = 0;
     };
 
     const Scene& scene_;

@@ -35,6 +35,65 @@ Owned<VkPipeline> Program::compute_pipeline(std::span<const uint32_t> words, uin
     return device_.own(pipeline, vkDestroyPipeline);
 }
 
+Owned<VkPipeline> Program::graphics_pipeline(const GraphicsDesc& desc) const {
+    const Owned<VkShaderModule> vertex = module(desc.vertex);
+    const Owned<VkShaderModule> fragment = module(desc.fragment);
+    const VkSpecializationMapEntry entry{0, 0, sizeof desc.variant};
+    const VkSpecializationInfo specialisation{1, &entry, sizeof desc.variant, &desc.variant};
+    VkPipelineShaderStageCreateInfo stages[] = {stage_of(VK_SHADER_STAGE_VERTEX_BIT, vertex),
+                                                stage_of(VK_SHADER_STAGE_FRAGMENT_BIT, fragment)};
+    stages[1].pSpecializationInfo = &specialisation;
+
+    const VkPipelineVertexInputStateCreateInfo input{VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
+    const VkPipelineInputAssemblyStateCreateInfo assembly{
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
+        .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
+    const VkPipelineViewportStateCreateInfo viewport{
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO, .viewportCount = 1, .scissorCount = 1};
+    const VkPipelineRasterizationStateCreateInfo raster{
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO, .lineWidth = 1};
+    const VkPipelineMultisampleStateCreateInfo samples{
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
+        .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
+    const VkPipelineDepthStencilStateCreateInfo depth{
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
+        .depthTestEnable = desc.depth != VK_FORMAT_UNDEFINED,
+        .depthWriteEnable = !desc.blends};
+    const auto color_count = static_cast<uint32_t>(desc.colors.size());
+    const std::vector<VkPipelineColorBlendAttachmentState> writes(
+        color_count, {.blendEnable = desc.blends,
+                      .srcColorBlendFactor = VK_BLEND_FACTOR_ONE,
+                      .dstColorBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
+                      .dstAlphaBlendFactor = VK_BLEND_FACTOR_ONE,
+                      .colorWriteMask = 0xf});
+    const VkPipelineColorBlendStateCreateInfo blend{.sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
+                                                    .attachmentCount = color_count,
+                                                    .pAttachments = writes.data()};
+    const VkDynamicState states[] = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR,
+                                     VK_DYNAMIC_STATE_DEPTH_COMPARE_OP};
+    const VkPipelineDynamicStateCreateInfo dynamic{VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO, nullptr, 0, 3,
+                                                   states};
+    const VkPipelineRenderingCreateInfo formats{
+        VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO, nullptr, 0, color_count, desc.colors.data(), desc.depth};
+    const VkGraphicsPipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
+                                            .pNext = &formats,
+                                            .stageCount = 2,
+                                            .pStages = stages,
+                                            .pVertexInputState = &input,
+                                            .pInputAssemblyState = &assembly,
+                                            .pViewportState = &viewport,
+                                            .pRasterizationState = &raster,
+                                            .pMultisampleState = &samples,
+                                            .pDepthStencilState = &depth,
+                                            .pColorBlendState = &blend,
+                                            .pDynamicState = &dynamic,
+                                            .layout = layout()};
+    VkPipeline made = VK_NULL_HANDLE;
+    check(vkCreateGraphicsPipelines(device_.handle(), VK_NULL_HANDLE, 1, &info, nullptr, &made),
+          "vkCreateGraphicsPipelines");
+    return device_.own(made, vkDestroyPipeline);
+}
+
 DescriptorSet Program::set(std::span<const VkDescriptorImageInfo> images) const {
     std::vector<VkDescriptorPoolSize> sizes;
     sizes.reserve(types_.size());

@@ -12,6 +12,16 @@ struct DescriptorSet {
     VkDescriptorSet handle = VK_NULL_HANDLE;
 };
 
+// Triangles with no vertex buffers. The viewport, the scissor and the depth comparison are dynamic.
+struct GraphicsDesc {
+    std::span<const uint32_t> vertex;
+    std::span<const uint32_t> fragment;
+    uint32_t variant = 0; // the fragment shader's constant 0
+    std::span<const VkFormat> colors;
+    VkFormat depth = VK_FORMAT_UNDEFINED;
+    bool blends = false; // premultiplied colour over what is there, writing no depth
+};
+
 // One set of images, in the order of their bindings, then perhaps Gnomon's set, and 128 bytes of push constants.
 class Program {
 public:
@@ -21,6 +31,7 @@ public:
     VkPipelineLayout layout() const { return layout_.get(); }
     Owned<VkShaderModule> module(std::span<const uint32_t> words) const;
     Owned<VkPipeline> compute_pipeline(std::span<const uint32_t> words, uint32_t variant = 0) const; // constant 0
+    Owned<VkPipeline> graphics_pipeline(const GraphicsDesc& desc) const;
     DescriptorSet set(std::span<const VkDescriptorImageInfo> images) const;
 
     void bind(VkCommandBuffer commands, const DescriptorSet& set, VkDescriptorSet shadows = VK_NULL_HANDLE) const;

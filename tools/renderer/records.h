@@ -24,11 +24,13 @@ struct DrawnInstance {
 };
 
 struct DrawParams {
-    vec4 base_color; // w: the alpha cutoff, or 0
-    vec4 eye;        // homogeneous offset: a direction for an orthographic camera
+    vec4 base_color;
+    vec4 eye; // homogeneous offset: a direction for an orthographic camera
     uint64_t instances;
     uint64_t uvs;
     uint64_t colors;
+    uint64_t lighting; // only for glass
+    float alpha_cutoff;
 };
 
 struct DeformParams {
@@ -68,7 +70,7 @@ struct Lighting {
     float far_depth;
     float haze_density;
     float sky_brightness;
-    float fog_density;
+    float fog_distance;
 };
 
 struct ProbeParams {

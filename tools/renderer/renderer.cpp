@@ -39,16 +39,18 @@ bool has_picture(const FrameRequest& request, const Target& target) {
 } // namespace
 
 Renderer::Renderer(const Device& device, const Scene& scene, const RendererSettings& settings)
-    : device_(device),
-      geometry_(device, scene),
-      camera_pass_(device, scene, geometry_),
-      shadows_(device, settings, scene, geometry_, build_clusters(scene, settings.progress)),
-      shading_(device, scene, shadows_) {
+    : Renderer(std::make_shared<World>(device, scene), build_clusters(scene, settings.progress), settings) {}
+
+Renderer::Renderer(std::shared_ptr<World> world, const SceneClusters& clusters, const RendererSettings& settings)
+    : world_(std::move(world)),
+      device_(world_->device),
+      shadows_(device_, settings, world_->scene, world_->geometry, clusters),
+      shading_(*world_, shadows_) {
     slots_.reserve(settings.frames_in_flight);
     for (uint32_t i = 0; i < settings.frames_in_flight; ++i) {
-        slots_.push_back({device.command_buffer(),
-                          device.create(vkCreateFence, vkDestroyFence, {VK_STRUCTURE_TYPE_FENCE_CREATE_INFO}),
-                          Arena(device, Buffer::Place::upload), Arena(device, Buffer::Place::read_back)});
+        slots_.push_back({device_.command_buffer(),
+                          device_.create(vkCreateFence, vkDestroyFence, {VK_STRUCTURE_TYPE_FENCE_CREATE_INFO}),
+                          Arena(device_, Buffer::Place::upload), Arena(device_, Buffer::Place::read_back)});
     }
 }
 
@@ -84,19 +86,27 @@ void Renderer::abandon(const FrameRequest& request) {
     record(slot, request);
     check(vkResetCommandBuffer(slot.commands.get(), 0), "vkResetCommandBuffer");
     slot.frame = {};
-    geometry_.forget_poses();
+    world_->forget();
     call(gnomon_discard_frame, context());
 }
 
-void Renderer::choose_targets(Slot& slot, const FrameRequest& request, const MaskLayers& layers) {
+const GpuImage& Renderer::last_picture() const {
+    return slots_[(next_slot_ + slots_.size() - 1) % slots_.size()].targets.back().canvas->picture;
+}
+
+void Renderer::draw_targets(Slot& slot, const FrameRequest& request, const MaskLayers& layers) {
     const auto add = [&](const Shot& shot, bool observes) {
-        std::shared_ptr<const Canvas>& known = canvases_[observes ? std::nullopt : std::optional(shot.camera)];
-        const Canvas::Shape shape = Canvas::shape_for(request, shot, layers);
+        const std::optional<uint32_t> name = observes ? std::nullopt : std::optional(shot.camera);
+        const Canvas::Shape shape{world_->look(slot.commands.get(), request, shot, name, slot.uploads),
+                                  static_cast<uint32_t>(layers.lights.size()), request.has_local_lights(),
+                                  request.fog_distance > 0};
+        std::shared_ptr<const Canvas>& known = canvases_[name];
         if (!known || known->shape != shape) {
             const auto canvas = std::make_shared<Canvas>(device_, shape);
             canvas->set = shading_.set_for(*canvas);
             known = canvas;
         }
+        known->discard(slot.commands.get());
         slot.targets.push_back({shot, known, observes});
     };
     slot.targets.clear();
@@ -108,17 +118,14 @@ void Renderer::choose_targets(Slot& slot, const FrameRequest& request, const Mas
 
 void Renderer::record(Slot& slot, const FrameRequest& request) {
     const MaskLayers layers = mask_layers(request);
-    choose_targets(slot, request, layers);
     VkCommandBuffer commands = slot.commands.get();
     slot.uploads.reset();
     slot.downloads.reset();
     begin(commands);
 
-    shadows_.update(request, geometry_.deform(commands, request.pose, slot.uploads));
-    for (const Target& target : slot.targets) {
-        target.canvas->discard(commands);
-        camera_pass_.draw(commands, request, target.shot, target.canvas->surfaces, slot.uploads);
-    }
+    world_->geometry.deform(commands, request.pose, slot.uploads);
+    shadows_.update(request);
+    draw_targets(slot, request, layers);
 
     std::vector<VkDeviceAddress> probe_offsets;
     std::vector<Shadows::Points> points;
@@ -128,6 +135,11 @@ void Renderer::record(Slot& slot, const FrameRequest& request) {
         const auto count = static_cast<uint32_t>(probes.positions.size());
         if (probes.mark_bias) points.push_back({&shot, probe_offsets.back(), count, *probes.mark_bias});
     }
+    if (request.pictures && !request.debug) {
+        for (const Shot& shot : request.shots) shading_.request_pages(request, shot, slot.uploads, points);
+    }
+    // Gnomon's passes are timed, so nothing earlier may overlap them.
+    barrier(commands, kAnything, kAnything);
     const Shadows::Recorded frame = shadows_.record(commands, request, slot.targets, layers, points);
     if (!request.given_masks.empty())
         replace_masks(commands, request, layers, slot.targets[0].canvas->masks, slot.uploads);
@@ -159,12 +171,13 @@ void Renderer::read_back(Slot& slot, const FrameRequest& request, const MaskLaye
         ReadBack& shot = slot.shots.emplace_back(ReadBack{target.shot.size, layers.read_count});
         const auto download = [&](const GpuImage& image, size_t pixel_bytes) {
             const Arena::Piece piece = slot.downloads.take(pixel_bytes * shot.size.x * shot.size.y);
-            image.transition(commands, kCompute, VK_IMAGE_LAYOUT_GENERAL, kCopying, kCopySource);
             image.copy_to(commands, piece);
             return piece.bytes;
         };
+        for (const GpuImage* image : {&target.canvas->masks, &target.canvas->picture})
+            image->transition(commands, kCompute, VK_IMAGE_LAYOUT_GENERAL, kCopying, kCopySource);
         if (shot.mask_count != 0) shot.masks = download(target.canvas->masks, layers.lights.size());
-        if (has_picture(request, target)) shot.picture = download(target.canvas->picture, 4);
+        if (has_picture(request, target) && request.reads_pictures) shot.picture = download(target.canvas->picture, 4);
     }
     barrier(commands, {kCopying.stages | kCompute.stages}, kCpuReading);
 }

@@ -10,6 +10,8 @@ class Renderer {
 public:
     Renderer(const Device& device, const Scene& scene, const RendererSettings& settings = {});
     Renderer(const Device&, Scene&&, const RendererSettings& = {}) = delete;
+    // Renderers that share a world also share its camera passes: the same frame costs only the first of them one.
+    Renderer(std::shared_ptr<World> world, const SceneClusters& clusters, const RendererSettings& settings);
     Renderer(const Renderer&) = delete;
     Renderer& operator=(const Renderer&) = delete;
     ~Renderer();
@@ -27,6 +29,9 @@ public:
 
     // Records a frame and throws it away, as a host does when its window was resized under it.
     void abandon(const FrameRequest& request);
+
+    // Of the frame last submitted, in VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL. It lasts until the next is.
+    const GpuImage& last_picture() const;
 
 private:
     struct ReadBack {
@@ -46,14 +51,13 @@ private:
         Shadows::Recorded frame; // number 0: nothing is queued here
     };
 
-    void choose_targets(Slot& slot, const FrameRequest& request, const MaskLayers& layers);
+    void draw_targets(Slot& slot, const FrameRequest& request, const MaskLayers& layers);
     void record(Slot& slot, const FrameRequest& request);
     static void read_back(Slot& slot, const FrameRequest& request, const MaskLayers& layers);
     std::optional<FrameResult> collect(Slot& slot);
 
+    std::shared_ptr<World> world_;
     const Device& device_;
-    Geometry geometry_;
-    CameraPass camera_pass_;
     Shadows shadows_;
     Shading shading_;
     std::map<std::optional<uint32_t>, std::shared_ptr<const Canvas>> canvases_; // by camera; none is the observer

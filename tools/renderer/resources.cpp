@@ -130,6 +130,12 @@ void GpuImage::copy_from(VkCommandBuffer commands, const Arena::Piece& piece) co
     vkCmdCopyBufferToImage(commands, piece.buffer, handle(), kCopyTarget, 1, &region);
 }
 
+void GpuImage::copy_from(VkCommandBuffer commands, const GpuImage& same_shape) const {
+    const VkImageSubresourceLayers layers{aspect_, 0, 0, shape_.layers};
+    const VkImageCopy region{layers, {}, layers, {}, {shape_.size.x, shape_.size.y, 1}};
+    vkCmdCopyImage(commands, same_shape.handle(), kCopySource, handle(), kCopyTarget, 1, &region);
+}
+
 void GpuImage::copy_to(VkCommandBuffer commands, const Arena::Piece& piece) const {
     const VkBufferImageCopy region = whole(piece);
     vkCmdCopyImageToBuffer(commands, handle(), kCopySource, piece.buffer, 1, &region);

@@ -83,6 +83,7 @@ public:
     GpuImage(const Device& device, const Shape& shape);
 
     VkImage handle() const { return image_.get(); }
+    glm::uvec2 size() const { return shape_.size; }
     VkImageView view(uint32_t layer = 0) const { return layer_views_[layer].get(); }
     VkImageView array_view() const { return array_view_.get(); }
 
@@ -91,6 +92,7 @@ public:
 
     // The first mip of every layer, tightly packed, in the layout that is best for the copy.
     void copy_from(VkCommandBuffer commands, const Arena::Piece& piece) const;
+    void copy_from(VkCommandBuffer commands, const GpuImage& same_shape) const;
     void copy_to(VkCommandBuffer commands, const Arena::Piece& piece) const;
 
 private:

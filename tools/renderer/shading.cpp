@@ -1,6 +1,7 @@
 #include "renderer/shading.h"
 
 #include "shaders/develop_picture.h"
+#include "shaders/march_fog.h"
 #include "shaders/meter_lights.h"
 #include "shaders/probe_points.h"
 #include "shaders/shade_pixels.h"
@@ -13,6 +14,27 @@ namespace {
 
 constexpr VkDescriptorType kSampled = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
 constexpr VkDescriptorType kStored = VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
+
+constexpr float kGlassBias = 1;
+constexpr float kFogBias = 3;
+
+// At that bias a page is about as wide as the picture, so a few cells find them all.
+std::vector<glm::vec3> fog_cells(const Eye& eye, double distance) {
+    constexpr int kAcross = 16;
+    constexpr int kDeep = 32;
+    const glm::dmat4 offset_from_clip = glm::inverse(eye.clip_from_offset);
+    std::vector<glm::vec3> cells;
+    for (int i = 0; i < kAcross * kAcross; ++i) {
+        const glm::dvec2 ndc = glm::dvec2(glm::ivec2(i % kAcross, i / kAcross)) * (2.0 / (kAcross - 1)) - 1.0;
+        const glm::dvec4 point = offset_from_clip * glm::dvec4(ndc, 0.5, 1);
+        const glm::dvec3 offset = glm::dvec3(point) / point.w;
+        const glm::dvec3 ray = glm::normalize(offset * double{eye.homogeneous.w} - glm::dvec3(eye.homogeneous));
+        const glm::dvec3 start = offset - ray * glm::dot(offset, ray);
+        for (int slice = 1; slice <= kDeep; ++slice)
+            cells.emplace_back(start + ray * (distance * slice * slice / (kDeep * kDeep)));
+    }
+    return cells;
+}
 
 glm::dmat4 ndc_from_pixel(const VkViewport& viewport) {
     const glm::dvec3 scale(2.0 / viewport.width, 2.0 / viewport.height, 1.0 / (viewport.maxDepth - viewport.minDepth));
@@ -44,12 +66,13 @@ void cover(VkCommandBuffer commands, const Target& target) {
 
 } // namespace
 
-Shading::Shading(const Device& device, const Scene& scene, const Shadows& shadows)
-    : scene_(scene),
+Shading::Shading(const World& world, const Shadows& shadows)
+    : scene_(world.scene),
       shadows_(shadows),
-      program_(device, VK_SHADER_STAGE_COMPUTE_BIT, {kSampled, kSampled, kSampled, kStored, kStored, kStored, kStored},
-               shadows.set_layout()),
-      sampler_(device.create(vkCreateSampler, vkDestroySampler, {VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO})) {}
+      glass_(world, shadows),
+      program_(world.device, VK_SHADER_STAGE_COMPUTE_BIT,
+               {kSampled, kSampled, kSampled, kStored, kStored, kStored, kStored, kStored}, shadows.set_layout()),
+      sampler_(world.device.create(vkCreateSampler, vkDestroySampler, {VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO})) {}
 
 DescriptorSet Shading::set_for(const Canvas& canvas) const {
     const VkDescriptorImageInfo images[] = {
@@ -59,6 +82,7 @@ DescriptorSet Shading::set_for(const Canvas& canvas) const {
         {VK_NULL_HANDLE, canvas.masks.array_view(), VK_IMAGE_LAYOUT_GENERAL},
         {VK_NULL_HANDLE, canvas.local_mask.view(), VK_IMAGE_LAYOUT_GENERAL},
         {VK_NULL_HANDLE, canvas.radiance.view(), VK_IMAGE_LAYOUT_GENERAL},
+        {VK_NULL_HANDLE, canvas.fog.view(), VK_IMAGE_LAYOUT_GENERAL},
         {VK_NULL_HANDLE, canvas.picture.view(), VK_IMAGE_LAYOUT_GENERAL}};
     return program_.set(images);
 }
@@ -66,10 +90,10 @@ DescriptorSet Shading::set_for(const Canvas& canvas) const {
 Lighting Shading::lighting_of(const FrameRequest& request, const Target& target, const MaskLayers& layers,
                               Arena& arena) const {
     const Shot& shot = target.shot;
-    const glm::dvec3 eye = shot.eye();
+    const Eye eye(shot);
     std::vector<ShadedLight> lights;
     for (size_t i = 0; i < request.pose.lights.size(); ++i)
-        lights.push_back(shaded(request.pose.lights[i], eye, shadows_.light_index(i)));
+        lights.push_back(shaded(request.pose.lights[i], eye.position, shadows_.light_index(i)));
     for (uint32_t layer = 0; layer < layers.lights.size(); ++layer) lights[layers.lights[layer]].layer = layer;
     const auto others = std::stable_partition(lights.begin(), lights.end(), [&](const ShadedLight& light) {
         return !light.is_local || !request.given_masks.empty();
@@ -77,19 +101,19 @@ Lighting Shading::lighting_of(const FrameRequest& request, const Target& target,
     std::vector<uint32_t> light_of_index(GNOMON_MAX_LIGHTS);
     for (uint32_t i = 0; i < lights.size(); ++i) light_of_index[lights[i].index] = i;
 
-    return {.offset_from_pixel = glm::inverse(clip_from_offset(shot)) * ndc_from_pixel(shot.area()),
-            .eye = homogeneous_eye(shot),
-            .from_shadow_eye = glm::vec4(target.observes ? eye - request.shots[0].eye() : glm::dvec3(0), 0),
+    return {.offset_from_pixel = glm::inverse(eye.clip_from_offset) * ndc_from_pixel(shot.area()),
+            .eye = eye.homogeneous,
+            .from_shadow_eye = glm::vec4(target.observes ? eye.position - request.shots[0].eye() : glm::dvec3(0), 0),
             .lights = arena.push(std::as_bytes(std::span(lights))).address,
             .light_of_index = arena.push(std::as_bytes(std::span(light_of_index))).address,
             .local_gain = push_one(arena, 1.0F),
             .light_count = static_cast<uint32_t>(lights.size()),
             .masked_count = static_cast<uint32_t>(others - lights.begin()),
             .camera = shadows_.camera_index(shot),
-            .far_depth = shot.reversed ? shot.area().minDepth : shot.area().maxDepth,
+            .far_depth = shot.far_depth(),
             .haze_density = scene_.haze_density,
             .sky_brightness = scene_.sky_brightness,
-            .fog_density = request.fog_density};
+            .fog_distance = static_cast<float>(request.fog_distance)};
 }
 
 void Shading::bind(VkCommandBuffer commands, const Target& target, std::span<const uint32_t> shader, uint32_t variant) {
@@ -99,10 +123,22 @@ void Shading::bind(VkCommandBuffer commands, const Target& target, std::span<con
     program_.bind(commands, target.canvas->set, shadows_.set());
 }
 
+void Shading::request_pages(const FrameRequest& request, const Shot& shot, Arena& arena,
+                            std::vector<Shadows::Points>& points) {
+    const auto add = [&](const std::vector<glm::vec3>& offsets, float bias) {
+        if (offsets.empty()) return;
+        points.push_back({&shot, arena.push(std::as_bytes(std::span(offsets))).address,
+                          static_cast<uint32_t>(offsets.size()), bias});
+    };
+    add(glass_.points_in_view(request, Eye(shot)), kGlassBias);
+    if (request.fog_distance > 0) add(fog_cells(Eye(shot), request.fog_distance), kFogBias);
+}
+
 void Shading::shade(VkCommandBuffer commands, const FrameRequest& request, const Target& target,
                     const MaskLayers& layers, Arena& arena) {
     const Lighting lighting = lighting_of(request, target, layers, arena);
-    program_.push(commands, push_one(arena, lighting));
+    const VkDeviceAddress address = push_one(arena, lighting);
+    program_.push(commands, address);
     if (request.meter_lights && request.has_local_lights()) {
         bind(commands, target, shaders::meter_lights.code);
         vkCmdDispatch(commands, 1, 1, 1);
@@ -112,6 +148,12 @@ void Shading::shade(VkCommandBuffer commands, const FrameRequest& request, const
     bind(commands, target, shaders::shade_pixels.code,
          lighting.masked_count < lighting.light_count ? others : kNoOthers);
     cover(commands, target);
+    glass_.draw(commands, request, target, address, arena);
+    program_.push(commands, address);
+    if (request.fog_distance > 0) {
+        bind(commands, target, shaders::march_fog.code);
+        cover(commands, target);
+    }
     bind(commands, target, shaders::develop_picture.code);
     cover(commands, target);
 }

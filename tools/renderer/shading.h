@@ -1,15 +1,19 @@
-// The compute shaders that use the shadows.
+// The passes that use the shadows.
 #pragma once
 
-#include "renderer/shadows.h"
+#include "renderer/glass.h"
 
 namespace gnomon::tools {
 
 class Shading {
 public:
-    Shading(const Device& device, const Scene& scene, const Shadows& shadows);
+    Shading(const World& world, const Shadows& shadows);
 
     DescriptorSet set_for(const Canvas& canvas) const;
+
+    // The points off the depth buffer at which shade() will ask Gnomon, for glass and fog.
+    void request_pages(const FrameRequest& request, const Shot& shot, Arena& arena,
+                       std::vector<Shadows::Points>& points);
 
     // Makes the canvas's picture.
     void shade(VkCommandBuffer commands, const FrameRequest& request, const Target& target, const MaskLayers& layers,
@@ -30,6 +34,7 @@ private:
 
     const Scene& scene_;
     const Shadows& shadows_;
+    Glass glass_;
     Program program_;
     Owned<VkSampler> sampler_;
     // Made at first use, since those that include gnomon.glsl are slow to compile on a software driver.

@@ -95,12 +95,8 @@ void Shadows::create_meshes(std::span<const UniqueClusters> clusters) {
     }
 }
 
-void Shadows::update(const FrameRequest& frame, std::span<const uint32_t> deformed) {
+void Shadows::update(const FrameRequest& frame) {
     for (size_t i = 0; i < casters_.size(); ++i) update_caster(i, frame);
-    for (const uint32_t i : deformed) {
-        if (casters_[i].instance.id != 0)
-            call(gnomon_deform_instance, context(), casters_[i].instance, geometry_.deformed(i), 0U);
-    }
     update_lights(frame);
     for (const Shot& shot : frame.shots) {
         if (cameras_[shot.camera].id == 0) call(gnomon_create_camera, context(), &cameras_[shot.camera]);
@@ -131,13 +127,13 @@ void Shadows::update_caster(size_t index, const FrameRequest& frame) {
             // What is about to move starts in the dynamic layer, so that its first step redraws nothing static.
             desc.mobility = animated_[index] ? GNOMON_MOBILITY_DYNAMIC : GNOMON_MOBILITY_AUTO;
             call(gnomon_create_instance, context(), &desc, &caster.instance);
-            if (const VkDeviceAddress positions = geometry_.deformed(index)) {
-                call(gnomon_deform_instance, context(), caster.instance, positions, 0U);
-            }
         }
         desc.mobility = options.mobility;
         call(gnomon_update_instance, context(), caster.instance, &desc);
     }
+    if (geometry_.deformed(index) != 0 && (!exists || caster.revision != geometry_.revision(index)))
+        call(gnomon_deform_instance, context(), caster.instance, geometry_.deformed(index), 0U);
+    caster.revision = geometry_.revision(index);
     caster.world_from_object = world_from_object;
     caster.options = options;
 }

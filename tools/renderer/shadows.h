@@ -32,8 +32,8 @@ public:
 
     GnomonContext* context() const { return context_.get(); }
 
-    // Tells Gnomon what differs from the last request. `deformed` lists the instances whose vertices have moved.
-    void update(const FrameRequest& frame, std::span<const uint32_t> deformed);
+    // Tells Gnomon what differs from the last request.
+    void update(const FrameRequest& frame);
 
     Recorded record(VkCommandBuffer commands, const FrameRequest& frame, std::span<const Target> targets,
                     const MaskLayers& layers, std::span<const Points> points = {});
@@ -51,6 +51,7 @@ private:
         GnomonInstance instance{};
         glm::dmat4 world_from_object{1};
         CasterOptions options;
+        uint64_t revision = 0;
     };
 
     void create_meshes(std::span<const UniqueClusters> clusters);
