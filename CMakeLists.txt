@@ -4,6 +4,7 @@ project(gnomon VERSION 0.1.0 DESCRIPTION "Shadows for Vulkan renderers" LANGUAGE
 option(GNOMON_BUILD_TOOLS "Build the gnomon program" ${PROJECT_IS_TOP_LEVEL})
 option(GNOMON_BUILD_TESTS "Build the tests; they need the tools and Embree" OFF)
 option(GNOMON_WITH_EMBREE "Give the tools their ray-traced truth" ON)
+option(GNOMON_WITH_VIEWER "Give the program its window; needs GLFW and Dear ImGui" ON)
 option(GNOMON_WARNINGS_AS_ERRORS "Fail on any compiler warning" OFF)
 
 set(CMAKE_CXX_STANDARD 20)

@@ -41,8 +41,7 @@ uint32_t most_seen_light(const Tracer& tracer, const Pose& pose) {
 class Race {
 public:
     Race(const Host& host, const Options& options, const std::string& name)
-        : host_(host),
-          options_(options),
+        : options_(options),
           benchmark_(make_benchmark(name, options.models, options.parameters)),
           size_(options.size.x != 0 ? options.size : benchmark_.size),
           clusters_(build_clusters(benchmark_.scene, show_progress)) {
@@ -52,8 +51,8 @@ public:
             const bool slow = run.raster == GNOMON_RASTER_HARDWARE || run.raster == GNOMON_RASTER_MIXED;
             const uint32_t frames = slow ? options.hardware_frames : options.frames;
             const uint32_t warm_up = options.warm_up.value_or(slow ? kSlowWarmUpFrames : kWarmUpFrames);
-            runners_.push_back(
-                {run, std::make_unique<Renderer>(world, clusters_, host.settings()), warm_up, warm_up + frames});
+            runners_.push_back({run, std::make_unique<Renderer>(world, clusters_, renderer_settings(options)), warm_up,
+                                warm_up + frames});
         }
         if (runners_.empty())
             throw UsageError(fmt::format("{} has no sun, and --runs names only what needs one", name));
@@ -65,7 +64,7 @@ public:
         for (uint32_t frame = 0; frame <= last; ++frame) {
             Pose posed = pose(frame);
             const Shot shot = shot_of(posed.cameras[0], size_, bounds);
-            FrameRequest request = host_.request(std::move(posed), shot);
+            FrameRequest request = frame_request(options_, std::move(posed), shot);
             for (Runner& runner : runners_) {
                 if (frame <= runner.last_frame) submit(runner, request, frame);
             }
@@ -139,7 +138,6 @@ private:
             runner.results.push_back(std::move(*result));
     }
 
-    const Host& host_;
     const Options& options_;
     Benchmark benchmark_;
     glm::uvec2 size_;

@@ -10,4 +10,6 @@ void run_frames(Options options);
 
 void run_benchmarks(const Options& options);
 
+void run_viewer(const Options& options);
+
 } // namespace gnomon::tools

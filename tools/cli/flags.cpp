@@ -7,7 +7,6 @@ namespace {
 
 // In gnomon.h a zero asks for the default, so the least positive share stands for none.
 constexpr float kNextToNothing = 1e-6F;
-constexpr double kWidestSunDegrees = 11.45;
 constexpr double kSpotCore = 0.8; // the share of its cone in which a spot is at full strength
 
 glm::dvec3 direction_in(const char* flag, glm::dvec3 vector) {
@@ -94,7 +93,9 @@ CLI::Option* add_vector(CLI::App& app, const std::string& flag, const std::funct
 
 void add_light_flags(CLI::App& app, Options& options) {
     const Heading heading(app, "Lights (the first three repeat, and replace the scene's own)");
-    const auto add_sun = [&](glm::dvec3 toward) { options.lights.push_back({direction_in("--sun", toward)}); };
+    const auto add_sun = [&](glm::dvec3 toward) {
+        options.lights.push_back({direction_in("--sun", toward), kSunColor});
+    };
     const auto add_point = [&](glm::dvec3 at) { options.lights.push_back({.type = LightType::point, .position = at}); };
     add_vector(app, "--sun", add_sun, "Toward a sun")->take_all();
     add_vector(app, "--point", add_point, "Where a point light is")->take_all();

@@ -72,17 +72,12 @@ private:
     }
 
     void draw(const Host& host) {
-        Renderer renderer(host.device(), stage_.scene(), host.settings());
+        Renderer renderer(host.device(), stage_.scene(), renderer_settings(options_));
         for (uint32_t frame = 0; frame < options_.frames; ++frame) {
-            Pose pose = stage_.pose(frame);
-            const Shot shot = shot_of(stage_.camera(pose), options_.size, stage_.bounds());
-            FrameRequest request = host.request(std::move(pose), shot);
+            FrameRequest request = stage_.request(frame);
             request.masks = needs_mask(frame);
             request.pictures = !comparing() && is_written(options_.picture_file, frame);
-            request.mask_lights = std::vector{options_.light};
-            request.meter_lights = stage_.needs_metering();
-            request.fog_distance = stage_.fog_distance();
-            if (options_.debug && request.pictures) request.debug = {*options_.debug, options_.light};
+            if (!request.pictures) request.debug.reset();
             if (options_.raytraced && (request.masks || request.pictures)) {
                 request.given_masks = traced_masks(frame);
             }

@@ -16,31 +16,29 @@ void show_progress(double share) {
     fmt::print(stderr, "\r\x1b[K{}", share < 1 ? fmt::format("Building clusters [{:<{}}]", bar, kWidth) : "");
 }
 
-Host::Host(const Options& options)
-    : options_(options),
-      instance_(!options.validate ? std::function<void(const char*)>()
+Host::Host(const Options& options, const std::vector<const char*>& window_extensions)
+    :      instance_(!options.validate ? std::function<void(const char*)>()
                                   : [this](const char* message) {
                                         if (first_message_.empty()) first_message_ = message;
-                                    }),
-      device_(instance_, instance_.choose(options.device)) {}
+                                    }, window_extensions),
+      device_(instance_, instance_.choose(options.device), window_extensions.empty() ? std::vector<const char*>() : std::vector<const char*>{VK_KHR_SWAPCHAIN_EXTENSION_NAME}) {}
 
-RendererSettings Host::settings() const {
-    return {
-        .frames_in_flight = options_.frames_in_flight, .pool_pages = options_.pool_pages, .progress = show_progress};
+RendererSettings renderer_settings(const Options& options) {
+    return {.frames_in_flight = options.frames_in_flight, .pool_pages = options.pool_pages, .progress = show_progress};
 }
 
-FrameRequest Host::request(Pose pose, const Shot& shot) const {
+FrameRequest frame_request(const Options& options, Pose pose, const Shot& shot) {
     return {.pose = std::move(pose),
             .shots = {shot},
-            .other_lights = options_.shadows,
-            .no_cache = options_.no_cache,
-            .page_budget = options_.page_budget,
-            .mark_stride = options_.mark_stride,
-            .raster = options_.raster,
-            .layering = options_.layering,
-            .noisy = options_.noisy,
-            .no_lod = options_.no_lod,
-            .no_occlusion = options_.no_occlusion,
+            .other_lights = options.shadows,
+            .no_cache = options.no_cache,
+            .page_budget = options.page_budget,
+            .mark_stride = options.mark_stride,
+            .raster = options.raster,
+            .layering = options.layering,
+            .noisy = options.noisy,
+            .no_lod = options.no_lod,
+            .no_occlusion = options.no_occlusion,
             .masks = false};
 }
 

@@ -11,22 +11,23 @@ namespace gnomon::tools {
 
 class Host {
 public:
-    explicit Host(const Options& options);
+    // With a window's instance extensions, the device can present.
+    explicit Host(const Options& options, const std::vector<const char*>& window_extensions = {});
 
     const Device& device() const { return device_; }
     std::string name() const { return device_.properties().deviceName; }
-    RendererSettings settings() const;
-    FrameRequest request(Pose pose, const Shot& shot) const;
 
     // Throws the validation layer's first message, if there was one.
     void check_validation() const;
 
 private:
-    const Options& options_;
     std::string first_message_;
     VulkanInstance instance_;
     Device device_;
 };
+
+RendererSettings renderer_settings(const Options& options);
+FrameRequest frame_request(const Options& options, Pose pose, const Shot& shot);
 
 // A bar, if standard error is a terminal.
 void show_progress(double share);

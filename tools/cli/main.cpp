@@ -31,6 +31,7 @@ void run(const Options& options) {
         case Command::bench:
             return run_benchmarks(options);
         case Command::view:
+            return run_viewer(options);
         case Command::devices:
             return list_devices();
     }

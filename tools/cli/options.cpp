@@ -77,7 +77,7 @@ void add_bench_flags(CLI::App& app, Options& options) {
     app.add_option("--plot", options.plot_file, "The times, drawn")->type_name("FILE.svg");
 }
 
-void add_frame_flags(CLI::App& app, Options& options, const char* picture) {
+void add_size_flag(CLI::App& app, Options& options) {
     const auto set_size = [&](const std::string& text) {
         const std::vector<double> sides = numbers_in("--size", text, 'x', 2);
         for (const double side : sides) {
@@ -90,6 +90,10 @@ void add_frame_flags(CLI::App& app, Options& options, const char* picture) {
     };
     app.add_option_function<std::string>("--size", set_size, "Default: 1280x720, or each benchmark's own")
         ->type_name("WxH");
+}
+
+void add_frame_flags(CLI::App& app, Options& options, const char* picture) {
+    add_size_flag(app, options);
     app.add_option("--frames", options.frames, "How many; %d in a file's name writes each")
         ->check(between(1, kMostFrames))
         ->type_name("N");
@@ -125,9 +129,14 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
     add_bench_flags(bench, options);
     add_frame_flags(bench, options, "The last frame; %s is the benchmark's name");
 
-    for (CLI::App* command : {&render, &compare, &bench}) {
+    CLI::App& view = add_command("view", Command::view, "Fly through a scene in a window");
+    add_view_flags(view, options);
+    add_size_flag(view, options);
+    add_picture_flags(view, options);
+
+    for (CLI::App* command : {&render, &compare, &bench, &view}) {
         add_light_flags(*command, options);
-        add_shadow_flags(*command, options, command != &bench);
+        add_shadow_flags(*command, options, command == &render || command == &compare);
         add_cascade_flags(*command, options.shadows.cascades);
     }
 
@@ -141,8 +150,10 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
     } catch (const CLI::ParseError& error) {
         throw UsageError(error.what());
     }
-    if (app.get_subcommands().empty()) throw UsageError("name a command: render, compare, bench or devices");
+    if (app.get_subcommands().empty()) throw UsageError("name a command: render, compare, bench, view or devices");
     if (options.eye && options.eye == options.target) throw UsageError("--eye and --target are the same point");
+    if (options.debug && options.raytraced)
+        throw UsageError("--debug shows shadow maps, and --technique raytraced has none");
     settle_lights(options);
     settle_cascades(options.shadows.cascades);
     const bool timing = options.command == Command::bench;

@@ -16,6 +16,9 @@ struct UsageError : std::runtime_error {
 
 enum class Command { render, compare, bench, view, devices };
 
+constexpr glm::vec3 kSunColor(1, 0.95F, 0.87F);
+constexpr double kWidestSunDegrees = 11.45;
+
 struct Options {
     Command command = Command::render;
     std::filesystem::path scene; // empty: the demo

@@ -1,5 +1,6 @@
 #include "cli/stage.h"
 
+#include "cli/host.h"
 #include "scene/demo.h"
 #include "scene/load.h"
 
@@ -58,16 +59,26 @@ Stage::Stage(const Options& options) : options_(options), scene_(load(options)) 
 
 Pose Stage::pose(uint32_t frame) const {
     Pose pose = pose_at(scene_, options_.time + frame / options_.fps);
-    if (pose.lights.empty()) pose.lights.push_back({glm::normalize(kPleasantSun), {1, 0.95F, 0.87F}});
+    if (pose.lights.empty()) pose.lights.push_back({glm::normalize(kPleasantSun), kSunColor});
     apply_light_flags(options_, pose.lights);
     if (needs_metering()) share_daylight(pose.lights);
     return pose;
 }
 
-double Stage::fog_distance() const {
-    if (!options_.fog) return 0;
-    return options_.fog_distance.value_or(options_.scene.empty() ? kHamletSize
-                                                                 : glm::distance(bounds_.low, bounds_.high));
+double Stage::size() const {
+    const double diagonal = glm::distance(bounds_.low, bounds_.high);
+    return options_.scene.empty() ? kHamletSize : diagonal > 0 ? diagonal : 1;
+}
+
+FrameRequest Stage::request(uint32_t frame) const {
+    Pose posed = pose(frame);
+    const Shot shot = shot_of(camera(posed), options_.size, bounds_);
+    FrameRequest request = frame_request(options_, std::move(posed), shot);
+    request.mask_lights = std::vector{options_.light};
+    request.meter_lights = needs_metering();
+    if (options_.fog) request.fog_distance = options_.fog_distance.value_or(size());
+    if (options_.debug) request.debug = {*options_.debug, options_.light};
+    return request;
 }
 
 Camera Stage::camera(const Pose& pose) const {

@@ -20,15 +20,20 @@ public:
     const Scene& scene() const { return scene_; }
     const Bounds& bounds() const { return bounds_; }
 
-    // Only the demo's own lights are known to suit its size.
-    bool needs_metering() const { return !options_.scene.empty() || !options_.lights.empty(); }
+    // Of the part that is worth looking at.
+    double size() const;
 
     // With the lights of the flags, else the file's, else a pleasant sun.
     Pose pose(uint32_t frame) const;
-    double fog_distance() const; // 0 without fog
     Camera camera(const Pose& pose) const;
 
+    // It asks for neither the mask nor the picture, but says what they are to be of.
+    FrameRequest request(uint32_t frame) const;
+
 private:
+    // Only the demo's own lights are known to suit its size.
+    bool needs_metering() const { return !options_.scene.empty() || !options_.lights.empty(); }
+
     const Options& options_;
     Scene scene_;
     Bounds bounds_;

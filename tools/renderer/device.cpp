@@ -40,15 +40,23 @@ void check(VkResult result, const char* call) {
                                     : fmt::format("{} failed with VkResult {}", call, static_cast<int>(result)));
 }
 
-VulkanInstance::VulkanInstance(std::function<void(const char*)> listener) : listener_(std::move(listener)) {
+VulkanInstance::VulkanInstance(std::function<void(const char*)> listener, std::vector<const char*> extensions)
+    : listener_(std::move(listener)) {
     const char* const layer = "VK_LAYER_KHRONOS_validation";
-    const char* const extensions[] = {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME};
+    if (listener_)
+        extensions.insert(extensions.end(),
+                          {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME});
     const VkValidationFeatureEnableEXT synchronisation = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
     const VkValidationFeaturesEXT checks{VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT, nullptr, 1, &synchronisation};
     const VkApplicationInfo application{
         .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = "gnomon", .apiVersion = VK_API_VERSION_1_3};
-    VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
-    if (listener_) info = {info.sType, &checks, 0, &application, 1, &layer, 2, extensions};
+    const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                    .pNext = listener_ ? &checks : nullptr,
+                                    .pApplicationInfo = &application,
+                                    .enabledLayerCount = listener_ ? 1U : 0U,
+                                    .ppEnabledLayerNames = &layer,
+                                    .enabledExtensionCount = static_cast<uint32_t>(extensions.size()),
+                                    .ppEnabledExtensionNames = extensions.data()};
 
     VkInstance instance = VK_NULL_HANDLE;
     const VkResult result = vkCreateInstance(&info, nullptr, &instance);
@@ -104,7 +112,8 @@ DeviceInfo VulkanInstance::choose(std::optional<uint32_t> number) const {
     return chosen;
 }
 
-Device::Device(const VulkanInstance& instance, const DeviceInfo& info) : instance_(instance.handle()), info_(info) {
+Device::Device(const VulkanInstance& instance, const DeviceInfo& info, const std::vector<const char*>& extensions)
+    : instance_(instance.handle()), info_(info), family_(graphics_family(info)) {
     features_.vulkan13 = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES, .dynamicRendering = VK_TRUE};
     features_.vulkan12 = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, .pNext = &features_.vulkan13};
     features_.vulkan11 = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, .pNext = &features_.vulkan12};
@@ -117,20 +126,21 @@ Device::Device(const VulkanInstance& instance, const DeviceInfo& info) : instanc
     call(gnomon_query_features, vkGetInstanceProcAddr, instance_, info.handle, &features_);
 
     const float priority = 1;
-    const uint32_t family = graphics_family(info);
-    const VkDeviceQueueCreateInfo queue{VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, family, 1, &priority};
+    const VkDeviceQueueCreateInfo queue{VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, family_, 1, &priority};
     const VkDeviceCreateInfo device_info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                          .pNext = &features_.vulkan11,
                                          .queueCreateInfoCount = 1,
                                          .pQueueCreateInfos = &queue,
+                                         .enabledExtensionCount = static_cast<uint32_t>(extensions.size()),
+                                         .ppEnabledExtensionNames = extensions.data(),
                                          .pEnabledFeatures = &features_.vulkan10};
     VkDevice device = VK_NULL_HANDLE;
     check(vkCreateDevice(info.handle, &device_info, nullptr, &device), "vkCreateDevice");
     device_ = {device, [](VkDevice made) { vkDestroyDevice(made, nullptr); }};
-    vkGetDeviceQueue(device, family, 0, &queue_);
-    pool_ = create(
-        vkCreateCommandPool, vkDestroyCommandPool,
-        {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr, VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT, family});
+    vkGetDeviceQueue(device, family_, 0, &queue_);
+    pool_ = create(vkCreateCommandPool, vkDestroyCommandPool,
+                   {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr,
+                    VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT, family_});
 }
 
 GnomonContextDesc Device::context_desc() const {

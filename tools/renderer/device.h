@@ -33,7 +33,7 @@ struct DeviceInfo {
 class VulkanInstance {
 public:
     // With a listener, the validation layer and its synchronisation checks are on, and report to it.
-    explicit VulkanInstance(std::function<void(const char*)> listener = {});
+    explicit VulkanInstance(std::function<void(const char*)> listener = {}, std::vector<const char*> extensions = {});
     VulkanInstance(const VulkanInstance&) = delete;
     VulkanInstance& operator=(const VulkanInstance&) = delete;
 
@@ -51,9 +51,13 @@ private:
 
 class Device {
 public:
-    Device(const VulkanInstance& instance, const DeviceInfo& info);
+    Device(const VulkanInstance& instance, const DeviceInfo& info, const std::vector<const char*>& extensions = {});
 
     VkDevice handle() const { return device_.get(); }
+    VkInstance instance() const { return instance_; }
+    VkPhysicalDevice physical_device() const { return info_.handle; }
+    VkQueue queue() const { return queue_; }
+    uint32_t queue_family() const { return family_; }
     const VkPhysicalDeviceProperties& properties() const { return info_.properties; }
 
     // What Gnomon needs to know of the device.
@@ -84,6 +88,7 @@ public:
 private:
     VkInstance instance_;
     DeviceInfo info_;
+    uint32_t family_;
     GnomonFeatures features_{.size = sizeof(GnomonFeatures)};
     Owned<VkDevice> device_;
     VkQueue queue_ = VK_NULL_HANDLE;
