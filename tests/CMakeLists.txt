@@ -7,3 +7,10 @@ add_subdirectory(tools)
 if(UNIX)
     add_subdirectory(cli)
 endif()
+
+if("${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_RELEASE}" MATCHES "-fsanitize=[a-z,]*address")
+    target_sources(gnomon_cli PRIVATE foreign_leaks.c)
+    target_sources(gnomon_library_tests PRIVATE foreign_leaks.c)
+    # Stacks must lead through its operator new to the caller.
+    set_source_files_properties(library/faults.cpp DIRECTORY library PROPERTIES COMPILE_OPTIONS -fno-omit-frame-pointer)
+endif()
