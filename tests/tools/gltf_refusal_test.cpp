@@ -42,7 +42,8 @@ TEST_F(Gltf, RefusesJsonOfTheWrongShape) {
     expect_refused_with("/asset", "3", "not a glTF 2 file");
     expect_refused_with("/meshes", R"(["a"])", "not a valid glTF file");
     expect_refused_with("/buffers/0/uri", "7", "not a valid glTF file");
-    expect_refused(write("a.gltf", std::string(16'000'001, '[')), "more than 16000000 values");
+    expect_refused(write("a.gltf", fmt::format("{:[<16000001}", "")), "more than 16000000 values");
+    expect_refused_with("/materials", repeated(0, 1'000'001), "more than 1000000 materials");
 }
 
 TEST_F(Gltf, ABufferIsOnlyEverARegularFileBesideTheScene) {

@@ -98,6 +98,9 @@ TEST_F(Obj, RefusesBadContentsByLineOrName) {
     expect_refused(write("a.obj", points + "f 0 1 2"), "line 4");
     expect_refused(write("a.obj", points + "f 1 2"), "line 4: a face needs");
 
+    write("a.mtl", std::string(8'000'001, '#'));
+    expect_refused(write("a.obj", "mtllib a.mtl\nmtllib ./a.mtl\n" + points), "bytes of MTL files");
+
     std::string huge = points + "f";
     for (int corner = 0; corner < 4097; ++corner) huge += " 1";
     expect_refused(write("a.obj", huge), "4096 corners");

@@ -13,6 +13,7 @@ namespace {
 using Json = nlohmann::json;
 
 constexpr ptrdiff_t kMaxJsonValues = 16'000'000;
+constexpr size_t kMaxListEntries = 1'000'000;
 constexpr int kMaxJsonDepth = 64;
 
 // The file's header and that of its first chunk.
@@ -98,6 +99,15 @@ void respell_uris(Json& list) {
     }
 }
 
+// tinygltf spends kilobytes on an empty material.
+void tally_lists(Json& root, Limits& limits) {
+    for (const Json& buffer : root["buffers"]) limits.buffer_bytes.add(buffer.at("byteLength").get<uint64_t>());
+    limits.nodes.add(root["nodes"].size());
+    for (const auto& list : root.items())
+        if (list.key() != "nodes" && list.value().size() > kMaxListEntries)
+            refuse("the file has more than {} {:.40}", kMaxListEntries, list.key());
+}
+
 // Rewrites the valid things that tinygltf refuses.
 std::string json_for_tinygltf(std::span<const unsigned char> text, Limits& limits) {
     try {
@@ -106,8 +116,7 @@ std::string json_for_tinygltf(std::span<const unsigned char> text, Limits& limit
         empty_fallback_buffers(root);
         respell_uris(root["buffers"]);
         respell_uris(root["images"]);
-        for (const Json& buffer : root["buffers"]) limits.buffer_bytes.add(buffer.at("byteLength").get<uint64_t>());
-        limits.nodes.add(root["nodes"].size());
+        tally_lists(root, limits);
         return root.dump();
     } catch (const Json::exception& error) {
         const std::string_view cause = error.what();

@@ -84,11 +84,14 @@ tinyobj::ObjReader parse_document(const std::filesystem::path& path, Limits& lim
     const std::string text = read_text(path);
     std::string materials;
     for (const std::string& name : check_lines(text, limits)) {
+        std::string library;
         try {
-            materials += read_text(path_from_name(path.parent_path(), name)) + '\n';
+            library = read_text(path_from_name(path.parent_path(), name)) + '\n';
         } catch (const std::runtime_error& error) {
             warn(warnings, fmt::format("the materials in {:.200} are left out: {}", name, error.what()));
         }
+        limits.material_bytes.add(library.size());
+        materials += library;
     }
 
     tinyobj::ObjReaderConfig config;

@@ -23,6 +23,7 @@ private:
 
 struct Limits {
     Tally buffer_bytes{4'000'000'000, "bytes of buffers"};
+    Tally material_bytes{16'000'000, "bytes of MTL files"};
     Tally triangles{64'000'000, "triangles"};
     Tally vertices{64'000'000, "vertices, counting morph targets"};
     Tally animation_numbers{64'000'000, "numbers in its key frames and skins"};
