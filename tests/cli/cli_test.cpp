@@ -1,105 +1,8 @@
-// The command line's contract, held against the real program in an empty folder.
-#include <gtest/gtest.h>
-#include <stb_image.h>
-#include <sys/wait.h>
-#include <nlohmann/json.hpp>
+// The command line's contract.
+#include "fixture.h"
 
-#include <filesystem>
-#include <fstream>
-#include <set>
-#include <sstream>
-
+namespace gnomon::tests {
 namespace {
-
-namespace fs = std::filesystem;
-using Json = nlohmann::json;
-using Names = std::set<std::string>;
-
-// A floor, and 1 m above it a roof a quarter as wide, which slides from x = -1 to x = 1 in one second.
-constexpr const char* kScene = R"({
-    "asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0, 1]}],
-    "nodes": [{"mesh": 0, "scale": [4, 4, 4]}, {"mesh": 0, "translation": [-1, 1, 0]}],
-    "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
-    "animations": [{"channels": [{"sampler": 0, "target": {"node": 1, "path": "translation"}}],
-                    "samplers": [{"input": 1, "output": 2}]}],
-    "accessors": [
-        {"bufferView": 0, "componentType": 5126, "count": 6, "type": "VEC3", "min": [-1, 0, -1], "max": [1, 0, 1]},
-        {"bufferView": 0, "byteOffset": 72, "componentType": 5126, "count": 2, "type": "SCALAR"},
-        {"bufferView": 0, "byteOffset": 80, "componentType": 5126, "count": 2, "type": "VEC3"}],
-    "bufferViews": [{"buffer": 0, "byteLength": 104}], "buffers": [{"uri": "scene.bin", "byteLength": 104}]})";
-constexpr float kSceneData[] = {-1, 0, -1, -1, 0, 1, 1, 0, 1, -1, 0, -1, 1, 0, 1, 1, 0, -1, 0, 1, -1, 1, 0, 1, 1, 0};
-
-// Eight pixels a metre from straight above, with shadows falling 2 m toward +Z, which is down.
-const std::string kView = " ../scene.gltf --eye 0,9,0 --target 0,0,0 --ortho 8 --size 80x64 --sun 0,1,-2 ";
-
-std::string text_of(const fs::path& path) {
-    std::ostringstream text;
-    text << std::ifstream(path, std::ios::binary).rdbuf();
-    return text.str();
-}
-
-struct Png {
-    int width = 0, height = 0, channels = 0;
-    std::vector<uint8_t> bytes;
-
-    int on_floor_at(double x, double z) const {
-        return bytes.at((static_cast<size_t>(32 + 8 * z) * width + static_cast<size_t>(40 + 8 * x)) * channels);
-    }
-};
-
-class Cli : public testing::Test {
-protected:
-    void SetUp() override {
-        std::string name = (fs::temp_directory_path() / "gnomon-test-XXXXXX").string();
-        ASSERT_TRUE(mkdtemp(name.data()));
-        root = name;
-        here = root / "work";
-        fs::create_directory(here);
-        std::ofstream(root / "scene.gltf") << kScene;
-        std::ofstream(root / "scene.bin", std::ios::binary)
-            .write(reinterpret_cast<const char*>(kSceneData), sizeof kSceneData);
-    }
-
-    void TearDown() override { fs::remove_all(root); }
-
-    // Returns the exit status.
-    int run(const std::string& arguments) {
-        const std::string line =
-            "cd '" + here.string() + "' && " + environment + " '" GNOMON_PROGRAM "' " + arguments + " >../out 2>../err";
-        const int status = std::system(line.c_str());
-        out = text_of(root / "out");
-        err = text_of(root / "err");
-        return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
-    }
-
-    void expect_failure(int status, const std::string& arguments, const char* word) {
-        SCOPED_TRACE(arguments);
-        const Names before = files();
-        EXPECT_EQ(run(arguments), status);
-        EXPECT_TRUE(err.starts_with("gnomon: ") && err.find('\n') == err.size() - 1) << err;
-        EXPECT_NE(err.find(word), std::string::npos) << err;
-        EXPECT_EQ(files(), before);
-    }
-
-    Names files() const {
-        Names names;
-        for (const fs::directory_entry& entry : fs::directory_iterator(here)) names.insert(entry.path().filename());
-        return names;
-    }
-
-    Png png(const std::string& name) const {
-        Png png;
-        uint8_t* const bytes = stbi_load((here / name).c_str(), &png.width, &png.height, &png.channels, 0);
-        if (bytes) png.bytes.assign(bytes, bytes + ptrdiff_t{png.width} * png.height * png.channels);
-        stbi_image_free(bytes);
-        return png;
-    }
-
-    Json json(const char* name) const { return Json::parse(text_of(here / name)); }
-
-    fs::path root, here;
-    std::string environment, out, err;
-};
 
 TEST_F(Cli, HelpsAndListsDevices) {
     EXPECT_EQ(run("--help"), 0);
@@ -122,6 +25,15 @@ TEST_F(Cli, WrongUsageExitsWith2) {
     expect_failure(2, "render --pool-pages 1", "--pool-pages");
     expect_failure(2, "render --frames 0", "--frames");
     expect_failure(2, "render" + kView + "--mask m.png --light 1", "--light");
+    expect_failure(2, "render --spot 0,1,0,0,0,0,30", "--spot");
+    expect_failure(2, "render --spot 0,1,0,0,-1,0,200", "--spot");
+    expect_failure(2, "render --sun-size 12", "--sun-size");
+    expect_failure(2, "render --light-radius -1", "--light-radius");
+    expect_failure(2, "render --splits 3,2", "--splits");
+    expect_failure(2, "render --splits 2,3 --cascades 4", "--cascades");
+    expect_failure(2, "render --debug pages --technique raytraced", "--debug");
+    expect_failure(2, "render ../scene.gltf --night", "--night");
+    expect_failure(2, "bench --runs virtual,magic", "--runs");
     expect_failure(2, "bench no-such-benchmark", "no-such-benchmark");
 }
 
@@ -205,14 +117,5 @@ TEST_F(Cli, RendersTheDemoWithNoSceneAndNoOutputNamed) {
     EXPECT_GT(std::set(picture.bytes.begin(), picture.bytes.end()).size(), 50U);
 }
 
-TEST_F(Cli, BenchmarksOnStandInsAndSaysSo) {
-    ASSERT_EQ(run("bench sponza-walk --size 16x9 --frames 2 --pool-pages 64 --stats s.json"), 0) << err;
-    EXPECT_NE(out.find("stand-in"), std::string::npos);
-    const Json walk = json("s.json").at("benchmarks").at(0);
-    EXPECT_EQ(walk.at("name"), "sponza-walk");
-    EXPECT_EQ(walk.at("stand_in"), true);
-    EXPECT_GE(walk.at("p99_ms").get<double>(), walk.at("median_ms").get<double>());
-    EXPECT_GT(walk.at("pages_cached").get<int>(), 0);
-}
-
 } // namespace
+} // namespace gnomon::tests

@@ -71,8 +71,19 @@ private:
         return masks;
     }
 
+    // The renderer does not know where its scene came from.
+    template <typename Work>
+    auto naming_the_scene(const Work& work) const {
+        try {
+            return work();
+        } catch (const std::runtime_error& error) {
+            throw std::runtime_error(fmt::format("{}: {}", stage_.name(), error.what()));
+        }
+    }
+
     void draw(const Host& host) {
-        Renderer renderer(host.device(), stage_.scene(), renderer_settings(options_));
+        Renderer renderer =
+            naming_the_scene([&] { return Renderer(host.device(), stage_.scene(), renderer_settings(options_)); });
         for (uint32_t frame = 0; frame < options_.frames; ++frame) {
             FrameRequest request = stage_.request(frame);
             request.masks = needs_mask(frame);
@@ -81,7 +92,7 @@ private:
             if (options_.raytraced && (request.masks || request.pictures)) {
                 request.given_masks = traced_masks(frame);
             }
-            if (const std::optional<FrameResult> result = renderer.submit(request)) take(*result);
+            if (const auto result = naming_the_scene([&] { return renderer.submit(request); })) take(*result);
         }
         for (const FrameResult& result : renderer.finish()) take(result);
     }

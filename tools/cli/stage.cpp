@@ -41,9 +41,8 @@ void apply_light_flags(const Options& options, std::vector<Light>& lights) {
 }
 
 Stage::Stage(const Options& options) : options_(options), scene_(load(options)) {
-    const std::string name = options.scene.empty() ? "the demo" : options.scene.string();
     if (options.camera >= scene_.cameras.size()) {
-        throw std::runtime_error(fmt::format("{}: --camera is {}, but it has {} cameras, counted from 0", name,
+        throw std::runtime_error(fmt::format("{}: --camera is {}, but it has {} cameras, counted from 0", name(),
                                              options.camera.value_or(0), scene_.cameras.size()));
     }
     const Pose first = pose(0);
@@ -51,7 +50,7 @@ Stage::Stage(const Options& options) : options_(options), scene_(load(options)) 
         throw UsageError(
             fmt::format("--light is {}, but there are {} lights, counted from 0", options.light, first.lights.size()));
     }
-    for (const std::string& warning : scene_.warnings) fmt::print(stderr, "gnomon: warning: {}: {}\n", name, warning);
+    for (const std::string& warning : scene_.warnings) fmt::print(stderr, "gnomon: warning: {}: {}\n", name(), warning);
     if (std::ranges::none_of(first.lights, is_sun)) scene_.sky_brightness = std::min(scene_.sky_brightness, kDusk);
     bounds_ = world_bounds(scene_, first);
     if (!(bounds_.low.x <= bounds_.high.x)) bounds_ = {glm::dvec3(-1), glm::dvec3(1)};

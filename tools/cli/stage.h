@@ -17,6 +17,7 @@ class Stage {
 public:
     explicit Stage(const Options& options);
 
+    std::string name() const { return options_.scene.empty() ? "the demo" : options_.scene.string(); }
     const Scene& scene() const { return scene_; }
     const Bounds& bounds() const { return bounds_; }
 

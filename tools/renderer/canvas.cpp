@@ -41,9 +41,10 @@ Canvas::Canvas(const Device& device, Shape wanted)
       surfaces(*shape.surfaces),
       masks(device, {surfaces.depth.size(), VK_FORMAT_R8_UNORM, kUsage, 1, checked_layers(device, shape.layers)}),
       local_mask(device, {shape.packs ? masks.size() : glm::uvec2(1), VK_FORMAT_R32G32B32A32_UINT, kUsage}),
-      radiance(device, {masks.size(), kRadianceFormat, kUsage | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT}),
+      radiance(device, {shape.paints ? masks.size() : glm::uvec2(1), kRadianceFormat,
+                        kUsage | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT}),
       fog(device, {shape.fogs ? masks.size() : glm::uvec2(1), kRadianceFormat, kUsage}),
-      picture(device, {masks.size(), VK_FORMAT_R8G8B8A8_UNORM, kUsage}) {}
+      picture(device, {radiance.size(), VK_FORMAT_R8G8B8A8_UNORM, kUsage}) {}
 
 void Canvas::discard(VkCommandBuffer commands) const {
     for (const GpuImage* image : {&masks, &local_mask, &radiance, &fog, &picture})

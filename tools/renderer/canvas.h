@@ -16,10 +16,12 @@ MaskLayers mask_layers(const FrameRequest& request);
 constexpr VkFormat kRadianceFormat = VK_FORMAT_R16G16B16A16_SFLOAT;
 
 struct Canvas {
+    // An image that is not needed has one pixel.
     struct Shape {
         std::shared_ptr<const Surfaces> surfaces;
         uint32_t layers;
         bool packs; // whether there are local lights
+        bool paints;
         bool fogs;
 
         bool operator==(const Shape&) const = default;

@@ -161,8 +161,11 @@ Owned<VkDeviceMemory> Device::allocate(const VkMemoryRequirements& requirements,
             continue;
         const VkMemoryAllocateFlagsInfo flags{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO, nullptr,
                                               VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
-        return create(vkAllocateMemory, vkFreeMemory,
-                      {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &flags, requirements.size, type});
+        const VkMemoryAllocateInfo info{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &flags, requirements.size, type};
+        VkDeviceMemory made = VK_NULL_HANDLE;
+        check(vkAllocateMemory(handle(), &info, nullptr, &made),
+              fmt::format("allocating {} MiB on the device", requirements.size >> 20).c_str());
+        return own(made, vkFreeMemory);
     }
     throw std::runtime_error(
         fmt::format("{} has no memory with the flags {}", info_.properties.deviceName, properties));

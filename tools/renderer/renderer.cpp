@@ -99,7 +99,7 @@ void Renderer::draw_targets(Slot& slot, const FrameRequest& request, const MaskL
         const std::optional<uint32_t> name = observes ? std::nullopt : std::optional(shot.camera);
         const Canvas::Shape shape{world_->look(slot.commands.get(), request, shot, name, slot.uploads),
                                   static_cast<uint32_t>(layers.lights.size()), request.has_local_lights(),
-                                  request.fog_distance > 0};
+                                  request.pictures || request.debug, request.fog_distance > 0};
         std::shared_ptr<const Canvas>& known = canvases_[name];
         if (!known || known->shape != shape) {
             const auto canvas = std::make_shared<Canvas>(device_, shape);

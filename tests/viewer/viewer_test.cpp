@@ -1,0 +1,112 @@
+// Drives the viewer's window as a user would.
+#include "../cli/fixture.h"
+
+namespace gnomon::tests {
+namespace {
+
+// The word after a flag; empty if the command lacks it.
+std::string value_of(const std::string& command, const std::string& flag) {
+    const size_t at = command.find(" " + flag + " ");
+    std::string value;
+    if (at != std::string::npos) std::istringstream(command.substr(at + flag.size() + 2)) >> value;
+    return value;
+}
+
+class Viewer : public Cli {
+protected:
+    void TearDown() override {
+        if (program_) quit();
+        Cli::TearDown();
+    }
+
+    void start(const std::string& arguments) {
+        const std::string line =
+            "cd '" + here.string() + "' && timeout 300 '" GNOMON_PROGRAM "' view " + arguments + " 2>&1";
+        program_ = popen(line.c_str(), "r");
+        act("search --sync --onlyvisible --name ^Gnomon$ windowmove 0 0 windowfocus --sync");
+    }
+
+    static void act(const std::string& actions) {
+        ASSERT_EQ(std::system(("timeout 60 xdotool " + actions).c_str()), 0) << actions;
+    }
+
+    // Returns the line that the viewer prints in answer.
+    std::string press(const std::string& key) {
+        act("key " + key);
+        std::string line;
+        for (int letter = 0; (letter = std::fgetc(program_)) != EOF && letter != '\n';)
+            line += static_cast<char>(letter);
+        return line;
+    }
+
+    int quit() {
+        EXPECT_EQ(press("Escape"), "");
+        return pclose(std::exchange(program_, nullptr));
+    }
+
+private:
+    FILE* program_ = nullptr;
+};
+
+TEST_F(Viewer, SaysThatThereIsNoDisplay) {
+    environment = "env -u DISPLAY -u WAYLAND_DISPLAY -u XDG_RUNTIME_DIR";
+    expect_failure(1, "view ../scene.gltf", "no display");
+}
+
+TEST_F(Viewer, FollowsKeysAndMouseAndCopiesACommandForWhatItShows) {
+    if (!std::getenv("GNOMON_OWN_DISPLAY")) GTEST_SKIP() << "it moves the mouse; ctest runs it under Xvfb";
+    fs::copy(root / "scene.gltf", root / "it's $a scene.gltf");
+    start(
+        "\"../it's \\$a scene.gltf\" --size 200x120 --eye 0,5,6 --target 0,0,0 --pool-pages 128 --cascade-size 256 "
+        "--validate");
+    const std::string first = press("c");
+    ASSERT_EQ(value_of(first, "--eye"), "0,5,6") << first;
+
+    press("h c");
+    act("mousemove 100 60 mousedown 1 mousemove 120 50 mouseup 1");
+    const std::string turned = press("c");
+    EXPECT_EQ(value_of(turned, "--eye"), "0,5,6");
+    EXPECT_NE(value_of(turned, "--target"), "0,0,0");
+
+    act("mousedown 3 mousemove 180 80 mouseup 3 key w 2");
+    act("search --name ^Gnomon$ windowsize --sync 160 100");
+    press("c");
+    const std::string last = press("c");
+    EXPECT_NE(value_of(last, "--eye"), "0,5,6");
+    EXPECT_NE(value_of(last, "--sun"), "");
+    EXPECT_EQ(value_of(last, "--technique"), "cascades");
+    EXPECT_EQ(value_of(last, "--size"), "160x100");
+    EXPECT_EQ(press("p"), "Wrote gnomon-1.png");
+
+    EXPECT_EQ(value_of(press("1 f s c"), "--debug"), "bounds");
+    EXPECT_EQ(press("p"), "Wrote gnomon-2.png");
+    EXPECT_NE(value_of(press("f space c"), "--time"), "");
+    EXPECT_EQ(quit(), 0);
+
+    ASSERT_EQ(run(last.substr(last.find("render")) + " -o again.png"), 0) << err;
+    const Png shown = png("gnomon-1.png"), again = png("again.png");
+    ASSERT_EQ(shown.bytes.size(), again.bytes.size());
+    size_t differing = 0;
+    for (size_t i = 0; i < shown.bytes.size(); ++i) differing += std::abs(shown.bytes[i] - again.bytes[i]) > 2;
+    EXPECT_LT(differing, shown.bytes.size() / 1000);
+    EXPECT_FALSE(png("gnomon-2.png") == shown);
+}
+
+TEST_F(Viewer, OpensAnotherFileAndOutlivesABadOne) {
+    if (!std::getenv("GNOMON_OWN_DISPLAY")) GTEST_SKIP() << "it moves the mouse; ctest runs it under Xvfb";
+    fs::copy(root / "scene.gltf", root / "other.gltf");
+    start("../scene.gltf --size 360x120 --pool-pages 64");
+    press("c");
+    const auto open = [&](const std::string& path) {
+        act("mousemove 300 66 sleep 0.5 mousedown 1 sleep 0.5 mouseup 1 sleep 0.5 type " + path);
+        act("sleep 0.5");
+        return press("--delay 500 Return");
+    };
+    EXPECT_NE(open("../other").find("../other: "), std::string::npos);
+    EXPECT_EQ(open(".gltf"), "Opened ../other.gltf");
+    EXPECT_NE(press("c").find("other.gltf"), std::string::npos);
+    EXPECT_EQ(quit(), 0);
+}
+
+} // namespace
+} // namespace gnomon::tests
