@@ -18,13 +18,14 @@ std::string glass_scene() {
 }
 
 TEST_F(Cli, EveryTechniqueAndRasteriserCastsTheShadow) {
+    const std::string render = "render" + kView + "--cascade-size 256 --mask m.png --stats s.json ";
     for (const std::string flags :
          {"--raster hardware --no-lod --no-occlusion", "--raster mixed --resolution-bias -1",
           "--technique cascades --cascades 2 --fit box --splits log --blend 0 --layering pass-each",
           "--technique cascades --splits 8.5 --shadow-distance 20 --raster hardware --layering geometry-shader",
           "--technique variance --cascades 1 --split-mix 0 --blur 2 --moments plain --bleed-clamp 0"}) {
         SCOPED_TRACE(flags);
-        expect_success("render" + kView + flags + " --cascade-size 256 --mask m.png --stats s.json");
+        expect_success(render + flags);
         EXPECT_LT(png("m.png").on_floor_at(-1, 2), 10);
         EXPECT_GT(png("m.png").on_floor_at(1, 2), 245);
         const Json frame = json("s.json").at("frames").at(0);
@@ -64,7 +65,7 @@ TEST_F(Cli, ALocalLightIsWellExposedInAnyUnit) {
 }
 
 TEST_F(Cli, SizesGivePenumbraeAndCompareMeasuresThem) {
-    for (const std::string light : {"--sun-size 11", "--point 0,2,0 --light-radius 0.3"}) {
+    for (const char* light : {"--sun-size 11", "--point 0,2,0 --light-radius 0.3"}) {
         expect_success("compare" + kFromAbove + light + " --stats s.json");
         EXPECT_NE(out.find("penumbra error"), std::string::npos) << light;
         const Json error = json("s.json").at("frames").at(0).at("error");
@@ -92,7 +93,7 @@ TEST_F(Cli, FogIsDarkerInAShadow) {
 
 TEST_F(Cli, DebugViewsDiffer) {
     std::set<std::vector<uint8_t>> pictures;
-    for (const std::string name : {"mask", "levels", "cache", "positions"}) {
+    for (const char* name : {"mask", "levels", "cache", "positions"}) {
         expect_success("render" + kView + "-o p.png --debug " + name);
         EXPECT_TRUE(pictures.insert(png("p.png").bytes).second) << name;
     }

@@ -96,11 +96,11 @@ TEST_F(Viewer, OpensAnotherFileAndOutlivesABadOne) {
     if (!std::getenv("GNOMON_OWN_DISPLAY")) GTEST_SKIP() << "it moves the mouse; ctest runs it under Xvfb";
     fs::copy(root / "scene.gltf", root / "other.gltf");
     start("../scene.gltf --size 360x120 --pool-pages 64");
-    press("c");
+    // The first frames make pipelines. Later ones are quick, and while the field has the keys only time can show one.
+    for (int frame = 0; frame < 3; ++frame) press("c");
     const auto open = [&](const std::string& path) {
-        act("mousemove 300 66 sleep 0.5 mousedown 1 sleep 0.5 mouseup 1 sleep 0.5 type " + path);
-        act("sleep 0.5");
-        return press("--delay 500 Return");
+        act("mousemove 300 66 sleep 1 click 1 sleep 1 type " + path);
+        return press("--delay 1000 End Return");
     };
     EXPECT_NE(open("../other").find("../other: "), std::string::npos);
     EXPECT_EQ(open(".gltf"), "Opened ../other.gltf");

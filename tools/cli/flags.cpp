@@ -45,17 +45,10 @@ CLI::Option* add_number(CLI::App& app, const char* flag, const char* type, doubl
     return app.add_option_function<float>(flag, take, help)->check(between(0, most))->type_name(type);
 }
 
-// Heads, in the help, the options that are declared while it lives.
-class Heading {
-public:
-    Heading(CLI::App& app, const char* text) : app_(app) { app.option_defaults()->group(text); }
-    Heading(const Heading&) = delete;
-    Heading& operator=(const Heading&) = delete;
-    ~Heading() { app_.option_defaults()->group("Options"); }
-
-private:
-    CLI::App& app_;
-};
+// Heads, in the help, the options that are declared next.
+void start_group(CLI::App& app, const char* heading) {
+    app.option_defaults()->group(heading);
+}
 
 } // namespace
 
@@ -92,7 +85,7 @@ CLI::Option* add_vector(CLI::App& app, const std::string& flag, const std::funct
 }
 
 void add_light_flags(CLI::App& app, Options& options) {
-    const Heading heading(app, "Lights (the first three repeat, and replace the scene's own)");
+    start_group(app, "Lights (the first three repeat, and replace the scene's own)");
     const auto add_sun = [&](glm::dvec3 toward) {
         options.lights.push_back({direction_in("--sun", toward), kSunColor});
     };
@@ -117,7 +110,7 @@ void add_light_flags(CLI::App& app, Options& options) {
 }
 
 void add_shadow_flags(CLI::App& app, Options& options, bool with_ray_tracing) {
-    const Heading heading(app, "Shadows");
+    start_group(app, "Shadows");
     std::vector<std::string> techniques = names_in(kTechniques);
     if (with_ray_tracing) techniques.emplace_back("raytraced");
     const auto set_technique = [&](const std::string& name) {
@@ -151,7 +144,7 @@ void add_shadow_flags(CLI::App& app, Options& options, bool with_ray_tracing) {
 }
 
 void add_cascade_flags(CLI::App& app, GnomonCascadeDesc& cascades) {
-    const Heading heading(app, "Cascades and variance maps");
+    start_group(app, "Cascades and variance maps");
     app.add_option("--cascades", cascades.count, "Default: 4")->check(between(1, GNOMON_MAX_CASCADES))->type_name("N");
     app.add_option("--cascade-size", cascades.resolution, "Along a side; default 4096")
         ->check(between(64, GNOMON_MAX_IMAGE_SIDE))

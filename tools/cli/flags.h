@@ -43,6 +43,7 @@ CLI::Option* add_choice(CLI::App& app, const char* flag, const Named<Value> (&ch
     return app.add_option_function<std::string>(flag, take, help)->check(CLI::IsMember(names_in(choices)));
 }
 
+// Each starts a group in the help, so they come after a command's own flags.
 void add_light_flags(CLI::App& app, Options& options);
 void add_shadow_flags(CLI::App& app, Options& options, bool with_ray_tracing);
 void add_cascade_flags(CLI::App& app, GnomonCascadeDesc& cascades);
