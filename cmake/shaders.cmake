@@ -3,6 +3,8 @@
 # Compiles each GLSL file and generates "shaders/<name>.h", which defines gnomon::shaders::<name>: its name and words.
 find_program(GNOMON_GLSLC glslc HINTS $ENV{VULKAN_SDK}/bin REQUIRED)
 
+set(GNOMON_GENERATED_INCLUDES ${PROJECT_BINARY_DIR}/include)
+
 function(gnomon_embed_shaders target root)
     set(folder ${CMAKE_CURRENT_BINARY_DIR}/generated)
     foreach(source IN LISTS ARGN)
@@ -10,7 +12,8 @@ function(gnomon_embed_shaders target root)
         set(words ${folder}/shaders/${name}.words)
         add_custom_command(
             OUTPUT ${words}
-            COMMAND ${GNOMON_GLSLC} --target-env=vulkan1.3 -Werror -I ${root} -mfmt=num -MD -MF ${words}.d -o ${words}
+            COMMAND ${GNOMON_GLSLC} --target-env=vulkan1.3 -Werror -mfmt=num -MD -MF ${words}.d -o ${words}
+                    -I ${root} -I ${PROJECT_SOURCE_DIR}/include -I ${GNOMON_GENERATED_INCLUDES}
                     ${CMAKE_CURRENT_SOURCE_DIR}/${source}
             DEPENDS ${source}
             DEPFILE ${words}.d
@@ -36,5 +39,6 @@ constexpr struct {
 ]] @ONLY)
         target_sources(${target} PRIVATE ${words})
     endforeach()
+    add_dependencies(${target} gnomon_glsl)
     target_include_directories(${target} PRIVATE ${folder})
 endfunction()

@@ -31,7 +31,7 @@ float gnomon_visibility(uint camera, uint light, vec3 position, vec3 normal) {
 //     GnomonLocalLights lights = gnomon_local_lights(camera, pixel, texelFetch(local_mask, pixel, 0), offset, normal);
 //     while (gnomon_next_light(lights)) color += lights.visibility * shade(my_lights[lights.index]);
 //
-// The mask holds 16 lights a pixel. Any more are looked up at `offset` and `normal`, so none is lost.
+// The mask holds 32 lights a pixel. Any more are looked up at `offset` and `normal`, so none is lost.
 struct GnomonLocalLights {
     uint index;
     float visibility;

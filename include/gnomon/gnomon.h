@@ -497,7 +497,8 @@ typedef enum GnomonDebugView {
     /* Green: cached. Yellow: only dynamic casters were drawn. Red: everything was. */
     GNOMON_DEBUG_CACHE = 3,
     GNOMON_DEBUG_MAPS = 4, /* the mask, with the pool or the cascades as an inset */
-    /* How many clusters were drawn over the pixel's part of the map in this frame: blue is 1, red 16 or more. */
+    /* How often each texel was drawn to: blue is once, red 16 times or more. It needs GNOMON_FRAME_COUNT_TEXELS, in
+     * this frame and in the one that drew the page. */
     GNOMON_DEBUG_OVERDRAW = 5,
     /* A chequer in world space. If it swims as the camera moves, the matrices are not those of the depth buffer. */
     GNOMON_DEBUG_POSITIONS = 6,
@@ -539,7 +540,7 @@ typedef struct GnomonStatistics {
     uint32_t work_overflows;  /* entries that did not fit in a work list; if any, the slow path drew the frame */
     uint64_t clusters_drawn;  /* each counts once for every view that it was drawn in */
     uint64_t triangles_drawn; /* in those clusters; neither count includes the slow path's */
-    uint64_t texels_drawn;    /* covered by triangles, overdraw included; only those of the compute rasteriser */
+    uint64_t texels_drawn;    /* covered by triangles, overdraw included; not those of depth attachments */
     uint64_t gpu_bytes;       /* that the context holds now */
     uint64_t geometry_bytes;  /* the part of gpu_bytes that meshes and alpha masks fill */
     uint32_t pass_count;      /* 0 without GNOMON_FRAME_TIMED */

@@ -12,7 +12,7 @@ namespace gnomon {
 namespace {
 
 // Well inside a float's range, so that no product of two overflows on the GPU.
-constexpr double kLargestNumber = 1e15;
+constexpr float kLargestNumber = 1e15F;
 
 // A struct from a later header is fine as long as it leaves the fields that this version lacks at zero.
 template <typename Struct>
@@ -46,6 +46,11 @@ void check_enum(const Enum& field, Enum last, const char* name) {
 
 void check_flags(uint32_t flags, uint32_t known, const char* name = "flags") {
     require((flags & ~known) == 0, "%s has the unknown bits 0x%x", name, flags & ~known);
+}
+
+// It refuses NaN too.
+void check_between(float value, float least, float most, const char* name) {
+    require(value >= least && value <= most, "%s is %g; it must be in [%g, %g]", name, value, least, most);
 }
 
 void check_numbers(std::span<const double> numbers, const char* name) {
@@ -142,23 +147,77 @@ GnomonInstanceDesc checked(const GnomonInstanceDesc* given) {
     return desc;
 }
 
+GnomonCascadeDesc checked(const GnomonCascadeDesc* given) {
+    GnomonCascadeDesc desc = given ? copy_of(given, "cascades") : GnomonCascadeDesc{};
+    check_flags(desc.flags, GNOMON_CASCADES_NO_BLEND | GNOMON_CASCADES_PLAIN_MOMENTS | GNOMON_CASCADES_NO_BLEED_CLAMP,
+                "cascades.flags");
+    check_enum(desc.fit, GNOMON_FIT_TIGHT, "cascades.fit");
+    check_enum(desc.splits, GNOMON_SPLITS_DEPTH, "cascades.splits");
+    default_to(desc.count, 4);
+    default_to(desc.resolution, 4096);
+    default_to(desc.split_mix, 0.9F);
+    default_to(desc.blend, 0.2F);
+    default_to(desc.bleed_clamp, 0.25F);
+    check_range(desc.count, 1, GNOMON_MAX_CASCADES, "cascades.count");
+    check_range(desc.resolution, 64, GNOMON_MAX_IMAGE_SIDE, "cascades.resolution");
+    check_between(desc.split_mix, 0, 1, "cascades.split_mix");
+    check_between(desc.distance, 0, kLargestNumber, "cascades.distance");
+    check_between(desc.blend, 0, 0.5F, "cascades.blend");
+    check_between(desc.blur, 0, 64, "cascades.blur");
+    check_between(desc.bleed_clamp, 0, 0.9F, "cascades.bleed_clamp");
+    float before = 0;
+    for (uint32_t i = 0; desc.splits == GNOMON_SPLITS_MANUAL && i + 1 < desc.count; ++i) {
+        const float split = desc.manual_splits[i];
+        require(split > before && split < (desc.distance != 0 ? desc.distance : kLargestNumber),
+                "cascades.manual_splits[%u] is %g; they must ascend from 0, and stay under cascades.distance", i,
+                split);
+        before = split;
+    }
+    return desc;
+}
+
 GnomonLightDesc checked(const GnomonLightDesc* given) {
     GnomonLightDesc desc = copy_of(given);
-    check_enum(desc.type, GNOMON_LIGHT_SUN, "type");
-    check_enum(desc.technique, GNOMON_TECHNIQUE_VIRTUAL, "technique");
+    check_enum(desc.type, GNOMON_LIGHT_SPOT, "type");
+    check_enum(desc.technique, GNOMON_TECHNIQUE_VARIANCE, "technique");
     check_flags(desc.reserved, 0, "reserved");
     check_numbers(desc.direction, "direction");
     check_numbers(desc.position, "position");
-    require(glm::length(glm::make_vec3(desc.direction)) > 0, "direction is zero");
-    require(desc.resolution_bias >= -4 && desc.resolution_bias <= 8, "resolution_bias is %g; it must be in [-4, 8]",
-            desc.resolution_bias);
+    require(desc.type == GNOMON_LIGHT_POINT || glm::length(glm::make_vec3(desc.direction)) > 0, "direction is zero");
     default_to(desc.caster_groups, ~0U);
+    default_to(desc.half_angle, glm::quarter_pi<float>());
+    check_between(desc.resolution_bias, -4, 8, "resolution_bias");
+    check_between(desc.angular_diameter, 0, 0.2F, "angular_diameter");
+    check_between(desc.radius, 0, kLargestNumber, "radius");
+    check_between(desc.range, 0, kLargestNumber, "range");
+    check_between(desc.half_angle, 0, glm::pi<float>(), "half_angle");
     return desc;
 }
 
 GnomonFrameDesc checked(const GnomonFrameDesc* given) {
     const GnomonFrameDesc desc = given ? copy_of(given) : GnomonFrameDesc{};
-    check_flags(desc.flags, GNOMON_FRAME_NO_CACHE | GNOMON_FRAME_TIMED);
+    check_flags(desc.flags, 2 * GNOMON_FRAME_NO_OCCLUSION - 1);
+    check_enum(desc.raster, GNOMON_RASTER_MIXED, "raster");
+    check_enum(desc.layering, GNOMON_LAYERING_GEOMETRY_SHADER, "layering");
+    return desc;
+}
+
+GnomonPointsDesc checked(const GnomonPointsDesc* given) {
+    GnomonPointsDesc desc = copy_of(given);
+    check_range(desc.count, 0, 4000000, "count");
+    require(desc.positions != 0 || desc.count == 0, "positions is 0");
+    require(desc.positions % 4 == 0, "positions is not a multiple of 4");
+    default_to(desc.stride, 12);
+    require(desc.stride >= 12 && desc.stride % 4 == 0, "stride is %u; it must be a multiple of 4 from 12", desc.stride);
+    check_numbers(desc.origin, "origin");
+    check_between(desc.resolution_bias, 0, 16, "resolution_bias");
+    return desc;
+}
+
+GnomonDebugDesc checked(const GnomonDebugDesc* given) {
+    const GnomonDebugDesc desc = copy_of(given);
+    check_enum(desc.view, GNOMON_DEBUG_BOUNDS, "view");
+    require(desc.picture, "picture is NULL");
     return desc;
 }
 
@@ -189,6 +248,7 @@ GnomonResolveDesc checked(const GnomonResolveDesc* given) {
     require(desc.lights || desc.light_count == 0, "lights is NULL");
     require(desc.masks || desc.light_count == 0, "masks is NULL");
     for (uint32_t i = 0; i < desc.light_count; ++i) require(desc.masks[i], "masks[%u] is NULL", i);
+    require(!desc.local_mask || !desc.depth, "local_mask is set, so depth must be NULL");
     check_enum(desc.normal_encoding, GNOMON_NORMALS_UNSIGNED, "normal_encoding");
     default_to(desc.normals_layout, VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL);
     return desc;

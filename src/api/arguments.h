@@ -27,6 +27,9 @@ GnomonGeometryDesc checked(const GnomonGeometryDesc* given);
 GnomonAlphaMaskDesc checked(const GnomonAlphaMaskDesc* given);
 GnomonMeshDesc checked(const GnomonMeshDesc* given);
 GnomonInstanceDesc checked(const GnomonInstanceDesc* given);
+GnomonCascadeDesc checked(const GnomonCascadeDesc* given); // may be null
+GnomonPointsDesc checked(const GnomonPointsDesc* given);
+GnomonDebugDesc checked(const GnomonDebugDesc* given);
 GnomonLightDesc checked(const GnomonLightDesc* given);
 GnomonFrameDesc checked(const GnomonFrameDesc* given);
 GnomonDepthDesc checked(const GnomonDepthDesc* given);

@@ -3,7 +3,7 @@
 
 #include "api/casters.h"
 #include "api/lighting.h"
-#include "filter/resolver.h"
+#include "debug/painter.h"
 
 // Descriptions come here already checked.
 struct GnomonContext {
@@ -14,17 +14,30 @@ public:
     gnomon::Lighting& lighting() { return lighting_; }
     const gnomon::gpu::Tables& tables() const { return tables_; }
 
-    uint64_t begin_frame(const GnomonFrameDesc& desc);
+    VkDescriptorSetLayout set_layout() const { return layout_.set(gnomon::kLookUpSet); }
+    VkDescriptorSet set();
+
+    uint64_t begin_frame(GnomonFrameDesc desc);
     void discard_frame();
     void mark(VkCommandBuffer handle, const GnomonMarkDesc& desc);
+    void mark_points(VkCommandBuffer handle, const GnomonPointsDesc& desc);
     void draw(VkCommandBuffer handle);
     void resolve(VkCommandBuffer handle, const GnomonResolveDesc& desc);
+    void debug(VkCommandBuffer handle, const GnomonDebugDesc& desc);
     void read_statistics(uint64_t frame_number, GnomonStatistics& statistics);
 
 private:
     enum class Stage { no_frame, begun, marking, drawn };
 
+    // A depth buffer to look shadows up for.
+    struct Receivers {
+        GnomonDepthDesc depth;
+        gnomon::CameraParams params;
+    };
+
     void require_before_draw(const char* call) const;
+    const gnomon::CameraState& marked_camera(GnomonCamera camera);
+    Receivers receivers(const char* call, GnomonCamera camera, const GnomonDepthDesc* depth);
     gnomon::gpu::Commands record(VkCommandBuffer handle);
 
     gnomon::gpu::Device device_;
@@ -32,12 +45,17 @@ private:
     gnomon::gpu::Heap heap_;
     gnomon::gpu::Uploader uploader_;
     gnomon::gpu::Frames frames_;
+    gnomon::FrameTables frame_tables_;
     gnomon::Instances instances_;
     gnomon::Rasterizer rasterizer_;
     gnomon::VirtualMaps virtual_maps_;
+    gnomon::CascadeMaps cascade_maps_;
     gnomon::Resolver resolver_;
+    gnomon::Painter painter_;
     gnomon::Casters casters_;
     gnomon::Lighting lighting_;
     gnomon::gpu::Tables tables_;
+    uint32_t pool_pages_;
+    gnomon::Census census_;
     Stage stage_ = Stage::no_frame;
 };

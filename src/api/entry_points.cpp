@@ -36,6 +36,11 @@ GnomonResult create(GnomonContext* context, Handle* result, const char* name, Gn
     });
 }
 
+LightModel checked_light(const GnomonLightDesc* given) {
+    const GnomonLightDesc desc = checked(given);
+    return model_light(desc, checked(desc.cascades));
+}
+
 } // namespace
 
 GnomonResult gnomon_query_features(PFN_vkGetInstanceProcAddr get_instance_proc_addr, VkInstance instance,
@@ -118,12 +123,12 @@ GnomonResult gnomon_destroy_instance(GnomonContext* context, GnomonInstance inst
 GnomonResult gnomon_create_light(GnomonContext* context, const GnomonLightDesc* desc, GnomonLight* light,
                                  GnomonError* error) {
     return create(context, light, "light", error,
-                  [&](GnomonContext& self) { return self.lighting().create(checked(desc)); });
+                  [&](GnomonContext& self) { return self.lighting().create(checked_light(desc)); });
 }
 
 GnomonResult gnomon_update_light(GnomonContext* context, GnomonLight light, const GnomonLightDesc* desc,
                                  GnomonError* error) {
-    return in_context(context, error, [&](GnomonContext& self) { self.lighting().update(light, checked(desc)); });
+    return in_context(context, error, [&](GnomonContext& self) { self.lighting().update(light, checked_light(desc)); });
 }
 
 GnomonResult gnomon_destroy_light(GnomonContext* context, GnomonLight light, GnomonError* error) {
@@ -137,6 +142,14 @@ GnomonResult gnomon_create_camera(GnomonContext* context, GnomonCamera* camera, 
 
 GnomonResult gnomon_destroy_camera(GnomonContext* context, GnomonCamera camera, GnomonError* error) {
     return in_context(context, error, [&](GnomonContext& self) { self.lighting().destroy(camera); });
+}
+
+uint32_t gnomon_light_index(GnomonLight light) {
+    return static_cast<uint32_t>(light.id);
+}
+
+uint32_t gnomon_camera_index(GnomonCamera camera) {
+    return static_cast<uint32_t>(camera.id);
 }
 
 GnomonResult gnomon_begin_frame(GnomonContext* context, const GnomonFrameDesc* desc, uint64_t* frame_number,
@@ -156,6 +169,11 @@ GnomonResult gnomon_cmd_mark(GnomonContext* context, VkCommandBuffer commands, c
     return in_context(context, error, [&](GnomonContext& self) { self.mark(commands, checked(desc)); });
 }
 
+GnomonResult gnomon_cmd_mark_points(GnomonContext* context, VkCommandBuffer commands, const GnomonPointsDesc* desc,
+                                    GnomonError* error) {
+    return in_context(context, error, [&](GnomonContext& self) { self.mark_points(commands, checked(desc)); });
+}
+
 GnomonResult gnomon_cmd_draw(GnomonContext* context, VkCommandBuffer commands, GnomonError* error) {
     return in_context(context, error, [&](GnomonContext& self) { self.draw(commands); });
 }
@@ -163,6 +181,19 @@ GnomonResult gnomon_cmd_draw(GnomonContext* context, VkCommandBuffer commands, G
 GnomonResult gnomon_cmd_resolve(GnomonContext* context, VkCommandBuffer commands, const GnomonResolveDesc* desc,
                                 GnomonError* error) {
     return in_context(context, error, [&](GnomonContext& self) { self.resolve(commands, checked(desc)); });
+}
+
+GnomonResult gnomon_get_set_layout(GnomonContext* context, VkDescriptorSetLayout* layout, GnomonError* error) {
+    return create(context, layout, "layout", error, [](GnomonContext& self) { return self.set_layout(); });
+}
+
+GnomonResult gnomon_get_set(GnomonContext* context, VkDescriptorSet* set, GnomonError* error) {
+    return create(context, set, "set", error, [](GnomonContext& self) { return self.set(); });
+}
+
+GnomonResult gnomon_cmd_debug(GnomonContext* context, VkCommandBuffer commands, const GnomonDebugDesc* desc,
+                              GnomonError* error) {
+    return in_context(context, error, [&](GnomonContext& self) { self.debug(commands, checked(desc)); });
 }
 
 GnomonResult gnomon_get_statistics(GnomonContext* context, uint64_t frame_number, GnomonStatistics* statistics,

@@ -32,16 +32,20 @@ public:
         return handle_at(index);
     }
 
-    bool contains(Handle handle) const {
+    // Null if the handle is stale or zero.
+    Item* find(Handle handle) {
         const uint32_t index = index_of(handle);
-        return index < entries_.size() && entries_[index].item && handle_at(index).id == handle.id;
+        if (index >= entries_.size() || handle_at(index).id != handle.id) return nullptr;
+        std::optional<Item>& item = entries_[index].item;
+        return item ? &*item : nullptr;
     }
 
     // `name` is the caller's field or parameter.
     Item& get(Handle handle, const char* name) {
         require(handle.id != 0, "%s is the zero handle", name);
-        if (!contains(handle)) fail(GNOMON_STALE_HANDLE, "%s was destroyed, or is not of this context", name);
-        return *entries_[index_of(handle)].item;
+        Item* const item = find(handle);
+        if (!item) fail(GNOMON_STALE_HANDLE, "%s was destroyed, or is not of this context", name);
+        return *item;
     }
 
     // The handle must be good.

@@ -1,42 +1,62 @@
 #include "api/lighting.h"
 
-#include <glm/gtc/type_ptr.hpp>
+#include "filter/records.h"
 
 #include <algorithm>
 
 namespace gnomon {
-namespace {
 
-Sun sun_of(const GnomonLightDesc& desc) {
-    return {glm::normalize(glm::make_vec3(desc.direction)), glm::make_vec3(desc.position), desc.caster_groups,
-            desc.resolution_bias};
+Lighting::Load Lighting::Load::with(const LightModel& light, int times) const {
+    const auto added = [&](size_t count, size_t each) { return times > 0 ? count + each : count - each; };
+    return {added(suns, light.is_sun()), added(clipmaps, light.shape.kind == kVirtualSun),
+            added(cascades, light.has_cascades() ? light.cascades.count : 0)};
 }
 
-} // namespace
-
-GnomonLight Lighting::create(const GnomonLightDesc& desc) {
-    maps_.check_room(cameras_.count() * (lights_.count() + 1));
-    Sun sun = sun_of(desc);
-    sun.epoch = next_epoch();
-    return lights_.add({sun});
+void Lighting::check_room(const Load& load, size_t cameras) const {
+    if (const size_t maps = load.suns * std::max<size_t>(cameras, 1); maps > kMaxSunMaps) {
+        fail(GNOMON_LIMIT_EXCEEDED, "cameras times suns would be %zu; the limit is %u", maps, kMaxSunMaps);
+    }
+    if (load.cascades * cameras > kMaxCascadeLayers) {
+        fail(GNOMON_LIMIT_EXCEEDED, "cascades.count over all cameras and suns would be %zu; the limit is %u",
+             load.cascades * cameras, kMaxCascadeLayers);
+    }
+    maps_.check_room(load.clipmaps * cameras);
 }
 
-void Lighting::update(GnomonLight light, const GnomonLightDesc& desc) {
-    Light& entry = lights_.get(light, "light");
-    const Sun before = std::exchange(entry.sun, sun_of(desc));
-    const bool same = entry.sun.direction == before.direction && entry.sun.pivot == before.pivot &&
-                      entry.sun.caster_groups == before.caster_groups;
-    entry.sun.epoch = same ? before.epoch : next_epoch();
+GnomonLight Lighting::create(const LightModel& model) {
+    if (lights_.count() == GNOMON_MAX_LIGHTS)
+        fail(GNOMON_LIMIT_EXCEEDED, "there are already %d lights, which is GNOMON_MAX_LIGHTS", GNOMON_MAX_LIGHTS);
+    const Load load = load_.with(model, 1);
+    check_room(load, cameras_.count());
+    Entry entry{model};
+    entry.model.epoch = next_epoch();
+    entry.record = entry.model.record();
+    const GnomonLight light = lights_.add(entry);
+    load_ = load;
+    return light;
+}
+
+void Lighting::update(GnomonLight light, const LightModel& model) {
+    Entry& entry = lights_.get(light, "light");
+    const Load load = load_.with(entry.model, -1).with(model, 1);
+    check_room(load, cameras_.count());
+    load_ = load;
+    const LightModel before = std::exchange(entry.model, model);
+    const bool same = model.shape == before.shape;
+    entry.model.epoch = same ? before.epoch : next_epoch();
+    entry.record = entry.model.record();
     entry.changed = entry.changed || !same;
 }
 
 void Lighting::destroy(GnomonLight light) {
-    lights_.get(light, "light");
+    load_ = load_.with(lights_.get(light, "light").model, -1);
     lights_.remove(light);
 }
 
 GnomonCamera Lighting::create_camera() {
-    maps_.check_room((cameras_.count() + 1) * lights_.count());
+    check_room(load_, cameras_.count() + 1);
+    if (cameras_.count() == kMaxCameras)
+        fail(GNOMON_LIMIT_EXCEEDED, "there are already %u cameras, which is GNOMON_MAX_CAMERAS", kMaxCameras);
     return cameras_.add({});
 }
 
@@ -45,40 +65,70 @@ void Lighting::destroy(GnomonCamera camera) {
     cameras_.remove(camera);
 }
 
-void Lighting::assign_clipmaps() noexcept {
-    for (Clipmap& clipmap : clipmaps_) {
-        if (!cameras_.contains(clipmap.camera) || !lights_.contains(clipmap.light)) clipmap = {};
+Census Lighting::assign_maps() noexcept {
+    for (ClipmapOwner& owner : clipmap_owners_) {
+        const Entry* const light = lights_.find({owner.light});
+        if (!cameras_.find({owner.camera}) || !light || light->model.shape.kind != kVirtualSun) owner = {};
     }
-    slots_ = 0;
-    cameras_.for_each([&](GnomonCamera camera, const CameraState&) {
-        lights_.for_each([&](GnomonLight light, const Light& entry) {
-            Clipmap* clipmap = find(camera, light);
-            if (!clipmap) clipmap = find({}, {});
-            *clipmap = {camera, light, entry.sun};
-            // A light that changes in two frames running will most likely change in the next.
-            clipmap->sun.moving = entry.changed && entry.changed_before;
-            slots_ = std::max<size_t>(slots_, clipmap - clipmaps_.data() + 1);
+    Census census;
+    VirtualMaps::Needs& paged = census.virtual_maps;
+    uint32_t suns = 0;
+    sun_map_count_ = 0;
+    lights_.for_each([&](GnomonLight light, Entry& entry) {
+        const LightModel& model = entry.model;
+        census.light_slots = lights_.index_of(light) + 1;
+        paged.any_soft = paged.any_soft || (model.size > 0 && !model.has_cascades());
+        if (!model.is_sun()) {
+            paged.local_slots = census.light_slots;
+            census.any_soft_local = census.any_soft_local || model.size > 0;
+            return;
+        }
+        entry.record.sun = suns++;
+        cameras_.for_each([&](GnomonCamera camera, const CameraState&) {
+            const uint32_t index = model.has_cascades() ? census.cascades.sets : claim_clipmap({camera.id, light.id});
+            sun_maps_[sun_map_count_++] = {camera, light, model, entry.record.sun, index};
+            if (model.has_cascades()) {
+                census.cascades.add(model);
+            } else {
+                ++paged.clipmaps;
+                paged.clipmap_slots = std::max(paged.clipmap_slots, index + 1);
+            }
         });
     });
+    return census;
 }
 
-void Lighting::begin_frame() noexcept {
-    lights_.for_each([](GnomonLight, Light& light) { light.changed_before = std::exchange(light.changed, false); });
+void Lighting::begin_frame(std::span<Light> records) noexcept {
+    uint32_t filled = 0;
+    lights_.for_each([&](GnomonLight light, Entry& entry) {
+        // A light that changes in two frames running will most likely change in the next.
+        entry.record.flags = entry.changed && entry.changed_before ? kViewUncached : 0;
+        entry.changed_before = std::exchange(entry.changed, false);
+        entry.variant = entry.model.shape.kind + (entry.model.size > 0 ? kSoftVariant : 0);
+        while (filled < lights_.index_of(light)) records[filled++] = {};
+        records[filled++] = entry.record;
+    });
     cameras_.for_each([](GnomonCamera, CameraState& camera) { camera = {.in_frame = true}; });
 }
 
-uint32_t Lighting::clipmap_of(GnomonCamera camera, GnomonLight light) {
-    lights_.get(light, "one of lights");
-    const Clipmap* const clipmap = find(camera, light);
-    if (!clipmap) fail(GNOMON_WRONG_ORDER, "one of lights was created after gnomon_begin_frame");
-    return static_cast<uint32_t>(clipmap - clipmaps_.data());
+uint32_t Lighting::variant_of(GnomonLight light, const char* name) {
+    const uint32_t variant = lights_.get(light, name).variant;
+    if (variant == kNoLight) fail(GNOMON_WRONG_ORDER, "%s was created after gnomon_begin_frame", name);
+    return variant;
 }
 
-Clipmap* Lighting::find(GnomonCamera camera, GnomonLight light) {
-    for (Clipmap& clipmap : clipmaps_) {
-        if (clipmap.camera.id == camera.id && clipmap.light.id == light.id) return &clipmap;
+uint32_t Lighting::map_of(GnomonCamera camera, GnomonLight light) const {
+    for (const SunMap& map : sun_maps()) {
+        if (map.camera.id == camera.id && map.light.id == light.id) return map.index;
     }
-    return nullptr;
+    return 0;
+}
+
+uint32_t Lighting::claim_clipmap(ClipmapOwner owner) noexcept {
+    auto place = std::ranges::find(clipmap_owners_, owner);
+    if (place == clipmap_owners_.end()) place = std::ranges::find(clipmap_owners_, ClipmapOwner{});
+    *place = owner;
+    return static_cast<uint32_t>(place - clipmap_owners_.begin());
 }
 
 uint32_t Lighting::next_epoch() noexcept {

@@ -1,16 +1,19 @@
-// The lights and cameras that a host has created, and which clipmap each pair of them has.
+// The lights and cameras that a host has created, and which maps each pair of a sun and a camera has.
 #pragma once
 
 #include "api/handles.h"
+#include "cascades/cascade_maps.h"
 #include "virtual/virtual_maps.h"
 
 namespace gnomon {
 
-// One sun for one camera, as they were when the frame began. Its place in the list is its number.
-struct Clipmap {
-    GnomonCamera camera{}; // zero: the place is free
+// One sun for one camera, as they were when the frame began.
+struct SunMap {
+    GnomonCamera camera{};
     GnomonLight light{};
-    Sun sun;
+    LightModel sun;
+    uint32_t sun_number = 0;
+    uint32_t index = 0; // of its clipmap or its set of cascades
 };
 
 struct CameraState {
@@ -21,41 +24,72 @@ struct CameraState {
     CameraModel model{};
 };
 
+// What a frame's lights and cameras need.
+struct Census {
+    uint32_t light_slots = 0; // lights are numbered below this
+    bool any_soft_local = false;
+    VirtualMaps::Needs virtual_maps;
+    CascadeMaps::Needs cascades;
+};
+
 class Lighting {
 public:
     explicit Lighting(const VirtualMaps& maps) : maps_(maps) {}
 
-    GnomonLight create(const GnomonLightDesc& desc);
-    void update(GnomonLight light, const GnomonLightDesc& desc);
+    GnomonLight create(const LightModel& model);
+    void update(GnomonLight light, const LightModel& model);
     void destroy(GnomonLight light);
 
     GnomonCamera create_camera();
     void destroy(GnomonCamera camera);
 
     // A clipmap keeps its number, and so its cached pages, for as long as its camera and its light exist.
-    void assign_clipmaps() noexcept;
-    void begin_frame() noexcept;
+    Census assign_maps() noexcept;
+    void begin_frame(std::span<Light> records) noexcept;
 
-    std::span<const Clipmap> clipmaps() const { return std::span(clipmaps_).first(slots_); }
-    uint32_t clipmap_count() const { return static_cast<uint32_t>(cameras_.count() * lights_.count()); }
-    uint32_t clipmap_of(GnomonCamera camera, GnomonLight light);
+    std::span<const SunMap> sun_maps() const { return std::span(sun_maps_).first(sun_map_count_); }
     CameraState& camera(GnomonCamera handle) { return cameras_.get(handle, "camera"); }
 
+    // As the light was when the frame began: see kSoftVariant. `name` is the caller's field.
+    uint32_t variant_of(GnomonLight light, const char* name);
+    uint32_t map_of(GnomonCamera camera, GnomonLight light) const;
+
 private:
-    struct Light {
-        Sun sun;
+    struct Entry {
+        LightModel model;
+        Light record;
         bool changed = false; // since the last frame began
         bool changed_before = false;
+        uint32_t variant = kNoLight;
     };
 
-    Clipmap* find(GnomonCamera camera, GnomonLight light);
+    // What each camera needs of the suns.
+    struct Load {
+        size_t suns = 0;
+        size_t clipmaps = 0;
+        size_t cascades = 0;
+
+        Load with(const LightModel& light, int times) const;
+    };
+
+    struct ClipmapOwner {
+        uint64_t camera = 0; // 0: the number is free
+        uint64_t light = 0;
+
+        bool operator==(const ClipmapOwner&) const = default;
+    };
+
+    void check_room(const Load& load, size_t cameras) const;
+    uint32_t claim_clipmap(ClipmapOwner owner) noexcept;
     uint32_t next_epoch() noexcept;
 
     const VirtualMaps& maps_;
-    Handles<GnomonLight, Light> lights_;
+    Handles<GnomonLight, Entry> lights_;
     Handles<GnomonCamera, CameraState> cameras_;
-    std::array<Clipmap, kMaxClipmaps> clipmaps_{};
-    size_t slots_ = 0;
+    Load load_;
+    std::array<ClipmapOwner, kMaxSunMaps> clipmap_owners_{};
+    std::array<SunMap, kMaxSunMaps> sun_maps_{};
+    size_t sun_map_count_ = 0;
     uint32_t epoch_ = 0;
 };
 

@@ -3,22 +3,27 @@
 #ifndef GNOMON_FILTER_RECEIVER_GLSL
 #define GNOMON_FILTER_RECEIVER_GLSL
 
-#include "virtual/clipmap.glsl"
+#include "filter/surface.glsl"
+#include "frame/depth_buffer.glsl"
+
+layout(set = kHostSet, binding = kNormalsBinding) uniform sampler2D normal_buffer;
 
 // In pixels.
 const float kLeastError = 0.015; // the host's rasteriser snaps vertices too
 const float kFlatMiss = 0.005;
 const float kSteepestGuess = 8; // depth per pixel that is believed without a second neighbour's support
 
-// All in light space and world units.
 struct Receiver {
-    vec3 position;
-    float w;      // clip-space
-    vec3 normal;  // of the triangle, toward the camera, unit length
-    float error;  // how far the true surface may be from that plane, nearby
-    bool is_flat; // the neighbours agree on the plane
-    ivec2 side;   // which way, along x and y, the neighbours on the same surface are
+    Surface surface; // its normal is toward the camera
+    ivec2 pixel;
+    ivec2 side; // which way, along x and y, the neighbours on the same surface are
 };
+
+vec3 shading_normal(ivec2 pixel) {
+    vec3 normal = texelFetch(normal_buffer, clamp(pixel, camera.viewport.xy, camera.viewport.zw), 0).xyz;
+    if ((camera.flags & kCameraUnsignedNormals) != 0) normal = normal * 2 - 1;
+    return normal * inversesqrt(max(dot(normal, normal), 1e-12));
+}
 
 // Depth is linear across a triangle on screen. So of the two sides of a pixel, the one whose next two depths point
 // straight at the pixel's own is on the same triangle. Returns the change per pixel, and by how much it missed.
@@ -41,11 +46,10 @@ vec2 depth_slope(ivec2 pixel, float depth, ivec2 axis, out int side) {
 Receiver find_receiver(ivec2 pixel, float depth) {
     Receiver receiver;
     const vec4 point = unproject(pixel, depth);
-    receiver.position = point.xyz;
-    receiver.w = point.w;
+    receiver.pixel = pixel;
 
     // How the point moves with x, y and depth, in pixels.
-    const mat4 m = camera.light_from_pixel;
+    const mat4 m = camera.point_from_pixel;
     const float per_pixel = 1 / camera.pixel_scale;
     const vec3 right = (m[0].xyz - point.xyz * m[0].w) * per_pixel;
     const vec3 down = (m[1].xyz - point.xyz * m[1].w) * per_pixel;
@@ -63,13 +67,42 @@ Receiver find_receiver(ivec2 pixel, float depth) {
     const bvec2 jumps = greaterThan(min(misses * 2, abs(slopes) * pixels_per_depth), vec2(kSteepestGuess));
     slopes = mix(slopes, vec2(0), jumps);
     const vec3 normal = normalize(cross(right + deeper * slopes.x, down + deeper * slopes.y));
-    receiver.normal = (camera.flags & kCameraMirrored) != 0 ? -normal : normal;
 
     const float facing = abs(dot(normal, deeper));
     const float quantisation = 3 * step * facing;
-    receiver.error = (kLeastError + quantisation) * point.w * camera.pixel_scale;
-    receiver.is_flat = !any(jumps) && largest(misses) * facing / pixels_per_depth + quantisation < kFlatMiss;
+    const bool is_flat = !any(jumps) && largest(misses) * facing / pixels_per_depth + quantisation < kFlatMiss;
+    receiver.surface = Surface(point.xyz, point.w, (camera.flags & kCameraMirrored) != 0 ? -normal : normal,
+                               (kLeastError + quantisation) * point.w, is_flat, 0,
+                               (camera.flags & kCameraMarkedAll) != 0, noise_at(pixel));
+    if (!is_flat && (camera.flags & kCameraHasNormals) != 0) receiver.surface.normal = shading_normal(pixel);
     return receiver;
+}
+
+// A facet that has turned from the light while its shading normals have not is shadowed by the facet before it, and
+// shows as a step in the terminator. Returns how far along the light to ignore casters so that it does not: about a
+// facet's length, judged by how fast the shading normals turn. 0 where that does not apply.
+float terminator_allowance(Receiver receiver, vec3 toward) {
+    const float facet_angle = 0.6; // radians: a sphere of 12 segments, with a little to spare
+    const float facing = dot(receiver.surface.normal, toward);
+    if ((camera.flags & kCameraHasNormals) == 0 || facing > 4 * kLeastFacing || facing < -facet_angle) return 0;
+    const vec3 normal = shading_normal(receiver.pixel);
+    if (dot(normal, toward) <= max(facing + kLeastFacing, 0)) return 0;
+
+    // Over several pixels, since neighbours' normals may differ by less than their format can tell.
+    const int baseline = 4;
+    float radius = 0;
+    [[unroll]] for (int axis = 0; axis < 2; ++axis) {
+        ivec2 other = receiver.pixel;
+        other[axis] += baseline * receiver.side[axis];
+        other = clamp(other, camera.viewport.xy, camera.viewport.zw);
+        const float depth = depth_at(other);
+        const float turn = distance(shading_normal(other), normal);
+        if (depth == 0 || turn == 0) continue;
+        const float estimate = distance(unproject(other, depth).xyz, receiver.surface.offset) / turn;
+        radius = radius == 0 ? estimate : min(radius, estimate);
+    }
+    const float screen = (camera.viewport.w - camera.viewport.y + 1) * receiver.surface.pixel;
+    return facet_angle * min(radius, screen);
 }
 
 #endif

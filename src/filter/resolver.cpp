@@ -1,19 +1,24 @@
 #include "filter/resolver.h"
 
+#include "shaders/resolve_local.h"
 #include "shaders/resolve_mask.h"
 
 namespace gnomon {
 
-Resolver::Resolver(const gpu::Layout& layout) : resolve_mask_(layout, shaders::resolve_mask) {}
+void Resolver::prepare(uint32_t variant) {
+    if (!resolve_mask_[variant]) resolve_mask_[variant] = {layout_, shaders::resolve_mask, variant};
+}
 
-void Resolver::resolve(gpu::Commands& commands, uint32_t clipmap, const CameraModel& camera, const Sun& sun,
-                       uint32_t flags) const {
-    CameraParams params = camera_params(camera, sun);
-    params.clipmap = clipmap;
-    params.flags |= flags;
-    const uvec2 pixels = ivec2(camera.viewport.z, camera.viewport.w) - ivec2(camera.viewport) + 1;
-    const uvec2 groups = (pixels + kResolveThreads - 1U) / kResolveThreads;
-    commands.dispatch(resolve_mask_, gpu::Groups{groups.x, groups.y}, params);
+void Resolver::prepare_local(bool soft) {
+    if (!resolve_local_[soft]) resolve_local_[soft] = {layout_, shaders::resolve_local, soft ? kSoftVariant : 0};
+}
+
+void Resolver::resolve(gpu::Commands& commands, uint32_t variant, const CameraParams& params) const {
+    commands.dispatch(resolve_mask_[variant], groups_over(params, kResolveThreads), params);
+}
+
+void Resolver::resolve_local(gpu::Commands& commands, bool soft, const CameraParams& params) const {
+    commands.dispatch(resolve_local_[soft], groups_over(params, kResolveThreads), params);
 }
 
 } // namespace gnomon

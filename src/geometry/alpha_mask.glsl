@@ -26,8 +26,13 @@ float alpha_byte(AlphaMaskAt mask, int index) {
     return float(bitfieldExtract(mask.words[index >> 2], (index & 3) * 8, 8));
 }
 
-bool is_solid(MeshHeader mesh, vec2 uv) {
-    AlphaMaskAt mask = AlphaMaskAt(mesh.alpha_mask);
+struct AlphaTest {
+    uint64_t mask; // 0: opaque
+    float cutoff;
+};
+
+bool is_solid(AlphaTest test, vec2 uv) {
+    AlphaMaskAt mask = AlphaMaskAt(test.mask);
     const AlphaMaskHeader header = mask.header;
     vec2 weight;
     const ivec2 x = texels_round(uv.x, header.size.x, header.wrap.x, weight.x);
@@ -36,7 +41,7 @@ bool is_solid(MeshHeader mesh, vec2 uv) {
     const vec2 right = vec2(alpha_byte(mask, row.x + x.y), alpha_byte(mask, row.y + x.y));
     // Not mix(), which may round equal neighbours to just under a cutoff of 1.
     const vec2 rows = left + (right - left) * weight.x;
-    return rows.x + (rows.y - rows.x) * weight.y >= mesh.alpha_cutoff;
+    return rows.x + (rows.y - rows.x) * weight.y >= test.cutoff;
 }
 
 #endif

@@ -24,6 +24,12 @@ struct Bounds {
         const glm::dvec3 half_size = stretch * (0.5 * (high - low));
         return {centre - half_size, centre + half_size};
     }
+
+    // Relative to `origin` and turned; that point alone if it is empty.
+    Bounds around(const glm::dvec3& origin, const glm::dmat3& rotation) const {
+        if (empty()) return {glm::dvec3(0), glm::dvec3(0)};
+        return Bounds{low - origin, high - origin}.transformed(glm::dmat4(rotation));
+    }
 };
 
 // A position as the GPU holds it: the nearest floats, and what they leave over. Differences of two keep 48 bits.

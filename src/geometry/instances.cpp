@@ -24,6 +24,15 @@ uvec4 to_ordered(glm::vec3 point) {
     return ordered;
 }
 
+// Exact for a scale before or after a rotation.
+double greatest_stretch(const glm::dmat3& matrix) {
+    const glm::dmat3 rows = glm::transpose(matrix);
+    double squared = 0;
+    for (int i = 0; i < 3; ++i)
+        squared = std::max({squared, glm::dot(matrix[i], matrix[i]), glm::dot(rows[i], rows[i])});
+    return std::sqrt(squared);
+}
+
 template <typename Record>
 void push(const gpu::Range& room, ListParams& list, const Record& record) {
     std::memcpy(room.mapped + size_t{list.count++} * sizeof record, &record, sizeof record);
@@ -200,7 +209,7 @@ Instance Instances::record_of(uint32_t index) const {
     const bool deformed = slot.positions != 0;
     const Bounds bounds = deformed ? Bounds{} : slot.mesh.bounds;
     return {.rows = {vec4(rows[0]), vec4(rows[1]), vec4(rows[2])},
-            .translation_low = vec4(translation.low, 0),
+            .translation_low = vec4(translation.low, greatest_stretch(slot.placement.world_from_object)),
             .low = to_ordered(bounds.low),
             .high = to_ordered(bounds.high),
             .mesh = slot.mesh.memory->address,

@@ -66,7 +66,7 @@ const uint kInstanceDynamic = 2;
 struct Instance {
     // The rows of world_from_object. The translation is a double in two floats: w here, and the rest below.
     vec4 rows[3];
-    vec4 translation_low;
+    vec4 translation_low; // w: the most that it stretches a length
     // Object-space bounds in xyz, through to_ordered() so that refit_clusters can grow them atomically.
     uvec4 low;
     uvec4 high;

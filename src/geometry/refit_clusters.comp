@@ -1,6 +1,7 @@
 #version 460
 // Bounds the clusters of deformed instances, and the instances, whose boxes store_instances has just emptied.
 #include "geometry/meshes.glsl"
+#include "gpu/groups.glsl"
 
 const uint kTeam = 16; // threads for each cluster
 
@@ -8,7 +9,7 @@ layout(local_size_x = kRefitClusters * kTeam) in;
 layout(push_constant) uniform Push {
     ListParams jobs;
 };
-layout(binding = kInstancesBinding, std430) buffer Instances {
+layout(set = kWorkSet, binding = kInstancesBinding, std430) buffer Instances {
     Instance instances[];
 };
 layout(buffer_reference, std430, buffer_reference_align = 8) readonly buffer JobsAt {

@@ -6,7 +6,7 @@ layout(local_size_x = 128) in;
 layout(push_constant) uniform Push {
     ListParams changes;
 };
-layout(binding = kInstancesBinding, std430) writeonly buffer Instances {
+layout(set = kWorkSet, binding = kInstancesBinding, std430) writeonly buffer Instances {
     Instance instances[];
 };
 

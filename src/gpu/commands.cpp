@@ -4,8 +4,7 @@ namespace gnomon::gpu {
 
 Commands::Commands(VkCommandBuffer handle, const Layout& layout, Frames& frames)
     : handle_(handle), device_(layout.device()), layout_(layout.pipeline()), frames_(frames) {
-    const VkDescriptorSet tables = frames.current().tables.get();
-    device_.vkCmdBindDescriptorSets(handle_, VK_PIPELINE_BIND_POINT_COMPUTE, layout_, 0, 1, &tables, 0, nullptr);
+    bind_tables(VK_PIPELINE_BIND_POINT_COMPUTE);
     stamp(nullptr);
 }
 
@@ -13,7 +12,7 @@ void Commands::bind(const HostImages& images) {
     const DescriptorSet& set = frames_.take_images();
     set.write(images);
     const VkDescriptorSet handle = set.get();
-    device_.vkCmdBindDescriptorSets(handle_, VK_PIPELINE_BIND_POINT_COMPUTE, layout_, 1, 1, &handle, 0, nullptr);
+    device_.vkCmdBindDescriptorSets(handle_, VK_PIPELINE_BIND_POINT_COMPUTE, layout_, kHostSet, 1, &handle, 0, nullptr);
 }
 
 void Commands::barrier(Access before, Access after) {
@@ -24,8 +23,12 @@ void Commands::barrier(Access before, Access after) {
     device_.vkCmdPipelineBarrier2(handle_, &info);
 }
 
-void Commands::clear(const Range& range) {
-    device_.vkCmdFillBuffer(handle_, range.buffer, range.offset, range.size, 0);
+void Commands::clear(const Range& range, uint32_t word) {
+    device_.vkCmdFillBuffer(handle_, range.buffer, range.offset, range.size, word);
+}
+
+void Commands::write(const Range& range, const void* bytes) {
+    device_.vkCmdUpdateBuffer(handle_, range.buffer, range.offset, range.size, bytes);
 }
 
 void Commands::copy(const Range& from, const Range& to) {
@@ -34,17 +37,54 @@ void Commands::copy(const Range& from, const Range& to) {
 }
 
 void Commands::initialise(const Image& image) {
+    transition(image, image.layers(0, image.shape().layers), VK_IMAGE_LAYOUT_UNDEFINED, image.layout());
+}
+
+void Commands::bind_tables(VkPipelineBindPoint point) {
+    const VkDescriptorSet sets[] = {frames_.current().look_up.get(), frames_.current().work.get()};
+    device_.vkCmdBindDescriptorSets(handle_, point, layout_, kLookUpSet, 2, sets, 0, nullptr);
+}
+
+void Commands::render(const Canvas& canvas, const Range& arguments) {
+    constexpr VkImageLayout kAttached = VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL;
+    const Image* const image = canvas.depths;
+    VkRenderingAttachmentInfo depths{.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
+                                     .imageLayout = kAttached,
+                                     .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR};
+    VkImageSubresourceRange layers{};
+    if (image) {
+        depths.imageView = canvas.layers == 1 ? image->layer_view(canvas.first_layer) : image->view();
+        layers = image->layers(canvas.first_layer, canvas.layers == 1 ? 1 : image->shape().layers);
+        transition(*image, layers, VK_IMAGE_LAYOUT_UNDEFINED, kAttached);
+    }
+    const VkRect2D area{{0, 0}, {canvas.side, canvas.side}};
+    const VkViewport viewport{0, 0, static_cast<float>(canvas.side), static_cast<float>(canvas.side), 0, 1};
+    const VkRenderingInfo info{.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
+                               .renderArea = area,
+                               .layerCount = canvas.layers,
+                               .pDepthAttachment = image ? &depths : nullptr};
+    bind_tables(VK_PIPELINE_BIND_POINT_GRAPHICS);
+    device_.vkCmdBeginRendering(handle_, &info);
+    device_.vkCmdSetViewport(handle_, 0, 1, &viewport);
+    device_.vkCmdSetScissor(handle_, 0, 1, &area);
+    device_.vkCmdDrawIndirect(handle_, arguments.buffer, arguments.offset, 1, 0);
+    device_.vkCmdEndRendering(handle_);
+    if (image) transition(*image, layers, kAttached, image->layout());
+}
+
+void Commands::transition(const Image& image, const VkImageSubresourceRange& layers, VkImageLayout from,
+                          VkImageLayout to) {
     const VkImageMemoryBarrier2 barrier{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2,
-                                        .srcStageMask = kShaders.stages,
-                                        .srcAccessMask = kShaders.kinds,
-                                        .dstStageMask = kShaders.stages,
-                                        .dstAccessMask = kShaders.kinds,
-                                        .oldLayout = VK_IMAGE_LAYOUT_UNDEFINED,
-                                        .newLayout = VK_IMAGE_LAYOUT_GENERAL,
+                                        .srcStageMask = kAnything.stages,
+                                        .srcAccessMask = kAnything.kinds,
+                                        .dstStageMask = kAnything.stages,
+                                        .dstAccessMask = kAnything.kinds,
+                                        .oldLayout = from,
+                                        .newLayout = to,
                                         .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
                                         .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
                                         .image = image.handle(),
-                                        .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
+                                        .subresourceRange = layers};
     const VkDependencyInfo info{
         .sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO, .imageMemoryBarrierCount = 1, .pImageMemoryBarriers = &barrier};
     device_.vkCmdPipelineBarrier2(handle_, &info);
@@ -54,17 +94,17 @@ void Commands::stamp(const char* name) {
     frames_.current().timer.stamp(handle_, name);
 }
 
-void Commands::begin_pass(const Pass& pass, const void* params, uint32_t size) {
+void Commands::begin_pass(const Pass& pass, VkPipelineBindPoint point, const void* params, uint32_t size) {
     if (device_.vkCmdBeginDebugUtilsLabelEXT) {
         const VkDebugUtilsLabelEXT label{.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, .pLabelName = pass.name()};
         device_.vkCmdBeginDebugUtilsLabelEXT(handle_, &label);
     }
-    device_.vkCmdBindPipeline(handle_, VK_PIPELINE_BIND_POINT_COMPUTE, pass.pipeline());
-    device_.vkCmdPushConstants(handle_, layout_, VK_SHADER_STAGE_COMPUTE_BIT, 0, size, params);
+    device_.vkCmdBindPipeline(handle_, point, pass.pipeline());
+    device_.vkCmdPushConstants(handle_, layout_, kPassStages, 0, size, params);
 }
 
 void Commands::launch(Groups groups) {
-    device_.vkCmdDispatch(handle_, groups.x, groups.y, 1);
+    device_.vkCmdDispatch(handle_, groups.x, groups.y, groups.z);
 }
 
 void Commands::launch(const Range& arguments) {

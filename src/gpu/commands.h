@@ -14,8 +14,12 @@ struct Access {
     constexpr Access operator|(Access other) const { return {stages | other.stages, kinds | other.kinds}; }
 };
 
-constexpr Access kShaders{VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT,
-                          VK_ACCESS_2_SHADER_STORAGE_READ_BIT | VK_ACCESS_2_SHADER_STORAGE_WRITE_BIT};
+constexpr Access kShaders{VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT, VK_ACCESS_2_SHADER_SAMPLED_READ_BIT |
+                                                                      VK_ACCESS_2_SHADER_STORAGE_READ_BIT |
+                                                                      VK_ACCESS_2_SHADER_STORAGE_WRITE_BIT};
+constexpr Access kDrawing{VK_PIPELINE_STAGE_2_ALL_GRAPHICS_BIT,
+                          VK_ACCESS_2_MEMORY_READ_BIT | VK_ACCESS_2_MEMORY_WRITE_BIT};
+constexpr Access kAnything{VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, kDrawing.kinds};
 constexpr Access kIndirect{VK_PIPELINE_STAGE_2_DRAW_INDIRECT_BIT, VK_ACCESS_2_INDIRECT_COMMAND_READ_BIT};
 constexpr Access kCopies{VK_PIPELINE_STAGE_2_ALL_TRANSFER_BIT,
                          VK_ACCESS_2_TRANSFER_READ_BIT | VK_ACCESS_2_TRANSFER_WRITE_BIT};
@@ -24,12 +28,21 @@ constexpr Access kCpuReads{VK_PIPELINE_STAGE_2_HOST_BIT, VK_ACCESS_2_HOST_READ_B
 struct Groups {
     uint32_t x = 1;
     uint32_t y = 1;
+    uint32_t z = 1;
 };
 
 // At least `count` workgroups, for a shader that calls group_index().
 constexpr Groups in_rows(uint32_t count) {
     return {count < kGroupsPerRow ? count : kGroupsPerRow, divide_up(count, kGroupsPerRow)};
 }
+
+// What a graphics pass draws to: a square with no attachment, or layers of an image, which it clears first.
+struct Canvas {
+    uint32_t side;
+    const Image* depths = nullptr;
+    uint32_t first_layer = 0; // must be 0 unless there is only one
+    uint32_t layers = 1;
+};
 
 class Commands {
 public:
@@ -42,23 +55,35 @@ public:
     template <typename Size, typename Params>
     void dispatch(const Pass& pass, const Size& size, const Params& params) {
         static_assert(sizeof params <= kPushConstantBytes && std::is_trivially_copyable_v<Params>);
-        begin_pass(pass, &params, sizeof params);
+        begin_pass(pass, VK_PIPELINE_BIND_POINT_COMPUTE, &params, sizeof params);
         launch(size);
         end_pass(pass);
     }
 
+    // `arguments` holds a VkDrawIndirectCommand.
+    template <typename Params>
+    void draw(const Pass& pass, const Canvas& canvas, const Range& arguments, const Params& params) {
+        begin_pass(pass, VK_PIPELINE_BIND_POINT_GRAPHICS, &params, sizeof params);
+        render(canvas, arguments);
+        end_pass(pass);
+    }
+
     void barrier(Access before, Access after);
-    void clear(const Range& range);
+    void clear(const Range& range, uint32_t word = 0);
+    void write(const Range& range, const void* bytes);
     void copy(const Range& from, const Range& to);
 
-    // Takes the image to VK_IMAGE_LAYOUT_GENERAL and forgets what it held.
+    // Takes the image to its layout and forgets what it held.
     void initialise(const Image& image);
 
     // Charges the time since the last pass to `name`, a static string.
     void stamp(const char* name);
 
 private:
-    void begin_pass(const Pass& pass, const void* params, uint32_t size);
+    void bind_tables(VkPipelineBindPoint point);
+    void transition(const Image& image, const VkImageSubresourceRange& layers, VkImageLayout from, VkImageLayout to);
+    void render(const Canvas& canvas, const Range& arguments);
+    void begin_pass(const Pass& pass, VkPipelineBindPoint point, const void* params, uint32_t size);
     void launch(Groups groups);
     void launch(const Range& arguments);
     void end_pass(const Pass& pass);

@@ -1,5 +1,8 @@
 #include "gpu/device.h"
 
+#include <algorithm>
+#include <string_view>
+
 namespace gnomon::gpu {
 namespace {
 
@@ -19,6 +22,24 @@ void for_each_required(Features& features, Visit visit) {
     visit("bufferDeviceAddress", features.vulkan12.bufferDeviceAddress);
     visit("hostQueryReset", features.vulkan12.hostQueryReset);
     visit("synchronization2", features.vulkan13.synchronization2);
+}
+
+template <typename Features, typename Visit>
+void for_each_raster_feature(Features& features, Visit visit) {
+    visit("fragmentStoresAndAtomics", features.vulkan10.fragmentStoresAndAtomics);
+    visit("shaderClipDistance", features.vulkan10.shaderClipDistance);
+    visit("shaderOutputLayer", features.vulkan12.shaderOutputLayer);
+    visit("dynamicRendering", features.vulkan13.dynamicRendering);
+}
+
+const char* first_missing_raster_feature(const GnomonFeatures& features, const VkPhysicalDeviceLimits& limits) {
+    const char* missing = nullptr;
+    for_each_raster_feature(features, [&](const char* name, VkBool32 flag) {
+        if (!flag && !missing) missing = name;
+    });
+    const uint32_t side = std::min({limits.maxFramebufferWidth, limits.maxFramebufferHeight,
+                                    limits.maxViewportDimensions[0], limits.maxViewportDimensions[1]});
+    return !missing && side < GNOMON_MAX_IMAGE_SIDE ? "a maxFramebufferWidth of 16384" : missing;
 }
 
 VkPhysicalDeviceProperties usable_properties(PFN_vkGetInstanceProcAddr loader, VkInstance instance,
@@ -51,6 +72,18 @@ void check(VkResult result, const char* call) {
     }
 }
 
+bool is_weak_at_rasterising(const VkPhysicalDeviceProperties& properties) {
+    if (properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU) return true;
+    constexpr std::string_view kNames[] = {"A30",   "A100", "A800", "H20",  "H100",  "H200",  "H800",
+                                           "GH200", "B100", "B200", "B300", "GB200", "GB300", "Instinct"};
+    for (std::string_view rest = properties.deviceName; !rest.empty();) {
+        const size_t length = std::min(rest.find_first_of(" -"), rest.size());
+        if (std::ranges::find(kNames, rest.substr(0, length)) != std::end(kNames)) return true;
+        rest.remove_prefix(std::min(length + 1, rest.size()));
+    }
+    return false;
+}
+
 void query_features(PFN_vkGetInstanceProcAddr loader, VkInstance instance, VkPhysicalDevice physical_device,
                     GnomonFeatures& features) {
     const VkPhysicalDeviceProperties properties = usable_properties(loader, instance, physical_device);
@@ -65,11 +98,20 @@ void query_features(PFN_vkGetInstanceProcAddr loader, VkInstance instance, VkPhy
         if (!flag) fail(GNOMON_MISSING_FEATURE, "%.100s lacks the feature %s", properties.deviceName, name);
     });
     for_each_required(features, [](const char*, VkBool32& flag) { flag = VK_TRUE; });
+    if (!first_missing_raster_feature(offered, properties.limits)) {
+        for_each_raster_feature(features, [](const char*, VkBool32& flag) { flag = VK_TRUE; });
+    }
 }
 
-Device::Device(const GnomonContextDesc& desc) : handle_(desc.device), pipeline_cache_(desc.pipeline_cache) {
+Device::Device(const GnomonContextDesc& desc)
+    : handle_(desc.device),
+      pipeline_cache_(desc.pipeline_cache),
+      has_geometry_shaders_(desc.enabled_features->vulkan10.geometryShader) {
     const PFN_vkGetInstanceProcAddr loader = desc.get_instance_proc_addr;
-    limits_ = usable_properties(loader, desc.instance, desc.physical_device).limits;
+    const VkPhysicalDeviceProperties properties = usable_properties(loader, desc.instance, desc.physical_device);
+    limits_ = properties.limits;
+    missing_raster_feature_ = first_missing_raster_feature(*desc.enabled_features, limits_);
+    has_weak_raster_hardware_ = is_weak_at_rasterising(properties);
     for_each_required(*desc.enabled_features, [](const char* name, VkBool32 flag) {
         if (!flag) fail(GNOMON_MISSING_FEATURE, "enabled_features lacks %s; see gnomon_query_features", name);
     });

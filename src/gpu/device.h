@@ -17,7 +17,8 @@
     X(vkDestroyImageView) X(vkDestroyPipeline) X(vkDestroyPipelineLayout) X(vkDestroyQueryPool) X(vkDestroySampler) \
     X(vkDestroyShaderModule) X(vkFreeMemory) X(vkGetBufferDeviceAddress) X(vkGetBufferMemoryRequirements) \
     X(vkGetImageMemoryRequirements) X(vkGetQueryPoolResults) X(vkMapMemory) X(vkResetQueryPool) \
-    X(vkUpdateDescriptorSets)
+    X(vkUpdateDescriptorSets) X(vkCmdUpdateBuffer) X(vkCreateGraphicsPipelines) X(vkCmdBeginRendering) \
+    X(vkCmdEndRendering) X(vkCmdDrawIndirect) X(vkCmdSetViewport) X(vkCmdSetScissor)
 // clang-format on
 
 namespace gnomon::gpu {
@@ -27,6 +28,9 @@ void check(VkResult result, const char* call);
 // Switches on the features that the library needs; fails, naming it, at the first that the device lacks.
 void query_features(PFN_vkGetInstanceProcAddr loader, VkInstance instance, VkPhysicalDevice physical_device,
                     GnomonFeatures& features);
+
+// CPUs, and GPUs that were built for computing. Vulkan has no query for the second, so they are known by name.
+bool is_weak_at_rasterising(const VkPhysicalDeviceProperties& properties);
 
 class Device {
 public:
@@ -41,6 +45,11 @@ public:
     VkPipelineCache pipeline_cache() const { return pipeline_cache_; }
     const VkAllocationCallbacks* callbacks() const { return callbacks_ ? &*callbacks_ : nullptr; }
     const VkPhysicalDeviceLimits& limits() const { return limits_; }
+    // The first feature that drawing with the hardware needs and the host has not enabled, or null.
+    const char* missing_raster_feature() const { return missing_raster_feature_; }
+    bool has_geometry_shaders() const { return has_geometry_shaders_; }
+    bool has_weak_raster_hardware() const { return has_weak_raster_hardware_; }
+
     uint64_t bytes_allocated() const { return bytes_allocated_; }
 
 #define GNOMON_DECLARE(name) PFN_##name name = nullptr;
@@ -59,6 +68,9 @@ private:
     std::optional<GnomonAllocator> allocator_;
     VkPhysicalDeviceLimits limits_{};
     VkPhysicalDeviceMemoryProperties memory_{};
+    const char* missing_raster_feature_ = nullptr;
+    bool has_geometry_shaders_;
+    bool has_weak_raster_hardware_ = false;
     uint64_t bytes_allocated_ = 0;
 };
 

@@ -7,7 +7,10 @@
 namespace gnomon::gpu {
 
 Frame::Frame(Device& device, const Layout& layout, VkDeviceSize readback_bytes)
-    : tables(DescriptorSet::for_tables(layout)), readback(device, readback_bytes, Place::cpu), timer(device) {}
+    : look_up(layout, kLookUpSet),
+      work(layout, kWorkSet),
+      readback(device, readback_bytes, Place::cpu),
+      timer(device) {}
 
 Frames::Frames(Device& device, const Layout& layout, uint32_t in_flight, VkDeviceSize readback_bytes)
     : device_(device), layout_(layout) {
@@ -30,7 +33,8 @@ void Frames::begin(const Tables& tables, bool timed) noexcept {
     frame.number = 0;
     frame.images_used = 0;
     frame.arguments_used = 0;
-    frame.tables.write(tables);
+    frame.look_up.write(tables);
+    frame.work.write(tables);
     frame.timer.restart(timed);
 }
 
@@ -47,7 +51,7 @@ Range Frames::take_arguments(VkDeviceSize size) noexcept {
 
 void Frames::reserve_images(size_t count) {
     Frame& frame = current();
-    while (frame.images.size() < frame.images_used + count) frame.images.push_back(DescriptorSet::for_images(layout_));
+    while (frame.images.size() < frame.images_used + count) frame.images.emplace_back(layout_, kHostSet);
 }
 
 const DescriptorSet& Frames::take_images() noexcept {

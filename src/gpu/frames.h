@@ -11,7 +11,8 @@ struct Frame {
     explicit Frame(Device& device, const Layout& layout, VkDeviceSize readback_bytes);
 
     uint64_t number = 0; // 0: none has been drawn here
-    DescriptorSet tables;
+    DescriptorSet look_up;
+    DescriptorSet work;
     std::vector<DescriptorSet> images;
     size_t images_used = 0;
     std::unique_ptr<Buffer> arguments; // written by the CPU, read by shaders through its address
@@ -43,6 +44,20 @@ public:
 
     // Holds `resource` until the GPU has finished the frame last begun, or `frames_later` after it.
     void keep(std::shared_ptr<const void> resource, uint64_t frames_later = 0);
+
+    // Makes `resource` one made from `arguments`, and holds the old one for the frames that use it.
+    template <typename Resource, typename... Arguments>
+    void replace(std::shared_ptr<Resource>& resource, Arguments&&... arguments) {
+        auto made = std::make_shared<Resource>(std::forward<Arguments>(arguments)...);
+        keep(resource);
+        resource = std::move(made);
+    }
+
+    template <typename Resource>
+    void release(std::shared_ptr<Resource>& resource) {
+        keep(resource);
+        resource = nullptr;
+    }
 
 private:
     struct Kept {

@@ -1,79 +1,41 @@
-// Compute pipelines, their one layout, and the descriptor sets that go with it.
+// Compute and graphics pipelines.
 #pragma once
 
-#include "gpu/resources.h"
-#include "gpu/shared.h"
-
-#include <array>
-#include <span>
+#include "gpu/descriptors.h"
 
 namespace gnomon::gpu {
 
-constexpr uint32_t kPushConstantBytes = 128;
+// The build generates something that converts to this for each file, in "shaders/<name>.h".
+struct Shader {
+    Shader() = default;
+    Shader(const auto& generated) : name(generated.name), code(generated.code) {}
 
-class Layout {
-public:
-    explicit Layout(const Device& device);
-
-    const Device& device() const { return device_; }
-    VkDescriptorSetLayout tables() const { return tables_.get(); }
-    VkDescriptorSetLayout images() const { return images_.get(); }
-    VkPipelineLayout pipeline() const { return pipeline_.get(); }
-
-private:
-    const Device& device_;
-    Owned<VkSampler, &Device::vkDestroySampler> sampler_;
-    Owned<VkDescriptorSetLayout, &Device::vkDestroyDescriptorSetLayout> tables_;
-    Owned<VkDescriptorSetLayout, &Device::vkDestroyDescriptorSetLayout> images_;
-    Owned<VkPipelineLayout, &Device::vkDestroyPipelineLayout> pipeline_;
+    const char* name = nullptr;
+    std::span<const uint32_t> code;
 };
 
+// Triangles from no vertex buffer, both sides drawn.
+struct DrawShaders {
+    Shader vertex;
+    Shader geometry; // optional
+    Shader fragment;
+    bool has_depths; // an attachment that keeps the greatest; otherwise none at all
+};
+
+// `variant` is the shaders' first specialisation constant.
 class Pass {
 public:
-    // The build generates a `shader` for each file, in "shaders/<name>.h".
-    Pass(const Layout& layout, const auto& shader) : Pass(layout, shader.name, shader.code) {}
-    Pass(const Layout& layout, const char* name, std::span<const uint32_t> words);
+    Pass() = default;
+    Pass(const Layout& layout, const Shader& shader, uint32_t variant = 0);
+    Pass(const Layout& layout, const DrawShaders& shaders, uint32_t variant);
 
+    explicit operator bool() const { return name_; }
     const char* name() const { return name_; }
     VkPipeline pipeline() const { return pipeline_.get(); }
 
 private:
-    const char* name_;
+    const char* name_ = nullptr;
     Owned<VkPipeline, &Device::vkDestroyPipeline> pipeline_;
-};
-
-// What set 0 points at.
-struct Tables {
-    VkImageView pool = VK_NULL_HANDLE;
-    std::array<Range, kBindingCount> buffers{};
-};
-
-// What set 1 points at. A pass that does not use an image may leave it null.
-struct HostImages {
-    VkImageView depth = VK_NULL_HANDLE;
-    VkImageLayout depth_layout = VK_IMAGE_LAYOUT_UNDEFINED;
-    VkImageView normals = VK_NULL_HANDLE;
-    VkImageLayout normals_layout = VK_IMAGE_LAYOUT_UNDEFINED;
-    VkImageView mask = VK_NULL_HANDLE;
-};
-
-class DescriptorSet {
-public:
-    DescriptorSet(const Device& device, VkDescriptorSetLayout layout, std::span<const VkDescriptorPoolSize> sizes);
-    static DescriptorSet for_tables(const Layout& layout);
-    static DescriptorSet for_images(const Layout& layout);
-
-    void write(const Tables& tables) const;
-    void write(const HostImages& images) const;
-    VkDescriptorSet get() const { return set_; }
-
-private:
-    VkWriteDescriptorSet write_of(uint32_t binding, VkDescriptorType type) const;
-    void write_image(uint32_t binding, VkDescriptorType type, VkImageView view, VkImageLayout layout) const;
-
-    const Device* device_;
-    Owned<VkDescriptorPool, &Device::vkDestroyDescriptorPool> pool_;
-    VkDescriptorSet set_ = VK_NULL_HANDLE;
 };
 
 } // namespace gnomon::gpu

@@ -1,5 +1,7 @@
 #include "gpu/resources.h"
 
+#include <algorithm>
+
 namespace gnomon::gpu {
 
 Memory::Memory(Device& device, const VkMemoryRequirements& requirements, Place place)
@@ -28,27 +30,41 @@ Buffer::Buffer(Device& device, VkDeviceSize size, Place place) {
               .mapped = place == Place::cpu ? static_cast<std::byte*>(allocation.mapped) : nullptr};
 }
 
-Image::Image(Device& device, VkExtent2D extent) {
+Image::Image(Device& device, Shape shape, Use use) : shape_(shape), use_(use) {
+    if (const uint32_t side = std::max(shape.width, shape.height); side > device.limits().maxImageDimension2D) {
+        fail(GNOMON_MISSING_FEATURE, "the device lacks images %u texels wide", side);
+    }
+    const VkImageUsageFlags usage =
+        use == Use::storage ? VK_IMAGE_USAGE_STORAGE_BIT : VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
     const VkImageCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
                                  .imageType = VK_IMAGE_TYPE_2D,
-                                 .format = VK_FORMAT_R32_UINT,
-                                 .extent = {extent.width, extent.height, 1},
+                                 .format = use == Use::storage ? VK_FORMAT_R32_UINT : kDepthFormat,
+                                 .extent = {shape.width, shape.height, 1},
                                  .mipLevels = 1,
-                                 .arrayLayers = 1,
+                                 .arrayLayers = shape.layers,
                                  .samples = VK_SAMPLE_COUNT_1_BIT,
-                                 .usage = VK_IMAGE_USAGE_STORAGE_BIT};
+                                 .usage = usage | VK_IMAGE_USAGE_SAMPLED_BIT};
     image_ = {device, device.vkCreateImage, info, "vkCreateImage"};
     VkMemoryRequirements requirements{};
     device.vkGetImageMemoryRequirements(device.handle(), image_.get(), &requirements);
     const GnomonAllocation& allocation = memory_.emplace(device, requirements, Place::gpu).allocation();
     check(device.vkBindImageMemory(device.handle(), image_.get(), allocation.memory, allocation.offset),
           "vkBindImageMemory");
-    const VkImageViewCreateInfo view{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-                                     .image = image_.get(),
-                                     .viewType = VK_IMAGE_VIEW_TYPE_2D,
-                                     .format = info.format,
-                                     .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
-    view_ = {device, device.vkCreateImageView, view, "vkCreateImageView"};
+    const auto view_of = [&](uint32_t first, uint32_t count) {
+        const VkImageViewCreateInfo view{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                                         .image = image_.get(),
+                                         .viewType = VK_IMAGE_VIEW_TYPE_2D_ARRAY,
+                                         .format = info.format,
+                                         .subresourceRange = layers(first, count)};
+        return View(device, device.vkCreateImageView, view, "vkCreateImageView");
+    };
+    view_ = view_of(0, shape.layers);
+    for (uint32_t layer = 0; use == Use::depths && layer < shape.layers; ++layer)
+        layer_views_.push_back(view_of(layer, 1));
+}
+
+VkImageSubresourceRange Image::layers(uint32_t first, uint32_t count) const {
+    return {use_ == Use::storage ? VK_IMAGE_ASPECT_COLOR_BIT : VK_IMAGE_ASPECT_DEPTH_BIT, 0, 1, first, count};
 }
 
 } // namespace gnomon::gpu

@@ -4,6 +4,7 @@
 #include "gpu/device.h"
 
 #include <cstddef>
+#include <vector>
 
 namespace gnomon::gpu {
 
@@ -60,18 +61,42 @@ private:
     Range range_;
 };
 
-// A storage image of 32-bit unsigned texels.
+// A 2D array that shaders can sample: of 32-bit unsigned texels that they can also write, or of depths to draw to.
 class Image {
 public:
-    Image(Device& device, VkExtent2D extent);
+    enum class Use { storage, depths };
+    static constexpr VkFormat kDepthFormat = VK_FORMAT_D32_SFLOAT;
 
+    struct Shape {
+        uint32_t width = 1;
+        uint32_t height = 1;
+        uint32_t layers = 1;
+
+        bool operator==(const Shape&) const = default;
+    };
+
+    Image(Device& device, Shape shape, Use use = Use::storage);
+
+    const Shape& shape() const { return shape_; }
     VkImage handle() const { return image_.get(); }
     VkImageView view() const { return view_.get(); }
+    VkImageView layer_view(uint32_t layer) const { return layer_views_[layer].get(); } // of depths only
+    VkImageSubresourceRange layers(uint32_t first, uint32_t count) const;
+
+    // The one that it is in whenever it is not being drawn to.
+    VkImageLayout layout() const {
+        return use_ == Use::storage ? VK_IMAGE_LAYOUT_GENERAL : VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL;
+    }
 
 private:
+    using View = Owned<VkImageView, &Device::vkDestroyImageView>;
+
+    Shape shape_;
+    Use use_;
     std::optional<Memory> memory_;
     Owned<VkImage, &Device::vkDestroyImage> image_;
-    Owned<VkImageView, &Device::vkDestroyImageView> view_;
+    View view_;
+    std::vector<View> layer_views_;
 };
 
 } // namespace gnomon::gpu

@@ -14,32 +14,54 @@ using uint = uint32_t;
 #else
 #extension GL_EXT_buffer_reference : require
 #extension GL_EXT_control_flow_attributes : require
-#extension GL_EXT_samplerless_texture_functions : require
+
 #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
 #endif
 
-// Set 0 is the same for every pass. It holds the pool, and storage buffers at all later bindings.
+// What looking a shadow up needs. Hosts bind it too, at a number of their choice.
+#ifdef GNOMON_GLSL
+const uint kLookUpSet = gnomon_set;
+#else
+const uint kLookUpSet = 0;
+#endif
 const uint kPoolBinding = 0;
-const uint kInstancesBinding = 1;
-const uint kQueuesBinding = 2;
-const uint kViewsBinding = 3;
-const uint kViewSummariesBinding = 4;
-const uint kPageTableBinding = 5;
-const uint kReceiversBinding = 6;
-const uint kDirtyPagesBinding = 7;
-const uint kBusyViewsBinding = 8;
-const uint kBatchesBinding = 9;
-const uint kClusterDrawsBinding = 10;
-const uint kPatchesBinding = 11;
-const uint kWishesBinding = 12;
-const uint kRequestsBinding = 13;
-const uint kStampsBinding = 14;
-const uint kCacheBinding = 15;
-const uint kAvailableBinding = 16;
-const uint kTallyBinding = 17;
-const uint kBindingCount = 18;
+const uint kBaseMapsBinding = 1;
+const uint kCascadesBinding = 2;
+const uint kAttachmentsBinding = 3; // cascades that the hardware drew
+const uint kFrameBinding = 4;       // storage buffers from here on
+const uint kViewsBinding = 5;
+const uint kPageTableBinding = 6;
+const uint kPageKeysBinding = 7;
+const uint kReceiversBinding = 8;
+const uint kDepthRangesBinding = 9;
 
-// Set 1 holds the host's images.
+// What only the library's passes use. Its bindings go on counting, so that one array describes both sets.
+const uint kWorkSet = 1;
+const uint kPoolStoreBinding = 10; // the first three images again, to write to
+const uint kBaseMapsStoreBinding = 11;
+const uint kCascadesStoreBinding = 12;
+const uint kInstancesBinding = 13; // storage buffers from here on
+const uint kQueuesBinding = 14;
+const uint kViewSummariesBinding = 15;
+const uint kFacesBinding = 16;
+const uint kDirtyPagesBinding = 17;
+const uint kBusyFacesBinding = 18;
+const uint kNodesBinding = 19;
+const uint kClusterDrawsBinding = 20;
+const uint kPatchesBinding = 21;
+const uint kHistoryBinding = 22;
+const uint kWishesBinding = 23;
+const uint kRequestsBinding = 24;
+const uint kStampsBinding = 25;
+const uint kCacheBinding = 26;
+const uint kAvailableBinding = 27;
+const uint kTallyBinding = 28;
+const uint kBaseEpochsBinding = 29;
+const uint kOverdrawBinding = 30;
+const uint kBindingCount = 31;
+
+// The host's images.
+const uint kHostSet = 2;
 const uint kDepthBinding = 0;
 const uint kNormalsBinding = 1;
 const uint kMaskBinding = 2;
@@ -50,10 +72,6 @@ const uint kGroupsPerRow = 64;
 #ifdef __cplusplus
 } // namespace gnomon
 #else
-uint group_index() {
-    return gl_WorkGroupID.y * kGroupsPerRow + gl_WorkGroupID.x;
-}
-
 // Maps floats to unsigned integers in the same order, for atomics. 0 is below every float.
 uint to_ordered(float value) {
     const uint bits = floatBitsToUint(value);

@@ -7,8 +7,8 @@
 namespace gnomon::gpu {
 namespace {
 
-// Enough for every clipmap to be marked, and resolved twice. Passes beyond it go untimed.
-constexpr uint32_t kCapacity = 64 + 8 * GNOMON_MAX_CLIPMAPS;
+// Enough for every sun's maps to be marked, blurred and resolved twice. Passes beyond it go untimed.
+constexpr uint32_t kCapacity = 128 + 30 * GNOMON_MAX_SUN_MAPS;
 
 } // namespace
 

@@ -1,58 +1,65 @@
 #version 460
-// A thread for each cluster of each listed batch.
+// A thread for each cluster of each listed batch. Survivors go to the compute rasteriser or to the hardware.
 #include "raster/cull.glsl"
-#include "raster/project.glsl"
-#include "raster/queues.glsl"
+#include "raster/lists.glsl"
 
 layout(local_size_x = kCullThreads) in;
-layout(push_constant) uniform Push {
-    RasterParams params;
+layout(set = kWorkSet, binding = kNodesBinding, std430) readonly buffer Nodes {
+    uvec2 nodes[];
 };
-layout(binding = kBatchesBinding, std430) readonly buffer Batches {
-    uvec2 batches[];
-};
-layout(binding = kClusterDrawsBinding, std430) writeonly buffer ClusterDraws {
+layout(set = kWorkSet, binding = kClusterDrawsBinding, std430) writeonly buffer ClusterDraws {
     uvec2 cluster_draws[];
 };
 
-shared uint group_count;
+// For compute, then for the hardware.
+shared uint group_counts[2];
+shared uint group_firsts[2];
 shared uint group_triangles;
-shared uint group_first;
 
 // The cluster's triangles if it needs drawing, else 0.
-uint cull(Draw draw) {
+uint cull(Draw draw, out uint list) {
     const Instance instance = instances[draw.instance];
-    if (draw.cluster >= instance.cluster_count) return 0;
-    const View view = views[draw.view];
-    const Rect texels = footprint(view, instance, BoxesAt(instance.boxes).at[draw.cluster]);
-    if (!needs_drawing(draw.view, layer_of(view, instance), intersect(texels, dirty_texels(draw.view)))) return 0;
-    return triangle_count(load_cluster(instance, draw.cluster));
+    const Rect texels =
+        cull_node(draw.view, load_view(kKind, draw.view), instance, 0, draw.node, dirty_texels(kKind, draw.view));
+    list = 0;
+    if (is_empty(texels)) return 0;
+    const uint triangles = triangle_count(load_cluster(instance, draw.node));
+    list = uint(area_of(texels) >= params.hardware_texels * triangles);
+    return triangles;
 }
 
 void main() {
-    if (gl_LocalInvocationIndex == 0) group_count = group_triangles = 0;
+    const uint member = gl_LocalInvocationIndex;
+    if (member < 2) group_counts[member] = 0;
+    if (member == 0) group_triangles = 0;
     barrier();
 
-    const uint thread = group_index() * kCullThreads + gl_LocalInvocationIndex;
+    const uint thread = group_index() * kCullThreads + member;
     Draw draw;
+    uint list = 0;
     uint triangles = 0;
-    if (thread / kBatchClusters < queue_length(kBatchQueue, params.batch_capacity)) {
-        draw = unpack_draw(batches[thread / kBatchClusters]);
-        draw.cluster += thread % kBatchClusters;
-        triangles = cull(draw);
+    if (thread / kNodeChildren < list_length(kBatchQueue, params.node_capacity)) {
+        draw = unpack_draw(nodes[thread / kNodeChildren]);
+        draw.node = draw.node * kNodeChildren + thread % kNodeChildren;
+        triangles = cull(draw, list);
     }
     uint place = 0;
     if (triangles != 0) {
-        place = atomicAdd(group_count, 1);
+        place = atomicAdd(group_counts[list], 1);
         atomicAdd(group_triangles, triangles);
     }
     barrier();
-    if (gl_LocalInvocationIndex == 0 && group_count != 0) {
-        group_first = enqueue(kClusterQueue, group_count, 1, params.cluster_capacity);
-        atomicAdd(work.triangles, group_triangles);
+    if (member < 2 && group_counts[member] != 0) {
+        group_firsts[member] = reserve(member == 0 ? kClusterQueue : kHardwareQueue, group_counts[member],
+                                       member == 0 ? 1 : 3 * kClusterTriangles, params.cluster_capacity);
+    }
+    if (member == 2 && group_triangles != 0) {
+        atomicAdd(work.clusters, group_counts[0] + group_counts[1]);
+        count_triangles(group_triangles);
     }
     barrier();
 
-    place += group_first;
-    if (triangles != 0 && place < params.cluster_capacity) cluster_draws[place] = pack_draw(draw);
+    if (triangles == 0) return;
+    place += group_firsts[list];
+    if (place < params.cluster_capacity) cluster_draws[list * params.first_hardware_draw + place] = pack_draw(draw);
 }

@@ -3,27 +3,29 @@
 #define GNOMON_RASTER_DIRTY_GLSL
 
 #include "raster/queues.glsl"
-#include "raster/tables.glsl"
+#include "raster/summaries.glsl"
 
 // Once a frame for each page to draw; `layers` has a bit for each layer that casters are to be drawn in.
-void mark_dirty(uint slot, uint layers, uint instance_count) {
-    dirty_pages[enqueue(kDirtyPageQueue, 1, 1, ~0u)] = slot;
+void mark_dirty(uint kind, uint address, uint layers) {
+    dirty_pages[first_dirty_page(kind) + enqueue(queue_of(kind, kDirtyPageQueue), 1, 1)] = address;
 
-    const uint view = view_of(slot);
-    const ivec2 page = page_of(slot);
+    const uint view = view_of(address);
+    const ivec2 page = page_of(address);
+    const uvec4 extent = uvec4(kViewPages - page, page + 1);
+    if (kind == kLocalKind) {
+        const uint face = view / kFaceViews;
+        [[unroll]] for (int i = 0; i < 4; ++i) atomicMax(faces[face].extents[view % kFaceViews][i], extent[i]);
+        if (atomicOr(faces[face].busy, 1u << view % kFaceViews) == 0) {
+            busy_faces[atomicAdd(work.queues[queue_of(kind, kBusyFaceQueue)].count, 1)] = face;
+        }
+        return;
+    }
     [[unroll]] for (int mip = 0; mip <= findMSB(kViewPages); ++mip) {
         const uint index = pyramid_index(page >> mip, mip);
         atomicOr(summaries[view].pyramid[index / 16], layers << index % 16 * 2);
     }
-    atomicMax(summaries[view].extent.x, kViewPages - page.x);
-    atomicMax(summaries[view].extent.y, kViewPages - page.y);
-    atomicMax(summaries[view].extent.z, page.x + 1);
-    const bool first_in_view = atomicMax(summaries[view].extent.w, page.y + 1) == 0;
-    if (first_in_view) {
-        const uint index = atomicAdd(work.queues[kBusyViewQueue].count, 1);
-        busy_views[index] = view;
-        launch(kBusyViewQueue, (instance_count + kCullThreads - 1) / kCullThreads, index + 1);
-    }
+    [[unroll]] for (int i = 0; i < 4; ++i) atomicMax(summaries[view].extent[i], extent[i]);
+    atomicOr(work.busy_views[view / kClipmapViews], 1u << view % kClipmapViews);
 }
 
 #endif

@@ -9,23 +9,17 @@ const uint kThreads = kClusterTriangles;
 shared uint instance_hits[kThreads / 32];
 shared uint cluster_hits[kThreads / 32];
 
-bool needs_drawing_in(uint view_index, Instance instance, Rect page, Rect footprint) {
-    return needs_drawing(view_index, layer_of(views[view_index], instance), intersect(page, footprint));
-}
-
 void draw_slice(uint view_index, uint instance_index, Rect page) {
     const uint thread = gl_LocalInvocationIndex;
     const uint cluster_count = instances[instance_index].cluster_count;
-    const uint slice = (gl_WorkGroupID.x + instance_index) % kOverflowSlices;
+    const uint slice = (group_index() + instance_index) % kOverflowSlices;
     for (uint first = slice; first < cluster_count; first += kThreads * kOverflowSlices) {
         if (thread < kThreads / 32) cluster_hits[thread] = 0;
         barrier();
         const uint cluster = first + thread * kOverflowSlices;
-        if (cluster < cluster_count) {
-            const Instance instance = instances[instance_index];
-            const Rect texels = footprint(views[view_index], instance, BoxesAt(instance.boxes).at[cluster]);
-            if (needs_drawing_in(view_index, instance, page, texels))
-                atomicOr(cluster_hits[thread / 32], 1u << thread % 32);
+        if (!is_empty(
+                cull_node(view_index, load_view(kKind, view_index), instances[instance_index], 0, cluster, page))) {
+            atomicOr(cluster_hits[thread / 32], 1u << thread % 32);
         }
         barrier();
         for (uint word = 0; word < kThreads / 32; ++word) {
@@ -41,15 +35,18 @@ void draw_slice(uint view_index, uint instance_index, Rect page) {
 
 void main() {
     const uint thread = gl_LocalInvocationIndex;
-    const uint slot = dirty_pages[gl_WorkGroupID.y];
-    const uint view_index = view_of(slot);
-    const Rect page = texels_of(Rect(page_of(slot), page_of(slot)));
+    if (group_index() / kOverflowSlices >= dirty_page_count()) return;
+    const uint address = dirty_page(group_index() / kOverflowSlices);
+    const uint view_index = view_of(address);
+    const View view = load_view(kKind, view_index);
+    const Rect page = intersect(texels_of(Rect(page_of(address), page_of(address))), dirty_texels(kKind, view_index));
     for (uint first = 0; first < params.instance_count; first += kThreads) {
         if (thread < kThreads / 32) instance_hits[thread] = 0;
         barrier();
         if (first + thread < params.instance_count) {
             const Instance instance = instances[first + thread];
-            if (needs_drawing_in(view_index, instance, page, instance_footprint(views[view_index], instance))) {
+            if (needs_drawing(view_index, layer_of(view, instance),
+                              intersect(page, instance_footprint(kKind, view, instance)))) {
                 atomicOr(instance_hits[thread / 32], 1u << thread % 32);
             }
         }

@@ -1,4 +1,4 @@
-// Culls the casters against the dirty pages of any set of views, and draws them into the pool with compute shaders.
+// Culls the casters against the dirty pages of any set of views, and draws them with compute shaders or the hardware.
 #pragma once
 
 #include "gpu/commands.h"
@@ -6,30 +6,77 @@
 
 namespace gnomon {
 
+// Rows for a pass with a thread for each instance whose rows share out `tasks`: enough to fill a GPU, and to keep each
+// thread's loop short.
+gpu::Groups groups_for_instances(uint32_t instance_count, uint32_t tasks);
+
 class Rasterizer {
 public:
-    Rasterizer(gpu::Device& device, const gpu::Layout& layout, uint32_t work_capacity);
+    // Views of one kind, drawn together.
+    struct Round {
+        uint32_t kind;
+        uint32_t first_family = 0;
+        uint32_t family_count = 0; // of local lights' faces, an upper bound
+        uint32_t side = kViewTexels;
+        const gpu::Image* attachment = nullptr; // for cascades, if the hardware is in use
+    };
 
-    void bind(gpu::Tables& tables) const;
+    // What a frame will ask of it.
+    struct Needs {
+        std::array<bool, kViewKinds> kinds{};
+        uint32_t cascade_pages = 0;
+    };
 
-    // Holds a Work, which must be cleared at the start of each frame.
-    const gpu::Range& work() const { return work_.range(); }
-    gpu::Range dispatch_of(uint32_t queue) const { return work().part(queue * sizeof(Queue), sizeof(Queue)); }
+    Rasterizer(gpu::Device& device, const gpu::Layout& layout, gpu::Frames& frames, uint32_t work_capacity);
 
-    void draw_dirty_pages(gpu::Commands& commands, uint32_t instance_count) const;
+    // Never GNOMON_RASTER_AUTO. Fails if the device lacks what the frame asks for.
+    GnomonRaster choose(const GnomonFrameDesc& desc) const;
+
+    // Does the part of begin_frame() that can fail. desc.raster is what choose() returned.
+    void prepare(gpu::Tables& tables, const GnomonFrameDesc& desc, const Needs& needs);
+    void begin_frame(const GnomonFrameDesc& desc, uint32_t instance_count) noexcept;
+    void discard_frame() noexcept { overdraw_cleared_ = false; }
+
+    // Records copies, for the caller's barriers to go round.
+    void start(gpu::Commands& commands);
+    void draw(gpu::Commands& commands, const Round& round) const;
+
+    const gpu::Range& work() const { return work_.range(); } // holds a Work
+    gpu::Range queue(uint32_t index) const { return work().part(index * sizeof(Queue), sizeof(Queue)); }
+
+    // Null unless the frame counts texels; it starts with their 64-bit total.
+    const gpu::Buffer* overdraw() const { return overdraw_.get(); }
 
 private:
+    struct Passes {
+        Passes(const gpu::Layout& layout, uint32_t kind);
+
+        gpu::Pass clear_pages;
+        gpu::Pass cull_instances;
+        gpu::Pass cull_nodes;
+        gpu::Pass cull_clusters;
+        gpu::Pass draw_clusters;
+        gpu::Pass draw_patches;
+        gpu::Pass draw_overflow;
+        gpu::Pass summarise_pages; // not for cascades
+        // By GnomonLayering; only cascades have more than the first.
+        std::array<gpu::Pass, GNOMON_LAYERING_GEOMETRY_SHADER + 1> hardware;
+    };
+
+    gpu::Device& device_;
+    const gpu::Layout& layout_;
+    gpu::Frames& frames_;
+    uint32_t work_capacity_;
     RasterParams params_;
+    GnomonFrameDesc frame_{};
+
     gpu::Buffer work_;
-    gpu::Buffer batches_;
+    gpu::Buffer nodes_;
     gpu::Buffer cluster_draws_;
     gpu::Buffer patches_;
-    gpu::Pass clear_pages_;
-    gpu::Pass cull_instances_;
-    gpu::Pass cull_clusters_;
-    gpu::Pass draw_clusters_;
-    gpu::Pass draw_patches_;
-    gpu::Pass draw_overflow_;
+    std::shared_ptr<gpu::Buffer> overdraw_;
+    bool overdraw_cleared_ = false;
+    std::array<std::unique_ptr<Passes>, kViewKinds> passes_;
 };
 
 } // namespace gnomon

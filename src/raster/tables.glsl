@@ -1,32 +1,30 @@
-// The views, their page tables and the pool. A shader that fills them defines TABLE_ACCESS as nothing first.
+// The views, their page tables and what those point at.
 #ifndef GNOMON_RASTER_TABLES_GLSL
 #define GNOMON_RASTER_TABLES_GLSL
 
+#include "frame/frame.glsl"
 #include "raster/views.h"
 
-#ifndef TABLE_ACCESS
-#define TABLE_ACCESS readonly
-#endif
-
-layout(binding = kPoolBinding, r32ui) uniform uimage2D pool; // to_ordered(z) of the caster nearest the light
-layout(binding = kViewsBinding, std430) TABLE_ACCESS buffer Views {
+layout(set = kLookUpSet, binding = kViewsBinding, std430) GNOMON_ACCESS buffer Views {
     View views[];
 };
-layout(binding = kPageTableBinding, std430) TABLE_ACCESS buffer PageTable {
+layout(set = kLookUpSet, binding = kPageTableBinding, std430) GNOMON_ACCESS buffer PageTable {
     uint page_table[];
 };
-layout(binding = kReceiversBinding, std430) TABLE_ACCESS buffer Receivers {
+layout(set = kLookUpSet, binding = kPageKeysBinding, std430) GNOMON_ACCESS buffer PageKeys {
+    uint page_keys[];
+};
+layout(set = kLookUpSet, binding = kReceiversBinding, std430) GNOMON_ACCESS buffer Receivers {
     uvec2 receivers[];
 };
-layout(binding = kViewSummariesBinding, std430) TABLE_ACCESS buffer Summaries {
-    ViewSummary summaries[];
+
+// The least and the greatest depth in each cell of each pool page.
+layout(set = kLookUpSet, binding = kDepthRangesBinding, std430) GNOMON_ACCESS buffer DepthRanges {
+    vec2 depth_ranges[];
 };
-layout(binding = kDirtyPagesBinding, std430) TABLE_ACCESS buffer DirtyPages {
-    uint dirty_pages[];
-};
-layout(binding = kBusyViewsBinding, std430) TABLE_ACCESS buffer BusyViews {
-    uint busy_views[];
-};
+
+// Maps hold to_ordered() of the depth of the caster nearest the light, or of this.
+const float kNoCaster = -1e30;
 
 // Both corners are inside it.
 struct Rect {
@@ -46,6 +44,14 @@ ivec2 size_of(Rect rect) {
     return rect.high - rect.low + 1;
 }
 
+int area_of(Rect rect) {
+    return size_of(rect).x * size_of(rect).y;
+}
+
+uint pages_across(int side) {
+    return (side + kPageTexels - 1) / kPageTexels;
+}
+
 Rect pages_of(Rect texels) {
     return Rect(texels.low >> kPageShift, texels.high >> kPageShift);
 }
@@ -60,17 +66,54 @@ bool in_window(ivec2 page) {
     return uint(page.x | page.y) < kViewPages;
 }
 
-// A slot is one page of one view: an index into page_table and the tables that run parallel to it.
-uint slot_of(uint view, ivec2 page) {
+// An address is one page of one view.
+uint address_of(uint view, ivec2 page) {
     return view * kViewEntries + uint(page.y * kViewPages + page.x);
 }
 
-uint view_of(uint slot) {
-    return slot / kViewEntries;
+uint view_of(uint address) {
+    return address / kViewEntries;
 }
 
-ivec2 page_of(uint slot) {
-    return ivec2(slot % kViewPages, slot / kViewPages % kViewPages);
+ivec2 page_of(uint address) {
+    return ivec2(address % kViewPages, address / kViewPages % kViewPages);
+}
+
+// A slot is an index into page_table and the tables that run parallel to it. Local lights' pages come first, in a hash
+// table whose keys are their addresses plus 1, so that memory follows the pages in use and not the number of lights.
+// Then come all of the clipmaps' addresses.
+const uint kNoSlot = 0; // its entries stay zero
+const uint kMostProbes = 32;
+
+uint clipmap_slot(uint view, ivec2 page) {
+    return kLocalSlots + address_of(view, page);
+}
+
+uint probed_slot(uint address, uint probe) {
+    return max(((address * 0x9e3779b1u >> 32 - findMSB(kLocalSlots)) + probe) % kLocalSlots, kNoSlot + 1);
+}
+
+uint local_slot(uint view, ivec2 page) {
+    const uint address = address_of(view, page);
+    for (uint probe = 0; probe < kMostProbes; ++probe) {
+        const uint slot = probed_slot(address, probe);
+        const uint key = page_keys[slot];
+        if (key == address + 1) return slot;
+        if (key == 0) break;
+    }
+    return kNoSlot;
+}
+
+uint slot_of(uint kind, uint view, ivec2 page) {
+    return kind == kLocalKind ? local_slot(view, page) : clipmap_slot(view, page);
+}
+
+uint kind_of(uint slot) {
+    return slot < kLocalSlots ? kLocalKind : kClipmapKind;
+}
+
+uint address_at(uint slot) {
+    return slot < kLocalSlots ? page_keys[slot] - 1 : slot - kLocalSlots;
 }
 
 // A page-table entry holds a pool page for each layer, and in its top four bits either kDrawing or how far the static
@@ -108,6 +151,20 @@ ivec2 pool_corner(uint page) {
     return ivec2((page - 1) % kPoolRowPages, (page - 1) / kPoolRowPages) * kPageTexels;
 }
 
+ivec2 base_map_corner(uint face) {
+    const uint row = kBaseRowLights * kLightFaces;
+    return ivec2(face % row, face / row) * kBaseTexels;
+}
+
+// `cell` counts from the corner of a window or of the page.
+uint range_index(uint page, ivec2 cell) {
+    return (page - 1) * 64 + uint((cell.y & 7) * 8 + (cell.x & 7));
+}
+
+bool has_cell(uvec2 cells, uint cell) {
+    return ((cell < 32 ? cells.x : cells.y) >> cell % 32 & 1) != 0;
+}
+
 // The bits of a page's receiver mask that lie under `texels`, which are in the window and overlap the page.
 uvec2 cells_under(Rect texels, ivec2 page) {
     const uvec2 low = uvec2(max(texels.low - page * kPageTexels, 0)) / kCellTexels;
@@ -126,17 +183,6 @@ Rect extent_of(uvec2 cells) {
     const int last = cells.y != 0 ? 32 + findMSB(cells.y) : findMSB(cells.x);
     return Rect(ivec2(findLSB(columns), first / 8) * kCellTexels,
                 ivec2(findMSB(columns), last / 8) * kCellTexels + kCellTexels - 1);
-}
-
-// Node `node` of pyramid level `mip` is at bit 2 * (the result) of the view's words, with a bit for each layer.
-uint pyramid_index(ivec2 node, int mip) {
-    const uint level_start = (4 * kViewEntries - (4 * kViewEntries >> 2 * mip)) / 3;
-    return level_start + uint(node.y * (kViewPages >> mip) + node.x);
-}
-
-Rect dirty_texels(uint view) {
-    const ivec4 extent = ivec4(summaries[view].extent);
-    return texels_of(Rect(kViewPages - extent.xy, extent.zw - 1));
 }
 
 #endif

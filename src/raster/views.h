@@ -2,7 +2,7 @@
 #ifndef GNOMON_RASTER_VIEWS_H
 #define GNOMON_RASTER_VIEWS_H
 
-#include "gpu/shared.h"
+#include "frame/records.h"
 
 #ifdef __cplusplus
 namespace gnomon {
@@ -20,21 +20,53 @@ const uint kPoolIndexBits = 14;
 const uint kViewCoarse = 1;   // leaves out casters that are too small to matter
 const uint kViewUncached = 2; // draws every caster in the dynamic layer
 
-// A window of kViewTexels on a light's plane. Its space counts texels on all three axes, with z toward the light.
-// Casters are transformed relative to an anchor that seldom moves, and only then shifted by whole texels into the
-// window, so a page comes out the same whichever frame draws it.
+// There are three kinds of view, each numbered on its own and drawn in a round of its own. Views come in families,
+// which are culled against as a whole first.
+const uint kClipmapKind = 0; // orthographic, with a page table of its own; the family is a clipmap
+const uint kLocalKind = 1;   // perspective, with its pages in a hash table; the family is the mips of one face
+const uint kCascadeKind = 2; // orthographic, a layer of an image; alone in its family
+const uint kViewKinds = 3;
+
+// A level lives in view (its number % kLevels) of its clipmap, so levels keep their pages as the set of 17 slides.
+const uint kLevels = 17;
+const uint kCoarseViews = 2; // after the levels: round the camera, then everything in range
+const uint kClipmapViews = kLevels + kCoarseViews;
+
+// After a face's paged mips comes its base map, which is outside the pool and always drawn: however many lights there
+// are and however small the pool, each keeps a shadow.
+const uint kBaseMip = 8;
+const uint kFaceViews = kBaseMip + 1;
+const uint kLightFaces = 6;
+const int kBaseTexels = 32;
+const uint kBaseRowLights = 16;
+const uint kLocalSlots = 1 << 18;
+
+// In the list of views, after the clipmaps'. Local lights' views are worked out when they are needed.
+const uint kFirstCascadeView = kMaxSunMaps * kClipmapViews;
+const uint kMaxCascadeLayers = 256;
+
+// A sun's view is a window on its plane, and counts texels on all three axes, with z toward the light. Casters are
+// transformed relative to an anchor that seldom moves, and only then shifted by whole texels into the window, so a page
+// comes out the same whichever frame draws it. A local light's counts world units, with z along the face's axis, and
+// its depths are 1 / z. In both, the greatest depth is the nearest to the light.
 struct View {
     vec4 rows[3];     // from world units relative to `anchor`; w is added last
     vec4 anchor_high; // a world position, in two floats an axis
     vec4 anchor_low;
-    vec4 camera;      // xyz: the camera in the window; w: texels per world unit
+    vec4 camera;      // xyz: the camera in the window; w: texels per world unit, at z = 1 for a local light
     ivec2 window;     // what to add to get from the rows' texels to the window's
     ivec2 first_page; // the window's corner among all the pages of the plane
     int depth_origin; // names where z is 0
     uint epoch;       // changes with the light; 0: the view has never been placed
     uint flags;
     uint caster_groups;
+    int side; // of the window
+    float range;
+    uint unused[2];
 };
+
+// A depth attachment holds depths over this.
+const float kAttachmentDepths = 1 << 30;
 
 const uint kStaticLayer = 0;
 const uint kDynamicLayer = 1;
@@ -42,10 +74,20 @@ const uint kDynamicLayer = 1;
 // Two bits a node, one for each layer, from 128 x 128 nodes down to one.
 const uint kPyramidWords = 1368;
 
-// Where a view has pages to draw. All zeros means nowhere.
+// Where a clipmap's view has pages to draw. All zeros means nowhere.
 struct ViewSummary {
     uvec4 extent; // of the dirty pages: xy is kViewPages minus the lowest, zw is one more than the highest
     uint pyramid[kPyramidWords];
+};
+
+const int kFaceStampSide = 32;
+
+// The same for a face of a local light.
+struct Face {
+    uvec4 extents[kFaceViews];
+    uint busy; // a bit for each view with pages to draw
+    uint unused[3];
+    uint stamps[2 * kFaceStampSide]; // the technique's own
 };
 
 // A list's length, beside the indirect dispatch that consumes it.
@@ -56,19 +98,28 @@ struct Queue {
     uint count; // may exceed the list's capacity
 };
 
-const uint kRequestQueue = 0; // the technique's own
-const uint kDirtyPageQueue = 1;
-const uint kBusyViewQueue = 2;
-const uint kBatchQueue = 3;
+const uint kDirtyPageQueue = 0;
+const uint kBusyFaceQueue = 1;
+const uint kNodeQueue = 2;  // of tier 2
+const uint kBatchQueue = 3; // of tier 1
 const uint kClusterQueue = 4;
 const uint kPatchQueue = 5;
-const uint kOverflowQueue = 6; // counts what the last three had no room for
-const uint kQueueCount = 7;
+const uint kHardwareQueue = 6;
+const uint kHardwareDraw = 7; // no queue, but the VkDrawIndirectCommand that consumes the last one
+const uint kOverflowQueue = 8;
+const uint kRoundQueues = 9;
+const uint kRequestQueue = kViewKinds * kRoundQueues; // the technique's own, like the next
+const uint kMarkedQueue = kRequestQueue + 1;
 
+// Starts each frame as zeros.
 struct Work {
-    Queue queues[kQueueCount];
-    uint triangles;
-    uint unused[3];
+    Queue queues[kMarkedQueue + 1];
+    uint busy_views[kMaxSunMaps]; // for each clipmap, a bit for each view with pages to draw
+    uint clusters;
+    uint overflows;  // entries that the lists had no room for
+    uvec2 triangles; // 64 bits
+    uint frame;      // tells the CPU whose counts it reads
+    uint unused;
 };
 
 const uint kCullThreads = 128;
@@ -78,20 +129,27 @@ struct Patch {
     ivec4 step_x; // xyz: as in Shape; w: the low half of the mesh's address if it is alpha-tested
     ivec4 step_y; // w: the high half
     ivec4 edges;  // w: the texels to visit, a byte for each side
-    vec4 depth;   // w: the pool page
+    vec4 depth;   // w: the target
     vec4 u;       // w: the least depth
     vec4 v;       // w: the greatest
 };
 
 struct RasterParams {
     uint instance_count;
-    uint batch_capacity;
-    uint cluster_capacity;
+    uint node_capacity;       // of each of the two lists
+    uint cluster_capacity;    // likewise
+    uint first_hardware_draw; // in the list of clusters
     uint patch_capacity;
+    uint first_family; // not of local lights, whose faces are listed
+    uint family_count;
+    int side;              // of the image that is drawn to
+    float lod_texels;      // the error allowed
+    float hardware_texels; // clusters with at least this many to a triangle go to the hardware
+    uint counts_texels;
 };
 
 #ifdef __cplusplus
-static_assert(sizeof(View) == 128 && sizeof(ViewSummary) % 16 == 0 && sizeof(Patch) == 96);
+static_assert(sizeof(View) == 144 && sizeof(Face) % 16 == 0 && sizeof(ViewSummary) % 16 == 0 && sizeof(Patch) == 96);
 static_assert(kPyramidWords * 16 >= (4 * kViewEntries - 1) / 3, "the pyramid must hold every node");
 } // namespace gnomon
 #endif

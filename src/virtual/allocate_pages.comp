@@ -12,12 +12,15 @@ layout(push_constant) uniform Push {
 
 // The page stays empty in the pool's books, and so is free again in the next frame, unless remember() follows.
 uint take_page() {
-    return available[atomicAdd(tally.taken, 1)];
+    const uint page = available[atomicAdd(tally.taken, 1)];
+    pool_pages[page - 1].last_used = params.frame;
+    return page;
 }
 
-void remember(uint pool_page, uint slot) {
-    const View view = views[view_of(slot)];
-    pool_pages[pool_page - 1] = PoolPage(view.first_page + page_of(slot), view_of(slot), view.epoch, view.camera.w,
+void remember(uint pool_page, uint slot, View view) {
+    const uint address = address_at(slot);
+    const uint name = view_of(address) | (kind_of(slot) == kLocalKind ? kLocalViewBit : 0);
+    pool_pages[pool_page - 1] = PoolPage(view.first_page + page_of(address), name, view.epoch, view.camera.w,
                                          view.depth_origin, params.frame, slot);
 }
 
@@ -26,7 +29,8 @@ void main() {
     if (!take_request(slot)) return;
     const uint steps = steps_needing(slot);
     const bool needed = (steps >> tally.step & 1) != 0;
-    const bool uncached_view = (views[view_of(slot)].flags & kViewUncached) != 0;
+    const View view = load_view(kind_of(slot), view_of(address_at(slot)));
+    const bool uncached_view = (view.flags & kViewUncached) != 0;
     uint entry = page_table[slot];
     if (!needed) {
         if ((steps & 1) != 0) atomicAdd(tally.pages_degraded, 1);
@@ -48,7 +52,7 @@ void main() {
         if (merged) {
             pool_pages[page - 1].epoch = 0;
         } else {
-            remember(page, slot);
+            remember(page, slot, view);
         }
         if (!uncached_view) layers |= 1u << kStaticLayer;
         atomicAdd(tally.static_pages_drawn, 1);
@@ -58,5 +62,6 @@ void main() {
 
     // Receivers were marked at full resolution, and those that degrading moves here were not.
     if (tally.step != 0) receivers[slot] = uvec2(~0u);
-    mark_dirty(slot, layers, params.instance_count);
+    atomicAdd(tally.pages_drawn, 1);
+    mark_dirty(kind_of(slot), address_at(slot), layers);
 }

@@ -53,8 +53,8 @@ void main() {
         params.page_budget != 0 && step > 0 && (roomy >> step - 1 & 1) != 0 && has_room_to_look_ahead(step);
     const uint quota =
         looks_ahead ? min(params.page_budget - min(tally.drawn[step], params.page_budget), tally.ahead[step]) : 0;
-    cache.step = tally.step = step;
-    tally.frame = params.frame;
+    cache.step = tally.step = frame.step = step;
+    cache.frame = params.frame;
     tally.merge_layers = uint(merge_layers);
     tally.looks_ahead = uint(looks_ahead);
     tally.ahead_quota = quota;

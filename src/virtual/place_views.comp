@@ -2,7 +2,9 @@
 // Samples the depth buffer to learn where the camera's receivers are, then picks a clipmap's 17 levels and their
 // windows, and requests its coarse pages. So neither the near plane nor the far plane decides how sharp shadows are.
 #include "virtual/cache.glsl"
-#include "virtual/clipmap.glsl"
+
+#include "frame/depth_buffer.glsl"
+#include "virtual/levels.glsl"
 
 const uint kThreads = 256;
 const uint kSamples = 4096;
@@ -26,7 +28,7 @@ void measure_receivers() {
         const uint i = round * kThreads + thread;
         const ivec2 pixel = camera.viewport.xy + ivec2((vec2(i * 2531 % kSamples, i) + 0.5) / kSamples * size);
         const float depth = depth_at(pixel);
-        const vec4 point = unproject(pixel, depth) * vec4(1, 1, 1, camera.texel_scale);
+        const vec4 point = unproject(pixel, depth) * vec4(1, 1, 1, lights[camera.light].texel_scale);
         if (depth != 0 && point.w > 0) {
             low = min(low, point);
             high = max(high, point);
@@ -79,23 +81,33 @@ View make_view(PlanAt plan, Anchor anchor, vec3 centre, uint flags) {
     const ivec3 cell = anchor.cell.xyz + ivec3(cells);
 
     View view;
-    [[unroll]] for (int axis = 0; axis < 3; ++axis) view.rows[axis] = vec4(plan.it.rows[axis].xyz * scale, shift[axis]);
+    [[unroll]] for (int axis = 0; axis < 3; ++axis) view.rows[axis] =
+        vec4(lights[camera.light].rows[axis].xyz * scale, shift[axis]);
     view.anchor_high = anchor.world_high;
     view.anchor_low = anchor.world_low;
     view.window = -corner * kPageTexels;
     view.camera = vec4(anchor.camera.xyz + (shift + vec3(view.window, 0)), scale);
     view.first_page = cell.xy * (kAnchorTexels / kPageTexels) + corner;
     view.depth_origin = cell.z;
-    view.epoch = plan.it.epoch;
-    view.flags = plan.it.flags | flags;
-    view.caster_groups = plan.it.caster_groups;
+    view.epoch = lights[camera.light].epoch;
+    view.flags = lights[camera.light].flags | flags;
+    view.caster_groups = lights[camera.light].caster_groups;
+    view.side = kViewTexels;
+    view.range = 0;
     return view;
+}
+
+// The samples may have missed the lowest receiver, so the casters' own bottom stands in if it is lower.
+ClipmapState clipmap_state(PlanAt plan, int finest, float lowest) {
+    const float top = plan.it.casters_high.z;
+    const float widest = max(top - min(lowest, plan.it.casters_low.z), 0) * lights[camera.light].size;
+    return ClipmapState(finest, camera.light, (floatBitsToUint(widest / kSoftTexels) >> kLevelShift) + 1, top);
 }
 
 void request_coarse_page(uint side, uint index) {
     const uint coarse_view = kCoarseViews - 1 - index / (side * side);
     const ivec2 page = kViewPages / 2 - int(side / 2) + ivec2(index % side, index / side % side);
-    const uint slot = slot_of(camera.clipmap * kClipmapViews + kLevels + coarse_view, page);
+    const uint slot = clipmap_slot(camera.map * kClipmapViews + kLevels + coarse_view, page);
     add_wish(slot, 1);
     receivers[slot] = uvec2(~0u);
 }
@@ -113,10 +125,10 @@ void main() {
         const int finest = choose_finest_level(low.w, high.w, first_planned);
         const int level = finest + int(thread);
         const vec3 centre = window_centre(plan, finest, level, low.xyz, high.xyz);
-        views[view_of_level(level)] = make_view(plan, plan.it.levels[level - first_planned], centre, 0);
-        if (thread == 0) cache.finest_levels[camera.clipmap] = finest;
+        views[view_of_level(camera.map, level)] = make_view(plan, plan.it.levels[level - first_planned], centre, 0);
+        if (thread == 0) frame.clipmaps[camera.map] = clipmap_state(plan, finest, low.z);
     } else if (thread < kClipmapViews) {
-        views[camera.clipmap * kClipmapViews + thread] =
+        views[camera.map * kClipmapViews + thread] =
             make_view(plan, plan.it.coarse[thread - kLevels], vec3(0), kViewCoarse);
     } else if (thread >= kThreads / 2) {
         const uint side = plan.it.coarse_side;

@@ -8,72 +8,44 @@
 namespace gnomon {
 #endif
 
-// A clipmap is one sun as one camera needs it. A level's number is the exponent field of its texel size as a float,
-// and it lives in view (number % kLevels) of its clipmap, so levels keep their pages as the set of 17 slides.
-const uint kLevels = 17;
-const uint kCoarseViews = 2; // after the levels: round the camera, then everything in range
-const uint kClipmapViews = kLevels + kCoarseViews;
-const uint kMaxClipmaps = 64;
-
-// Anchors lie on a lattice this many texels apart, on all three axes.
-const int kAnchorTexels = kViewTexels / 2;
-
-// The lattice point of one level that is nearest to the camera.
-struct Anchor {
-    vec4 world_high;
-    vec4 world_low;
-    vec4 camera; // from the anchor, in texels
-    ivec4 cell;  // xyz: which lattice point, modulo 2^32; w: the level
-};
-
-const uint kPlannedLevels = 48;
-
 // What the CPU works out in doubles, for the GPU to place a clipmap by once it has looked at the depth buffer.
 // Light space here is turned but not scaled, and has the camera at its origin.
 struct ClipmapPlan {
-    vec4 rows[3];   // light_from_world
     vec4 slice_low; // round what any one level serves, in its own texels
     vec4 slice_high;
     vec4 casters_low;  // light space; they stand in when no sample of the depth buffer finds a surface
     vec4 casters_high; // w: the least and the greatest texel size wanted
-    uint epoch;
-    uint flags;
-    uint caster_groups;
-    uint coarse_side;              // in pages: 4, or 2 and only the outer view when the pool is small
+    uint coarse_side;  // in pages: 4, or 2 and only the outer view when the pool is small
+    uint unused[3];
     Anchor levels[kPlannedLevels]; // consecutive
     Anchor coarse[kCoarseViews];
 };
 
-const uint kCameraUnormDepth = 1;
-const uint kCameraMirrored = 2;  // the cross product of steps right and down points away from the camera
-const uint kCameraMarkedAll = 4; // every pixel's own look-up was marked
-const uint kCameraHasNormals = 8;
-const uint kCameraUnsignedNormals = 16;
-
-struct CameraParams {
-    // From (pixel x, pixel y, depth - far_depth, 1) to homogeneous light space, with w = 1 / the clip-space w.
-    mat4 light_from_pixel;
-    ivec4 viewport; // the first and the last pixel
-    float far_depth;
-    float depth_step;  // of a UNORM format, or the relative step of a float one
-    float texel_scale; // the texel size wanted where the clip-space w is 1
-    float pixel_scale; // a pixel's size there
-    uint64_t plan;
-    uint clipmap;
-    uint flags;
-};
-
 const uvec2 kMarkThreads = uvec2(16, 8);
-const int kMarkBlock = 4; // pixels along a side, for each thread
-const uvec2 kResolveThreads = uvec2(32, 8);
+const int kMarkBlock = 4;     // pixels along a side, for each thread
+const uint kTileThreads = 32; // for each tile of local lights
+const uint kGroupTiles = 4;
+const uint kPointThreads = 128;
+const uint kPointLights = 64; // that each row of workgroups marks points for
+
+struct PointParams {
+    vec4 origin; // an offset; w: how many times wider than a pixel a texel may be
+    uint64_t positions;
+    uint count;
+    uint stride;
+    uint camera_index;
+    uint unused;
+};
 
 // To make requests fit, resolution falls in steps of a quarter of a level. After the last, only coarse pages are left.
 const uint kCoarseOnlyStep = 29;
 const uint kSteps = kCoarseOnlyStep + 1;
 
+const uint kLocalViewBit = 1u << 31;
+
 struct PoolPage {
-    ivec2 address; // among all the pages of its level's plane
-    uint view;
+    ivec2 place; // among all the pages of its level's plane
+    uint view;   // with kLocalViewBit if it is a local light's
     uint epoch;  // its view's when it was drawn; 0: the page is empty
     float scale; // and its texels per world unit
     int depth_origin;
@@ -93,8 +65,8 @@ struct Tally {
     uint drawn[kSteps];   // either of the last two
     uint ahead[kSteps];   // not needed, but needed by the next finer step
 
-    uint frame; // tells the CPU whose counts it reads
     uint step;
+    uint crowding;     // the greatest of any camera
     uint merge_layers; // no room for dynamic pages of their own
     uint looks_ahead;  // the budget holds the next finer step back, so its pages are kept and drawn early
     uint ahead_quota;
@@ -105,6 +77,7 @@ struct Tally {
     uint taken;
     uint ahead_taken;
 
+    uint pages_drawn;
     uint pages_cached;
     uint pages_degraded;
     uint static_pages_drawn;
@@ -119,24 +92,26 @@ struct CacheParams {
     uint forget_all;
     uint64_t changes; // see CasterFrame
     uint change_count;
-    uint unused;
+    uint face_count;
 };
 
 const uint kPageThreads = 256;
 
-// A bit for each page of a view: its cached depths are out of date, or a dynamic caster is over it.
+// A bit for each page of a clipmap, or each square of a Face: its cached depths are out of date, or a dynamic caster is
+// over it.
 const uint kStaleStamp = 0;
 const uint kDynamicStamp = 1;
 const uint kStampWords = 2 * kViewEntries / 32;
 
 struct CacheHeader {
+    uint frame; // the last, and its step
     uint step;
-    uint unused[3];
-    uint finest_levels[kMaxClipmaps];
+    uint unused[2];
 };
 
 #ifdef __cplusplus
-static_assert(sizeof(ClipmapPlan) % 16 == 0 && sizeof(CameraParams) == 112 && sizeof(PoolPage) == 32);
+static_assert(2 * kAnchorTexels == kViewTexels);
+static_assert(sizeof(ClipmapPlan) % 16 == 0 && sizeof(PoolPage) == 32);
 } // namespace gnomon
 #endif
 

@@ -1,18 +1,22 @@
-// Virtual shadow maps: which pages are wanted, which are still good, and where in the pool the rest go.
+// Virtual shadow maps: the page tables of suns and local lights, and the passes that request their pages.
 #pragma once
 
-#include "geometry/instances.h"
-#include "raster/rasterizer.h"
+#include "frame/tables.h"
+#include "virtual/page_cache.h"
 #include "virtual/plan.h"
 
 namespace gnomon {
 
 class VirtualMaps {
 public:
-    // What draw() leaves in the frame's read-back buffer.
-    struct Counts {
-        Tally tally;
-        Work work;
+    // What a frame will ask of it.
+    struct Needs {
+        uint32_t clipmap_slots = 0; // clipmaps are numbered below this
+        uint32_t clipmaps = 0;
+        uint32_t local_slots = 0; // and local lights below this
+        bool any_soft = false;
+
+        bool any() const { return clipmap_slots != 0 || local_slots != 0; }
     };
 
     VirtualMaps(gpu::Device& device, const gpu::Layout& layout, gpu::Frames& frames, const Rasterizer& rasterizer,
@@ -21,59 +25,71 @@ public:
     // Fails unless the pool and the device can hold this many clipmaps.
     void check_room(size_t clipmaps) const;
 
-    // Does the part of begin_frame() that can fail, for clipmaps numbered below `slots`. Returns how many bytes of
-    // arguments marking them may take.
-    VkDeviceSize prepare(gpu::Tables& tables, uint32_t slots);
-    void begin_frame(const GnomonFrameDesc& desc, uint32_t slots, uint32_t clipmaps) noexcept;
-    void discard_frame() noexcept { initialised_ = false; }
+    // Does the part of begin_frame() that can fail. Returns how many bytes of arguments marking may take.
+    VkDeviceSize prepare(gpu::Tables& tables, const Needs& needs);
+    void begin_frame(const GnomonFrameDesc& desc, const Needs& needs) noexcept;
+    void discard_frame() noexcept { cache_initialised_ = base_maps_initialised_ = false; }
 
-    // Before anything else in the frame.
+    // Records copies, for the caller's barriers to go round.
     void start(gpu::Commands& commands);
 
-    // The camera's depth must be bound.
-    void mark(gpu::Commands& commands, uint32_t clipmap, const CameraModel& camera, const Sun& sun,
-              const Bounds& casters, bool every_pixel);
+    // Makes room for a camera's lists of local lights, and says in its record where they are.
+    void reserve_tiles(uint32_t camera_index, CameraRecord& camera);
 
+    // For these two the camera's depth must be bound, and `params` have its flags and indices.
+    void mark_sun(gpu::Commands& commands, CameraParams params, const CameraModel& camera, const LightModel& sun,
+                  const Bounds& casters);
+    void mark_local_lights(gpu::Commands& commands, const CameraParams& params) const;
+    void mark_points(gpu::Commands& commands, const PointParams& params, uint32_t light_count) const;
+
+    // Also replaces the instances that changed.
     void draw(gpu::Commands& commands, const Instances& instances) const;
 
-    // Fills the counts of pages and of work, for a frame that has been drawn.
-    void read(const gpu::Frame& frame, GnomonStatistics& statistics) const;
+    // Holds a Tally; empty in a frame with no virtual maps.
+    gpu::Range tally() const { return needs_.any() ? tables_.ranges.buffers[kTallyBinding] : gpu::Range{}; }
 
 private:
     // Tables with entries for each view, in one buffer.
     struct ViewTables {
         std::shared_ptr<gpu::Buffer> buffer;
-        uint32_t slots = 0;
+        uint32_t clipmaps = 0;
+        uint32_t lights = 0;
         gpu::Tables ranges;
         gpu::Range cleared; // the part that starts each frame as zeros
     };
 
-    ViewTables make_view_tables(uint32_t slots);
-    void invalidate(gpu::Commands& commands, const Instances& instances, const CacheParams& params) const;
-    void allocate(gpu::Commands& commands, const CacheParams& params) const;
+    struct BaseMaps {
+        BaseMaps(gpu::Device& device, uint32_t light_count);
+
+        uint32_t lights;
+        gpu::Image image;
+        gpu::Buffer epochs;
+    };
+
+    void prepare_passes(const Needs& needs);
+    ViewTables make_view_tables(uint32_t clipmaps, uint32_t lights);
 
     gpu::Device& device_;
+    const gpu::Layout& layout_;
     gpu::Frames& frames_;
     const Rasterizer& rasterizer_;
     CacheParams params_;
-    uint32_t coarse_side_ = 0;
-    bool initialised_ = false;
+    Needs needs_;
 
-    gpu::Image pool_;
-    gpu::Buffer views_;
-    gpu::Buffer cache_;
+    std::unique_ptr<PageCache> cache_;
+    std::shared_ptr<BaseMaps> base_maps_;
+    bool cache_initialised_ = false;
+    bool base_maps_initialised_ = false;
     ViewTables tables_;
+    std::array<std::shared_ptr<gpu::Buffer>, kMaxCameras> tiles_;
 
     gpu::Pass place_views_;
     gpu::Pass mark_pages_;
-    gpu::Pass stamp_old_casters_;
-    gpu::Pass stamp_new_casters_;
-    gpu::Pass keep_pages_;
-    gpu::Pass count_pages_;
-    gpu::Pass choose_step_;
-    gpu::Pass age_pages_;
-    gpu::Pass release_pages_;
-    gpu::Pass allocate_pages_;
+    gpu::Pass bin_lights_;
+    gpu::Pass mark_local_pages_;
+    gpu::Pass mark_points_;
+    gpu::Pass widen_requests_;
+    gpu::Pass refresh_faces_;
 };
 
 } // namespace gnomon

@@ -1,5 +1,6 @@
-#include "virtual/camera.h"
+#include "frame/camera.h"
 
+#include "geometry/bounds.h"
 #include "gpu/failure.h"
 
 #include <glm/gtc/type_ptr.hpp>
@@ -65,6 +66,32 @@ double CameraModel::pixel_scale() const {
 dvec4 CameraModel::corner(int index, float depth) const {
     return offset_from_pixel * dvec4(index & 1 ? viewport.z + 0.5 : viewport.x - 0.5,
                                      index & 2 ? viewport.w + 0.5 : viewport.y - 0.5, depth - far_depth, 1);
+}
+
+dvec3 CameraModel::axis() const {
+    const dvec3 normal = glm::normalize(glm::cross(dvec3(offset_from_pixel[0]), dvec3(offset_from_pixel[1])));
+    return mirrored ? normal : -normal;
+}
+
+CameraParams CameraModel::params(const glm::dmat3& rotation) const {
+    return {.point_from_pixel = dmat4(rotation) * offset_from_pixel,
+            .viewport = viewport,
+            .far_depth = far_depth,
+            .depth_step = depth_step,
+            .pixel_scale = static_cast<float>(pixel_scale()),
+            .flags = (unorm_depth ? kCameraUnormDepth : 0) | (mirrored ? kCameraMirrored : 0)};
+}
+
+CameraRecord CameraModel::record() const {
+    const dmat4 rows = glm::transpose(glm::inverse(offset_from_pixel));
+    const SplitPosition position = split(eye);
+    double longest_ray = 0;
+    for (int i = 0; i < 4; ++i) longest_ray = std::max(longest_ray, glm::length(dvec3(corner(i, far_depth))));
+    return {.eye_high = vec4(position.high, pixel_scale()),
+            .eye_low = vec4(position.low, perspective ? 1 / longest_ray : 0),
+            .rows = {rows[0], rows[1], rows[3]},
+            .axis = vec4(axis(), 0),
+            .viewport = viewport};
 }
 
 CameraModel model_camera(const GnomonDepthDesc& desc) {

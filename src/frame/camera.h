@@ -1,9 +1,9 @@
 // A host's camera, with its conventions worked out. No GPU is involved.
 #pragma once
 
-#include <gnomon/gnomon.h>
+#include "frame/records.h"
 
-#include <glm/glm.hpp>
+#include <gnomon/gnomon.h>
 
 namespace gnomon {
 
@@ -24,6 +24,15 @@ struct CameraModel {
 
     // The homogeneous offset of one of the viewport's four corners.
     glm::dvec4 corner(int index, float depth) const;
+
+    // The unit normal of the planes of equal depth, away from the camera.
+    glm::dvec3 axis() const;
+
+    // Without the fields that do not come from the camera. Points come out turned by `rotation`.
+    CameraParams params(const glm::dmat3& rotation = glm::dmat3(1)) const;
+
+    // Without its tiles and maps.
+    CameraRecord record() const;
 };
 
 // The description's defaults must be filled in. Fails on a matrix that cannot be inverted or an unknown format.

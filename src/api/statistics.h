@@ -1,0 +1,26 @@
+// What the GPU counts in a frame, on its way to GnomonStatistics.
+#pragma once
+
+#include "virtual/virtual_maps.h"
+
+namespace gnomon {
+
+// A frame's read-back buffer.
+struct Counts {
+    Tally tally;
+    Work work;
+    uvec2 texels;
+    uint32_t pool_pages;
+    GnomonRaster raster;
+};
+
+// Writes what holds if the GPU copies nothing over it.
+void reset_counts(const gpu::Frame& frame, uint32_t pool_pages, GnomonRaster raster) noexcept;
+
+void copy_counts(gpu::Commands& commands, const gpu::Frame& frame, const Rasterizer& rasterizer,
+                 const VirtualMaps& maps);
+
+// Fails if the GPU has not finished the frame.
+void read_counts(const gpu::Frame& frame, GnomonStatistics& statistics);
+
+} // namespace gnomon

@@ -1,0 +1,171 @@
+#include "cascades/plan.h"
+
+#include "cascades/layout.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace gnomon {
+namespace {
+
+using glm::dvec2, glm::dvec3, glm::dvec4;
+
+static_assert(kFitSphere == GNOMON_FIT_SPHERE && kFitBox == GNOMON_FIT_BOX && kFitCentred == GNOMON_FIT_CENTRED &&
+              kFitTight == GNOMON_FIT_TIGHT);
+
+constexpr double kUnfaded = 0.9;      // of the range
+constexpr double kWidestRatio = 1024; // of its end to its start, for logarithmic splits
+
+// Offsets from the eye. An edge is at origin + t * ray at the distance t along the axis.
+struct Frustum {
+    std::array<dvec3, 4> origins{};
+    std::array<dvec3, 4> rays{};
+    dvec3 axis;
+    double near;
+    double far; // may be infinite
+};
+
+// Distances along the axis.
+struct Span {
+    double start = HUGE_VAL;
+    double end = -HUGE_VAL;
+};
+
+Frustum frustum_of(const CameraModel& camera) {
+    Frustum frustum{.axis = camera.axis()};
+    for (int i = 0; i < 4; ++i) {
+        const dvec4 near = camera.corner(i, camera.near_depth);
+        const dvec4 far = camera.corner(i, camera.far_depth);
+        const dvec3 along = camera.perspective ? dvec3(far) : dvec3(far) / far.w - dvec3(near) / near.w;
+        frustum.near = glm::dot(frustum.axis, dvec3(near)) / near.w;
+        frustum.far = far.w > 0 ? glm::dot(frustum.axis, dvec3(far)) / far.w : HUGE_VAL;
+        frustum.rays[i] = along / glm::dot(frustum.axis, along);
+        if (!camera.perspective) frustum.origins[i] = dvec3(near) / near.w - frustum.rays[i] * frustum.near;
+    }
+    return frustum;
+}
+
+// In coarse steps, so that a range that follows the camera changes the texel size only now and then.
+double round_up_coarsely(double distance) {
+    return std::exp2(std::ceil(2 * std::log2(std::max(distance, 1e-12))) / 2);
+}
+
+// From the eye's distances to the casters, which do not change as it turns.
+Span perspective_span(const Frustum& frustum, const Bounds& box) {
+    const double nearest = glm::length(glm::clamp(dvec3(0), box.low, box.high)) / glm::length(frustum.rays[0]);
+    return {round_up_coarsely(nearest) / std::sqrt(2.0), round_up_coarsely(glm::length(glm::max(-box.low, box.high)))};
+}
+
+// Takes in the part of a segment that is inside a box, where `distances` are those of its ends.
+void add_clipped(Span& span, dvec3 from, dvec3 to, dvec2 distances, const Bounds& box) {
+    double first = 0;
+    double last = 1;
+    for (int axis = 0; axis < 3; ++axis) {
+        const double step = to[axis] != from[axis] ? to[axis] - from[axis] : 1e-300;
+        const dvec2 crossings = (dvec2(box.low[axis], box.high[axis]) - from[axis]) / step;
+        first = std::max(first, std::min(crossings.x, crossings.y));
+        last = std::min(last, std::max(crossings.x, crossings.y));
+    }
+    if (first > last) return;
+    const dvec2 inside = distances.x + (distances.y - distances.x) * dvec2(first, last);
+    span = {std::min({span.start, inside.x, inside.y}), std::max({span.end, inside.x, inside.y})};
+}
+
+// Pixels are of one size at every distance, so only where the view meets the casters is worth any texels. The corners
+// of that solid lie on the edges of one or the other.
+Span orthographic_span(const Frustum& frustum, const Bounds& box) {
+    const glm::dmat3 unit_from_offset = glm::inverse(
+        glm::dmat3(frustum.origins[1] - frustum.origins[0], frustum.origins[2] - frustum.origins[0], frustum.rays[0]));
+    const Bounds prism{{0, 0, frustum.near}, {1, 1, frustum.far}};
+    const auto corner = [&](int i) {
+        return unit_from_offset * (glm::mix(box.low, box.high, glm::bvec3(i & 1, i & 2, i & 4)) - frustum.origins[0]);
+    };
+    Span span;
+    for (int i = 0; i < 24; ++i) {
+        const dvec3 from = corner(i / 3);
+        const dvec3 to = corner(i / 3 | 1 << i % 3);
+        add_clipped(span, from, to, {from.z, to.z}, prism);
+    }
+    for (int i = 0; i < 4; ++i) {
+        add_clipped(span, frustum.origins[i] + frustum.rays[i] * frustum.near,
+                    frustum.origins[i] + frustum.rays[i] * frustum.far, {frustum.near, frustum.far}, box);
+    }
+    if (span.start > span.end) return {frustum.near, frustum.far};
+    return {span.start,
+            span.start + round_up_coarsely(std::max(span.end - span.start,
+                                                    1e-3 * glm::length(frustum.origins[3] - frustum.origins[0])))};
+}
+
+Span shadow_span(const CameraModel& camera, const Frustum& frustum, const GnomonCascadeDesc& desc, const Bounds& box) {
+    const bool radial = camera.perspective || desc.fit == GNOMON_FIT_CENTRED;
+    Span span = radial ? perspective_span(frustum, box) : orthographic_span(frustum, box);
+    if (camera.perspective)
+        span.end =
+            std::min(span.end, frustum.far * (desc.fit == GNOMON_FIT_CENTRED ? glm::length(frustum.rays[0]) : 1));
+    span.end = desc.distance != 0 ? desc.distance : span.start + (span.end - span.start) / kUnfaded;
+    if (desc.splits == GNOMON_SPLITS_MANUAL && desc.count > 1) {
+        span.start = std::min<double>(span.start, 0.5 * desc.manual_splits[0]);
+        if (span.end <= desc.manual_splits[desc.count - 2]) span.end = 2 * desc.manual_splits[desc.count - 2];
+    }
+    if (radial)
+        return {std::clamp(std::max(span.start, frustum.near), span.end / kWidestRatio, span.end / 2), span.end};
+    return {span.start < span.end ? span.start : 0, span.end};
+}
+
+double log_share(const CameraModel& camera, const GnomonCascadeDesc& desc) {
+    if (!camera.perspective || desc.splits == GNOMON_SPLITS_UNIFORM) return 0;
+    return desc.splits == GNOMON_SPLITS_MIXED ? desc.split_mix : 1;
+}
+
+// Zhang and others, "Parallel-Split Shadow Maps for Large-scale Virtual Environments".
+double split_at(const Span& span, double share, double logarithmic) {
+    const double uniform = glm::mix(span.start, span.end, share);
+    return logarithmic == 0 ? uniform
+                            : glm::mix(uniform, span.start * std::pow(span.end / span.start, share), logarithmic);
+}
+
+} // namespace
+
+CascadePlan plan_cascades(const CameraModel& camera, const LightModel& sun, const Bounds& casters) {
+    const GnomonCascadeDesc& desc = sun.cascades;
+    const glm::dmat3 rotation = sun.light_from_world();
+    const Frustum frustum = frustum_of(camera);
+    const Span span = shadow_span(camera, frustum, desc, casters.around(camera.eye, glm::dmat3(1)));
+    const double logarithmic = log_share(camera, desc);
+    const int side = static_cast<int>(desc.resolution);
+
+    // Variance maps move in whole moments of their last mip, and need room for the blur.
+    const bool variance = sun.shape.kind == kVarianceSun;
+    const int snap = variance ? 1 << moment_mips(side) : 1;
+    const float margin = variance ? 1.5F * static_cast<float>(snap) + desc.blur / 2 + 2 : 4;
+    CascadePlan plan{.near = static_cast<float>(camera.perspective ? 0 : span.start),
+                     .start = static_cast<float>(span.start),
+                     .log_share = desc.splits == GNOMON_SPLITS_DEPTH ? static_cast<float>(logarithmic) : -1,
+                     .blend = desc.flags & GNOMON_CASCADES_NO_BLEND ? 0 : desc.blend,
+                     .count = desc.count,
+                     .side = side,
+                     .fit = desc.fit,
+                     .flags = (desc.fit == GNOMON_FIT_CENTRED ? kCascadesCentred : 0) |
+                              (desc.flags & GNOMON_CASCADES_PLAIN_MOMENTS ? kCascadesPlainMoments : 0),
+                     .bleed_clamp = desc.flags & GNOMON_CASCADES_NO_BLEED_CLAMP ? 0 : desc.bleed_clamp,
+                     .top = static_cast<float>(casters.around(camera.eye, rotation).high.z),
+                     .snap = snap,
+                     .margin = std::min(margin, static_cast<float>(side) / 4)};
+    for (int i = 0; i < 4; ++i) {
+        plan.origins[i] = vec4(rotation * frustum.origins[i], 0);
+        plan.rays[i] = vec4(rotation * frustum.rays[i], 0);
+    }
+    for (uint32_t i = 0; i < desc.count; ++i) {
+        const bool manual = desc.splits == GNOMON_SPLITS_MANUAL && i + 1 < desc.count;
+        plan.ends[i] =
+            manual ? desc.manual_splits[i] : static_cast<float>(split_at(span, (i + 1.0) / desc.count, logarithmic));
+    }
+    const double widest = std::max(span.end - span.start, glm::length(frustum.origins[3] - frustum.origins[0]));
+    const int first_level = level_of(widest / side) - static_cast<int>(kPlannedLevels) * 2 / 3;
+    for (int i = 0; i < static_cast<int>(kPlannedLevels); ++i)
+        plan.levels[i] = nearest_anchor(rotation, camera.eye, sun.shape.position, first_level + i);
+    return plan;
+}
+
+} // namespace gnomon

@@ -1,0 +1,20 @@
+// What C++ and the resolving shaders agree on.
+#ifndef GNOMON_FILTER_RECORDS_H
+#define GNOMON_FILTER_RECORDS_H
+
+#include "frame/records.h"
+
+#ifdef __cplusplus
+namespace gnomon {
+#endif
+
+const uvec2 kResolveThreads = uvec2(16, 16);
+
+// Resolving is specialised by the kind of light, plus this if it may be soft.
+const uint kSoftVariant = 8;
+
+#ifdef __cplusplus
+} // namespace gnomon
+#endif
+
+#endif

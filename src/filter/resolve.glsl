@@ -1,0 +1,26 @@
+// A light's visibility at a pixel of the depth buffer.
+#ifndef GNOMON_FILTER_RESOLVE_GLSL
+#define GNOMON_FILTER_RESOLVE_GLSL
+
+#include "filter/receiver.glsl"
+#include "filter/records.h"
+#include "filter/visibility.glsl"
+
+layout(local_size_x = kResolveThreads.x, local_size_y = kResolveThreads.y) in;
+
+ivec2 own_pixel() {
+    return camera.viewport.xy + ivec2(gl_GlobalInvocationID.xy);
+}
+
+float resolve(uint light_kind, bool soft, uint light, Receiver receiver) {
+    Surface surface = receiver.surface;
+    const vec3 toward = toward_light(light_kind, camera.index, light, surface.offset);
+    if (toward == vec3(0)) return 0;
+    if (surface.is_flat) {
+        surface.allowance = terminator_allowance(receiver, toward);
+        if (surface.allowance == 0 && dot(surface.normal, toward) <= 0) return 0;
+    }
+    return filter_light(light_kind, soft, camera.index, light, surface);
+}
+
+#endif

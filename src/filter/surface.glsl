@@ -1,0 +1,56 @@
+// A point to be lit, and the bias that follows from what is known of it. Nobody has to set one.
+#ifndef GNOMON_FILTER_SURFACE_GLSL
+#define GNOMON_FILTER_SURFACE_GLSL
+
+#include "frame/frame.glsl"
+
+// In world axes and units.
+struct Surface {
+    vec3 offset;
+    float pixel;     // a pixel's size there
+    vec3 normal;     // unit length; zero in the air
+    float error;     // how far the true surface may be from that plane, nearby
+    bool is_flat;    // otherwise the normal is a guess
+    float allowance; // how far toward the light to ignore casters
+    bool marked;     // its pages were requested, so they hold all their casters there
+    vec2 noise;      // from 0 to 1
+};
+
+// The cosine to the light under which a plane is too near edge-on to follow.
+const float kLeastFacing = 0.01;
+const float kLeastRoughFacing = 0.1;
+
+// For the creases between the triangles that one filter spans, and for slivers, whose depths hosts only roughly know.
+const float kBiasTexels = 0.15;
+const float kBiasPixels = 0.3;
+const float kRoughDoubt = 0.4;
+
+// A receiver as a map sees it.
+struct Footing {
+    vec2 slope;  // of its plane
+    float doubt; // how much steeper the true surface may be
+    float lift;  // toward the light, in world units
+};
+
+// `normal` is in the map's axes, with z toward the light.
+Footing footing_of(Surface surface, vec3 normal) {
+    if (normal == vec3(0)) return Footing(vec2(0), 0, surface.error);
+    const float facing = max(normal.z, surface.is_flat ? kLeastFacing : kLeastRoughFacing);
+    return Footing(-normal.xy / facing, surface.is_flat ? 0 : kRoughDoubt,
+                   surface.error / facing + kBiasPixels * surface.pixel + surface.allowance);
+}
+
+// How far the receiver may rise, `offset` to the side. Following its plane only upward keeps a wrong guess at it from
+// darkening anything.
+vec2 rise_along_axes(Footing footing, vec2 offset) {
+    return max(footing.slope * offset, 0) + footing.doubt * abs(offset);
+}
+
+// Two low-discrepancy patterns over the screen: Jimenez's interleaved gradient, and Roberts's R2.
+vec2 noise_at(vec2 pixel) {
+    const vec2 still =
+        vec2(52.9829189 * fract(dot(pixel, vec2(0.06711056, 0.00583715))), dot(pixel, vec2(0.7548777, 0.5698403)));
+    return fract(still + frame.noise_seed % 1024 * vec2(0.618034, 0.414214));
+}
+
+#endif

@@ -1,0 +1,42 @@
+// The GPU's copy of a frame's lights, cameras and views, and stand-ins for the tables that the frame has no use for.
+#pragma once
+
+#include "frame/records.h"
+#include "gpu/commands.h"
+
+namespace gnomon {
+
+// Workgroups for a pass whose threads, `block` pixels each, cover the viewport.
+inline gpu::Groups groups_over(const CameraParams& params, uvec2 threads, uint32_t block = 1) {
+    const uvec2 pixels = ivec2(params.viewport.z, params.viewport.w) - ivec2(params.viewport) + 1;
+    return {gpu::divide_up(pixels.x, threads.x * block), gpu::divide_up(pixels.y, threads.y * block)};
+}
+
+class FrameTables {
+public:
+    FrameTables(gpu::Device& device, gpu::Frames& frames);
+
+    // Points every binding at a stand-in or at its own buffers. Returns how many bytes of arguments begin_frame()
+    // takes.
+    VkDeviceSize prepare(gpu::Tables& tables, uint32_t light_count) const;
+
+    // Returns the lights, for the caller to fill.
+    std::span<Light> begin_frame(const FrameState& state) noexcept;
+    void discard_frame() noexcept { initialised_ = false; }
+
+    // Both record copies, for the caller's barriers to go round.
+    void start(gpu::Commands& commands);
+    void write_camera(gpu::Commands& commands, uint32_t index, const CameraRecord& camera) const;
+
+private:
+    gpu::Frames& frames_;
+    gpu::Buffer frame_;
+    gpu::Buffer views_;
+    gpu::Buffer no_buffer_;
+    gpu::Image no_image_;
+    gpu::Image no_depths_;
+    gpu::Range staged_;
+    bool initialised_ = false;
+};
+
+} // namespace gnomon

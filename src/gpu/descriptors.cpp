@@ -1,0 +1,100 @@
+#include "gpu/descriptors.h"
+
+namespace gnomon::gpu {
+namespace {
+
+constexpr VkDescriptorType kBuffer = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+constexpr VkDescriptorType kStorageImage = VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
+constexpr VkDescriptorType kTexture = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+
+struct Bindings {
+    uint32_t first;
+    uint32_t end;
+};
+
+constexpr Bindings kSetBindings[] = {{0, kPoolStoreBinding}, {kPoolStoreBinding, kBindingCount}, {0, kMaskBinding + 1}};
+
+VkDescriptorType type_of(uint32_t set, uint32_t binding) {
+    if (set == kLookUpSet) return binding < kFrameBinding ? kTexture : kBuffer;
+    if (set == kWorkSet) return binding < kInstancesBinding ? kStorageImage : kBuffer;
+    return binding == kMaskBinding ? kStorageImage : kTexture;
+}
+
+} // namespace
+
+Layout::Layout(const Device& device) : device_(device) {
+    const VkSamplerCreateInfo nearest{.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+                                      .addressModeU = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
+                                      .addressModeV = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE};
+    sampler_ = {device, device.vkCreateSampler, nearest, "vkCreateSampler"};
+    const VkSampler sampler = sampler_.get();
+
+    std::array<VkDescriptorSetLayout, kHostSet + 1> handles{};
+    for (uint32_t number = 0; number < handles.size(); ++number) {
+        std::array<VkDescriptorSetLayoutBinding, kBindingCount> bindings{};
+        const auto [first, end] = kSetBindings[number];
+        for (uint32_t binding = first; binding < end; ++binding) {
+            const VkDescriptorType type = type_of(number, binding);
+            const VkShaderStageFlags stages =
+                number == kLookUpSet ? VkShaderStageFlags{VK_SHADER_STAGE_ALL} : kPassStages;
+            bindings[binding] = {binding, type, 1, stages, type == kTexture ? &sampler : nullptr};
+        }
+        const VkDescriptorSetLayoutCreateInfo info{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, nullptr, 0,
+                                                   end - first, &bindings[first]};
+        sets_[number] = {device, device.vkCreateDescriptorSetLayout, info, "vkCreateDescriptorSetLayout"};
+        handles[number] = set(number);
+    }
+
+    const VkPushConstantRange constants{kPassStages, 0, kPushConstantBytes};
+    const VkPipelineLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                          .setLayoutCount = handles.size(),
+                                          .pSetLayouts = handles.data(),
+                                          .pushConstantRangeCount = 1,
+                                          .pPushConstantRanges = &constants};
+    pipeline_ = {device, device.vkCreatePipelineLayout, info, "vkCreatePipelineLayout"};
+}
+
+DescriptorSet::DescriptorSet(const Layout& layout, uint32_t number) : device_(&layout.device()), number_(number) {
+    std::array<VkDescriptorPoolSize, kBindingCount> sizes{};
+    const auto [first, end] = kSetBindings[number];
+    for (uint32_t binding = first; binding < end; ++binding) sizes[binding] = {type_of(number, binding), 1};
+    const VkDescriptorPoolCreateInfo pool{
+        VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, nullptr, 0, 1, end - first, &sizes[first]};
+    pool_ = {*device_, device_->vkCreateDescriptorPool, pool, "vkCreateDescriptorPool"};
+    const VkDescriptorSetLayout set_layout = layout.set(number);
+    const VkDescriptorSetAllocateInfo info{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, nullptr, pool_.get(), 1,
+                                           &set_layout};
+    check(device_->vkAllocateDescriptorSets(device_->handle(), &info, &set_), "vkAllocateDescriptorSets");
+}
+
+void DescriptorSet::write(const Tables& tables) const {
+    const auto [first, end] = kSetBindings[number_];
+    for (uint32_t binding = first; binding < end; ++binding) {
+        if (type_of(number_, binding) != kBuffer) {
+            const Image& image = *tables.images[binding - first];
+            write_image(binding, image.view(), image.layout());
+            continue;
+        }
+        const Range& range = tables.buffers[binding];
+        const VkDescriptorBufferInfo info{range.buffer, range.offset, range.size};
+        const VkWriteDescriptorSet write{
+            VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr, set_, binding, 0, 1, kBuffer, nullptr, &info};
+        device_->vkUpdateDescriptorSets(device_->handle(), 1, &write, 0, nullptr);
+    }
+}
+
+void DescriptorSet::write(const HostImages& images) const {
+    write_image(kDepthBinding, images.depth, images.depth_layout);
+    write_image(kNormalsBinding, images.normals, images.normals_layout);
+    write_image(kMaskBinding, images.mask, VK_IMAGE_LAYOUT_GENERAL);
+}
+
+void DescriptorSet::write_image(uint32_t binding, VkImageView view, VkImageLayout layout) const {
+    if (!view) return;
+    const VkDescriptorImageInfo info{VK_NULL_HANDLE, view, layout};
+    const VkWriteDescriptorSet write{
+        VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr, set_, binding, 0, 1, type_of(number_, binding), &info};
+    device_->vkUpdateDescriptorSets(device_->handle(), 1, &write, 0, nullptr);
+}
+
+} // namespace gnomon::gpu

@@ -1,0 +1,63 @@
+// The one layout of all pipelines, and the descriptor sets that go with it.
+#pragma once
+
+#include "gpu/resources.h"
+#include "gpu/shared.h"
+
+#include <array>
+#include <span>
+
+namespace gnomon::gpu {
+
+constexpr uint32_t kPushConstantBytes = 128;
+constexpr VkShaderStageFlags kPassStages =
+    VK_SHADER_STAGE_COMPUTE_BIT | VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT;
+
+class Layout {
+public:
+    explicit Layout(const Device& device);
+
+    const Device& device() const { return device_; }
+    VkDescriptorSetLayout set(uint32_t number) const { return sets_[number].get(); }
+    VkPipelineLayout pipeline() const { return pipeline_.get(); }
+
+private:
+    const Device& device_;
+    Owned<VkSampler, &Device::vkDestroySampler> sampler_;
+    std::array<Owned<VkDescriptorSetLayout, &Device::vkDestroyDescriptorSetLayout>, kHostSet + 1> sets_;
+    Owned<VkPipelineLayout, &Device::vkDestroyPipelineLayout> pipeline_;
+};
+
+// What the look-up set and the work set point at, by binding. The work set's images are the first of the look-up set's.
+struct Tables {
+    std::array<const Image*, kFrameBinding> images{};
+    std::array<Range, kBindingCount> buffers{};
+};
+
+// What the host's set points at. A pass that does not use an image may leave it null.
+struct HostImages {
+    VkImageView depth = VK_NULL_HANDLE;
+    VkImageLayout depth_layout = VK_IMAGE_LAYOUT_UNDEFINED;
+    VkImageView normals = VK_NULL_HANDLE;
+    VkImageLayout normals_layout = VK_IMAGE_LAYOUT_UNDEFINED;
+    VkImageView mask = VK_NULL_HANDLE;
+};
+
+class DescriptorSet {
+public:
+    DescriptorSet(const Layout& layout, uint32_t number);
+
+    void write(const Tables& tables) const;
+    void write(const HostImages& images) const;
+    VkDescriptorSet get() const { return set_; }
+
+private:
+    void write_image(uint32_t binding, VkImageView view, VkImageLayout layout) const;
+
+    const Device* device_;
+    uint32_t number_;
+    Owned<VkDescriptorPool, &Device::vkDestroyDescriptorPool> pool_;
+    VkDescriptorSet set_ = VK_NULL_HANDLE;
+};
+
+} // namespace gnomon::gpu

@@ -1,0 +1,7 @@
+#version 460
+// For pages, and for cascades when something else picks the layer.
+#include "raster/place_triangle.glsl"
+
+void main() {
+    place_triangle();
+}

@@ -1,0 +1,95 @@
+// A triangle's depth and UVs as linear functions of the texel, with the caster's own bias.
+#ifndef GNOMON_RASTER_PLANES_GLSL
+#define GNOMON_RASTER_PLANES_GLSL
+
+#include "raster/corners.glsl"
+
+const float kFurthestPivot = 1 << 30;
+
+// How far snapping may have moved a caster across the view, in texels, with some to spare.
+const float kSlopeBias = 1.0 / 128;
+const float kSteepestBiasedSlope = 64;
+
+// Each is (change along x, change along y, value at the base texel). For a local light the UVs are times the depth.
+struct Planes {
+    vec3 depth;
+    vec3 u;
+    vec3 v;
+    float winding; // 0: the triangle has no area
+};
+
+int64_t wide_cross(ivec2 a, ivec2 b) {
+    return int64_t(a.x) * b.y - int64_t(a.y) * b.x;
+}
+
+Planes projected_planes(Triangle triangle, ivec2 base) {
+    const vec4 a = triangle.corners[0];
+    const vec4 b = triangle.corners[1];
+    const vec4 c = triangle.corners[2];
+    const float length = largest(max(abs(b.xy - a.xy), abs(c.xy - a.xy)));
+    const float shrink = length > kFurthestPivot ? kFurthestPivot / length : 1;
+    const vec2 ab = (b.xy - a.xy) * shrink;
+    const vec2 ac = (c.xy - a.xy) * shrink;
+    const float area = float(wide_cross(ivec2(ab), ivec2(ac)));
+
+    vec3 values[3];
+    [[unroll]] for (int i = 0; i < 3; ++i) {
+        values[i] = vec3(triangle.corners[i].z, triangle.uvs[i] * (kKind == kLocalKind ? triangle.corners[i].z : 1));
+    }
+    // Gradients are taken along one edge and across it. Cramer's rule would spread the large error across a thin
+    // triangle over its whole length.
+    const vec2 along = ab / dot(ab, ab);
+    const vec2 across = vec2(-ab.y, ab.x) * (shrink * kSubtexels / area);
+    const vec2 from_a = vec2(base) + 0.5 - a.xy / kSubtexels;
+    const vec3 at_b = values[1] - values[0];
+    const vec3 at_c = values[2] - values[0] - at_b * dot(ac, along);
+    const vec3 dx = at_b * (along.x * shrink * kSubtexels) + at_c * across.x;
+    const vec3 dy = at_b * (along.y * shrink * kSubtexels) + at_c * across.y;
+    const mat3 planes = transpose(mat3(dx, dy, values[0] + dx * from_a.x + dy * from_a.y));
+    return Planes(planes[0], planes[1], planes[2], area);
+}
+
+// Olano and Greer, "Triangle Scan Conversion using 2D Homogeneous Coordinates": it needs no near plane.
+Planes clipped_planes(Triangle triangle, ivec2 base) {
+    vec3 points[3];
+    float size = 0;
+    [[unroll]] for (int i = 0; i < 3; ++i) {
+        const vec3 point = homogeneous(triangle.corners[i]);
+        points[i] = vec3(point.xy / kSubtexels - (vec2(base) + 0.5) * point.z, point.z);
+        size = max(size, largest(abs(points[i])));
+    }
+    const vec3 a = points[0] / size;
+    const vec3 ab = (points[1] - points[0]) / size;
+    const vec3 ac = (points[2] - points[0]) / size;
+    const float volume = dot(a, cross(ab, ac));
+    const mat3 weights = mat3(cross(ab, ac), cross(ac, a), cross(a, ab)) / (volume * size);
+    const vec2 at_b = triangle.uvs[1] - triangle.uvs[0];
+    const vec2 at_c = triangle.uvs[2] - triangle.uvs[0];
+    return Planes(weights[0], weights * vec3(triangle.uvs[0].x, at_b.x, at_c.x),
+                  weights * vec3(triangle.uvs[0].y, at_b.y, at_c.y), is_finite(weights[0]) ? volume : 0);
+}
+
+// `base` is a texel as project() counts them.
+Planes planes_of(Triangle triangle, ivec2 base) {
+    if (is_clipped(triangle)) return clipped_planes(triangle, base);
+    return projected_planes(triangle, base);
+}
+
+// Each caster steps back by its own error, which only it knows: a ground of two vast triangles or a simplified statue
+// gets the bias that it needs, and the pebbles beside it get next to none. For a sun this is to be subtracted from
+// depths; for a local light, the share of them to take off.
+float caster_bias(View view, Triangle triangle, vec3 depth, ivec2 base) {
+    const float error = error_of(triangle);
+    if (kKind != kLocalKind) {
+        return error * min(length(vec3(depth.xy, 1)), kSteepestBiasedSlope) +
+               kSlopeBias * min(abs(depth.x) + abs(depth.y), kSteepestBiasedSlope);
+    }
+    const float per_plane_distance =
+        length(vec3(depth.xy * view.camera.w, depth.z + dot(depth.xy, view.side / 2 - 0.5 - base)));
+    if (is_clipped(triangle)) return min(error * per_plane_distance, 0.5);
+    const float nearest = max(triangle.corners[0].z, max(triangle.corners[1].z, triangle.corners[2].z));
+    const float snapping = kSlopeBias / (view.camera.w * nearest);
+    return min((error + snapping) * min(per_plane_distance, kSteepestBiasedSlope * nearest), 0.5);
+}
+
+#endif

@@ -1,0 +1,7 @@
+#version 460
+// For depth attachments.
+#include "raster/fragment.glsl"
+
+void main() {
+    if (!passes_alpha_test()) discard;
+}
