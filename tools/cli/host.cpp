@@ -1,27 +1,44 @@
 #include "cli/host.h"
 
+#include "cli/names.h"
+
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
+
+#include <unistd.h>
 
 namespace gnomon::tools {
 
-Host::Host(const Options& options)
-    : options_(options),
-      instance_(!options.validate ? std::function<void(const char*)>()
-                                  : [this](const char* message) {
-                                        if (first_message_.empty()) first_message_ = message;
-                                    }),
-      device_(instance_, instance_.choose(options.device)) {}
-
-RendererSettings Host::settings() const {
-    return {.frames_in_flight = options_.frames_in_flight, .pool_pages = options_.pool_pages};
+void show_progress(double share) {
+    constexpr size_t kWidth = 30;
+    if (isatty(STDERR_FILENO) == 0) return;
+    const std::string bar(static_cast<size_t>(share * kWidth), '#');
+    fmt::print(stderr, "\r\x1b[K{}", share < 1 ? fmt::format("Building clusters [{:<{}}]", bar, kWidth) : "");
 }
 
-FrameRequest Host::request(Pose pose, const Shot& shot) const {
+Host::Host(const Options& options, const std::vector<const char*>& window_extensions)
+    :      instance_(!options.validate ? std::function<void(const char*)>()
+                                  : [this](const char* message) {
+                                        if (first_message_.empty()) first_message_ = message;
+                                    }, window_extensions),
+      device_(instance_, instance_.choose(options.device), window_extensions.empty() ? std::vector<const char*>() : std::vector<const char*>{VK_KHR_SWAPCHAIN_EXTENSION_NAME}) {}
+
+RendererSettings renderer_settings(const Options& options) {
+    return {.frames_in_flight = options.frames_in_flight, .pool_pages = options.pool_pages, .progress = show_progress};
+}
+
+FrameRequest frame_request(const Options& options, Pose pose, const Shot& shot) {
     return {.pose = std::move(pose),
             .shots = {shot},
-            .no_cache = options_.no_cache,
-            .page_budget = options_.page_budget,
-            .mark_stride = options_.mark_stride,
+            .other_lights = options.shadows,
+            .no_cache = options.no_cache,
+            .page_budget = options.page_budget,
+            .mark_stride = options.mark_stride,
+            .raster = options.raster,
+            .layering = options.layering,
+            .noisy = options.noisy,
+            .no_lod = options.no_lod,
+            .no_occlusion = options.no_occlusion,
             .masks = false};
 }
 
@@ -33,7 +50,8 @@ nlohmann::ordered_json to_json(const GnomonStatistics& statistics) {
     nlohmann::ordered_json times = nlohmann::ordered_json::object();
     for (const GnomonPassTime& pass : std::span(statistics.passes, statistics.pass_count))
         times[pass.name] = pass.milliseconds;
-    return {{"pages_requested", statistics.pages_requested},
+    return {{"raster", name_of(kRasters, statistics.raster)},
+            {"pages_requested", statistics.pages_requested},
             {"pages_drawn", statistics.pages_drawn},
             {"pages_cached", statistics.pages_cached},
             {"pages_degraded", statistics.pages_degraded},
@@ -45,6 +63,12 @@ nlohmann::ordered_json to_json(const GnomonStatistics& statistics) {
             {"gpu_bytes", statistics.gpu_bytes},
             {"geometry_bytes", statistics.geometry_bytes},
             {"gpu_ms", times}};
+}
+
+nlohmann::ordered_json to_json(const ShadowError& error) {
+    return {{"wrong_percent", error.wrong_percent},   {"gross_percent", error.gross_percent},
+            {"mean_error", error.mean_error},         {"judged_pixels", error.judged_pixels},
+            {"penumbra_error", error.penumbra_error}, {"penumbra_pixels", error.penumbra_pixels}};
 }
 
 std::string to_text(const nlohmann::ordered_json& json) {

@@ -30,6 +30,8 @@ void run(const Options& options) {
             return run_frames(options);
         case Command::bench:
             return run_benchmarks(options);
+        case Command::view:
+            return run_viewer(options);
         case Command::devices:
             return list_devices();
     }

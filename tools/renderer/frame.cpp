@@ -2,10 +2,30 @@
 
 #include <glm/gtc/matrix_inverse.hpp>
 
+#include <algorithm>
+#include <tuple>
+
 namespace gnomon::tools {
 
 VkViewport Shot::area() const {
     return viewport.value_or(VkViewport{0, 0, static_cast<float>(size.x), static_cast<float>(size.y), 0, 1});
+}
+
+glm::dvec3 Shot::eye() const {
+    return glm::inverse(view_from_world)[3];
+}
+
+bool Shot::sees_the_same(const Shot& other) const {
+    const auto all_of = [](const Shot& shot) {
+        const VkViewport area = shot.area();
+        return std::tuple(shot.size, shot.view_from_world, shot.clip_from_view, shot.jitter, shot.reversed,
+                          shot.depth_format, area.x, area.y, area.width, area.height, area.minDepth, area.maxDepth);
+    };
+    return all_of(*this) == all_of(other);
+}
+
+bool FrameRequest::has_local_lights() const {
+    return std::ranges::any_of(pose.lights, [](const Light& light) { return light.type != LightType::sun; });
 }
 
 Shot shot_of(const Camera& camera, glm::uvec2 size, const Bounds& scene) {

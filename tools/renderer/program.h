@@ -12,17 +12,29 @@ struct DescriptorSet {
     VkDescriptorSet handle = VK_NULL_HANDLE;
 };
 
-// One set of images, in the order of their bindings, and 128 bytes of push constants.
+// Triangles with no vertex buffers. The viewport, the scissor and the depth comparison are dynamic.
+struct GraphicsDesc {
+    std::span<const uint32_t> vertex;
+    std::span<const uint32_t> fragment;
+    uint32_t variant = 0; // the fragment shader's constant 0
+    std::span<const VkFormat> colors;
+    VkFormat depth = VK_FORMAT_UNDEFINED;
+    bool blends = false; // premultiplied colour over what is there, writing no depth
+};
+
+// One set of images, in the order of their bindings, then perhaps Gnomon's set, and 128 bytes of push constants.
 class Program {
 public:
-    Program(const Device& device, VkShaderStageFlags stages, std::vector<VkDescriptorType> images);
+    Program(const Device& device, VkShaderStageFlags stages, std::vector<VkDescriptorType> images,
+            VkDescriptorSetLayout shadows = VK_NULL_HANDLE);
 
     VkPipelineLayout layout() const { return layout_.get(); }
     Owned<VkShaderModule> module(std::span<const uint32_t> words) const;
-    Owned<VkPipeline> compute_pipeline(std::span<const uint32_t> words) const;
+    Owned<VkPipeline> compute_pipeline(std::span<const uint32_t> words, uint32_t variant = 0) const; // constant 0
+    Owned<VkPipeline> graphics_pipeline(const GraphicsDesc& desc) const;
     DescriptorSet set(std::span<const VkDescriptorImageInfo> images) const;
 
-    void bind(VkCommandBuffer commands, const DescriptorSet& set) const;
+    void bind(VkCommandBuffer commands, const DescriptorSet& set, VkDescriptorSet shadows = VK_NULL_HANDLE) const;
 
     template <typename Params>
     void push(VkCommandBuffer commands, const Params& params) const {

@@ -1,0 +1,37 @@
+#version 460
+#include "renderer/canvas.glsl"
+
+const float kExposure = 0.7;
+
+// Narkowicz, "ACES Filmic Tone Mapping Curve", then the sRGB transfer function.
+vec3 to_display(vec3 light) {
+    const vec3 x = light * kExposure;
+    const vec3 linear = clamp(x * (2.51 * x + 0.03) / (x * (2.43 * x + 0.59) + 0.14), 0, 1);
+    return mix(1.055 * pow(linear, vec3(1 / 2.4)) - 0.055, 12.92 * linear, lessThan(linear, vec3(0.0031308)));
+}
+
+// The 4 x 4 pixels round about sampled the fog at different depths, so their mean is smooth.
+vec4 gathered_fog(ivec2 pixel) {
+    const float own = fog_length(pixel);
+    vec4 sum = vec4(0);
+    float total = 0;
+    for (int i = 0; i < 16; ++i) {
+        const ivec2 other = pixel + ivec2(i & 3, i >> 2) - 1;
+        if (!is_on_canvas(other)) continue;
+        const float weight = 1 - smoothstep(0.1, 0.3, abs(fog_length(other) - own) / max(own, 1e-30));
+        sum += weight * imageLoad(fog, other);
+        total += weight;
+    }
+    return sum / total;
+}
+
+void main() {
+    const ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    if (!is_on_canvas(pixel)) return;
+    vec3 light = imageLoad(radiance, pixel).rgb;
+    if (lighting.fog_distance > 0) {
+        const vec4 air = gathered_fog(pixel);
+        light = light * air.a + air.rgb;
+    }
+    imageStore(picture, pixel, vec4(to_display(light), 1));
+}
