@@ -5,7 +5,7 @@
 
 void main() {
     const ivec2 texel = ivec2(gl_FragCoord.xy);
-    if (gl_HelperInvocation || is_empty(intersect(Rect(texel, texel), dirty_texels(kKind, draw.x)))) return;
+    if (is_empty(intersect(Rect(texel, texel), dirty_texels(kKind, draw.x)))) return;
     const uint target = destination_of(draw.x, texel >> kPageShift, draw.y).target;
     if (target == 0) return;
     count_texel(target, texel & kPageTexels - 1);
