@@ -25,10 +25,30 @@ vec4 gathered_fog(ivec2 pixel) {
     return sum / total;
 }
 
+// A local light that has a size shows as a ball with a halo.
+vec3 glow_at(ivec2 pixel) {
+    const bool sky = is_sky(pixel);
+    const vec3 offset = sky ? offset_at(pixel, 0.5) : offset_at(pixel);
+    const vec3 ray = ray_to(offset);
+    const vec3 start = offset - ray * dot(offset, ray);
+    vec3 sum = vec3(0);
+    for (uint i = 0; i < lighting.light_count; ++i) {
+        const ShadedLight light = light_number(i);
+        const float nearest = dot(light.place.xyz, ray);
+        const bool hidden =
+            nearest <= 0 || (!sky && nearest > dot(offset, ray)) || dot(ray, light.toward.xyz) < light.toward.w;
+        if (light.is_local == 0 || light.radius == 0 || hidden) continue;
+        const vec3 miss = start + nearest * ray - light.place.xyz;
+        const float falloff = light.radius / (dot(miss, miss) + light.radius * light.radius);
+        sum += light.color.rgb * (falloff * falloff);
+    }
+    return min(sum * FloatsAt(lighting.local_gain).at[0], 1000);
+}
+
 void main() {
     const ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     if (!is_on_canvas(pixel)) return;
-    vec3 light = imageLoad(radiance, pixel).rgb;
+    vec3 light = imageLoad(radiance, pixel).rgb + glow_at(pixel);
     if (lighting.fog_distance > 0) {
         const vec4 air = gathered_fog(pixel);
         light = light * air.a + air.rgb;

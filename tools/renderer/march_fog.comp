@@ -5,7 +5,8 @@
 
 #include "renderer/canvas.glsl"
 
-const float kOpticalDepth = 0.35; // of all of the fog's distance
+const float kOpticalDepth = 0.3; // of all of the fog's distance
+const float kAlbedo = 0.3;
 const int kSunSteps = 16;
 const int kLocalSteps = 4;
 const float kBayer[16] = {0, 8, 2, 10, 12, 4, 14, 6, 3, 11, 1, 9, 15, 7, 13, 5};
@@ -31,7 +32,7 @@ vec3 scattered_at(ShadedLight light, Ray ray, float distance) {
     const float visibility =
         gnomon_visibility_from_eye(lighting.camera, light.index, offset + lighting.from_shadow_eye.xyz, vec3(0));
     return arriving.strength *
-           (0.5 * visibility * phase * transmittance(distance) * kOpticalDepth / lighting.fog_distance);
+           (kAlbedo * visibility * phase * transmittance(distance) * kOpticalDepth / lighting.fog_distance);
 }
 
 // A sun's steps are equal in length. A local light's are equal in angle as it sees them, which puts them where it is
@@ -70,7 +71,7 @@ void main() {
                         (kBayer[(pixel.y & 3) * 4 + (pixel.x & 3)] + 0.5) / 16);
 
     const float clearness = transmittance(ray.reach);
-    vec3 sum = 0.3 * (1 - clearness) * ambient_light(vec3(0, 1, 0));
+    vec3 sum = kAlbedo * (1 - clearness) * ambient_light(vec3(0, 1, 0));
     for (uint i = 0; i < lighting.light_count; ++i) sum += scattered(light_number(i), ray);
     imageStore(fog, pixel, vec4(min(sum, 1000), clearness));
 }

@@ -8,6 +8,7 @@
 #include "shaders/unpack_masks.h"
 
 #include <algorithm>
+#include <numbers>
 
 namespace gnomon::tools {
 namespace {
@@ -15,6 +16,7 @@ namespace {
 constexpr VkDescriptorType kSampled = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
 constexpr VkDescriptorType kStored = VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
 
+constexpr float kUnmeteredGain = 1 / std::numbers::pi_v<float>; // from irradiance to a white surface's radiance
 constexpr float kGlassBias = 1;
 constexpr float kFogBias = 3;
 
@@ -106,7 +108,7 @@ Lighting Shading::lighting_of(const FrameRequest& request, const Target& target,
             .from_shadow_eye = glm::vec4(target.observes ? eye.position - request.shots[0].eye() : glm::dvec3(0), 0),
             .lights = arena.push(std::as_bytes(std::span(lights))).address,
             .light_of_index = arena.push(std::as_bytes(std::span(light_of_index))).address,
-            .local_gain = push_one(arena, 1.0F),
+            .local_gain = push_one(arena, kUnmeteredGain),
             .light_count = static_cast<uint32_t>(lights.size()),
             .masked_count = static_cast<uint32_t>(others - lights.begin()),
             .camera = shadows_.camera_index(shot),
