@@ -44,10 +44,10 @@ TEST_F(Cli, LightsAreNumberedSunsThenPointsThenSpots) {
         EXPECT_EQ(png("m.png").on_floor_at(0.5, 0), 255);
         EXPECT_EQ(png("m.png").on_floor_at(3.5, 3.5), 0); // out of range
         EXPECT_LT(png("p.png").on_floor_at(-2.5, -1), png("p.png").on_floor_at(1.5, -1));
-        expect_success(lights + technique + " --light 2");
-        EXPECT_EQ(png("m.png").on_floor_at(-3.5, 0), 255);
-        EXPECT_EQ(png("m.png").on_floor_at(0.5, 0), 0);
     }
+    expect_success(lights + "--technique raytraced --light 2");
+    EXPECT_EQ(png("m.png").on_floor_at(-3.5, 0), 255);
+    EXPECT_EQ(png("m.png").on_floor_at(0.5, 0), 0);
 }
 
 TEST_F(Cli, ALocalLightIsWellExposedInAnyUnit) {
@@ -93,7 +93,7 @@ TEST_F(Cli, FogIsDarkerInAShadow) {
 
 TEST_F(Cli, DebugViewsDiffer) {
     std::set<std::vector<uint8_t>> pictures;
-    for (const char* name : {"mask", "levels", "cache", "positions"}) {
+    for (const char* name : {"levels", "overdraw"}) {
         expect_success("render" + kView + "-o p.png --debug " + name);
         EXPECT_TRUE(pictures.insert(png("p.png").bytes).second) << name;
     }

@@ -21,7 +21,7 @@ protected:
 
     void start(const std::string& arguments) {
         const std::string line =
-            "cd '" + here.string() + "' && timeout 300 '" GNOMON_PROGRAM "' view " + arguments + " 2>&1";
+            "cd '" + here.string() + "' && timeout 120 '" GNOMON_PROGRAM "' view " + arguments + " 2>&1";
         program_ = popen(line.c_str(), "r");
         act("search --sync --onlyvisible --name ^Gnomon$ windowmove 0 0 windowfocus --sync");
     }

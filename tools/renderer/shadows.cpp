@@ -55,10 +55,11 @@ GnomonLightDesc light_desc(const Light& light, const LightOptions& options, glm:
 }
 
 GnomonFrameDesc frame_desc(const FrameRequest& frame) {
+    const bool counts = frame.count_texels || (frame.debug && frame.debug->view == GNOMON_DEBUG_OVERDRAW);
     const auto flag = [](bool wanted, uint32_t bit) { return wanted ? bit : 0; };
     return {.size = sizeof(GnomonFrameDesc),
             .flags = GNOMON_FRAME_TIMED | flag(frame.no_cache, GNOMON_FRAME_NO_CACHE) |
-                     flag(frame.noisy, GNOMON_FRAME_NOISY) | flag(frame.count_texels, GNOMON_FRAME_COUNT_TEXELS) |
+                     flag(frame.noisy, GNOMON_FRAME_NOISY) | flag(counts, GNOMON_FRAME_COUNT_TEXELS) |
                      flag(frame.no_lod, GNOMON_FRAME_NO_LOD) | flag(frame.no_occlusion, GNOMON_FRAME_NO_OCCLUSION),
             .page_budget = frame.page_budget,
             .raster = frame.raster,

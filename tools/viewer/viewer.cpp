@@ -99,13 +99,15 @@ private:
     // Returns whether anything is going on.
     bool obey(const Input& input, double seconds) {
         const ImGuiIO& widgets = ImGui::GetIO();
+        // The flag alone stays set for a frame after the field has let go.
+        const bool types = widgets.WantTextInput && ImGui::IsAnyItemActive();
         bool busy = visit_->plays || !input.keys.empty() || input.dropped || ImGui::IsAnyMouseDown() ||
                     widgets.MouseDelta.x != 0 || widgets.MouseDelta.y != 0 || window_.size() != visit_->options.size;
         if (input.dropped) desk_.opens = input.dropped;
         if (!widgets.WantCaptureMouse) drag(input, *visit_);
         // Read even while text is typed, so that its letters do not stick and fly the camera afterwards.
-        busy = fly(window_, widgets.WantTextInput ? 0 : std::min(seconds, kLongestStep), *visit_) || busy;
-        if (!widgets.WantTextInput) {
+        busy = fly(window_, types ? 0 : std::min(seconds, kLongestStep), *visit_) || busy;
+        if (!types) {
             for (const int key : input.keys) press(key, *visit_, desk_);
         }
         if (const double end = duration(visit_->stage.scene()); visit_->plays && end > 0)
