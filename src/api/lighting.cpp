@@ -98,7 +98,7 @@ Census Lighting::assign_maps() noexcept {
     return census;
 }
 
-void Lighting::begin_frame(std::span<Light> records) noexcept {
+void Lighting::begin_frame(std::span<LightRecord> records) noexcept {
     uint32_t filled = 0;
     lights_.for_each([&](GnomonLight light, Entry& entry) {
         // A light that changes in two frames running will most likely change in the next.

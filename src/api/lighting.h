@@ -45,7 +45,7 @@ public:
 
     // A clipmap keeps its number, and so its cached pages, for as long as its camera and its light exist.
     Census assign_maps() noexcept;
-    void begin_frame(std::span<Light> records) noexcept;
+    void begin_frame(std::span<LightRecord> records) noexcept;
 
     std::span<const SunMap> sun_maps() const { return std::span(sun_maps_).first(sun_map_count_); }
     CameraState& camera(GnomonCamera handle) { return cameras_.get(handle, "camera"); }
@@ -57,7 +57,7 @@ public:
 private:
     struct Entry {
         LightModel model;
-        Light record;
+        LightRecord record;
         bool changed = false; // since the last frame began
         bool changed_before = false;
         uint32_t variant = kNoLight;

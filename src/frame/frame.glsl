@@ -11,7 +11,7 @@
 layout(set = kLookUpSet, binding = kFrameBinding, std430) GNOMON_ACCESS buffer Frame {
     CameraRecord cameras[kMaxCameras];
     FrameState frame;
-    Light lights[];
+    LightRecord lights[];
 };
 
 layout(buffer_reference, std430, buffer_reference_align = 4) buffer TileAt {

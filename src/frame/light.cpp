@@ -52,7 +52,7 @@ double LightModel::texel_scale() const {
     return kWidestTexel * std::exp2(resolution_bias);
 }
 
-Light LightModel::record() const {
+LightRecord LightModel::record() const {
     const dmat3 rows = glm::transpose(light_from_world());
     const SplitPosition position = split(shape.position);
     const bool one_face = shape.half_angle < kWidestOneFaceCone;

@@ -21,7 +21,7 @@ struct LightModel {
     };
 
     Shape shape;
-    float size = 0; // as in Light
+    float size = 0; // as in LightRecord
     float resolution_bias = 0;
     GnomonCascadeDesc cascades{};
     uint32_t epoch = 0; // never the same for two lights, or for two shapes of one
@@ -29,10 +29,10 @@ struct LightModel {
     bool is_sun() const { return shape.kind != kLocalLight; }
     bool has_cascades() const { return shape.kind == kCascadeSun || shape.kind == kVarianceSun; }
     glm::dmat3 light_from_world() const;
-    double texel_scale() const; // as in Light
+    double texel_scale() const; // as in LightRecord
 
     // Without its flags and its number among the suns.
-    Light record() const;
+    LightRecord record() const;
 };
 
 // The descriptions' defaults must be filled in.

@@ -19,7 +19,7 @@ const uint kVarianceSun = 3;
 const uint kLocalLight = 4;
 const uint kLightKinds = 5;
 
-struct Light {
+struct LightRecord {
     vec4 rows[3];      // light_from_world, with z toward a sun or along a spot; w: the position's nearest floats
     vec4 position_low; // the rest of it; w: the range
     uint kind;
@@ -134,7 +134,7 @@ struct Anchor {
 };
 
 #ifdef __cplusplus
-static_assert(sizeof(Light) == 112 && sizeof(CameraRecord) == 384 && sizeof(CameraParams) == 120);
+static_assert(sizeof(LightRecord) == 112 && sizeof(CameraRecord) == 384 && sizeof(CameraParams) == 120);
 static_assert(sizeof(CascadeSet) == 176 && sizeof(FrameState) % 16 == 0);
 } // namespace gnomon
 #endif

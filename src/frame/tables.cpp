@@ -13,7 +13,7 @@ static_assert(kMaxCameras == GNOMON_MAX_CAMERAS && kMaxSunMaps == GNOMON_MAX_SUN
 constexpr VkDeviceSize kStateStart = kMaxCameras * sizeof(CameraRecord);
 
 VkDeviceSize state_bytes(uint32_t light_count) {
-    return sizeof(FrameState) + light_count * sizeof(Light);
+    return sizeof(FrameState) + light_count * sizeof(LightRecord);
 }
 
 } // namespace
@@ -35,10 +35,10 @@ VkDeviceSize FrameTables::prepare(gpu::Tables& tables, uint32_t light_count) con
     return state_bytes(light_count);
 }
 
-std::span<Light> FrameTables::begin_frame(const FrameState& state) noexcept {
+std::span<LightRecord> FrameTables::begin_frame(const FrameState& state) noexcept {
     staged_ = frames_.take_arguments(state_bytes(state.light_count));
     std::memcpy(staged_.mapped, &state, sizeof state);
-    return {reinterpret_cast<Light*>(staged_.mapped + sizeof state), state.light_count};
+    return {reinterpret_cast<LightRecord*>(staged_.mapped + sizeof state), state.light_count};
 }
 
 void FrameTables::start(gpu::Commands& commands) {

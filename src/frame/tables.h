@@ -21,7 +21,7 @@ public:
     VkDeviceSize prepare(gpu::Tables& tables, uint32_t light_count) const;
 
     // Returns the lights, for the caller to fill.
-    std::span<Light> begin_frame(const FrameState& state) noexcept;
+    std::span<LightRecord> begin_frame(const FrameState& state) noexcept;
     void discard_frame() noexcept { initialised_ = false; }
 
     // Both record copies, for the caller's barriers to go round.
