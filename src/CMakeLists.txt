@@ -8,8 +8,16 @@ add_library(gnomon
     api/lighting.cpp
     filter/resolver.cpp
     geometry/clusters.cpp
+    geometry/collapse.cpp
+    geometry/deviation.cpp
+    geometry/group.cpp
+    geometry/hierarchy.cpp
     geometry/instances.cpp
+    geometry/islands.cpp
     geometry/meshes.cpp
+    geometry/packing.cpp
+    geometry/split.cpp
+    geometry/triangles.cpp
     gpu/commands.cpp
     gpu/device.cpp
     gpu/frames.cpp

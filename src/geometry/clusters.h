@@ -12,7 +12,8 @@ namespace gnomon {
 struct ClusteredMesh {
     std::vector<uint32_t> words; // as geometry/records.h lays it out, with a blank header
     uint32_t cluster_count = 0;
-    Bounds bounds;
+    Bounds bounds; // of every level
+    float position_error = 0;
     bool has_uvs = false;
     bool deforms = false;
 };

@@ -43,13 +43,27 @@ struct LodSpheres {
     vec4 coarser;
 };
 
-// Offsets count 4-byte words from the mesh's header. Each cluster has its own copy of its vertices.
+// Offsets count 4-byte words from the mesh's header. Each cluster has its own copy of its vertices, as whole steps from
+// its corner on a grid that the mesh shares, in as many bits as each axis needs. A step is a power of two, so decoding
+// never rounds and neighbours agree. Where the step is 0 the vertices are floats.
 struct Cluster {
-    uint positions; // three floats a vertex, then a word a triangle: three 8-bit vertex numbers
-    uint uvs;       // two floats a vertex
+    vec4 grid;      // xyz: the corner; w: the step
+    uint triangles; // three vertex numbers each; the positions start at the next whole word
+    uint uvs;       // a UvGrid, and then the UVs
     uint sources;   // for each vertex, its number in the host's geometry
-    uint counts;    // vertices | triangles << 16
+    uint sizes;     // vertices | triangles << 8 | the widths of x, y and z << 16
 };
+
+struct UvGrid {
+    float u;
+    float v;
+    float step;
+    uint widths;
+};
+
+const uint kCornerBits = 7;
+const uint kWidthBits = 5;
+const uint kMeshPaddingWords = 3; // a shader reads whole words, some of them past the bits that it wants
 
 const uint kWrapRepeat = 0;
 const uint kWrapMirror = 1;
@@ -97,7 +111,8 @@ struct ListParams {
 
 #ifdef __cplusplus
 static_assert(sizeof(MeshHeader) == kMeshHeaderBytes && sizeof(LodSpheres) == 32 && sizeof(Box) == 32 &&
-              sizeof(Cluster) == 16 && sizeof(Instance) == 144);
+              sizeof(Cluster) == 32 && sizeof(Instance) == 144);
+static_assert(kClusterVertices <= 1 << kCornerBits && kClusterTriangles < 256, "a Cluster must hold its sizes");
 } // namespace gnomon
 #endif
 

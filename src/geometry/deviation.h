@@ -1,0 +1,15 @@
+// Measures how far a simplified surface is from the host's. Quadrics only rank collapses: they know nothing of earlier
+// levels, and their planes have no edges.
+#pragma once
+
+#include "geometry/group.h"
+
+namespace gnomon::lod {
+
+double squared_distance_to_triangle(Point point, Point a, Point b, Point c);
+
+// The greatest distance from a witness to the group's triangles, or `at_least`. Moves each witness to a corner of a
+// triangle that is left, and keeps only the furthest few of each triangle, so that the whole build stays linear.
+double measure_deviation(Group& group, double at_least);
+
+} // namespace gnomon::lod
