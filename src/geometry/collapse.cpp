@@ -11,7 +11,8 @@ namespace {
 
 // A point gathers a dozen planes or more, so the root of their sum overstates the distance. Planes are not weighted by
 // area, or the narrow rim of a plank would count for nothing.
-constexpr double kCostPerRootQuadric = 0.3;
+constexpr double kCostPerRootQuadric = 0.25;
+constexpr double kWitnessWeight = 0.6;
 // Another mesh may meet this one at its border, and light would come through the gap.
 constexpr double kBorderWeight = 5;
 // Among free collapses, short edges go first, which keeps fans small.
@@ -37,34 +38,66 @@ Collapser::Collapser(Group& group, std::vector<double> limits, bool has_uvs)
       has_uvs_(has_uvs),
       origin_(0.5 * (group.bounds.low + group.bounds.high)),
       noise_(2e-7 * (glm::length(origin_) + glm::distance(group.bounds.low, group.bounds.high))),
-      states_(group.points.size()) {
+      states_(group.points.size()),
+      queue_(group.corners.size()) {
     add_planes();
     add_edges();
 }
 
 void Collapser::add_planes() {
+    std::vector<Point> normals(group_.removed.size());
     for (uint32_t first = 0; first < group_.corners.size(); first += 3) {
         const Point a = group_.position_at(first);
-        const Point normal = plane_normal(group_.position_at(first + 1) - a, group_.position_at(first + 2) - a);
-        const Quadric plane = Quadric::of_plane(normal, a - origin_);
+        normals[first / 3] = plane_normal(group_.position_at(first + 1) - a, group_.position_at(first + 2) - a);
+        const Quadric plane = Quadric::of_plane(normals[first / 3], a - origin_);
         for (uint32_t corner = first; corner < first + 3; ++corner)
             states_[group_.corners[corner].point].quadric += plane;
     }
+    // These draw the surface back to the host's, from which earlier levels have let it drift.
+    for (const Witness& witness : group_.witnesses) {
+        states_[group_.corners[witness.corner].point].quadric +=
+            Quadric::of_plane(kWitnessWeight * normals[witness.corner / 3], Point(witness.position) - origin_);
+    }
 }
 
-// An edge with one triangle gets a plane at right angles to it, which holds the outline.
+// A plane at right angles to the triangle holds the outline.
+void Collapser::add_border(Edge edge, uint32_t third) {
+    const Point start = group_.points[edge.from].position;
+    const Point along = group_.points[edge.to].position - start;
+    const Point outward = glm::cross(along, glm::cross(along, group_.points[third].position - start));
+    const double length = glm::length(outward);
+    const Quadric plane = Quadric::of_plane(outward * (length > 0 ? kBorderWeight / length : 0), start - origin_);
+    for (const uint32_t end : {edge.from, edge.to}) {
+        states_[end].quadric += plane;
+        states_[end].on_border = true;
+    }
+}
+
+// Whether two triangles on an edge lie back to back, as at the rim of a sheet with two sides.
+bool Collapser::is_fold(Edge edge, uint32_t third, uint32_t other_third) const {
+    const Point start = group_.points[edge.from].position;
+    const Point along = group_.points[edge.to].position - start;
+    const Point one = glm::cross(along, group_.points[third].position - start);
+    const Point other = glm::cross(along, group_.points[other_third].position - start);
+    const double agreement = glm::dot(one, other);
+    return agreement * std::abs(agreement) >= 0.95 * squared(one) * squared(other);
+}
+
 void Collapser::add_edges() {
     std::vector<Edge> edges;
     edges.reserve(group_.corners.size());
-    std::vector<uint32_t> only_third(states_.size());
+    std::vector<uint32_t> border_third(states_.size());
     for (uint32_t from = 0; from < states_.size(); ++from) {
         const size_t first = edges.size();
         ++visit_;
         const auto meet = [&](uint32_t to, uint32_t third) {
-            if (to < from) return;
-            const bool is_new = std::exchange(states_[to].visit, visit_) != visit_;
-            only_third[to] = is_new ? third : kNone;
-            if (is_new) edges.push_back({from, to});
+            if (to < from || (group_.points[from].locked && group_.points[to].locked)) return;
+            if (std::exchange(states_[to].visit, visit_) != visit_) {
+                edges.push_back({from, to});
+                border_third[to] = third;
+            } else if (border_third[to] != kNone && !is_fold({from, to}, third, border_third[to])) {
+                border_third[to] = kNone;
+            }
         };
         group_.for_corners_at(from, [&](uint32_t corner) {
             const uint32_t next = group_.corners[next_corner(corner)].point;
@@ -73,16 +106,7 @@ void Collapser::add_edges() {
             meet(previous, next);
         });
         for (const Edge edge : std::span(edges).subspan(first)) {
-            if (only_third[edge.to] == kNone || (group_.points[from].locked && group_.points[edge.to].locked)) continue;
-            const Point start = group_.points[from].position;
-            const Point along = group_.points[edge.to].position - start;
-            const Point outward = glm::cross(along, glm::cross(along, group_.points[only_third[edge.to]].position - start));
-            const double length = glm::length(outward);
-            for (const uint32_t end : {from, edge.to}) {
-                if (length > 0)
-                    states_[end].quadric += Quadric::of_plane(outward * (kBorderWeight / length), start - origin_);
-                states_[end].on_border = true;
-            }
+            if (border_third[edge.to] != kNone) add_border(edge, border_third[edge.to]);
         }
     }
     for (const Edge edge : edges) offer(edge, plan(edge).cost);
@@ -144,7 +168,9 @@ double Collapser::tearing_cost(Edge edge) {
     const auto neighbours = [&](uint32_t corner) {
         return std::array{group_.corners[next_corner(corner)].point, group_.corners[previous_corner(corner)].point};
     };
-    bool tears = going_.size() > 1 && states_[edge.from].on_border && states_[edge.to].on_border;
+    const auto third = [&](uint32_t corner) { return neighbours(corner)[neighbours(corner)[0] == edge.to ? 1 : 0]; };
+    bool tears = going_.size() > 1 && states_[edge.from].on_border && states_[edge.to].on_border &&
+                 !is_fold(edge, third(going_[0]), third(going_[1]));
     for (const uint32_t corner : going_) {
         for (const uint32_t point : neighbours(corner)) states_[point].visit = visit_;
     }
@@ -172,6 +198,8 @@ double Collapser::shape_cost(const Plan& plan, double allowed) const {
     const Point from = group_.points[plan.edge.from].position;
     const Point to = group_.points[plan.edge.to].position;
     double worst = 0;
+    bool is_smooth = !states_[plan.edge.from].on_border && !states_[plan.edge.to].on_border;
+    Point first(0);
     for (const uint32_t corner : staying_) {
         const Point next = group_.position_at(next_corner(corner));
         const Point opposite = group_.position_at(previous_corner(corner)) - next;
@@ -180,7 +208,10 @@ double Collapser::shape_cost(const Plan& plan, double allowed) const {
         const double agreement = glm::dot(before, after);
         if (agreement * std::abs(agreement) <= 0.04 * squared(before) * squared(after) && before != Point(0))
             worst = squared(to - from);
+        if (corner == staying_[0]) first = before;
+        is_smooth = is_smooth && glm::dot(before, first) > 0;
     }
+    if (is_smooth) return std::sqrt(worst);
     for (const Point end : {from, to}) {
         double nearest = squared(end - plan.position);
         for (size_t i = 0; i < staying_.size() && nearest > allowed * allowed; ++i) {

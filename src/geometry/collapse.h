@@ -47,6 +47,8 @@ private:
     };
 
     void add_planes();
+    void add_border(Edge edge, uint32_t third);
+    bool is_fold(Edge edge, uint32_t third, uint32_t other_third) const;
     void add_edges();
     Plan plan(Edge edge) const;
     void offer(Edge edge, double cost);

@@ -12,6 +12,8 @@ namespace gnomon::lod {
 template <typename Value>
 class CostQueue {
 public:
+    explicit CostQueue(size_t expected_pushes) { entries_.reserve(expected_pushes); }
+
     // A cost under that of the last value popped counts as equal to it.
     void push(double cost, Value value) {
         const auto bits = std::bit_cast<uint32_t>(static_cast<float>(std::min(cost, 1e38)));

@@ -7,7 +7,7 @@
 namespace gnomon::lod {
 namespace {
 
-constexpr size_t kWitnessesPerTriangle = 3;
+constexpr size_t kWitnessesPerTriangle = 2;
 
 double squared_distance_to_edge(Point from_start, Point edge) {
     const double along = glm::dot(from_start, edge);
@@ -28,18 +28,26 @@ struct Nearest {
 };
 
 // Widens the search only while the answer is over `enough`, which is squared too.
-Nearest find_nearest(const Group& group, Point point, uint32_t start, double enough) {
+Nearest find_nearest(const Group& group, const Witness& witness, uint32_t start, double enough) {
+    const Point point = witness.position;
     Nearest nearest;
+    const auto is_settled = [&] { return nearest.squared_distance <= 0.2 * enough; };
     const auto look_round = [&](uint32_t centre) {
-        group.for_corners_at(centre, [&](uint32_t corner) { nearest.consider(group, point, corner / 3); });
+        group.any_corner_at(centre, [&](uint32_t corner) {
+            nearest.consider(group, point, corner / 3);
+            return is_settled();
+        });
     };
-    look_round(start);
+    if (!group.removed[witness.corner / 3]) nearest.consider(group, point, witness.corner / 3);
+    if (!is_settled()) look_round(start);
     for (uint32_t last = kNone; nearest.squared_distance > enough && nearest.triangle != last;) {
         last = nearest.triangle;
         for (uint32_t corner = 3 * last; corner < 3 * last + 3; ++corner) {
             if (group.corners[corner].point != start) look_round(group.corners[corner].point);
         }
     }
+    // A walk cannot cross to another sheet. A rise that small is not worth a look at every triangle.
+    if (nearest.squared_distance <= 1.2 * enough) return nearest;
     for (uint32_t triangle = 0; nearest.squared_distance > enough && triangle < group.removed.size(); ++triangle) {
         if (group.removed[triangle]) continue;
         const Point a = group.position_at(3 * triangle);
@@ -89,7 +97,7 @@ double measure_deviation(Group& group, double at_least) {
     for (uint32_t i = 0; i < group.witnesses.size(); ++i) {
         Witness& witness = group.witnesses[i];
         const uint32_t start = group.merged.find(group.corners[witness.corner].point);
-        const Nearest nearest = find_nearest(group, witness.position, start, worst);
+        const Nearest nearest = find_nearest(group, witness, start, worst);
         worst = std::max(worst, nearest.squared_distance);
         witness.corner = nearest_corner(group, witness.position, nearest.triangle);
         Kept& least = *std::ranges::min_element(kept[nearest.triangle], {}, &Kept::squared_distance);

@@ -9,6 +9,7 @@ Group gather_group(const std::vector<LooseCluster>& clusters, std::span<const It
     Group group;
     group.points.reserve(members.size() * kClusterVertices);
     group.corners.reserve(members.size() * kClusterTriangles * 3);
+    group.witnesses.reserve(members.size() * kClusterTriangles * 2);
     for (const Item& member : members) {
         const LooseCluster& cluster = clusters[member.index];
         std::array<uint32_t, kClusterVertices> points{};

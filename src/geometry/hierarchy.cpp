@@ -16,32 +16,41 @@ constexpr size_t kGroupClusters = 32;
 constexpr size_t kRootTriangles = 32;
 // A level that keeps more of the triangles is not worth its memory.
 constexpr double kMostKept = 0.8;
+// Lower gives more levels, and so fewer triangles at a given error, for more time and memory.
+constexpr double kSteepestRise = 1.7;
 // Leaves room for every error to stay under kNoCoarser.
 constexpr double kFurthestSimplified = 1e27;
 
-// Removes about half of the triangles, and returns the error.
-double simplify(Group& group, double inherited_error, bool has_uvs, const Bounds& room) {
-    const size_t before = group.triangle_count;
-    const size_t half = before / 2;
+void remove_about_half(Group& group, Collapser& collapser, Islands& islands, double inherited_error) {
+    const size_t half = group.triangle_count / 2;
     const size_t target = half > size_t{4} * kClusterTriangles ? half - half % kClusterTriangles : half;
-    Islands islands(group);
-    Collapser collapser(group, islands.collapse_limits(), has_uvs);
-    for (double allowed = std::max(collapser.noise(), 0.25 * inherited_error);;) {
+    const size_t worthwhile = group.triangle_count * 7 / 10;
+    // Up to here the error is paid for already.
+    double free_cost = std::max(collapser.noise(), 0.7 * inherited_error);
+    double usual_cost = 0.5 * inherited_error;
+    for (;;) {
         const double cost = std::min(collapser.next_cost(), islands.next_cost());
-        if (std::isinf(cost)) break;
-        if (cost > allowed) {
-            if (group.triangle_count <= target) break;
+        if (std::isinf(cost)) return;
+        if (cost > free_cost) {
+            if (group.triangle_count > worthwhile) usual_cost = std::max(usual_cost, cost);
             // What came cheaply gets a level of its own, so that it does not wait for a far greater error.
-            const double paid = std::max({collapser.worst_cost(), islands.worst_cost(), 0.5 * inherited_error});
-            if (4 * group.triangle_count <= 3 * before && cost > 4 * paid) break;
+            if (group.triangle_count <= target || cost > kSteepestRise * usual_cost) return;
         }
         if (cost < islands.next_cost()) {
             collapser.try_next();
         } else {
-            if (group.triangle_count > target) allowed = std::max(allowed, 1.25 * cost);
+            if (group.triangle_count > target) free_cost = std::max(free_cost, 1.25 * cost);
             islands.thin_next();
         }
     }
+}
+
+// Returns the error, or kNoCoarser if too little came of it.
+double simplify(Group& group, double inherited_error, bool has_uvs, const Bounds& room) {
+    const size_t before = group.triangle_count;
+    Islands islands(group);
+    Collapser collapser(group, islands.collapse_limits(), has_uvs);
+    remove_about_half(group, collapser, islands, inherited_error);
     if (static_cast<double>(group.triangle_count) > kMostKept * static_cast<double>(before)) return kNoCoarser;
 
     // Witnesses show where surface was lost, but only the costs show where it was added.

@@ -10,6 +10,8 @@ namespace {
 
 // Cards share no vertices, so halving them would take more memory than all the levels of a smooth mesh.
 constexpr size_t kFlockSize = 3;
+// An island with more has triangles to spare, however thin it is.
+constexpr uint32_t kMostPlainTriangles = 48;
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 } // namespace
@@ -44,6 +46,7 @@ void Islands::measure_islands() {
         const Point b = group_.position_at(i + 1);
         const Point c = group_.position_at(i + 2);
         const double area = 0.5 * glm::length(glm::cross(b - a, c - a));
+        ++island.triangles;
         island.area += area;
         island.centre += (a + b + c) * (area / 3);
     }
@@ -104,9 +107,11 @@ std::vector<double> Islands::collapse_limits() const {
     std::vector<double> limits(group_.points.size(), kInfinity);
     for (size_t point = 0; point < limits.size(); ++point) {
         const Island& island = islands_[island_of_[point]];
+        if (island.locked || island.radius == 0) continue;
         // Area over radius is a measure of a long part's thickness.
-        if (!island.locked && island.radius > 0)
-            limits[point] = std::min(0.15 * island.radius, 0.03 * island.area / island.radius);
+        limits[point] = island.triangles > kMostPlainTriangles
+                            ? 0.5 * island.radius
+                            : std::min(0.15 * island.radius, 0.03 * island.area / island.radius);
     }
     return limits;
 }
@@ -135,13 +140,14 @@ void Islands::drop_witnesses() {
 
 void Islands::grow(const Bounds& room) {
     if (thinned_ == 0) return;
+    const double margin = 0.03 * glm::distance(room.low, room.high);
     const auto grown = [&](uint32_t point, Point position) {
         const Island& island = islands_[island_of_[point]];
         if (island.growth == 1) return position;
         const auto scaled = [&](Point p) { return island.centre + (p - island.centre) * island.growth; };
         const Point under = glm::max(room.low - scaled(island.bounds.low), 0.0);
         const Point over = glm::max(scaled(island.bounds.high) - room.high, 0.0);
-        return scaled(position) + under - over;
+        return glm::clamp(scaled(position) + under - over, room.low - margin, room.high + margin);
     };
     for (uint32_t point = 0; point < group_.points.size(); ++point)
         group_.points[point].position = grown(point, group_.points[point].position);

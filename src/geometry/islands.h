@@ -23,7 +23,7 @@ public:
     // Of the islands that were removed.
     void drop_witnesses();
 
-    // Grows those that stayed, keeping them inside `room` where they fit.
+    // Grows those that stayed, but hardly beyond `room`: every instance is culled by the bounds of all its levels.
     void grow(const Bounds& room);
 
 private:
@@ -32,6 +32,7 @@ private:
         Point centre{0}; // of its area
         double area = 0;
         double radius = 0;
+        uint32_t triangles = 0;
         uint32_t first_point = kNone;
         bool locked = false;
         bool removed = false;

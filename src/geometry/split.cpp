@@ -8,8 +8,8 @@ namespace {
 constexpr uint32_t kMostBundledTriangles = 32;
 // Longer runs are cut by their triangles alone, which saves counting their vertices.
 constexpr size_t kMostCountedTriangles = 2048;
-// Under the limit, since both halves get the vertices on a cut.
-constexpr size_t kPlannedVertices = kClusterVertices - 10;
+// In each cluster, since both halves get the vertices on a cut, unless it runs between islands.
+constexpr size_t kSpareVertices = 10;
 
 // An item for each triangle. Those of a small island share a centre and a bundle.
 std::vector<Item> triangle_items(const Triangles& mesh) {
@@ -44,7 +44,8 @@ public:
     void split(std::span<Item> items, std::vector<std::span<Item>>& runs) {
         size_t parts = (items.size() + kClusterTriangles - 1) / kClusterTriangles;
         const size_t vertices = items.size() <= kMostCountedTriangles ? count_vertices(items) : 0;
-        if (vertices > kClusterVertices) parts = std::max(parts, (vertices + kPlannedVertices - 1) / kPlannedVertices);
+        const size_t planned = kClusterVertices - (!items.empty() && items[0].bundle != kNone ? 2 : kSpareVertices);
+        if (vertices > kClusterVertices) parts = std::max(parts, (vertices + planned - 1) / planned);
         if (parts == 1) runs.push_back(items);
         if (parts <= 1) return;
 
@@ -62,11 +63,11 @@ public:
     LooseCluster cluster_of(std::span<const Item> items) {
         LooseCluster cluster;
         cluster.vertices.reserve(count_vertices(items));
-        cluster.corners.reserve(3 * items.size());
+        cluster.corners.resize(3 * items.size());
+        uint8_t* corner = cluster.corners.data();
         for (const Item& item : items) {
             for (const uint32_t vertex : corners_of(item)) {
-                const uint8_t number = marks_[vertex].number;
-                cluster.corners.push_back(number);
+                const uint8_t number = *corner++ = marks_[vertex].number;
                 if (number < cluster.vertices.size()) continue;
                 cluster.vertices.push_back(mesh_.vertices[vertex]);
                 cluster.bounds.add(mesh_.vertices[vertex].position);
@@ -117,6 +118,7 @@ std::vector<LooseCluster> split_into_clusters(const Triangles& mesh, const std::
         auto home = static_cast<uint32_t>(clusters.size() * kClusterTriangles);
         for (const Item& item : run) homes[item.index] = home++;
         clusters.push_back(splitter.cluster_of(run));
+        clusters.back().witnesses.reserve(witnesses.size() / runs.size() * 5 / 4);
     }
     for (const Witness& witness : witnesses) {
         const uint32_t home = homes[witness.corner / 3];
