@@ -1,6 +1,7 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
+add_subdirectory(geometry)
 add_subdirectory(library)
 add_subdirectory(fuzz)
 add_subdirectory(tools)

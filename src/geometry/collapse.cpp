@@ -198,8 +198,6 @@ double Collapser::shape_cost(const Plan& plan, double allowed) const {
     const Point from = group_.points[plan.edge.from].position;
     const Point to = group_.points[plan.edge.to].position;
     double worst = 0;
-    bool is_smooth = !states_[plan.edge.from].on_border && !states_[plan.edge.to].on_border;
-    Point first(0);
     for (const uint32_t corner : staying_) {
         const Point next = group_.position_at(next_corner(corner));
         const Point opposite = group_.position_at(previous_corner(corner)) - next;
@@ -208,17 +206,17 @@ double Collapser::shape_cost(const Plan& plan, double allowed) const {
         const double agreement = glm::dot(before, after);
         if (agreement * std::abs(agreement) <= 0.04 * squared(before) * squared(after) && before != Point(0))
             worst = squared(to - from);
-        if (corner == staying_[0]) first = before;
-        is_smooth = is_smooth && glm::dot(before, first) > 0;
     }
-    if (is_smooth) return std::sqrt(worst);
     for (const Point end : {from, to}) {
-        double nearest = squared(end - plan.position);
+        const Point offset = end - plan.position;
+        double nearest = squared(offset);
         for (size_t i = 0; i < staying_.size() && nearest > allowed * allowed; ++i) {
             const uint32_t corner = staying_[end == from ? i : staying_.size() - 1 - i];
-            nearest = std::min(nearest,
-                               squared_distance_to_triangle(end, plan.position, group_.position_at(next_corner(corner)),
-                                                            group_.position_at(previous_corner(corner))));
+            const Point next = group_.position_at(next_corner(corner));
+            const Point previous = group_.position_at(previous_corner(corner));
+            if (glm::dot(offset, next - plan.position) <= 0 && glm::dot(offset, previous - plan.position) <= 0)
+                continue;
+            nearest = std::min(nearest, squared_distance_to_triangle(end, plan.position, next, previous));
         }
         if (nearest > allowed * allowed) worst = std::max(worst, nearest);
     }

@@ -17,7 +17,7 @@ constexpr size_t kRootTriangles = 32;
 // A level that keeps more of the triangles is not worth its memory.
 constexpr double kMostKept = 0.8;
 // Lower gives more levels, and so fewer triangles at a given error, for more time and memory.
-constexpr double kSteepestRise = 1.7;
+constexpr double kSteepestRise = 1.8;
 // Leaves room for every error to stay under kNoCoarser.
 constexpr double kFurthestSimplified = 1e27;
 
@@ -54,8 +54,8 @@ double simplify(Group& group, double inherited_error, bool has_uvs, const Bounds
     if (static_cast<double>(group.triangle_count) > kMostKept * static_cast<double>(before)) return kNoCoarser;
 
     // Witnesses show where surface was lost, but only the costs show where it was added.
-    const double unseen = std::max(
-        {collapser.worst_cost(), islands.worst_cost(), std::hypot(inherited_error, collapser.worst_slide())});
+    const double unseen =
+        std::max({collapser.worst_cost(), islands.worst_cost(), std::hypot(inherited_error, collapser.worst_slide())});
     islands.drop_witnesses();
     const double error = measure_deviation(group, unseen);
     islands.grow(room);
@@ -145,7 +145,8 @@ private:
         float inherited_error = 0;
         for (const Item& member : members)
             inherited_error = std::max(inherited_error, clusters_[member.index].own_error);
-        const auto error = std::max(static_cast<float>(simplify(group, inherited_error, has_uvs_, room_)), inherited_error);
+        const auto error =
+            std::max(static_cast<float>(simplify(group, inherited_error, has_uvs_, room_)), inherited_error);
         if (error >= kNoCoarser) return false;
 
         std::vector<LooseCluster> coarser = split_group(group);

@@ -19,10 +19,8 @@ constexpr double kInfinity = std::numeric_limits<double>::infinity();
 Islands::Islands(Group& group)
     : group_(group), island_of_(group.points.size(), kNone), next_in_island_(group.points.size()) {
     DisjointSets joined(group.points.size());
-    for (size_t i = 0; i < group.corners.size(); i += 3) {
-        joined.join(group.corners[i + 1].point, group.corners[i].point);
-        joined.join(group.corners[i + 2].point, group.corners[i].point);
-    }
+    for (size_t i = 0; i < group.corners.size(); i += 3)
+        joined.join({group.corners[i].point, group.corners[i + 1].point, group.corners[i + 2].point});
     for (uint32_t point = 0; point < group.points.size(); ++point) {
         uint32_t& number = island_of_[joined.find(point)];
         if (number == kNone) {

@@ -27,7 +27,8 @@ Mesh upload_mesh(gpu::Heap& heap, gpu::Uploader& uploader, const ClusteredMesh& 
     const std::span words(clusters.words);
     Mesh mesh{heap.allocate(words.size_bytes()), clusters.cluster_count, clusters.bounds, clusters.deforms};
     std::byte* out = uploader.stage(mesh.memory);
-    const MeshHeader header{.alpha_mask = alpha_mask, .alpha_cutoff = alpha_cutoff * 255, .position_error = clusters.position_error};
+    const MeshHeader header{
+        .alpha_mask = alpha_mask, .alpha_cutoff = alpha_cutoff * 255, .position_error = clusters.position_error};
     std::memcpy(out, words.data(), words.size_bytes());
     std::memcpy(out, &header, sizeof header);
     return mesh;

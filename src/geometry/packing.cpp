@@ -13,10 +13,10 @@ constexpr double kBytesPerTriangle = 24;
 constexpr size_t kMostExactTriangles = 256;
 // Three numbers of 21 bits fit the 64 that a shader reads at once. Rounding can add a step at each end.
 constexpr double kMostSteps = (1 << 21) - 3;
-constexpr double kFewestSteps = 1 << 16;
+constexpr double kFewestSteps = 1 << 14;
 // Along a small triangle: below the first the mesh keeps floats, and only above the second does it save memory.
 constexpr double kFewestFeatureSteps = 64;
-constexpr double kAmpleFeatureSteps = 2048;
+constexpr double kAmpleFeatureSteps = 512;
 constexpr float kFinestUvStep = 1.0F / (1 << 15);
 
 double largest(glm::dvec3 v) {
@@ -161,7 +161,8 @@ double snap_to_grids(LooseCluster& cluster, Grids grids) {
     return std::sqrt(furthest);
 }
 
-Cluster pack_cluster(const LooseCluster& cluster, Grids grids, bool has_uvs, bool deforms, std::vector<uint32_t>& words) {
+Cluster pack_cluster(const LooseCluster& cluster, Grids grids, bool has_uvs, bool deforms,
+                     std::vector<uint32_t>& words) {
     const auto next_word = [&] { return static_cast<uint32_t>(words.size()); };
     const glm::uvec3 widths = grids.position == 0 ? glm::uvec3(0) : widths_for(cluster.bounds, grids.position);
     Cluster packed{.grid = vec4(cluster.bounds.low, grids.position),
@@ -170,16 +171,19 @@ Cluster pack_cluster(const LooseCluster& cluster, Grids grids, bool has_uvs, boo
                             pack_widths(widths) << 16};
     BitWriter writer(words);
     for (const uint8_t corner : cluster.corners) writer.write(corner, kCornerBits);
-    write_vertices(cluster, [](const Vertex& vertex) { return vertex.position; }, 3, packed.grid, widths, words);
+    write_vertices(
+        cluster, [](const Vertex& vertex) { return vertex.position; }, 3, packed.grid, widths, words);
 
     if (has_uvs) {
         packed.uvs = next_word();
         const Bounds bounds = uv_bounds(cluster);
         const glm::vec4 grid(bounds.low, grids.uv);
         const glm::uvec3 uv_widths = grids.uv == 0 ? glm::uvec3(0) : widths_for(bounds, grids.uv);
-        const auto header = std::bit_cast<std::array<uint32_t, 4>>(UvGrid{grid.x, grid.y, grid.w, pack_widths(uv_widths)});
+        const auto header =
+            std::bit_cast<std::array<uint32_t, 4>>(UvGrid{grid.x, grid.y, grid.w, pack_widths(uv_widths)});
         words.insert(words.end(), header.begin(), header.end());
-        write_vertices(cluster, [](const Vertex& vertex) { return vertex.uv; }, 2, grid, uv_widths, words);
+        write_vertices(
+            cluster, [](const Vertex& vertex) { return vertex.uv; }, 2, grid, uv_widths, words);
     }
     if (deforms) {
         packed.sources = next_word();

@@ -20,6 +20,7 @@ Grids choose_grids(std::span<const LooseCluster> clusters, bool has_uvs);
 double snap_to_grids(LooseCluster& cluster, Grids grids);
 
 // Appends the data of a cluster that is on the grids.
-Cluster pack_cluster(const LooseCluster& cluster, Grids grids, bool has_uvs, bool deforms, std::vector<uint32_t>& words);
+Cluster pack_cluster(const LooseCluster& cluster, Grids grids, bool has_uvs, bool deforms,
+                     std::vector<uint32_t>& words);
 
 } // namespace gnomon::lod

@@ -61,6 +61,12 @@ public:
         parents_[find(member)] = name;
     }
 
+    // Under the least of their names, which keeps the trees shallow.
+    void join(glm::uvec3 members) {
+        const glm::uvec3 names(find(members.x), find(members.y), find(members.z));
+        parents_[names.x] = parents_[names.y] = parents_[names.z] = std::min({names.x, names.y, names.z});
+    }
+
 private:
     std::vector<uint32_t> parents_;
 };

@@ -7,7 +7,7 @@ namespace {
 
 constexpr uint32_t kMostBundledTriangles = 32;
 // Longer runs are cut by their triangles alone, which saves counting their vertices.
-constexpr size_t kMostCountedTriangles = 2048;
+constexpr size_t kMostCountedTriangles = 1280;
 // In each cluster, since both halves get the vertices on a cut, unless it runs between islands.
 constexpr size_t kSpareVertices = 10;
 
@@ -15,10 +15,7 @@ constexpr size_t kSpareVertices = 10;
 std::vector<Item> triangle_items(const Triangles& mesh) {
     const std::vector<uint32_t>& indices = mesh.indices;
     DisjointSets islands(mesh.vertices.size());
-    for (size_t i = 0; i < indices.size(); i += 3) {
-        islands.join(indices[i + 1], indices[i]);
-        islands.join(indices[i + 2], indices[i]);
-    }
+    for (size_t i = 0; i < indices.size(); i += 3) islands.join({indices[i], indices[i + 1], indices[i + 2]});
     std::vector<uint32_t> sizes(mesh.vertices.size());
     for (size_t i = 0; i < indices.size(); i += 3) ++sizes[islands.find(indices[i])];
 

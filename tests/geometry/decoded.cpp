@@ -1,0 +1,173 @@
+#include "decoded.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <random>
+
+namespace gnomon::tests {
+namespace {
+
+using Words = std::vector<uint32_t>;
+
+template <typename Record>
+std::vector<Record> read_records(const Words& words, size_t& word, size_t count) {
+    std::vector<Record> records(count);
+    for (Record& record : records) {
+        std::memcpy(static_cast<void*>(&record), &words.at(word), sizeof record);
+        word += sizeof record / 4;
+    }
+    return records;
+}
+
+uint32_t read_bits(const Words& words, size_t& bit, uint32_t width) {
+    const uint64_t pair = words.at(bit / 32) | uint64_t{words.at(bit / 32 + 1)} << 32;
+    const uint64_t value = pair >> bit % 32 & ((uint64_t{1} << width) - 1);
+    bit += width;
+    return static_cast<uint32_t>(value);
+}
+
+std::vector<glm::vec3> read_points(const Words& words, size_t word, size_t count, int axes, vec4 grid,
+                                   uint32_t widths) {
+    std::vector<glm::vec3> points(count, glm::vec3(0));
+    size_t bit = 32 * word;
+    for (glm::vec3& point : points) {
+        for (int axis = 0; axis < axes; ++axis) {
+            const uint32_t value = read_bits(words, bit, grid.w == 0 ? 32 : widths >> kWidthBits * axis & 31);
+            point[axis] = grid.w == 0 ? std::bit_cast<float>(value) : static_cast<float>(value) * grid.w + grid[axis];
+        }
+    }
+    return points;
+}
+
+Faces read_faces(const ClusteredMesh& mesh, const Cluster& cluster) {
+    const Words& words = mesh.words;
+    const size_t vertices = cluster.sizes & 0xff;
+    Faces faces(cluster.sizes >> 8 & 0xff);
+    const size_t first_position = cluster.triangles + (faces.size() * 3 * kCornerBits + 31) / 32;
+    const auto positions = read_points(words, first_position, vertices, 3, cluster.grid, cluster.sizes >> 16);
+    std::vector<glm::vec3> uvs(vertices, glm::vec3(0));
+    if (mesh.has_uvs) {
+        size_t word = cluster.uvs;
+        const UvGrid grid = read_records<UvGrid>(words, word, 1)[0];
+        uvs = read_points(words, word, vertices, 2, {grid.u, grid.v, 0, grid.step}, grid.widths);
+    }
+    size_t bit = size_t{32} * cluster.triangles;
+    for (Face& face : faces) {
+        for (size_t i = 0; i < 3; ++i) {
+            const uint32_t vertex = read_bits(words, bit, kCornerBits);
+            face.corners[i] = positions.at(vertex);
+            face.uvs[i] = uvs[vertex];
+            face.sources[i] = mesh.deforms ? words.at(cluster.sources + vertex) : 0;
+        }
+    }
+    return faces;
+}
+
+double distance_to(const Face& face, glm::dvec3 point) {
+    const auto corner = [&](size_t i) { return glm::dvec3(face.corners[i % 3]); };
+    const glm::dvec3 normal = glm::cross(corner(1) - corner(0), corner(2) - corner(0));
+    bool is_inside = true;
+    double nearest = 1e300;
+    for (size_t i = 0; i < 3; ++i) {
+        const glm::dvec3 edge = corner(i + 1) - corner(i);
+        const glm::dvec3 offset = point - corner(i);
+        is_inside = is_inside && glm::dot(glm::cross(edge, offset), normal) > 0;
+        const double along = std::clamp(glm::dot(offset, edge) / (glm::dot(edge, edge) + 1e-300), 0.0, 1.0);
+        nearest = std::min(nearest, glm::distance(offset, along * edge));
+    }
+    return is_inside ? std::abs(glm::dot(point - corner(0), glm::normalize(normal))) : nearest;
+}
+
+} // namespace
+
+Faces Decoded::cut(const std::function<double(vec4)>& allowed) const {
+    Faces faces;
+    for (size_t i = 0; i < clusters.size(); ++i) {
+        if (boxes[i].centre.w <= allowed(spheres[i].own) && boxes[i].half_size.w > allowed(spheres[i].coarser))
+            faces.insert(faces.end(), clusters[i].begin(), clusters[i].end());
+    }
+    return faces;
+}
+
+Faces Decoded::cut(double allowed) const {
+    return cut([=](vec4) { return allowed; });
+}
+
+Faces Decoded::finest(size_t triangles) const {
+    Faces faces;
+    for (size_t i = 0; i < clusters.size() && faces.size() < triangles && boxes[i].centre.w == 0; ++i)
+        faces.insert(faces.end(), clusters[i].begin(), clusters[i].end());
+    return faces;
+}
+
+ClusteredMesh build(const tools::Mesh& mesh, uint32_t flags) {
+    return build_clusters({.size = sizeof(GnomonGeometryDesc),
+                           .flags = flags,
+                           .vertex_count = static_cast<uint32_t>(mesh.positions.size()),
+                           .index_count = static_cast<uint32_t>(mesh.indices.size()),
+                           .positions = mesh.positions.data(),
+                           .uvs = mesh.uvs.empty() ? nullptr : mesh.uvs.data(),
+                           .indices = mesh.indices.data(),
+                           .position_stride = 12,
+                           .uv_stride = 8,
+                           .index_size = 4});
+}
+
+Decoded decode(ClusteredMesh mesh) {
+    size_t nodes = 0;
+    for (uint32_t shift = 0; shift < kTiers * kNodeShift; shift += kNodeShift)
+        nodes += (mesh.cluster_count + (1U << shift) - 1) >> shift;
+    Decoded decoded;
+    size_t word = kMeshHeaderBytes / 4;
+    decoded.boxes = read_records<Box>(mesh.words, word, nodes);
+    decoded.spheres = read_records<LodSpheres>(mesh.words, word, nodes);
+    for (const Cluster& cluster : read_records<Cluster>(mesh.words, word, mesh.cluster_count))
+        decoded.clusters.push_back(read_faces(mesh, cluster));
+    decoded.mesh = std::move(mesh);
+    return decoded;
+}
+
+Faces faces_of(const tools::Mesh& mesh) {
+    Faces faces(mesh.indices.size() / 3);
+    for (size_t i = 0; i < mesh.indices.size(); ++i) {
+        const uint32_t index = mesh.indices[i];
+        faces[i / 3].corners[i % 3] = mesh.positions[index];
+        faces[i / 3].uvs[i % 3] = mesh.uvs.empty() ? glm::vec2(0) : mesh.uvs[index];
+        faces[i / 3].sources[i % 3] = index;
+    }
+    return faces;
+}
+
+double area_of(const Faces& faces) {
+    double area = 0;
+    for (const Face& face : faces)
+        area += 0.5 * glm::length(glm::cross(face.corners[1] - face.corners[0], face.corners[2] - face.corners[0]));
+    return area;
+}
+
+double distance_between(const Faces& from, const Faces& to, size_t samples) {
+    std::vector<std::array<glm::vec3, 2>> boxes;
+    boxes.reserve(to.size());
+    for (const Face& face : to) {
+        const auto& [a, b, c] = face.corners;
+        boxes.push_back({glm::min(a, glm::min(b, c)), glm::max(a, glm::max(b, c))});
+    }
+    std::mt19937 random(1);
+    double furthest = 0;
+    for (size_t sample = 0; sample < samples; ++sample) {
+        // Whole weights put many of the points on corners and edges.
+        const glm::dvec3 weights = glm::dvec3(random() % 3, random() % 3, random() % 3) + 1e-9;
+        const auto& [a, b, c] = from[random() % from.size()].corners;
+        const glm::dvec3 point = glm::dmat3(a, b, c) * weights / (weights.x + weights.y + weights.z);
+        double nearest = 1e300;
+        for (size_t i = 0; i < to.size() && nearest > furthest; ++i) {
+            const glm::vec3 gap = glm::clamp(glm::vec3(point), boxes[i][0], boxes[i][1]) - glm::vec3(point);
+            if (glm::dot(gap, gap) < nearest * nearest) nearest = std::min(nearest, distance_to(to[i], point));
+        }
+        furthest = std::max(furthest, nearest);
+    }
+    return furthest;
+}
+
+} // namespace gnomon::tests
