@@ -15,8 +15,16 @@ add_library(gnomon
     frame/light.cpp
     frame/tables.cpp
     geometry/clusters.cpp
+    geometry/collapse.cpp
+    geometry/deviation.cpp
+    geometry/group.cpp
+    geometry/hierarchy.cpp
     geometry/instances.cpp
+    geometry/islands.cpp
     geometry/meshes.cpp
+    geometry/packing.cpp
+    geometry/split.cpp
+    geometry/triangles.cpp
     gpu/commands.cpp
     gpu/descriptors.cpp
     gpu/device.cpp
