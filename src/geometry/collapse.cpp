@@ -54,9 +54,11 @@ void Collapser::add_planes() {
             states_[group_.corners[corner].point].quadric += plane;
     }
     // These draw the surface back to the host's, from which earlier levels have let it drift.
+    const double crowding = static_cast<double>(group_.witnesses.size()) / static_cast<double>(normals.size());
+    const double weight = kWitnessWeight / std::sqrt(std::max(crowding / 2, 1.0));
     for (const Witness& witness : group_.witnesses) {
         states_[group_.corners[witness.corner].point].quadric +=
-            Quadric::of_plane(kWitnessWeight * normals[witness.corner / 3], Point(witness.position) - origin_);
+            Quadric::of_plane(weight * normals[witness.corner / 3], Point(witness.position) - origin_);
     }
 }
 

@@ -8,6 +8,8 @@ namespace gnomon::lod {
 namespace {
 
 constexpr size_t kWitnessesPerTriangle = 2;
+// The last levels keep this many, since two would not span one of their triangles.
+constexpr size_t kFewWitnesses = 768;
 
 double squared_distance_to_edge(Point from_start, Point edge) {
     const double along = glm::dot(from_start, edge);
@@ -60,8 +62,9 @@ Nearest find_nearest(const Group& group, const Witness& witness, uint32_t start,
 }
 
 uint32_t nearest_corner(const Group& group, Point point, uint32_t triangle) {
-    return std::ranges::min({3 * triangle, 3 * triangle + 1, 3 * triangle + 2}, {},
-                            [&](uint32_t corner) { return squared(group.position_at(corner) - point); });
+    const std::array corners{3 * triangle, 3 * triangle + 1, 3 * triangle + 2};
+    return *std::ranges::min_element(corners, {},
+                                     [&](uint32_t corner) { return squared(group.position_at(corner) - point); });
 }
 
 } // namespace
@@ -87,6 +90,23 @@ double squared_distance_to_triangle(Point point, Point a, Point b, Point c) {
     return height * height / whole;
 }
 
+double measure_bulge(const Group& group, std::span<const Point> earlier) {
+    double worst = 0;
+    const auto measure = [&](Point point) {
+        double nearest = std::numeric_limits<double>::infinity();
+        for (size_t i = 0; i < earlier.size() && nearest > worst; i += 3)
+            nearest =
+                std::min(nearest, squared_distance_to_triangle(point, earlier[i], earlier[i + 1], earlier[i + 2]));
+        worst = std::max(worst, nearest);
+    };
+    for (uint32_t corner = 0; corner < group.corners.size(); ++corner) {
+        if (group.removed[corner / 3]) continue;
+        if (group.points[group.corners[corner].point].first_corner == corner) measure(group.position_at(corner));
+        measure(0.5 * (group.position_at(corner) + group.position_at(next_corner(corner))));
+    }
+    return std::sqrt(worst);
+}
+
 double measure_deviation(Group& group, double at_least) {
     struct Kept {
         double squared_distance = -1;
@@ -103,6 +123,7 @@ double measure_deviation(Group& group, double at_least) {
         Kept& least = *std::ranges::min_element(kept[nearest.triangle], {}, &Kept::squared_distance);
         if (nearest.squared_distance > least.squared_distance) least = {nearest.squared_distance, i};
     }
+    if (group.witnesses.size() <= kFewWitnesses) return std::sqrt(worst);
 
     std::vector<Witness> witnesses;
     witnesses.reserve(group.witnesses.size());

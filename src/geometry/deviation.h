@@ -8,6 +8,10 @@ namespace gnomon::lod {
 
 double squared_distance_to_triangle(Point point, Point a, Point b, Point c);
 
+// The greatest distance from a corner of the group, or the middle of an edge, to the triangles that it had earlier.
+// Takes quadratic time.
+double measure_bulge(const Group& group, std::span<const Point> earlier);
+
 // The greatest distance from a witness to the group's triangles, or `at_least`. Moves each witness to a corner of a
 // triangle that is left, and keeps only the furthest few of each triangle, so that the whole build stays linear.
 double measure_deviation(Group& group, double at_least);

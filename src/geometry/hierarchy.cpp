@@ -14,6 +14,8 @@ namespace {
 // Large groups have little border to lock, and small ones follow a local light's distance closely.
 constexpr size_t kGroupClusters = 32;
 constexpr size_t kRootTriangles = 32;
+// So few triangles bend too sharply for costs to tell how far they stand out from the surface.
+constexpr size_t kMostCoarseTriangles = 128;
 // A level that keeps more of the triangles is not worth its memory.
 constexpr double kMostKept = 0.8;
 // Lower gives more levels, and so fewer triangles at a given error, for more time and memory.
@@ -48,14 +50,17 @@ void remove_about_half(Group& group, Collapser& collapser, Islands& islands, dou
 // Returns the error, or kNoCoarser if too little came of it.
 double simplify(Group& group, double inherited_error, bool has_uvs, const Bounds& room) {
     const size_t before = group.triangle_count;
+    std::vector<Point> earlier(before <= kMostCoarseTriangles ? group.corners.size() : 0);
+    for (uint32_t corner = 0; corner < earlier.size(); ++corner) earlier[corner] = group.position_at(corner);
     Islands islands(group);
     Collapser collapser(group, islands.collapse_limits(), has_uvs);
     remove_about_half(group, collapser, islands, inherited_error);
     if (static_cast<double>(group.triangle_count) > kMostKept * static_cast<double>(before)) return kNoCoarser;
 
-    // Witnesses show where surface was lost, but only the costs show where it was added.
-    const double unseen =
-        std::max({collapser.worst_cost(), islands.worst_cost(), std::hypot(inherited_error, collapser.worst_slide())});
+    // Witnesses show where surface was lost, but not where it was added or where its mask slid.
+    const double bulge = earlier.empty() ? 0 : measure_bulge(group, earlier);
+    const double unseen = std::max({collapser.worst_cost(), islands.worst_cost(), bulge + 0.5 * inherited_error,
+                                    std::hypot(inherited_error, collapser.worst_slide())});
     islands.drop_witnesses();
     const double error = measure_deviation(group, unseen);
     islands.grow(room);

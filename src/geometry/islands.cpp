@@ -115,7 +115,8 @@ std::vector<double> Islands::collapse_limits() const {
 }
 
 double Islands::next_cost() const {
-    return thinned_ < flocks_.size() ? flocks_[thinned_].cost : kInfinity;
+    if (thinned_ == flocks_.size()) return kInfinity;
+    return flocks_[thinned_].cost;
 }
 
 void Islands::thin_next() {

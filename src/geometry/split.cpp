@@ -49,9 +49,10 @@ public:
         size_t count = items.size() * (parts / 2) / parts;
         bisect(items, count);
         if (const uint32_t bundle = items[count].bundle; bundle != kNone) {
-            const auto cut_off =
-                std::ranges::partition(items.first(count), [&](const Item& item) { return item.bundle != bundle; });
-            if (cut_off.size() < count) count -= cut_off.size();
+            const std::span<Item> before = items.first(count);
+            const auto end =
+                std::partition(before.begin(), before.end(), [&](const Item& item) { return item.bundle != bundle; });
+            if (end != before.begin()) count = static_cast<size_t>(end - before.begin());
         }
         split(items.first(count), runs);
         split(items.subspan(count), runs);

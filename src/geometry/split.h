@@ -25,7 +25,7 @@ struct LooseCluster {
     LodSpheres spheres{};
 };
 
-// Fills in the first four fields. Small islands are kept whole.
+// Leaves the levels, errors and spheres to the caller. Small islands are kept whole.
 std::vector<LooseCluster> split_into_clusters(const Triangles& mesh, const std::vector<Witness>& witnesses);
 
 } // namespace gnomon::lod

@@ -221,7 +221,7 @@ TEST(Hierarchy, TinyMeshesStayWhole) {
 
 TEST(Hierarchy, AMaskNeitherSlidesNorCrossesASeam) {
     // Flat, so that only the UVs hold it back. Each half has its own warped piece of the mask.
-    const auto uv_at = [](glm::vec3 p, bool right) { return glm::vec2(p.x + (right ? 10 : 0), p.y + p.y * p.y); };
+    const auto uv_at = [](glm::vec3 p, bool right) { return glm::vec2(p.x + (right ? 10.0F : 0.0F), p.y + p.y * p.y); };
     tools::Mesh mesh;
     for (const bool right : {false, true}) {
         tools::Mesh half = tools::grid_mesh({right ? 1 : 0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {64, 64});
