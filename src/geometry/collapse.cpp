@@ -23,13 +23,6 @@ double cross(glm::dvec2 a, glm::dvec2 b) {
     return a.x * b.y - a.y * b.x;
 }
 
-// Of unit length, but fading for a sliver, whose normal is mostly rounding.
-Point plane_normal(Point ab, Point ac) {
-    const Point normal = glm::cross(ab, ac);
-    const double length = std::max(glm::length(normal), 1e-4 * std::max(squared(ab), squared(ac)));
-    return length > 0 ? normal * (1 / length) : Point(0);
-}
-
 } // namespace
 
 Collapser::Collapser(Group& group, std::vector<double> limits, bool has_uvs)

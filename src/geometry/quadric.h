@@ -7,6 +7,13 @@
 
 namespace gnomon::lod {
 
+// Of a triangle with these two sides. Of unit length, but fading for a sliver, whose normal is mostly rounding.
+inline glm::dvec3 plane_normal(glm::dvec3 ab, glm::dvec3 ac) {
+    const glm::dvec3 normal = glm::cross(ab, ac);
+    const double length = std::max(glm::length(normal), 1e-4 * std::max(glm::dot(ab, ab), glm::dot(ac, ac)));
+    return length > 0 ? normal * (1 / length) : glm::dvec3(0);
+}
+
 struct Quadric {
     glm::dvec3 diagonal{0};
     glm::dvec3 mixed{0}; // yz, zx, xy
