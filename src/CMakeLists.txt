@@ -57,11 +57,11 @@ gnomon_embed_shaders(gnomon ${CMAKE_CURRENT_SOURCE_DIR}
     raster/cull_nodes.comp
     raster/draw_clusters.comp
     raster/draw_overflow.comp
-    raster/draw_patches.comp
+    raster/draw_tiles.comp
     raster/pick_layer.geom
     raster/place_in_layers.vert
     raster/place_triangles.vert
-    raster/summarise_pages.comp
+    raster/split_triangles.comp
     raster/test_alpha.frag
     raster/write_texels.frag
     virtual/age_pages.comp

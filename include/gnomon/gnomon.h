@@ -536,15 +536,16 @@ typedef struct GnomonStatistics {
     uint32_t static_pages_drawn; /* those of pages_drawn in which the static casters were drawn again */
     uint32_t pool_pages_used;    /* holding depths, in use in this frame or not */
     uint32_t pool_pages_free;
-    float resolution_bias;    /* that degrading added, in the units of GnomonLightDesc.resolution_bias */
-    uint32_t work_overflows;  /* entries that did not fit in a work list; if any, the slow path drew the frame */
-    uint64_t clusters_drawn;  /* each counts once for every view that it was drawn in */
-    uint64_t triangles_drawn; /* in those clusters; neither count includes the slow path's */
-    uint64_t texels_drawn;    /* covered by triangles, overdraw included; not those of depth attachments */
-    uint64_t gpu_bytes;       /* that the context holds now */
-    uint64_t geometry_bytes;  /* the part of gpu_bytes that meshes and alpha masks fill */
-    uint32_t pass_count;      /* 0 without GNOMON_FRAME_TIMED */
-    GnomonRaster raster;      /* that drew the frame; never GNOMON_RASTER_AUTO */
+    float resolution_bias;     /* that degrading added, in the units of GnomonLightDesc.resolution_bias */
+    uint32_t work_overflows;   /* entries that did not fit in a work list; if any, the slow path drew the frame */
+    uint64_t clusters_drawn;   /* each counts once for every view that it was drawn in */
+    uint64_t triangles_drawn;  /* in those clusters; neither count includes the slow path's */
+    uint64_t texels_drawn;     /* covered by triangles, overdraw included; not those of depth attachments */
+    uint64_t gpu_bytes;        /* that the context holds now */
+    uint64_t geometry_bytes;   /* the part of gpu_bytes that meshes fill */
+    uint64_t alpha_mask_bytes; /* and alpha masks, at 4 bytes a texel */
+    uint32_t pass_count;       /* 0 without GNOMON_FRAME_TIMED */
+    GnomonRaster raster;       /* that drew the frame; never GNOMON_RASTER_AUTO */
     GnomonPassTime passes[GNOMON_MAX_PASSES]; /* summed over cameras and lights */
 } GnomonStatistics;
 

@@ -14,7 +14,7 @@ Placement placement_of(const GnomonInstanceDesc& desc) {
 
 GnomonAlphaMask Casters::create(const GnomonAlphaMaskDesc& desc) {
     masks_.reserve();
-    return masks_.add({upload_alpha_mask(heap_, uploader_, desc)});
+    return masks_.add({upload_alpha_mask(mask_heap_, uploader_, desc)});
 }
 
 GnomonMesh Casters::create(const GnomonMeshDesc& desc) {

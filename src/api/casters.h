@@ -12,8 +12,8 @@ namespace gnomon {
 
 class Casters {
 public:
-    Casters(gpu::Heap& heap, gpu::Uploader& uploader, gpu::Frames& frames, Instances& instances)
-        : heap_(heap), uploader_(uploader), frames_(frames), instances_(instances) {}
+    Casters(gpu::Heap& heap, gpu::Heap& mask_heap, gpu::Uploader& uploader, gpu::Frames& frames, Instances& instances)
+        : heap_(heap), mask_heap_(mask_heap), uploader_(uploader), frames_(frames), instances_(instances) {}
 
     GnomonAlphaMask create(const GnomonAlphaMaskDesc& desc);
     GnomonMesh create(const GnomonMeshDesc& desc);
@@ -41,6 +41,7 @@ private:
     uint32_t index_of(GnomonInstance instance);
 
     gpu::Heap& heap_;
+    gpu::Heap& mask_heap_;
     gpu::Uploader& uploader_;
     gpu::Frames& frames_;
     Instances& instances_;

@@ -14,6 +14,7 @@ GnomonContext::GnomonContext(const GnomonContextDesc& desc)
     : device_(desc),
       layout_(device_),
       heap_(device_, gpu::Place::gpu),
+      mask_heap_(device_, gpu::Place::gpu),
       uploader_(device_),
       frames_(device_, layout_, desc.frames_in_flight, sizeof(Counts)),
       frame_tables_(device_, frames_),
@@ -23,7 +24,7 @@ GnomonContext::GnomonContext(const GnomonContextDesc& desc)
       cascade_maps_(device_, layout_, frames_, rasterizer_),
       resolver_(layout_),
       painter_(layout_),
-      casters_(heap_, uploader_, frames_, instances_),
+      casters_(heap_, mask_heap_, uploader_, frames_, instances_),
       lighting_(virtual_maps_),
       pool_pages_(desc.pool_pages) {}
 
@@ -43,11 +44,14 @@ uint64_t GnomonContext::begin_frame(GnomonFrameDesc desc) {
     uploader_.prepare(frames_);
     VkDeviceSize argument_bytes = frame_tables_.prepare(tables_, census_.light_slots);
     argument_bytes += instances_.prepare(tables_);
-    argument_bytes += virtual_maps_.prepare(tables_, paged);
-    argument_bytes += cascade_maps_.prepare(tables_, desc, census_.cascades);
-    rasterizer_.prepare(
-        tables_, desc,
-        {{paged.clipmaps != 0, paged.local_slots != 0, census_.cascades.sets != 0}, census_.cascades.pages()});
+    virtual_maps_.prepare(tables_, paged);
+    cascade_maps_.prepare(tables_, desc, census_.cascades);
+    const Rasterizer::Needs drawing{.kinds = {paged.clipmaps != 0, paged.local_slots != 0, census_.cascades.sets != 0},
+                                    .pool_pages = paged.any() ? pool_pages_ : 0,
+                                    .faces = paged.local_slots * kLightFaces,
+                                    .cascade_pages = census_.cascades.pages(),
+                                    .redrawn = census_.moving};
+    rasterizer_.prepare(tables_, desc, drawing);
     frames_.prepare(argument_bytes);
 
     // Nothing fails from here on.
@@ -59,7 +63,7 @@ uint64_t GnomonContext::begin_frame(GnomonFrameDesc desc) {
         {.light_count = census_.light_slots,
          .noise_seed = desc.flags & GNOMON_FRAME_NOISY ? static_cast<uint32_t>(frames_.number()) | 1U << 31 : 0,
          .cascade_sources = desc.raster == GNOMON_RASTER_COMPUTE ? 0 : kDrawnByHardware}));
-    rasterizer_.begin_frame(desc, instances_.frame().slots);
+    rasterizer_.begin_frame(desc, drawing, instances_.frame().slots);
     virtual_maps_.begin_frame(desc, paged);
     cascade_maps_.begin_frame(desc, census_.cascades);
     stage_ = Stage::begun;
@@ -96,19 +100,29 @@ void GnomonContext::mark(VkCommandBuffer handle, const GnomonMarkDesc& desc) {
     gpu::Commands commands = record(handle);
     camera = {.in_frame = true, .marked = true, .every_pixel = desc.stride == 1, .depth = depth, .model = model};
     frame_tables_.write_camera(commands, index, camera_record);
+    const Bounds& casters = instances_.frame().world;
+    std::array<VkDeviceAddress, kMaxSunMaps> plans{};
+    for (const SunMap& map : lighting_.sun_maps()) {
+        if (map.camera.id != desc.camera.id) continue;
+        plans[map.sun_number] =
+            map.sun.has_cascades()
+                ? frame_tables_.write_plan(commands, cascade_maps_.plan(map.index, model, map.sun, casters))
+                : frame_tables_.write_plan(commands, virtual_maps_.plan(model, map.sun, casters));
+    }
     commands.barrier(gpu::kCopies, gpu::kShaders | gpu::kIndirect | gpu::kCopies);
     commands.bind({.depth = depth.view, .depth_layout = depth.layout});
     for (const SunMap& map : lighting_.sun_maps()) {
         if (map.camera.id != desc.camera.id) continue;
         CameraParams params = model.params(map.sun.light_from_world());
         params.flags |= camera.every_pixel ? kCameraMarkedAll : 0;
+        params.plan = plans[map.sun_number];
         params.index = index;
         params.light = gnomon_light_index(map.light);
         params.map = map.index;
         if (map.sun.has_cascades()) {
-            cascade_maps_.fit(commands, params, model, map.sun, instances_.frame().world);
+            cascade_maps_.fit(commands, params, map.sun.cascades);
         } else {
-            virtual_maps_.mark_sun(commands, params, model, map.sun, instances_.frame().world);
+            virtual_maps_.mark_sun(commands, params);
         }
     }
     CameraParams params = model.params();
@@ -206,8 +220,10 @@ void GnomonContext::read_statistics(uint64_t frame_number, GnomonStatistics& sta
     const gpu::Frame& frame = frames_.slot(frame_number);
     require(frame_number != 0 && frame.number == frame_number,
             "frame_number is %" PRIu64 ", which is not one of the last frames_in_flight frames drawn", frame_number);
-    GnomonStatistics result{
-        .size = statistics.size, .gpu_bytes = device_.bytes_allocated(), .geometry_bytes = heap_.bytes_used()};
+    GnomonStatistics result{.size = statistics.size,
+                            .gpu_bytes = device_.bytes_allocated(),
+                            .geometry_bytes = heap_.bytes_used(),
+                            .alpha_mask_bytes = mask_heap_.bytes_used()};
     read_counts(frame, result);
     frame.timer.read(result);
     statistics = result;
@@ -228,7 +244,7 @@ gpu::Commands GnomonContext::record(VkCommandBuffer handle) {
         rasterizer_.start(commands);
         virtual_maps_.start(commands);
         cascade_maps_.start(commands);
-        commands.barrier(gpu::kCopies, gpu::kAnything);
+        // Marking and drawing both begin with more copies, and their barriers serve for these too.
         commands.stamp("clear_tables");
         stage_ = Stage::marking;
     }

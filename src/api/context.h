@@ -43,6 +43,7 @@ private:
     gnomon::gpu::Device device_;
     gnomon::gpu::Layout layout_;
     gnomon::gpu::Heap heap_;
+    gnomon::gpu::Heap mask_heap_;
     gnomon::gpu::Uploader uploader_;
     gnomon::gpu::Frames frames_;
     gnomon::FrameTables frame_tables_;

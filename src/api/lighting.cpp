@@ -78,6 +78,8 @@ Census Lighting::assign_maps() noexcept {
         const LightModel& model = entry.model;
         census.light_slots = lights_.index_of(light) + 1;
         paged.any_soft = paged.any_soft || (model.size > 0 && !model.has_cascades());
+        if (entry.is_moving() && !model.has_cascades())
+            census.moving[model.is_sun() ? kClipmapKind : kLocalKind] = true;
         if (!model.is_sun()) {
             paged.local_slots = census.light_slots;
             census.any_soft_local = census.any_soft_local || model.size > 0;
@@ -101,8 +103,7 @@ Census Lighting::assign_maps() noexcept {
 void Lighting::begin_frame(std::span<LightRecord> records) noexcept {
     uint32_t filled = 0;
     lights_.for_each([&](GnomonLight light, Entry& entry) {
-        // A light that changes in two frames running will most likely change in the next.
-        entry.record.flags = entry.changed && entry.changed_before ? kViewUncached : 0;
+        entry.record.flags = entry.is_moving() ? kViewUncached : 0;
         entry.changed_before = std::exchange(entry.changed, false);
         entry.variant = entry.model.shape.kind + (entry.model.size > 0 ? kSoftVariant : 0);
         while (filled < lights_.index_of(light)) records[filled++] = {};

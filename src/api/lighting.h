@@ -28,6 +28,7 @@ struct CameraState {
 struct Census {
     uint32_t light_slots = 0; // lights are numbered below this
     bool any_soft_local = false;
+    std::array<bool, kViewKinds> moving{};
     VirtualMaps::Needs virtual_maps;
     CascadeMaps::Needs cascades;
 };
@@ -61,6 +62,9 @@ private:
         bool changed = false; // since the last frame began
         bool changed_before = false;
         uint32_t variant = kNoLight;
+
+        // A light that changes in two frames running will most likely change in the next.
+        bool is_moving() const { return changed && changed_before; }
     };
 
     // What each camera needs of the suns.

@@ -8,7 +8,6 @@
 #include "shaders/measure_depths.h"
 
 #include <algorithm>
-#include <cstring>
 
 namespace gnomon {
 namespace {
@@ -54,7 +53,7 @@ void CascadeMaps::prepare_image(std::shared_ptr<gpu::Image>& image, bool needed,
     }
 }
 
-VkDeviceSize CascadeMaps::prepare(gpu::Tables& tables, const GnomonFrameDesc& desc, const Needs& needs) {
+void CascadeMaps::prepare(gpu::Tables& tables, const GnomonFrameDesc& desc, const Needs& needs) {
     const gpu::Image::Shape shape{needs.side, needs.side, needs.layers};
     prepare_image(maps_, needs.sets != 0, shape, gpu::Image::Use::storage);
     prepare_image(attachments_, needs.sets != 0 && desc.raster != GNOMON_RASTER_COMPUTE, shape,
@@ -77,7 +76,6 @@ VkDeviceSize CascadeMaps::prepare(gpu::Tables& tables, const GnomonFrameDesc& de
 
     if (maps_) tables.images[kCascadesBinding] = maps_.get();
     if (attachments_) tables.images[kAttachmentsBinding] = attachments_.get();
-    return needs.sets * sizeof(CascadePlan);
 }
 
 void CascadeMaps::begin_frame(const GnomonFrameDesc& desc, const Needs& needs) noexcept {
@@ -93,20 +91,19 @@ void CascadeMaps::start(gpu::Commands& commands) {
     if (attachments_) commands.initialise(*attachments_);
 }
 
-void CascadeMaps::fit(gpu::Commands& commands, CameraParams params, const CameraModel& camera, const LightModel& sun,
-                      const Bounds& casters) {
+CascadePlan CascadeMaps::plan(uint32_t set, const CameraModel& camera, const LightModel& sun, const Bounds& casters) {
     CascadePlan plan = plan_cascades(camera, sun, casters);
     plan.first_layer = std::exchange(layers_used_, layers_used_ + plan.count);
     if (sun.shape.kind == kVarianceSun) {
         plan.moments = moments_->range().address + std::exchange(moments_used_, moments_used_ + bytes_of_moments(sun));
-        variance_sets_[variance_count_++] = {params.map, sun.cascades};
+        variance_sets_[variance_count_++] = {set, sun.cascades};
     }
-    const gpu::Range arguments = frames_.take_arguments(sizeof plan);
-    std::memcpy(arguments.mapped, &plan, sizeof plan);
-    params.plan = arguments.address;
-    params.choice = plan.fit;
+    return plan;
+}
 
-    if (sun.cascades.splits == GNOMON_SPLITS_DEPTH) {
+void CascadeMaps::fit(gpu::Commands& commands, CameraParams params, const GnomonCascadeDesc& desc) const {
+    params.choice = desc.fit;
+    if (desc.splits == GNOMON_SPLITS_DEPTH) {
         commands.dispatch(measure_depths_, groups_over(params, kMeasureThreads, kMeasureBlock), params);
         commands.barrier(kShaders, kShaders);
     }

@@ -23,15 +23,17 @@ public:
 
     CascadeMaps(gpu::Device& device, const gpu::Layout& layout, gpu::Frames& frames, const Rasterizer& rasterizer);
 
-    // Does the part of begin_frame() that can fail. Returns how many bytes of arguments fitting may take.
-    VkDeviceSize prepare(gpu::Tables& tables, const GnomonFrameDesc& desc, const Needs& needs);
+    // Does the part of begin_frame() that can fail.
+    void prepare(gpu::Tables& tables, const GnomonFrameDesc& desc, const Needs& needs);
     void begin_frame(const GnomonFrameDesc& desc, const Needs& needs) noexcept;
     void discard_frame() noexcept { initialised_ = false; }
     void start(gpu::Commands& commands);
 
-    // The camera's depth must be bound, and `params` have its flags and indices.
-    void fit(gpu::Commands& commands, CameraParams params, const CameraModel& camera, const LightModel& sun,
-             const Bounds& casters);
+    // Gives a set its layers in this frame.
+    CascadePlan plan(uint32_t set, const CameraModel& camera, const LightModel& sun, const Bounds& casters);
+
+    // The camera's depth must be bound, and `params` have its flags, its indices and the plan.
+    void fit(gpu::Commands& commands, CameraParams params, const GnomonCascadeDesc& desc) const;
 
     // Draws what has been fitted in this frame.
     void draw(gpu::Commands& commands) const;

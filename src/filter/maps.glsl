@@ -93,8 +93,9 @@ vec2 cell_range(uint kind, uint view, ivec2 cell) {
     if (entry == 0) return vec2(1, 0);
     const vec2 still = depth_ranges[range_index(pool_page(entry, kStaticLayer), cell)];
     const vec2 range = still + origin_steps(entry) * kAnchorTexels;
-    return has_own_dynamic_page(entry) ? max(range, depth_ranges[range_index(pool_page(entry, kDynamicLayer), cell)])
-                                       : range;
+    if (!has_own_dynamic_page(entry)) return range;
+    const vec2 moving = depth_ranges[range_index(pool_page(entry, kDynamicLayer), cell)];
+    return moving.x > moving.y ? moving : max(range, moving);
 }
 
 #endif

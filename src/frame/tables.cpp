@@ -22,6 +22,7 @@ FrameTables::FrameTables(gpu::Device& device, gpu::Frames& frames)
     : frames_(frames),
       frame_(device, kStateStart + state_bytes(GNOMON_MAX_LIGHTS)),
       views_(device, sizeof(View) * (kFirstCascadeView + kMaxCascadeLayers)),
+      plans_(device, kPlanBytes * kMaxSunMaps),
       no_buffer_(device, 16),
       no_image_(device, {}),
       no_depths_(device, {}, gpu::Image::Use::depths) {}
@@ -36,6 +37,7 @@ VkDeviceSize FrameTables::prepare(gpu::Tables& tables, uint32_t light_count) con
 }
 
 std::span<LightRecord> FrameTables::begin_frame(const FrameState& state) noexcept {
+    plan_count_ = 0;
     staged_ = frames_.take_arguments(state_bytes(state.light_count));
     std::memcpy(staged_.mapped, &state, sizeof state);
     return {reinterpret_cast<LightRecord*>(staged_.mapped + sizeof state), state.light_count};

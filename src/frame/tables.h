@@ -24,14 +24,27 @@ public:
     std::span<LightRecord> begin_frame(const FrameState& state) noexcept;
     void discard_frame() noexcept { initialised_ = false; }
 
-    // Both record copies, for the caller's barriers to go round.
+    // These record copies, for the caller's barriers to go round.
     void start(gpu::Commands& commands);
     void write_camera(gpu::Commands& commands, uint32_t index, const CameraRecord& camera) const;
 
+    // Returns where shaders find it. It is in the GPU's own memory, which they read many times sooner than the CPU's.
+    template <typename Plan>
+    VkDeviceAddress write_plan(gpu::Commands& commands, const Plan& plan) {
+        static_assert(sizeof plan <= kPlanBytes);
+        const gpu::Range room = plans_.range().part(kPlanBytes * plan_count_++, sizeof plan);
+        commands.write(room, &plan);
+        return room.address;
+    }
+
 private:
+    static constexpr VkDeviceSize kPlanBytes = 3328;
+
     gpu::Frames& frames_;
     gpu::Buffer frame_;
     gpu::Buffer views_;
+    gpu::Buffer plans_; // one for each sun map
+    uint32_t plan_count_ = 0;
     gpu::Buffer no_buffer_;
     gpu::Image no_image_;
     gpu::Image no_depths_;

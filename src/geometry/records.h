@@ -14,7 +14,7 @@ const uint kClusterVertices = 128;
 // A mesh is one block of memory: this header, a Box for each node, LodSpheres for each, a Cluster for each cluster, and
 // then the clusters' data.
 struct MeshHeader {
-    uint64_t alpha_mask;  // address of an AlphaMaskHeader, which its bytes follow; 0: opaque
+    uint64_t alpha_mask;  // address of an AlphaMaskHeader, which its words follow; 0: opaque
     float alpha_cutoff;   // out of 255
     float position_error; // how far storing them may have moved the vertices, in object space
 };
@@ -69,6 +69,7 @@ const uint kWrapRepeat = 0;
 const uint kWrapMirror = 1;
 const uint kWrapClamp = 2;
 
+// After it comes a word for each corner of each texel, with the four alphas round it, so that a test is one read.
 struct AlphaMaskHeader {
     ivec2 size;
     uvec2 wrap;

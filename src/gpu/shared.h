@@ -58,7 +58,8 @@ const uint kAvailableBinding = 27;
 const uint kTallyBinding = 28;
 const uint kBaseEpochsBinding = 29;
 const uint kOverdrawBinding = 30;
-const uint kBindingCount = 31;
+const uint kBinsBinding = 31;
+const uint kBindingCount = 32;
 
 // The host's images.
 const uint kHostSet = 2;

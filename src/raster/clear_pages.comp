@@ -1,25 +1,28 @@
 #version 460
-// A workgroup for each dirty page.
+// A workgroup for each quarter of each dirty page.
 #define GNOMON_ACCESS
-#include "raster/lists.glsl"
+#include "raster/bins.glsl"
 #include "raster/store.glsl"
 
 layout(local_size_x = kCellTexels, local_size_y = kCellTexels) in;
 
-void clear_cells(Destination destination) {
-    for (uint cell = 0; cell < 64; ++cell) {
-        if (has_cell(destination.cells, cell))
-            erase(destination.target, ivec2(uvec2(cell % 8, cell / 8) * kCellTexels + gl_LocalInvocationID.xy));
+void clear_tile(Destination destination, uint tile) {
+    if (tile == 0 && gl_LocalInvocationIndex < 2) bins[bin_of(destination.target, gl_LocalInvocationIndex == 1)] = 0;
+    [[unroll]] for (uint i = 0; i < 16; ++i) {
+        const uvec2 cell = uvec2(tile % 2, tile / 2) * 4 + uvec2(i % 4, i / 4);
+        const ivec2 texel = ivec2(cell * kCellTexels + gl_LocalInvocationID.xy);
+        if (!has_cell(destination.cells, cell.y * 8 + cell.x)) continue;
+        store_depth(destination, texel, kNoCaster);
+        if (kCountsTexels && !is_base(destination)) cell_texels[overdraw_index(destination, texel)] = 0;
     }
 }
 
 void main() {
-    if (group_index() >= dirty_page_count()) return;
+    if (group_index() / kPageTiles >= dirty_page_count()) return;
     // When the hardware draws the cascades, this runs only if draw_overflow is about to add to them.
     if (kKind == kCascadeKind && group_index() + gl_LocalInvocationIndex == 0) frame.cascade_sources |= kDrawnByCompute;
-    const uint address = dirty_page(group_index());
-    const Destination still = destination_of(view_of(address), page_of(address), kStaticLayer);
-    const Destination moving = destination_of(view_of(address), page_of(address), kDynamicLayer);
-    if (still.target != 0 && still.target != moving.target) clear_cells(still);
-    if (moving.target != 0) clear_cells(moving);
+    for (uint layer = kStaticLayer; layer <= kDynamicLayer; ++layer) {
+        const Destination destination = own_destination(dirty_page(group_index() / kPageTiles), layer);
+        if (destination.target != 0) clear_tile(destination, group_index() % kPageTiles);
+    }
 }

@@ -36,12 +36,13 @@ float error_of(Triangle triangle) {
 }
 
 AlphaTest alpha_test_of(uint64_t mesh) {
-    return AlphaTest(MeshAt(mesh).header.alpha_mask, MeshAt(mesh).header.alpha_cutoff);
+    return alpha_test(MeshAt(mesh).header.alpha_mask, MeshAt(mesh).header.alpha_cutoff);
 }
 
-// How far simplifying and storing a cluster moved it, in the view's units.
+// How far simplifying and storing a cluster moved it, in the view's units. Few of its points are as far out as the
+// worst, and the receiver's own bias covers those.
 float cluster_error(View view, Instance instance, uint cluster) {
-    const float error = load_box(instance, 0, cluster).centre.w + MeshAt(instance.mesh).header.position_error;
+    const float error = 0.5 * load_box(instance, 0, cluster).centre.w + MeshAt(instance.mesh).header.position_error;
     return error * instance.translation_low.w * view_scale(kKind, view);
 }
 

@@ -1,7 +1,7 @@
 #version 460
 // A thread for each cluster of each listed batch. Survivors go to the compute rasteriser or to the hardware.
 #include "raster/cull.glsl"
-#include "raster/lists.glsl"
+#include "raster/occlusion.glsl"
 
 layout(local_size_x = kCullThreads) in;
 layout(set = kWorkSet, binding = kNodesBinding, std430) readonly buffer Nodes {
@@ -18,17 +18,24 @@ shared uint group_triangles;
 
 // The cluster's triangles if it needs drawing, else 0.
 uint cull(Draw draw, out uint list) {
-    const Instance instance = instances[draw.instance];
-    const Rect texels =
-        cull_node(draw.view, load_view(kKind, draw.view), instance, 0, draw.node, dirty_texels(kKind, draw.view));
     list = 0;
+    if (params.phase == kFirstPhase && culls_occluded() && !was_visible(draw)) return 0;
+    const Instance instance = instances[draw.instance];
+    const View view = load_view(kKind, draw.view);
+    const Rect texels = cull_node(draw.view, view, instance, 0, draw.node, dirty_texels(kKind, draw.view));
     if (is_empty(texels)) return 0;
+    if (params.phase == kSecondPhase) {
+        if (is_hidden(draw, view, instance, texels)) return 0;
+        note_visible(draw);
+        if (was_visible(draw)) return 0;
+    }
     const uint triangles = triangle_count(load_cluster(instance, draw.node));
     list = uint(area_of(texels) >= params.hardware_texels * triangles);
     return triangles;
 }
 
 void main() {
+    if (params.phase == kSecondPhase && !culls_occluded()) return;
     const uint member = gl_LocalInvocationIndex;
     if (member < 2) group_counts[member] = 0;
     if (member == 0) group_triangles = 0;

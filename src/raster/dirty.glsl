@@ -7,7 +7,8 @@
 
 // Once a frame for each page to draw; `layers` has a bit for each layer that casters are to be drawn in.
 void mark_dirty(uint kind, uint address, uint layers) {
-    dirty_pages[first_dirty_page(kind) + enqueue(queue_of(kind, kDirtyPageQueue), 1, 1)] = address;
+    dirty_pages[first_dirty_page(kind) + enqueue(queue_of(kind, kDirtyPageQueue), kPageTiles, 1) / kPageTiles] =
+        address;
 
     const uint view = view_of(address);
     const ivec2 page = page_of(address);

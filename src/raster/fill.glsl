@@ -12,15 +12,27 @@ ivec2 place_in_block(uint thread) {
     return ivec2(thread % kTeamBlock.x, thread % kTeamThreads / kTeamBlock.x);
 }
 
-// `offset` is from the shape's base, and `texel` from the target's corner.
-void write_texel(Shape shape, AlphaTest test, ivec2 offset, uint target, ivec2 texel) {
-    count_texel(target, texel);
-    const float depth = evaluate(shape.depth, offset);
-    if (test.mask != 0) {
-        const vec2 uv = vec2(evaluate(shape.u, offset), evaluate(shape.v, offset));
-        if (!is_solid(test, kKind == kLocalKind ? uv / depth : uv)) return;
+bool is_solid_at(Shape shape, AlphaTest test, ivec2 offset) {
+    const vec2 uv = vec2(evaluate(shape.u, offset), evaluate(shape.v, offset));
+    return is_solid(test, kKind == kLocalKind ? uv / evaluate(shape.depth, offset) : uv);
+}
+
+// Visits every `block`th of the texels, which lie in one page, from `place`. One loop, not two: threads whose
+// rectangles differ in shape then stay in step.
+void fill(Shape shape, ivec2 base, AlphaTest test, Destination destination, Rect texels, ivec2 place, ivec2 block) {
+    const ivec2 start = texels.low + place - base;
+    const ivec2 last = texels.high - base;
+    const ivec2 base_in_page = base - (texels.low & -kPageTexels);
+    for (ivec2 offset = start; start.x <= last.x && offset.y <= last.y;) {
+        if (covers(shape, offset)) {
+            count_texel(destination, base_in_page + offset);
+            if (test.mask == 0 || is_solid_at(shape, test, offset)) {
+                keep_nearest(destination, base_in_page + offset, min(evaluate(shape.depth, offset), shape.top));
+            }
+        }
+        offset.x += block.x;
+        if (offset.x > last.x) offset = ivec2(start.x, offset.y + block.y);
     }
-    keep_nearest(target, texel, clamp(depth, shape.depth_range.x, shape.depth_range.y));
 }
 
 #endif

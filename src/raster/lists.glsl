@@ -7,9 +7,13 @@
 
 const uint kOverflowSlices = 16; // workgroups that share a page in draw_overflow
 
+uint own_queue(uint queue) {
+    return queue_of(kKind, queue) + (queue >= kClusterQueue && params.phase == kSecondPhase ? kPhaseQueues : 0);
+}
+
 uint dirty_page_count() {
     if (kKind == kCascadeKind) return params.family_count * pages_across(params.side) * pages_across(params.side);
-    return work.queues[queue_of(kKind, kDirtyPageQueue)].count;
+    return work.queues[own_queue(kDirtyPageQueue)].count / kPageTiles;
 }
 
 uint dirty_page(uint index) {
@@ -21,24 +25,24 @@ uint dirty_page(uint index) {
 // Reserves `count` entries and returns the first. The caller writes only those under `capacity`. If any are left over,
 // draw_overflow redraws the round's pages.
 uint reserve(uint queue, uint count, uint per_group, uint capacity) {
-    const uint index = queue_of(kKind, queue);
+    const uint index = own_queue(queue);
     const uint first = atomicAdd(work.queues[index].count, count);
     const uint end = min(first + count, capacity);
     if (queue == kHardwareQueue) {
-        work.queues[queue_of(kKind, kHardwareDraw)].groups_x = per_group;
-        atomicMax(work.queues[queue_of(kKind, kHardwareDraw)].groups_y, end);
-    } else {
+        work.queues[own_queue(kHardwareDraw)].groups_x = per_group;
+        atomicMax(work.queues[own_queue(kHardwareDraw)].groups_y, end);
+    } else if (queue != kPatchQueue) {
         launch_more(index, first, end, per_group);
     }
     if (first + count > capacity) {
         atomicAdd(work.overflows, first + count - max(first, capacity));
-        launch_more(queue_of(kKind, kOverflowQueue), 0, dirty_page_count() * kOverflowSlices, 1);
+        launch_more(own_queue(kOverflowQueue), 0, dirty_page_count() * kOverflowSlices, 1);
     }
     return first;
 }
 
 uint list_length(uint queue, uint capacity) {
-    return min(work.queues[queue_of(kKind, queue)].count, capacity);
+    return min(work.queues[own_queue(queue)].count, capacity);
 }
 
 void count_triangles(uint count) {

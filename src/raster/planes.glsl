@@ -22,6 +22,12 @@ int64_t wide_cross(ivec2 a, ivec2 b) {
     return int64_t(a.x) * b.y - int64_t(a.y) * b.x;
 }
 
+// What the planes are to pass through at a projected corner.
+vec3 values_at(Triangle triangle, int corner) {
+    const float depth = triangle.corners[corner].z;
+    return vec3(depth, triangle.uvs[corner] * (kKind == kLocalKind ? depth : 1));
+}
+
 Planes projected_planes(Triangle triangle, ivec2 base) {
     const vec4 a = triangle.corners[0];
     const vec4 b = triangle.corners[1];
@@ -32,10 +38,7 @@ Planes projected_planes(Triangle triangle, ivec2 base) {
     const vec2 ac = (c.xy - a.xy) * shrink;
     const float area = float(wide_cross(ivec2(ab), ivec2(ac)));
 
-    vec3 values[3];
-    [[unroll]] for (int i = 0; i < 3; ++i) {
-        values[i] = vec3(triangle.corners[i].z, triangle.uvs[i] * (kKind == kLocalKind ? triangle.corners[i].z : 1));
-    }
+    const vec3 values[3] = {values_at(triangle, 0), values_at(triangle, 1), values_at(triangle, 2)};
     // Gradients are taken along one edge and across it. Cramer's rule would spread the large error across a thin
     // triangle over its whole length.
     const vec2 along = ab / dot(ab, ab);

@@ -24,7 +24,10 @@ public:
     // What a frame will ask of it.
     struct Needs {
         std::array<bool, kViewKinds> kinds{};
+        uint32_t pool_pages = 0;
+        uint32_t faces = 0;
         uint32_t cascade_pages = 0;
+        std::array<bool, kViewKinds> redrawn{}; // a light of that kind will draw all its pages
     };
 
     Rasterizer(gpu::Device& device, const gpu::Layout& layout, gpu::Frames& frames, uint32_t work_capacity);
@@ -34,7 +37,7 @@ public:
 
     // Does the part of begin_frame() that can fail. desc.raster is what choose() returned.
     void prepare(gpu::Tables& tables, const GnomonFrameDesc& desc, const Needs& needs);
-    void begin_frame(const GnomonFrameDesc& desc, uint32_t instance_count) noexcept;
+    void begin_frame(const GnomonFrameDesc& desc, const Needs& needs, uint32_t instance_count) noexcept;
     void discard_frame() noexcept { overdraw_cleared_ = false; }
 
     // Records copies, for the caller's barriers to go round.
@@ -49,19 +52,23 @@ public:
 
 private:
     struct Passes {
-        Passes(const gpu::Layout& layout, uint32_t kind);
+        Passes(const gpu::Layout& layout, uint32_t variant);
 
         gpu::Pass clear_pages;
         gpu::Pass cull_instances;
         gpu::Pass cull_nodes;
         gpu::Pass cull_clusters;
         gpu::Pass draw_clusters;
-        gpu::Pass draw_patches;
+        gpu::Pass split_triangles;
         gpu::Pass draw_overflow;
-        gpu::Pass summarise_pages; // not for cascades
+        gpu::Pass draw_tiles;
         // By GnomonLayering; only cascades have more than the first.
         std::array<gpu::Pass, GNOMON_LAYERING_GEOMETRY_SHADER + 1> hardware;
     };
+
+    // Lists, culls and draws the clusters of the batches, for params.phase.
+    void draw_phase(gpu::Commands& commands, const Round& round, const RasterParams& params) const;
+    const Passes& passes_for(uint32_t kind) const { return *passes_[kind + (overdraw_ ? kCountingVariant : 0)]; }
 
     gpu::Device& device_;
     const gpu::Layout& layout_;
@@ -69,14 +76,17 @@ private:
     uint32_t work_capacity_;
     RasterParams params_;
     GnomonFrameDesc frame_{};
+    std::array<bool, kViewKinds> culls_occluded_{};
 
     gpu::Buffer work_;
     gpu::Buffer nodes_;
     gpu::Buffer cluster_draws_;
     gpu::Buffer patches_;
+    gpu::Buffer history_;
+    std::shared_ptr<gpu::Buffer> bins_;
     std::shared_ptr<gpu::Buffer> overdraw_;
     bool overdraw_cleared_ = false;
-    std::array<std::unique_ptr<Passes>, kViewKinds> passes_;
+    std::array<std::unique_ptr<Passes>, kCountingVariant + kViewKinds> passes_;
 };
 
 } // namespace gnomon

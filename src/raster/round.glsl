@@ -4,7 +4,10 @@
 
 #include "raster/summaries.glsl"
 
-layout(constant_id = 0) const uint kKind = kClipmapKind;
+layout(constant_id = 0) const uint kVariant = kClipmapKind;
+const uint kKind = kVariant % kCountingVariant;
+const bool kCountsTexels = kVariant >= kCountingVariant;
+
 layout(push_constant) uniform Push {
     RasterParams params;
 };
@@ -24,20 +27,40 @@ Draw unpack_draw(uvec2 words) {
     return Draw(words.x >> 22 | words.y >> 24 << 10, words.x & 0x3fffff, words.y & 0xffffff);
 }
 
-// A target is where one page of a view is drawn: a pool page, a base map or a square of a cascade. 0 is nowhere.
-const uint kFirstBaseTarget = 1 << kPoolIndexBits;
-
+// Where one page of a view is drawn.
 struct Destination {
-    uint target;
-    uvec2 cells; // that anyone will read
+    uint target;  // a pool page, a base map or a square of a cascade, counted from 1; 0 is nowhere
+    ivec3 corner; // in its image
+    uvec2 cells;  // that anyone will read
 };
 
 // Dynamic pages last one frame, so there only the cells that receivers look up count.
 Destination destination_of(uint view, ivec2 page, uint layer) {
-    if (kKind == kCascadeKind) return Destination(address_of(view, page) + 1, uvec2(~0u));
-    if (is_base_map(kKind, view)) return Destination(kFirstBaseTarget + view / kFaceViews, uvec2(0x0303, 0));
+    if (kKind == kCascadeKind) {
+        const uint across = pages_across(params.side);
+        return Destination((view * across + page.y) * across + page.x + 1, ivec3(page * kPageTexels, view), uvec2(~0u));
+    }
+    if (is_base_map(kKind, view)) {
+        const uint face = view / kFaceViews;
+        return Destination(params.first_base_target + face, ivec3(base_map_corner(face), 0), uvec2(0x0303, 0));
+    }
     const uint slot = slot_of(kKind, view, page);
-    return Destination(target_page(page_table[slot], layer), layer == kDynamicLayer ? receivers[slot] : uvec2(~0u));
+    const uint target = target_page(page_table[slot], layer);
+    return Destination(target, ivec3(pool_corner(target), 0), layer == kDynamicLayer ? receivers[slot] : uvec2(~0u));
+}
+
+bool is_base(Destination destination) {
+    return kKind == kLocalKind && destination.target >= params.first_base_target;
+}
+
+// One that both layers of a page share is given only as the dynamic one.
+Destination own_destination(uint address, uint layer) {
+    Destination destination = destination_of(view_of(address), page_of(address), layer);
+    if (layer == kStaticLayer &&
+        destination.target == destination_of(view_of(address), page_of(address), kDynamicLayer).target) {
+        destination.target = 0;
+    }
+    return destination;
 }
 
 #endif

@@ -9,51 +9,45 @@ layout(set = kWorkSet, binding = kPoolStoreBinding, r32ui) uniform uimage2DArray
 layout(set = kWorkSet, binding = kBaseMapsStoreBinding, r32ui) uniform uimage2DArray base_maps_store;
 layout(set = kWorkSet, binding = kCascadesStoreBinding, r32ui) uniform uimage2DArray cascades_store;
 
-bool is_base_target(uint target) {
-    return kKind == kLocalKind && target >= kFirstBaseTarget;
+// In all of these, `texel` counts from the destination's corner.
+uint overdraw_index(Destination destination, ivec2 texel) {
+    if (kKind != kCascadeKind) return range_index(destination.target, texel / kCellTexels);
+    return overdraw_of_cascade(destination.corner.z, destination.corner.xy + texel, params.side);
 }
 
-ivec3 corner_of(uint target) {
-    if (kKind == kCascadeKind) return ivec3(page_of(target - 1) * kPageTexels, view_of(target - 1));
-    return ivec3(is_base_target(target) ? base_map_corner(target - kFirstBaseTarget) : pool_corner(target), 0);
-}
-
-// Not for a base map.
-uint overdraw_index(uint target, ivec2 texel) {
-    const ivec3 corner = corner_of(target);
-    return kKind == kCascadeKind ? overdraw_of_cascade(corner.z, corner.xy + texel, params.side)
-                                 : range_index(target, texel / kCellTexels);
-}
-
-// For each texel that a triangle covers, whether its alpha test keeps it or not.
-void count_texel(uint target, ivec2 texel) {
-    if (params.counts_texels == 0) return;
+// For each texel that a triangle is tested at and covers, whether it is kept or not.
+void count_texel(Destination destination, ivec2 texel) {
+    if (!kCountsTexels) return;
     if (atomicAdd(texels_drawn.x, 1) == ~0u) atomicAdd(texels_drawn.y, 1);
-    if (!is_base_target(target)) atomicAdd(cell_texels[overdraw_index(target, texel)], 1);
+    if (!is_base(destination)) atomicAdd(cell_texels[overdraw_index(destination, texel)], 1);
 }
 
-// `texel` counts from the target's corner.
-void keep_nearest(uint target, ivec2 texel, float depth) {
-    const ivec3 place = corner_of(target) + ivec3(texel, 0);
+void keep_nearest(Destination destination, ivec2 texel, float depth) {
+    const ivec3 place = destination.corner + ivec3(texel, 0);
     if (kKind == kCascadeKind) {
         imageAtomicMax(cascades_store, place, to_ordered(depth));
-    } else if (is_base_target(target)) {
+    } else if (is_base(destination)) {
         imageAtomicMax(base_maps_store, place, to_ordered(depth));
     } else {
         imageAtomicMax(pool_store, place, to_ordered(depth));
     }
 }
 
-void erase(uint target, ivec2 texel) {
-    const ivec3 place = corner_of(target) + ivec3(texel, 0);
-    if (params.counts_texels != 0 && !is_base_target(target)) cell_texels[overdraw_index(target, texel)] = 0;
-    const uvec4 nothing = uvec4(to_ordered(kNoCaster));
+float load_depth(Destination destination, ivec2 texel) {
+    const ivec3 place = destination.corner + ivec3(texel, 0);
+    if (kKind == kCascadeKind)
+        return from_ordered(imageLoad(cascades_store, ivec3(min(place.xy, params.side - 1), place.z)).r);
+    return from_ordered(is_base(destination) ? imageLoad(base_maps_store, place).r : imageLoad(pool_store, place).r);
+}
+
+void store_depth(Destination destination, ivec2 texel, float depth) {
+    const ivec3 place = destination.corner + ivec3(texel, 0);
     if (kKind == kCascadeKind) {
-        if (all(lessThan(place.xy, ivec2(params.side)))) imageStore(cascades_store, place, nothing);
-    } else if (is_base_target(target)) {
-        imageStore(base_maps_store, place, nothing);
+        if (all(lessThan(place.xy, ivec2(params.side)))) imageStore(cascades_store, place, uvec4(to_ordered(depth)));
+    } else if (is_base(destination)) {
+        imageStore(base_maps_store, place, uvec4(to_ordered(depth)));
     } else {
-        imageStore(pool_store, place, nothing);
+        imageStore(pool_store, place, uvec4(to_ordered(depth)));
     }
 }
 

@@ -15,8 +15,8 @@ struct Shape {
     ivec3 step_x; // of the three edge functions, which are all at least 0 inside
     ivec3 step_y;
     ivec3 edges;
-    vec3 depth;       // as in Planes, like u and v
-    vec2 depth_range; // of the corners: the plane of a sliver can be far off
+    vec3 depth; // as in Planes, like u and v
+    float top;  // the greatest depth of a corner: the plane of a sliver can be far off
     vec3 u;
     vec3 v;
 };
@@ -75,6 +75,18 @@ ivec3 edge_function(vec4 a, vec4 b, ivec2 base) {
     return ivec3(-direction.y, direction.x, int(clamp(value, -int64_t(1 << 30), int64_t(1 << 30))));
 }
 
+// Fills in all but the edges. `base` is a texel as project() counts them.
+void set_planes(View view, Triangle triangle, Planes planes, ivec2 base, inout Shape shape) {
+    const float bias = caster_bias(view, triangle, planes.depth, base);
+    const float kept = kKind == kLocalKind ? 1 - bias : 1;
+    const float lowered = kKind == kLocalKind ? 0 : bias;
+    const float top = max(triangle.corners[0].z, max(triangle.corners[1].z, triangle.corners[2].z));
+    shape.depth = planes.depth * kept - vec3(0, 0, lowered);
+    shape.top = is_clipped(triangle) ? -kNoCaster : top * kept - lowered;
+    shape.u = planes.u * kept;
+    shape.v = planes.v * kept;
+}
+
 // `base` is a texel of the window. Returns false for a triangle with no area.
 bool set_up(View view, Triangle triangle, ivec2 base, out Shape shape) {
     base -= view.window;
@@ -90,15 +102,53 @@ bool set_up(View view, Triangle triangle, ivec2 base, out Shape shape) {
     shape.step_x = ivec3(e0.x, e1.x, e2.x);
     shape.step_y = ivec3(e0.y, e1.y, e2.y);
     shape.edges = ivec3(e0.z, e1.z, e2.z);
+    set_planes(view, triangle, planes, base, shape);
+    return true;
+}
 
-    const float bias = caster_bias(view, triangle, planes.depth, base);
-    const float kept = kKind == kLocalKind ? 1 - bias : 1;
-    const float lowered = kKind == kLocalKind ? 0 : bias;
-    shape.depth = planes.depth * kept - vec3(0, 0, lowered);
-    shape.depth_range = vec2(min(a.z, min(b.z, c.z)), max(a.z, max(b.z, c.z))) * kept - lowered;
-    if (is_clipped(triangle)) shape.depth_range = vec2(0, -kNoCaster);
-    shape.u = planes.u * kept;
-    shape.v = planes.v * kept;
+// Up to this many texels across, a triangle's edge functions fit in 32 bits.
+const float kWidestSmall = 120;
+
+bool is_small(Triangle triangle) {
+    const vec2 low = min(triangle.corners[0].xy, min(triangle.corners[1].xy, triangle.corners[2].xy));
+    const vec2 high = max(triangle.corners[0].xy, max(triangle.corners[1].xy, triangle.corners[2].xy));
+    return !is_clipped(triangle) && largest(high - low) <= kWidestSmall * kSubtexels;
+}
+
+// The same coverage as set_up() for a fraction of the work. `base` must be within the triangle's bounds.
+bool set_up_small(View view, Triangle triangle, ivec2 base, out Shape shape) {
+    base -= view.window;
+    const ivec2 centre = base * int(kSubtexels) + int(kSubtexels) / 2;
+    ivec3 x;
+    ivec3 y;
+    [[unroll]] for (int i = 0; i < 3; ++i) {
+        x[i] = int(triangle.corners[i].x) - centre.x;
+        y[i] = int(triangle.corners[i].y) - centre.y;
+    }
+    // Each edge is numbered by the corner that it faces, so the three are the corners' weights as well.
+    const ivec3 step_x = y.yzx - y.zxy;
+    const ivec3 step_y = x.zxy - x.yzx;
+    const ivec3 weights = x.yzx * y.zxy - x.zxy * y.yzx;
+    const int area = weights.x + weights.y + weights.z;
+    if (area == 0) return false;
+    const int winding = area > 0 ? 1 : -1;
+    shape.step_x = step_x * winding;
+    shape.step_y = step_y * winding;
+    [[unroll]] for (int i = 0; i < 3; ++i) {
+        const int tie = shape.step_x[i] > 0 || (shape.step_x[i] == 0 && shape.step_y[i] > 0) ? 0 : 1;
+        shape.edges[i] = weights[i] * winding - tie >> 8;
+    }
+
+    const float per_area = 1 / float(area);
+    const vec3 of_b = vec3(step_x.y * kSubtexels, step_y.y * kSubtexels, weights.y) * per_area;
+    const vec3 of_c = vec3(step_x.z * kSubtexels, step_y.z * kSubtexels, weights.z) * per_area;
+    const vec3 at_a = values_at(triangle, 0);
+    const mat3 planes =
+        outerProduct(of_b, values_at(triangle, 1) - at_a) + outerProduct(of_c, values_at(triangle, 2) - at_a);
+    set_planes(
+        view, triangle,
+        Planes(planes[0] + vec3(0, 0, at_a.x), planes[1] + vec3(0, 0, at_a.y), planes[2] + vec3(0, 0, at_a.z), area),
+        base, shape);
     return true;
 }
 
@@ -116,6 +166,17 @@ bool may_cover(Shape shape, ivec2 low, ivec2 high) {
 
 float evaluate(vec3 plane, ivec2 offset) {
     return fma(plane.x, offset.x, fma(plane.y, offset.y, plane.z));
+}
+
+vec3 moved(vec3 plane, ivec2 offset) {
+    return vec3(plane.xy, evaluate(plane, offset));
+}
+
+// Its edges and depth, with the base `offset` further on.
+Shape moved(Shape shape, ivec2 offset) {
+    shape.edges += shape.step_x * offset.x + shape.step_y * offset.y;
+    shape.depth = moved(shape.depth, offset);
+    return shape;
 }
 
 #endif

@@ -98,16 +98,18 @@ struct Queue {
     uint count; // may exceed the list's capacity
 };
 
-const uint kDirtyPageQueue = 0;
+const uint kDirtyPageQueue = 0; // counts tiles
 const uint kBusyFaceQueue = 1;
 const uint kNodeQueue = 2;  // of tier 2
 const uint kBatchQueue = 3; // of tier 1
-const uint kClusterQueue = 4;
-const uint kPatchQueue = 5;
-const uint kHardwareQueue = 6;
-const uint kHardwareDraw = 7; // no queue, but the VkDrawIndirectCommand that consumes the last one
-const uint kOverflowQueue = 8;
-const uint kRoundQueues = 9;
+const uint kPatchQueue = 4; // counts words, and has no dispatch
+const uint kOverflowQueue = 5;
+const uint kClusterQueue = 6; // this and the rest come twice, for the two phases of occlusion culling
+const uint kSplitQueue = 7;
+const uint kHardwareQueue = 8;
+const uint kHardwareDraw = 9; // no queue, but the VkDrawIndirectCommand that consumes the last one
+const uint kPhaseQueues = 4;
+const uint kRoundQueues = kClusterQueue + 2 * kPhaseQueues;
 const uint kRequestQueue = kViewKinds * kRoundQueues; // the technique's own, like the next
 const uint kMarkedQueue = kRequestQueue + 1;
 
@@ -124,32 +126,41 @@ struct Work {
 
 const uint kCullThreads = 128;
 
-// The part of a large triangle that lies in one page.
-struct Patch {
-    ivec4 step_x; // xyz: as in Shape; w: the low half of the mesh's address if it is alpha-tested
-    ivec4 step_y; // w: the high half
-    ivec4 edges;  // w: the texels to visit, a byte for each side
-    vec4 depth;   // w: the target
-    vec4 u;       // w: the least depth
-    vec4 v;       // w: the greatest
-};
+const uint kPageTiles = 4; // a workgroup clears or draws a quarter of a page
+const int kTileTexels = kPageTexels / 2;
+
+// A page's large triangles hang from a bin: their count, then the ends of this many chains, which take them in turn.
+const uint kBinChains = 64;
+const uint kBinWords = 1 + kBinChains;
+
+// Occlusion culling first draws the clusters that were visible in the last frame, and then those of the rest that these
+// do not hide. The history is a bit for each cluster in each view, hashed: a wrong bit costs time, never a shadow.
+const uint kOnlyPhase = 0;
+const uint kFirstPhase = 1;
+const uint kSecondPhase = 2;
+const uint kHistoryWords = 1 << 19; // in each of its two halves
+
+// Drawing is specialised by the kind of view, plus this if it counts texels.
+const uint kCountingVariant = 4;
 
 struct RasterParams {
     uint instance_count;
     uint node_capacity;       // of each of the two lists
     uint cluster_capacity;    // likewise
     uint first_hardware_draw; // in the list of clusters
-    uint patch_capacity;
-    uint first_family; // not of local lights, whose faces are listed
+    uint patch_capacity;      // in 16-byte words
+    uint first_family;        // not of local lights, whose faces are listed
     uint family_count;
     int side;              // of the image that is drawn to
     float lod_texels;      // the error allowed
     float hardware_texels; // clusters with at least this many to a triangle go to the hardware
-    uint counts_texels;
+    uint first_base_target;
+    uint phase;
+    uint history_half; // that this frame writes
 };
 
 #ifdef __cplusplus
-static_assert(sizeof(View) == 144 && sizeof(Face) % 16 == 0 && sizeof(ViewSummary) % 16 == 0 && sizeof(Patch) == 96);
+static_assert(sizeof(View) == 144 && sizeof(Face) % 16 == 0 && sizeof(ViewSummary) % 16 == 0);
 static_assert(kPyramidWords * 16 >= (4 * kViewEntries - 1) / 3, "the pyramid must hold every node");
 } // namespace gnomon
 #endif

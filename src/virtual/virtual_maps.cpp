@@ -10,7 +10,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 
 namespace gnomon {
 namespace {
@@ -87,9 +86,9 @@ VirtualMaps::ViewTables VirtualMaps::make_view_tables(uint32_t clipmaps, uint32_
     return tables;
 }
 
-VkDeviceSize VirtualMaps::prepare(gpu::Tables& tables, const Needs& needs) {
+void VirtualMaps::prepare(gpu::Tables& tables, const Needs& needs) {
     if (needs.local_slots == 0) frames_.release(base_maps_);
-    if (!needs.any()) return 0;
+    if (!needs.any()) return;
     if (!cache_) cache_ = std::make_unique<PageCache>(device_, layout_, rasterizer_, params_.pool_pages);
     prepare_passes(needs);
     if (needs.local_slots > (base_maps_ ? base_maps_->lights : 0)) {
@@ -111,7 +110,6 @@ VkDeviceSize VirtualMaps::prepare(gpu::Tables& tables, const Needs& needs) {
         tables.images[kBaseMapsBinding] = &base_maps_->image;
         tables.buffers[kBaseEpochsBinding] = base_maps_->epochs.range();
     }
-    return needs.clipmaps * sizeof(ClipmapPlan);
 }
 
 void VirtualMaps::begin_frame(const GnomonFrameDesc& desc, const Needs& needs) noexcept {
@@ -146,14 +144,11 @@ void VirtualMaps::reserve_tiles(uint32_t camera_index, CameraRecord& camera) {
     camera.tiles = buffer->range().address;
 }
 
-void VirtualMaps::mark_sun(gpu::Commands& commands, CameraParams params, const CameraModel& camera,
-                           const LightModel& sun, const Bounds& casters) {
-    const uint32_t coarse_side = params_.pool_pages >= needs_.clipmaps * kComfortableClipmapPages ? 4 : 2;
-    const ClipmapPlan plan = plan_clipmap(camera, sun, casters, coarse_side);
-    const gpu::Range arguments = frames_.take_arguments(sizeof plan);
-    std::memcpy(arguments.mapped, &plan, sizeof plan);
-    params.plan = arguments.address;
+ClipmapPlan VirtualMaps::plan(const CameraModel& camera, const LightModel& sun, const Bounds& casters) const {
+    return plan_clipmap(camera, sun, casters, params_.pool_pages >= needs_.clipmaps * kComfortableClipmapPages ? 4 : 2);
+}
 
+void VirtualMaps::mark_sun(gpu::Commands& commands, const CameraParams& params) const {
     commands.dispatch(place_views_, Groups{}, params);
     commands.barrier(kShaders, kShaders);
     commands.dispatch(

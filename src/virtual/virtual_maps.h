@@ -25,8 +25,8 @@ public:
     // Fails unless the pool and the device can hold this many clipmaps.
     void check_room(size_t clipmaps) const;
 
-    // Does the part of begin_frame() that can fail. Returns how many bytes of arguments marking may take.
-    VkDeviceSize prepare(gpu::Tables& tables, const Needs& needs);
+    // Does the part of begin_frame() that can fail.
+    void prepare(gpu::Tables& tables, const Needs& needs);
     void begin_frame(const GnomonFrameDesc& desc, const Needs& needs) noexcept;
     void discard_frame() noexcept { cache_initialised_ = base_maps_initialised_ = false; }
 
@@ -36,9 +36,10 @@ public:
     // Makes room for a camera's lists of local lights, and says in its record where they are.
     void reserve_tiles(uint32_t camera_index, CameraRecord& camera);
 
-    // For these two the camera's depth must be bound, and `params` have its flags and indices.
-    void mark_sun(gpu::Commands& commands, CameraParams params, const CameraModel& camera, const LightModel& sun,
-                  const Bounds& casters);
+    ClipmapPlan plan(const CameraModel& camera, const LightModel& sun, const Bounds& casters) const;
+
+    // For these two the camera's depth must be bound, and `params` have its flags, its indices and the sun's plan.
+    void mark_sun(gpu::Commands& commands, const CameraParams& params) const;
     void mark_local_lights(gpu::Commands& commands, const CameraParams& params) const;
     void mark_points(gpu::Commands& commands, const PointParams& params, uint32_t light_count) const;
 
