@@ -1,6 +1,6 @@
 #version 460
 // A thread for each cascade of one sun places its view round its slice of the camera's frustum.
-#define GNOMON_ACCESS
+#define GNOMON_FRAME_ACCESS
 #include "cascades/records.h"
 #include "frame/depth_buffer.glsl"
 #include "raster/tables.glsl"

@@ -1,6 +1,6 @@
 #version 460
 // Finds the distances of the nearest and the furthest pixel, for splits that are fitted to them.
-#define GNOMON_ACCESS
+#define GNOMON_FRAME_ACCESS
 #include "cascades/records.h"
 #include "frame/depth_buffer.glsl"
 

@@ -86,10 +86,13 @@ float depth_in(uint kind, uint view, ivec2 texel, bool marked) {
     return complete ? page_depth(entry, texel) : kUnknown;
 }
 
-// The least and the greatest depth in a cell of a paged view; the first exceeds the second if they are not known.
-vec2 cell_range(uint kind, uint view, ivec2 cell) {
-    const ivec2 texel = cell * kCellTexels;
-    const uint entry = in_map(kind, view, texel) ? page_table[slot_of(kind, view, texel >> kPageShift)] : 0;
+// Of a paged view; 0 outside it.
+uint entry_at(uint kind, uint view, ivec2 texel) {
+    return in_map(kind, view, texel) ? page_table[slot_of(kind, view, texel >> kPageShift)] : 0;
+}
+
+// The least and the greatest depth in a cell; the first exceeds the second if they are not known.
+vec2 cell_range(uint entry, ivec2 cell) {
     if (entry == 0) return vec2(1, 0);
     const vec2 still = depth_ranges[range_index(pool_page(entry, kStaticLayer), cell)];
     const vec2 range = still + origin_steps(entry) * kAnchorTexels;

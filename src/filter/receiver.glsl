@@ -43,6 +43,11 @@ vec2 depth_slope(ivec2 pixel, float depth, ivec2 axis, out int side) {
     return use_before ? vec2(-steps[1], miss_before) : vec2(steps[2], miss_after);
 }
 
+float depth_step_at(float depth) {
+    return (camera.flags & kCameraUnormDepth) != 0 ? camera.depth_step
+                                                   : camera.depth_step * abs(depth + camera.far_depth);
+}
+
 Receiver find_receiver(ivec2 pixel, float depth) {
     Receiver receiver;
     const vec4 point = unproject(pixel, depth);
@@ -56,8 +61,7 @@ Receiver find_receiver(ivec2 pixel, float depth) {
     const vec3 deeper = (m[2].xyz - point.xyz * m[2].w) * per_pixel;
     const float pixels_per_depth = length(deeper);
 
-    const float step =
-        (camera.flags & kCameraUnormDepth) != 0 ? camera.depth_step : camera.depth_step * abs(depth + camera.far_depth);
+    const float step = depth_step_at(depth);
     const vec2 along_x = depth_slope(pixel, depth, ivec2(1, 0), receiver.side.x);
     const vec2 along_y = depth_slope(pixel, depth, ivec2(0, 1), receiver.side.y);
     vec2 slopes = vec2(along_x.x, along_y.x);
@@ -73,27 +77,42 @@ Receiver find_receiver(ivec2 pixel, float depth) {
     const bool is_flat = !any(jumps) && largest(misses) * facing / pixels_per_depth + quantisation < kFlatMiss;
     receiver.surface = Surface(point.xyz, point.w, (camera.flags & kCameraMirrored) != 0 ? -normal : normal,
                                (kLeastError + quantisation) * point.w, is_flat, 0,
-                               (camera.flags & kCameraMarkedAll) != 0, noise_at(pixel));
+                               (camera.flags & kCameraMarkedAll) != 0, noise_at(pixel), kNoCeiling);
     if (!is_flat && (camera.flags & kCameraHasNormals) != 0) receiver.surface.normal = shading_normal(pixel);
     return receiver;
+}
+
+const float kFacetAngle = 0.6; // radians: a sphere of 12 segments, with a little to spare
+
+// Pixels over which normals are compared, since neighbours' may differ by less than their format can tell.
+const int kTurnBaseline = 4;
+
+float greatest_allowance(float pixel_size) {
+    return kFacetAngle * (camera.viewport.w - camera.viewport.y + 1) * pixel_size;
+}
+
+// Whether the next function could return anything but 0, from the shading normals alone.
+bool may_need_allowance(ivec2 pixel, vec3 toward) {
+    if ((camera.flags & kCameraHasNormals) == 0) return false;
+    const vec3 normal = shading_normal(pixel);
+    if (dot(normal, toward) <= 0 || dot(normal, toward) > kFacetAngle) return false;
+    return shading_normal(pixel + ivec2(kTurnBaseline, 0)) != normal ||
+           shading_normal(pixel + ivec2(0, kTurnBaseline)) != normal;
 }
 
 // A facet that has turned from the light while its shading normals have not is shadowed by the facet before it, and
 // shows as a step in the terminator. Returns how far along the light to ignore casters so that it does not: about a
 // facet's length, judged by how fast the shading normals turn. 0 where that does not apply.
 float terminator_allowance(Receiver receiver, vec3 toward) {
-    const float facet_angle = 0.6; // radians: a sphere of 12 segments, with a little to spare
     const float facing = dot(receiver.surface.normal, toward);
-    if ((camera.flags & kCameraHasNormals) == 0 || facing > 4 * kLeastFacing || facing < -facet_angle) return 0;
+    if ((camera.flags & kCameraHasNormals) == 0 || facing > 4 * kLeastFacing || facing < -kFacetAngle) return 0;
     const vec3 normal = shading_normal(receiver.pixel);
     if (dot(normal, toward) <= max(facing + kLeastFacing, 0)) return 0;
 
-    // Over several pixels, since neighbours' normals may differ by less than their format can tell.
-    const int baseline = 4;
     float radius = 0;
     [[unroll]] for (int axis = 0; axis < 2; ++axis) {
         ivec2 other = receiver.pixel;
-        other[axis] += baseline * receiver.side[axis];
+        other[axis] += kTurnBaseline * receiver.side[axis];
         other = clamp(other, camera.viewport.xy, camera.viewport.zw);
         const float depth = depth_at(other);
         const float turn = distance(shading_normal(other), normal);
@@ -101,8 +120,7 @@ float terminator_allowance(Receiver receiver, vec3 toward) {
         const float estimate = distance(unproject(other, depth).xyz, receiver.surface.offset) / turn;
         radius = radius == 0 ? estimate : min(radius, estimate);
     }
-    const float screen = (camera.viewport.w - camera.viewport.y + 1) * receiver.surface.pixel;
-    return facet_angle * min(radius, screen);
+    return min(kFacetAngle * radius, greatest_allowance(receiver.surface.pixel));
 }
 
 #endif

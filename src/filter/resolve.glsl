@@ -9,7 +9,10 @@
 layout(local_size_x = kResolveThreads.x, local_size_y = kResolveThreads.y) in;
 
 ivec2 own_pixel() {
-    return camera.viewport.xy + ivec2(gl_GlobalInvocationID.xy);
+    // Threads that run together take a block of 8 x 4, which is likelier than a row to take one path.
+    const uint thread = gl_LocalInvocationIndex;
+    const uvec2 place = uvec2(thread % 8 + thread / 32 % 2 * 8, thread / 8 % 4 + thread / 64 * 4);
+    return camera.viewport.xy + ivec2(gl_WorkGroupID.xy * kResolveThreads + place);
 }
 
 float resolve(uint light_kind, bool soft, uint light, Receiver receiver) {
@@ -19,6 +22,8 @@ float resolve(uint light_kind, bool soft, uint light, Receiver receiver) {
     if (surface.is_flat) {
         surface.allowance = terminator_allowance(receiver, toward);
         if (surface.allowance == 0 && dot(surface.normal, toward) <= 0) return 0;
+    } else if ((camera.flags & kCameraHasNormals) != 0 && dot(surface.normal, toward) < -kLeastRoughFacing) {
+        return 0;
     }
     return filter_light(light_kind, soft, camera.index, light, surface);
 }

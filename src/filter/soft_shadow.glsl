@@ -10,10 +10,10 @@
 #include "filter/probe.glsl"
 
 const int kRays = 32;
-const int kFirstRays = 12; // if these agree, the rest are not asked
+const int kFirstRays = 11; // every third: if these agree, the rest are not asked
 const int kNoisyRays = 4;
 const int kLowestSlab = -2;
-const float kLeastRayRadius = 1; // in texels: takes the place of the hard filter at contact
+const float kLeastRayRadius = 0.6; // in texels: takes the place of the hard filter at contact
 
 struct March {
     Probe probe;
@@ -45,104 +45,138 @@ float height_at(March march, vec2 offset, uint rung) {
     return kNoCaster;
 }
 
-// The first rays are on the rim, where an edge comes into view, and round the middle. The rest fill the disc evenly.
+// Vogel's spiral, from the rim inward.
 vec2 ray_on_disc(int ray, int count, vec2 noise) {
-    const float angle = 6.2831853 * fract(noise.x + 0.381966 * ray);
+    const float angle = 6.2831853 * (fract(noise.x + 0.381966 * ray) - 0.5);
     return vec2(cos(angle), sin(angle)) * sqrt(1 - (ray + noise.y) / count);
 }
 
-// The least and the greatest height within `radius` texels, which in `rung` are at most kSoftTexels.
-vec2 height_range(March march, float radius, uint rung, vec2 noise, out bool exact) {
-    const Spot spot = spot_of(march.probe, rung);
-    exact = march.probe.kind != kCascadeKind && !is_base_map(march.probe.kind, spot.view);
-    vec2 range = vec2(-kNoCaster, kNoCaster);
-    if (exact) {
-        const float reach = min(radius * spot.scale / march.spot.scale, kSoftTexels);
-        const vec2 centre = clamp(spot.texel, -kViewTexels, 2 * kViewTexels);
-        const ivec4 cells = ivec4(floor(vec4(centre - reach, centre + reach) / kCellTexels));
-        [[unroll]] for (int corner = 0; corner < 4; ++corner) {
-            const vec2 cell =
-                cell_range(march.probe.kind, spot.view, mix(cells.xy, cells.zw, bvec2(corner & 1, corner & 2)));
-            exact = exact && cell.x <= cell.y;
-            range = vec2(min(range.x, cell.x), max(range.y, cell.y));
-        }
-        const float per_depth = march.probe.kind == kLocalKind ? 1 / march.spot.unit : march.spot.scale / spot.scale;
-        if (exact) return max(range - spot.depth, -1e9) * per_depth;
-        range = vec2(-kNoCaster, kNoCaster);
-    }
+// The lowest slab that reaches up to `height`.
+int slab_of(float spread, float height) {
+    return max(int(floatBitsToUint(max(height * spread / kSoftTexels, 1e-3)) >> kLevelShift) - 126, kLowestSlab);
+}
+
+// One slab, and the map that it is read from.
+struct Slab {
+    float low;
+    float high;
+    uint rung;
+    Spot spot;
+    float texel;     // its texels' width in the receiver's
+    float per_depth; // heights for each of its depths
+    uint entry;      // of the page table, if one page holds the whole disc and all its casters; otherwise 0
+};
+
+Slab slab_at(March march, int number) {
+    Slab slab;
+    slab.high = kSoftTexels * exp2(number) / march.spread;
+    slab.low = number == kLowestSlab ? 0 : 0.5 * slab.high;
+    slab.rung =
+        march.probe.kind == kCascadeKind ? march.rung : min(march.rung + max(number, 0), rung_count(march.probe) - 1);
+    slab.spot = spot_of(march.probe, slab.rung);
+    slab.texel = march.spot.scale / slab.spot.scale;
+    slab.per_depth = march.probe.kind == kLocalKind ? 1 / march.spot.unit : slab.texel;
+    slab.entry = 0;
+    return slab;
+}
+
+uint entry_of_disc(March march, Slab slab) {
+    const float reach = slab.high * march.spread / slab.texel;
+    const ivec4 corners = ivec4(floor(clamp(vec4(slab.spot.texel - reach, slab.spot.texel + reach), -1, kViewTexels)));
+    if (march.probe.kind == kCascadeKind || is_base_map(march.probe.kind, slab.spot.view) ||
+        corners.xy >> kPageShift != corners.zw >> kPageShift)
+        return 0;
+    const uint entry = entry_at(march.probe.kind, slab.spot.view, corners.xy);
+    return march.probe.marked || pool_page(entry, kDynamicLayer) == 0 ? entry : 0;
+}
+
+float height_in(March march, Slab slab, vec2 offset) {
+    if (slab.entry == 0) return height_at(march, offset, slab.rung);
+    return max(page_depth(slab.entry, ivec2(slab.spot.texel + offset / slab.texel)) - slab.spot.depth, -1e9) *
+           slab.per_depth;
+}
+
+// The least and the greatest height under a slab's disc. Where the map keeps no ranges, a few samples stand in.
+vec2 height_range(March march, Slab slab, vec2 noise, out bool exact) {
+    const float radius = slab.high * march.spread;
+    vec2 range = depth_range(march.probe.kind, slab.spot, min(radius / slab.texel, kSoftTexels));
+    exact = range.x <= range.y;
+    if (exact) return max(range - slab.spot.depth, -1e9) * slab.per_depth;
+    range = vec2(-kNoCaster, kNoCaster);
     for (int i = 0; i < kFirstRays; ++i) {
-        const float height = height_at(march, ray_on_disc(i, kFirstRays, noise) * radius, rung);
+        const float height = height_at(march, ray_on_disc(i, kFirstRays, noise) * radius, slab.rung);
         range = vec2(min(range.x, height), max(range.y, height));
     }
     return range;
 }
 
-// The lowest slab that reaches up to `height`.
-int slab_of(March march, float height) {
-    return max(int(ceil(log2(max(height * march.spread / kSoftTexels, 1e-3)))), kLowestSlab);
+struct Rays {
+    int count;
+    vec2 noise;
+    uint blocked; // a bit for each
+    float behind; // the caster last seen near the middle, which is taken to go on under higher ones
+};
+
+// `height` is a guess at the casters' in this slab; the rays that hit them improve it for the later ones.
+void cross_slab(March march, Slab slab, float height, bool hides_caster, inout Rays rays) {
+    const Footing footing = march.probe.footing;
+    const vec2 steepness = abs(footing.slope) + footing.doubt;
+    const float least_caster = 0.5 * slab.texel * (steepness.x + steepness.y) + kBiasTexels;
+    uint hits = 0;
+    uint asked = 0;
+    for (int turn = 0; turn < rays.count; ++turn) {
+        if (turn == kFirstRays && (hits == 0 || hits == asked) && bitCount(asked) == kFirstRays) {
+            hits = hits == 0 ? 0 : ~0u;
+            break;
+        }
+        const int ray = turn * 3 & rays.count - 1;
+        if ((rays.blocked >> ray & 1) != 0) continue;
+        const vec2 offset =
+            march.stretch * ray_on_disc(ray, rays.count, rays.noise) * max(height * march.spread, kLeastRayRadius);
+        const float found = height_in(march, slab, offset);
+        const vec2 rise = rise_along_axes(footing, offset);
+        const bool is_caster = found > rise.x + rise.y + least_caster;
+        const bool hit = is_caster && found > slab.low && found <= slab.high;
+        if (hit) height = mix(height, found, hits == 0 ? 1 : 0.25);
+        if (found <= slab.low) rays.behind = is_caster ? found : kNoCaster;
+        hits |= uint(hit || (found > slab.high && hides_caster)) << ray;
+        asked |= 1u << ray;
+    }
+    rays.blocked |= hits;
 }
 
 // `top` is the greatest height that a caster can have.
 float filter_soft(March march, float top, vec2 noise) {
     const Footing footing = march.probe.footing;
-    const int count = frame.noise_seed != 0 ? kNoisyRays : kRays;
-    const uint all_rays = ~0u >> 32 - count;
-    uint blocked = 0;
-    float behind = kNoCaster; // the caster last seen near the middle, which is taken to go on under higher ones
+    Rays rays = Rays(frame.noise_seed != 0 ? kNoisyRays : kRays, noise, 0, kNoCaster);
+    const uint all_rays = ~0u >> 32 - rays.count;
 
     // The receiver itself hides the part of the disc that is under its horizon.
     if (footing.doubt == 0 && length(footing.slope * march.stretch) * march.spread > 1) {
-        for (int ray = 0; ray < count; ++ray) {
-            blocked |= uint(dot(footing.slope, march.stretch * ray_on_disc(ray, count, noise)) * march.spread > 1)
-                       << ray;
+        for (int ray = 0; ray < rays.count; ++ray) {
+            rays.blocked |=
+                uint(dot(footing.slope, march.stretch * ray_on_disc(ray, rays.count, noise)) * march.spread > 1) << ray;
         }
     }
 
-    for (int slab = slab_of(march, top); slab >= kLowestSlab && blocked != all_rays; --slab) {
-        const float radius = kSoftTexels * exp2(slab);
-        const float high = radius / march.spread;
-        const float low = slab == kLowestSlab ? 0 : 0.5 * high;
-        const uint rung =
-            march.probe.kind == kCascadeKind ? march.rung : min(march.rung + max(slab, 0), rung_count(march.probe) - 1);
+    for (int number = slab_of(march.spread, top); number >= kLowestSlab && rays.blocked != all_rays; --number) {
+        Slab slab = slab_at(march, number);
         bool exact;
-        const vec2 range = height_range(march, radius, rung, noise, exact);
-        const bool hides_caster = behind > low && behind <= high && slab > kLowestSlab;
-        if (range.y <= low) {
-            if (exact && slab > kLowestSlab) slab = min(slab, slab_of(march, range.y) + 1);
+        const vec2 range = height_range(march, slab, noise, exact);
+        if (range.y <= slab.low) {
+            if (exact) number = min(number, slab_of(march.spread, range.y) + 1);
             continue;
         }
-        if (range.x > high && !hides_caster) continue;
-        const float texel = march.spot.scale / spot_of(march.probe, rung).scale;
-        const float floor_there = (length(footing.slope) + footing.doubt) * (radius + texel) + kBiasTexels;
-        if (range.x > max(low, floor_there) && (range.y <= high || hides_caster)) return 0;
-
-        float height = clamp(range.y, low, high);
-        uint hits = 0;
-        uint asked = 0;
-        float seen = behind;
-        for (int turn = 0; turn < count; ++turn) {
-            // Every third ray comes first.
-            const int ray = count == kRays ? turn * 3 % kRays : turn;
-            if (turn == kFirstRays && (hits == 0 || hits == asked) && bitCount(asked) == kFirstRays) {
-                hits = hits == 0 ? 0 : all_rays;
-                break;
-            }
-            if ((blocked >> ray & 1) != 0) continue;
-            const vec2 offset =
-                march.stretch * ray_on_disc(ray, count, noise) * max(height * march.spread, kLeastRayRadius);
-            const float found = height_at(march, offset, rung);
-            const vec2 rise = rise_along_axes(footing, offset) + 0.5 * texel * (abs(footing.slope) + footing.doubt);
-            const bool is_caster = found > rise.x + rise.y + kBiasTexels;
-            const bool hit = is_caster && found > low && found <= high;
-            if (hit) height = mix(height, found, hits == 0 ? 1 : 0.25);
-            if (found <= low) seen = is_caster ? found : kNoCaster;
-            hits |= uint(hit || (found > high && hides_caster)) << ray;
-            asked |= 1u << ray;
-        }
-        blocked |= hits;
-        behind = seen;
+        const bool hides_caster = rays.behind > slab.low && rays.behind <= slab.high && number > kLowestSlab;
+        if (range.x > slab.high && !hides_caster) continue;
+        const float own_rise =
+            (length(footing.slope) + footing.doubt) * (slab.high * march.spread + slab.texel) + kBiasTexels;
+        if (range.x > max(slab.low, own_rise) && (range.y <= slab.high || hides_caster)) return 0;
+        slab.entry = entry_of_disc(march, slab);
+        cross_slab(march, slab, clamp(range.y, slab.low, slab.high), hides_caster, rays);
+        rays.blocked &= all_rays;
     }
-    return 1 - float(bitCount(blocked)) / count;
+    return 1 - float(bitCount(rays.blocked)) / rays.count;
 }
 
 #endif

@@ -14,7 +14,10 @@ struct Surface {
     float allowance; // how far toward the light to ignore casters
     bool marked;     // its pages were requested, so they hold all their casters there
     vec2 noise;      // from 0 to 1
+    float ceiling;   // no caster that matters is further toward a sun
 };
+
+const float kNoCeiling = 1e30;
 
 // The cosine to the light under which a plane is too near edge-on to follow.
 const float kLeastFacing = 0.01;

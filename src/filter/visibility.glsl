@@ -66,7 +66,7 @@ Aim aim_at(uint light_kind, uint camera_index, uint light, Surface surface) {
 }
 
 // Returns -1 if the map lacks the point.
-float filter_soft(Probe probe, uint rung, uint light, vec2 noise) {
+float filter_soft(Probe probe, uint rung, uint light, Surface surface) {
     March march = March(probe, rung, spot_of(probe, rung), lights[light].size, mat2(1));
     if (depth_in(probe.kind, march.spot.view, texel_under(probe, march.spot), probe.marked) == kUnknown) return -1;
     float top;
@@ -81,14 +81,14 @@ float filter_soft(Probe probe, uint rung, uint light, vec2 noise) {
     } else {
         const float highest =
             probe.kind == kClipmapKind ? frame.clipmaps[probe.family].top : frame.cascade_sets[probe.family].top;
-        top = (highest - probe.point.z) * march.spot.scale;
+        top = min(highest - probe.point.z, surface.ceiling) * march.spot.scale;
     }
-    return filter_soft(march, top, noise);
+    return filter_soft(march, top, surface.noise);
 }
 
 float filter_rung(uint light_kind, bool soft, uint light, Surface surface, Probe probe, uint rung, float width) {
     if (light_kind == kVarianceSun) return filter_variance(probe, rung, surface.pixel);
-    if (soft && lights[light].size > 0) return filter_soft(probe, rung, light, surface.noise);
+    if (soft && lights[light].size > 0) return filter_soft(probe, rung, light, surface);
     return filter_hard(probe, spot_of(probe, rung), kBoxWidth * width);
 }
 

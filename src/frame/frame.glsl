@@ -1,14 +1,14 @@
-// The frame's lights and cameras. A shader that writes to the look-up set first defines GNOMON_ACCESS as nothing.
+// The frame's lights and cameras. A shader that writes them or the views first defines GNOMON_FRAME_ACCESS as nothing.
 #ifndef GNOMON_FRAME_FRAME_GLSL
 #define GNOMON_FRAME_FRAME_GLSL
 
 #include "frame/records.h"
 
-#ifndef GNOMON_ACCESS
-#define GNOMON_ACCESS readonly
+#ifndef GNOMON_FRAME_ACCESS
+#define GNOMON_FRAME_ACCESS restrict readonly
 #endif
 
-layout(set = kLookUpSet, binding = kFrameBinding, std430) GNOMON_ACCESS buffer Frame {
+layout(set = kLookUpSet, binding = kFrameBinding, std430) GNOMON_FRAME_ACCESS buffer Frame {
     CameraRecord cameras[kMaxCameras];
     FrameState frame;
     LightRecord lights[];

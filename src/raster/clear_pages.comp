@@ -1,6 +1,6 @@
 #version 460
 // A workgroup for each quarter of each dirty page.
-#define GNOMON_ACCESS
+#define GNOMON_FRAME_ACCESS
 #include "raster/bins.glsl"
 #include "raster/store.glsl"
 

@@ -23,14 +23,13 @@ void draw_small(Placed placed, Triangle triangle, Rect texels, ivec2 place, ivec
     Shape shape;
     if (!set_up_small(placed.view, triangle, texels.low, shape)) return;
     const Rect pages = pages_of(texels);
-    for (ivec2 page = pages.low; page.y <= pages.high.y;) {
+    for (ivec2 page = pages.low; page.y <= pages.high.y; page = next_in(pages, page)) {
         const Destination destination = destination_of(placed.view_index, page, placed.layer);
         const Rect part = part_in_page(texels, page);
         // For a few texels the test of cells would cost more than it saves.
         const bool wanted =
             destination.target != 0 && (block.x == 1 || (destination.cells & cells_under(part, page)) != uvec2(0));
         if (wanted) fill(shape, texels.low, placed.test, destination, part, place, block);
-        page = page.x < pages.high.x ? page + ivec2(1, 0) : ivec2(pages.low.x, page.y + 1);
     }
 }
 

@@ -40,16 +40,15 @@ bool is_hidden(Draw draw, View view, Instance instance, Rect texels) {
     const float nearest = kKind == kLocalKind ? 1 / max(extent.low.z, 1e-30) : extent.high.z;
 
     const Rect pages = pages_of(texels);
-    for (ivec2 page = pages.low; page.y <= pages.high.y;) {
+    for (ivec2 page = pages.low; page.y <= pages.high.y; page = next_in(pages, page)) {
         const uint target = destination_of(draw.view, page, layer_of(view, instance)).target;
         const Rect part = intersect(cells, Rect(page * 8, page * 8 + 7));
         float lowest = -kNoCaster;
-        for (ivec2 cell = part.low; target != 0 && cell.y <= part.high.y && lowest > nearest;) {
+        for (ivec2 cell = part.low; target != 0 && cell.y <= part.high.y && lowest > nearest;
+             cell = next_in(part, cell)) {
             lowest = min(lowest, depth_ranges[range_index(target, cell)].x);
-            cell = cell.x < part.high.x ? cell + ivec2(1, 0) : ivec2(part.low.x, cell.y + 1);
         }
         if (lowest <= nearest) return false;
-        page = page.x < pages.high.x ? page + ivec2(1, 0) : ivec2(pages.low.x, page.y + 1);
     }
     return true;
 }

@@ -1,11 +1,16 @@
-// The views, their page tables and what those point at.
+// The views, their page tables and what those point at. A shader that writes the tables first defines GNOMON_ACCESS
+// as nothing.
 #ifndef GNOMON_RASTER_TABLES_GLSL
 #define GNOMON_RASTER_TABLES_GLSL
 
 #include "frame/frame.glsl"
 #include "raster/views.h"
 
-layout(set = kLookUpSet, binding = kViewsBinding, std430) GNOMON_ACCESS buffer Views {
+#ifndef GNOMON_ACCESS
+#define GNOMON_ACCESS restrict readonly
+#endif
+
+layout(set = kLookUpSet, binding = kViewsBinding, std430) GNOMON_FRAME_ACCESS buffer Views {
     View views[];
 };
 layout(set = kLookUpSet, binding = kPageTableBinding, std430) GNOMON_ACCESS buffer PageTable {
@@ -46,6 +51,11 @@ ivec2 size_of(Rect rect) {
 
 int area_of(Rect rect) {
     return size_of(rect).x * size_of(rect).y;
+}
+
+// Row by row; past the last, y exceeds the rectangle's.
+ivec2 next_in(Rect rect, ivec2 place) {
+    return place.x < rect.high.x ? place + ivec2(1, 0) : ivec2(rect.low.x, place.y + 1);
 }
 
 uint pages_across(int side) {

@@ -1,5 +1,6 @@
 #version 460
 // Lists, for each tile, the local lights that reach any of its pixels: first by the box round them, then one by one.
+#define GNOMON_FRAME_ACCESS
 #include "virtual/tiles.glsl"
 
 const uint kChunkWords = 8;

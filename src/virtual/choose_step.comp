@@ -1,6 +1,7 @@
 #version 460
 // Picks this frame's resolution. It falls at once as far as it must, and returns a step a frame, and only with room to
 // spare, so that a demand that hovers round the pool's size does not make shadows flicker.
+#define GNOMON_FRAME_ACCESS
 #include "virtual/cache.glsl"
 
 layout(local_size_x = 32) in;

@@ -58,28 +58,37 @@ void wish_upward(uint kind, uint view, ivec2 page, uint bits) {
     }
 }
 
+void mark_page(uint kind, uint view, ivec2 page, uvec2 cells, uint bits, bool upward) {
+    const uint slot = claim_slot(kind, view, page);
+    if (slot == kNoSlot) return;
+    // Nearly always another thread has been here first, and a plain read is much cheaper than an atomic.
+    const uvec2 new_cells = cells & ~receivers[slot];
+    const uint new_wishes = bits & ~wishes[slot];
+    if (new_cells.x != 0) atomicOr(receivers[slot].x, new_cells.x);
+    if (new_cells.y != 0) atomicOr(receivers[slot].y, new_cells.y);
+    if (new_wishes != 0 && upward) wish_upward(kind, view, page, new_wishes);
+    if (new_wishes != 0 && !upward) add_wish(slot, new_wishes);
+}
+
+Rect within_view(uint kind, uint view, Rect texels) {
+    return intersect(texels,
+                     Rect(ivec2(0), ivec2((kind == kLocalKind ? mip_texels(view % kFaceViews) : kViewTexels) - 1)));
+}
+
 void mark_texels(uint kind, uint view, Rect texels, uint bits, bool upward) {
-    texels = intersect(texels,
-                       Rect(ivec2(0), ivec2((kind == kLocalKind ? mip_texels(view % kFaceViews) : kViewTexels) - 1)));
+    texels = within_view(kind, view, texels);
     if (is_empty(texels)) return;
     const Rect pages = pages_of(texels);
-    for (ivec2 page = pages.low; page.y <= pages.high.y;) {
-        const uint slot = claim_slot(kind, view, page);
-        // Nearly always another thread has been here first, and a plain read is much cheaper than an atomic.
-        const uvec2 new_cells = slot == kNoSlot ? uvec2(0) : cells_under(texels, page) & ~receivers[slot];
-        const uint new_wishes = bits & ~wishes[slot];
-        if (new_cells.x != 0) atomicOr(receivers[slot].x, new_cells.x);
-        if (new_cells.y != 0) atomicOr(receivers[slot].y, new_cells.y);
-        if (new_wishes != 0 && upward) wish_upward(kind, view, page, new_wishes);
-        if (new_wishes != 0 && !upward) add_wish(slot, new_wishes);
-        page = page.x < pages.high.x ? page + ivec2(1, 0) : ivec2(pages.low.x, page.y + 1);
-    }
+    for (ivec2 page = pages.low; page.y <= pages.high.y; page = next_in(pages, page))
+        mark_page(kind, view, page, cells_under(texels, page), bits, upward);
+}
+
+Rect texels_of(Marking marking, Run run) {
+    return Rect(ivec2(run.low - marking.reach), ivec2(run.high + marking.reach));
 }
 
 void mark(Marking marking, Run run) {
-    if (run.wishes == 0) return;
-    mark_texels(marking.kind, run.view, Rect(ivec2(run.low - marking.reach), ivec2(run.high + marking.reach)),
-                run.wishes, !marking.soft);
+    if (run.wishes != 0) mark_texels(marking.kind, run.view, texels_of(marking, run), run.wishes, !marking.soft);
 }
 
 // Returns false, and leaves the run as it is, if the point is too far from it.

@@ -1,6 +1,7 @@
 #version 460
 // Samples the depth buffer to learn where the camera's receivers are, then picks a clipmap's 17 levels and their
 // windows, and requests its coarse pages. So neither the near plane nor the far plane decides how sharp shadows are.
+#define GNOMON_FRAME_ACCESS
 #include "virtual/cache.glsl"
 
 #include "frame/depth_buffer.glsl"

@@ -1,0 +1,41 @@
+// What the ranges of depth in a clipmap's cells say of a point, before anything is known of its surface.
+#ifndef GNOMON_FILTER_SURVEY_GLSL
+#define GNOMON_FILTER_SURVEY_GLSL
+
+#include "filter/visibility.glsl"
+
+// In world units toward the sun.
+struct Survey {
+    float cover;   // casters at least this far up hide all of the sun; negative if that is not certain
+    float ceiling; // as in Surface
+};
+
+Survey survey_clipmap(bool soft, uint camera_index, uint light, vec3 offset, float pixel) {
+    // Lower casters could be the receiver itself, on a steep slope.
+    const float least_cover_texels = 12;
+    const Aim aim =
+        aim_at_clipmap(camera_index, light, Surface(offset, pixel, vec3(0), 0, false, 0, false, vec2(0), 0));
+    if (aim.rung >= kLevels) return Survey(-1, kNoCeiling);
+    const March march = March(aim.probe, aim.rung, spot_of(aim.probe, aim.rung), lights[light].size, mat2(1));
+    if (!soft) {
+        const vec2 range = depth_range(kClipmapKind, march.spot, kHardReach);
+        const float lowest = range.x - march.spot.depth;
+        return Survey(range.x <= range.y && lowest > least_cover_texels ? lowest / march.spot.scale : -1, kNoCeiling);
+    }
+
+    float top = (frame.clipmaps[aim.probe.family].top - aim.probe.point.z) * march.spot.scale;
+    for (int number = slab_of(march.spread, top); number >= 0; number = slab_of(march.spread, top)) {
+        const Slab slab = slab_at(march, number);
+        const vec2 range = depth_range(kClipmapKind, slab.spot, kSoftTexels);
+        if (range.x > range.y) break;
+        const vec2 heights = max(range - slab.spot.depth, -1e9) * slab.per_depth;
+        top = min(top, heights.y);
+        if (top <= slab.low) continue;
+        // Rays could slip between casters of very different heights.
+        const bool covers = heights.x > max(0.2 * top, least_cover_texels * top * march.spread);
+        return Survey(covers ? heights.x / march.spot.scale : -1, top / march.spot.scale);
+    }
+    return Survey(-1, top / march.spot.scale);
+}
+
+#endif
