@@ -1,4 +1,6 @@
-find_package(meshoptimizer REQUIRED)
+if(NOT TARGET meshoptimizer::meshoptimizer)
+    find_package(meshoptimizer REQUIRED)
+endif()
 
 add_library(gnomon
     api/arguments.cpp
@@ -89,8 +91,11 @@ add_custom_command(
     COMMENT "Joining gnomon/internal.glsl"
     VERBATIM)
 add_custom_target(gnomon_glsl DEPENDS ${GNOMON_GENERATED_INCLUDES}/gnomon/internal.glsl)
+# Beside it, so that hosts need only one folder, as they do once it is installed.
+configure_file(${PROJECT_SOURCE_DIR}/include/gnomon/gnomon.glsl ${GNOMON_GENERATED_INCLUDES}/gnomon/ COPYONLY)
+set(GNOMON_SHADER_INCLUDE_DIR ${GNOMON_GENERATED_INCLUDES} CACHE INTERNAL "Holds gnomon/gnomon.glsl")
 
-
-target_include_directories(gnomon PUBLIC ${PROJECT_SOURCE_DIR}/include ${GNOMON_GENERATED_INCLUDES}
+target_include_directories(gnomon PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(gnomon PUBLIC Vulkan::Headers PRIVATE glm::glm meshoptimizer::meshoptimizer)
+target_link_libraries(gnomon PUBLIC Vulkan::Headers PRIVATE $<BUILD_INTERFACE:glm::glm> meshoptimizer::meshoptimizer)
+include(${PROJECT_SOURCE_DIR}/cmake/linkage.cmake)

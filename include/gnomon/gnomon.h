@@ -41,6 +41,15 @@
 #define GNOMON_MAX_MESH_TRIANGLES 64000000
 #define GNOMON_MAX_IMAGE_SIDE 16384 /* viewports and alpha masks */
 
+/* Only the build of the shared library defines GNOMON_EXPORTS. You need define nothing, however you link. */
+#if !defined(GNOMON_EXPORTS)
+#define GNOMON_API
+#elif defined(_WIN32)
+#define GNOMON_API __declspec(dllexport)
+#else
+#define GNOMON_API __attribute__((visibility("default")))
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -86,8 +95,9 @@ typedef struct GnomonFeatures {
 /* Switches on, in `features`, what Gnomon needs of this device, and what its hardware rasteriser needs if the device
  * has that; the rest stays as it is. Fails with GNOMON_MISSING_FEATURE, naming it, if the device cannot run Gnomon. The
  * instance must ask for Vulkan 1.3 or later. */
-GnomonResult gnomon_query_features(PFN_vkGetInstanceProcAddr get_instance_proc_addr, VkInstance instance,
-                                   VkPhysicalDevice physical_device, GnomonFeatures* features, GnomonError* error);
+GNOMON_API GnomonResult gnomon_query_features(PFN_vkGetInstanceProcAddr get_instance_proc_addr, VkInstance instance,
+                                              VkPhysicalDevice physical_device, GnomonFeatures* features,
+                                              GnomonError* error);
 
 typedef struct GnomonAllocation {
     VkDeviceMemory memory; /* allocated with VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT */
@@ -124,10 +134,11 @@ typedef struct GnomonContextDesc {
     uint32_t work_capacity;
 } GnomonContextDesc;
 
-GnomonResult gnomon_create_context(const GnomonContextDesc* desc, GnomonContext** context, GnomonError* error);
+GNOMON_API GnomonResult gnomon_create_context(const GnomonContextDesc* desc, GnomonContext** context,
+                                              GnomonError* error);
 
 /* Destroys everything in the context. The GPU must have finished all its frames. NULL is allowed. */
-void gnomon_destroy_context(GnomonContext* context);
+GNOMON_API void gnomon_destroy_context(GnomonContext* context);
 
 typedef enum GnomonGeometryFlagBits {
     /* Instances may take their positions from your GPU buffers: see gnomon_deform_instance. */
@@ -151,10 +162,11 @@ typedef struct GnomonGeometryDesc {
 
 /* Welds the triangles and cuts them into clusters. This is the slow part of making a mesh; it needs no GPU and no
  * context, so run it on your loading threads. Nothing in `desc` is kept. */
-GnomonResult gnomon_build_clusters(const GnomonGeometryDesc* desc, GnomonClusters** clusters, GnomonError* error);
+GNOMON_API GnomonResult gnomon_build_clusters(const GnomonGeometryDesc* desc, GnomonClusters** clusters,
+                                              GnomonError* error);
 
 /* NULL is allowed. Meshes made from the clusters live on. */
-void gnomon_free_clusters(GnomonClusters* clusters);
+GNOMON_API void gnomon_free_clusters(GnomonClusters* clusters);
 
 typedef enum GnomonWrap {
     GNOMON_WRAP_REPEAT = 0,
@@ -175,11 +187,11 @@ typedef struct GnomonAlphaMaskDesc {
     GnomonWrap wrap_v;
 } GnomonAlphaMaskDesc;
 
-GnomonResult gnomon_create_alpha_mask(GnomonContext* context, const GnomonAlphaMaskDesc* desc, GnomonAlphaMask* mask,
-                                      GnomonError* error);
+GNOMON_API GnomonResult gnomon_create_alpha_mask(GnomonContext* context, const GnomonAlphaMaskDesc* desc,
+                                                 GnomonAlphaMask* mask, GnomonError* error);
 
 /* Destroy its meshes first. */
-GnomonResult gnomon_destroy_alpha_mask(GnomonContext* context, GnomonAlphaMask mask, GnomonError* error);
+GNOMON_API GnomonResult gnomon_destroy_alpha_mask(GnomonContext* context, GnomonAlphaMask mask, GnomonError* error);
 
 typedef struct GnomonMeshDesc {
     uint32_t size;
@@ -190,11 +202,11 @@ typedef struct GnomonMeshDesc {
 
 /* Meshes, instances and lights can be created, changed and destroyed at any time, with frames in flight too. Changes
  * take effect at the next gnomon_begin_frame. */
-GnomonResult gnomon_create_mesh(GnomonContext* context, const GnomonMeshDesc* desc, GnomonMesh* mesh,
-                                GnomonError* error);
+GNOMON_API GnomonResult gnomon_create_mesh(GnomonContext* context, const GnomonMeshDesc* desc, GnomonMesh* mesh,
+                                           GnomonError* error);
 
 /* Destroy its instances first. */
-GnomonResult gnomon_destroy_mesh(GnomonContext* context, GnomonMesh mesh, GnomonError* error);
+GNOMON_API GnomonResult gnomon_destroy_mesh(GnomonContext* context, GnomonMesh mesh, GnomonError* error);
 
 /* Which layer of the cache a caster is drawn in. It affects speed, never the shadow. */
 typedef enum GnomonMobility {
@@ -218,26 +230,26 @@ typedef struct GnomonInstanceDesc {
     uint32_t caster_groups; /* a bit for each group that it is in; 0 is 1. See GnomonLightDesc.caster_groups. */
 } GnomonInstanceDesc;
 
-GnomonResult gnomon_create_instance(GnomonContext* context, const GnomonInstanceDesc* desc, GnomonInstance* instance,
-                                    GnomonError* error);
+GNOMON_API GnomonResult gnomon_create_instance(GnomonContext* context, const GnomonInstanceDesc* desc,
+                                               GnomonInstance* instance, GnomonError* error);
 
 /* Replaces the description; one that is the same costs nothing. Another mesh starts in its rest pose. */
-GnomonResult gnomon_update_instance(GnomonContext* context, GnomonInstance instance, const GnomonInstanceDesc* desc,
-                                    GnomonError* error);
+GNOMON_API GnomonResult gnomon_update_instance(GnomonContext* context, GnomonInstance instance,
+                                               const GnomonInstanceDesc* desc, GnomonError* error);
 
 /* Replaces only world_from_object. */
-GnomonResult gnomon_move_instance(GnomonContext* context, GnomonInstance instance, const double world_from_object[16],
-                                  GnomonError* error);
+GNOMON_API GnomonResult gnomon_move_instance(GnomonContext* context, GnomonInstance instance,
+                                             const double world_from_object[16], GnomonError* error);
 
 /* Says that the instance has new object-space positions: three floats for each vertex of its geometry, in the same
  * order, `stride` bytes apart (0 is 12), with address and stride multiples of 4. Call it in every frame in which they
  * change. Any later gnomon_cmd_draw may read them in a compute shader, so keep them valid until you pass others or
  * destroy the instance, and that frame has finished. Address 0 returns to the rest pose. Triangles with a position
  * that is not finite cast no shadow. */
-GnomonResult gnomon_deform_instance(GnomonContext* context, GnomonInstance instance, VkDeviceAddress positions,
-                                    uint32_t stride, GnomonError* error);
+GNOMON_API GnomonResult gnomon_deform_instance(GnomonContext* context, GnomonInstance instance,
+                                               VkDeviceAddress positions, uint32_t stride, GnomonError* error);
 
-GnomonResult gnomon_destroy_instance(GnomonContext* context, GnomonInstance instance, GnomonError* error);
+GNOMON_API GnomonResult gnomon_destroy_instance(GnomonContext* context, GnomonInstance instance, GnomonError* error);
 
 typedef enum GnomonLightType {
     GNOMON_LIGHT_SUN = 0,
@@ -321,25 +333,25 @@ typedef struct GnomonLightDesc {
     const GnomonCascadeDesc* cascades; /* copied; NULL is all defaults */
 } GnomonLightDesc;
 
-GnomonResult gnomon_create_light(GnomonContext* context, const GnomonLightDesc* desc, GnomonLight* light,
-                                 GnomonError* error);
+GNOMON_API GnomonResult gnomon_create_light(GnomonContext* context, const GnomonLightDesc* desc, GnomonLight* light,
+                                            GnomonError* error);
 
 /* Another type, direction, position, range, cone or set of groups redraws the light's pages; the same ones cost
  * nothing. */
-GnomonResult gnomon_update_light(GnomonContext* context, GnomonLight light, const GnomonLightDesc* desc,
-                                 GnomonError* error);
+GNOMON_API GnomonResult gnomon_update_light(GnomonContext* context, GnomonLight light, const GnomonLightDesc* desc,
+                                            GnomonError* error);
 
-GnomonResult gnomon_destroy_light(GnomonContext* context, GnomonLight light, GnomonError* error);
+GNOMON_API GnomonResult gnomon_destroy_light(GnomonContext* context, GnomonLight light, GnomonError* error);
 
 /* A camera is the name under which pages are cached from frame to frame; its matrices and size come with each
  * gnomon_cmd_mark and may change freely. A frame can leave a camera out. Create it before gnomon_begin_frame. */
-GnomonResult gnomon_create_camera(GnomonContext* context, GnomonCamera* camera, GnomonError* error);
-GnomonResult gnomon_destroy_camera(GnomonContext* context, GnomonCamera camera, GnomonError* error);
+GNOMON_API GnomonResult gnomon_create_camera(GnomonContext* context, GnomonCamera* camera, GnomonError* error);
+GNOMON_API GnomonResult gnomon_destroy_camera(GnomonContext* context, GnomonCamera camera, GnomonError* error);
 
 /* The numbers by which gnomon.glsl knows them, under GNOMON_MAX_LIGHTS and GNOMON_MAX_CAMERAS. A number stays the same
  * while its owner lives, and is then used again, so it suits your own array of lights too. */
-uint32_t gnomon_light_index(GnomonLight light);
-uint32_t gnomon_camera_index(GnomonCamera camera);
+GNOMON_API uint32_t gnomon_light_index(GnomonLight light);
+GNOMON_API uint32_t gnomon_camera_index(GnomonCamera camera);
 
 typedef enum GnomonFrameFlagBits {
     GNOMON_FRAME_NO_CACHE = 1, /* forget every page first */
@@ -384,12 +396,12 @@ typedef struct GnomonFrameDesc {
 /* Starts a frame; `desc` and `frame_number` may be NULL. Frames count from 1. By calling it for frame N you promise
  * that the GPU has finished frame N - frames_in_flight. The first frame to use a technique, a kind of light or a
  * rasteriser creates its pipelines and memory. */
-GnomonResult gnomon_begin_frame(GnomonContext* context, const GnomonFrameDesc* desc, uint64_t* frame_number,
-                                GnomonError* error);
+GNOMON_API GnomonResult gnomon_begin_frame(GnomonContext* context, const GnomonFrameDesc* desc, uint64_t* frame_number,
+                                           GnomonError* error);
 
 /* Says that nothing recorded since the last gnomon_begin_frame will be submitted. The next frame takes the same number
  * and redraws every page. No mesh, instance or light is lost. */
-GnomonResult gnomon_discard_frame(GnomonContext* context, GnomonError* error);
+GNOMON_API GnomonResult gnomon_discard_frame(GnomonContext* context, GnomonError* error);
 
 typedef enum GnomonDepthOrder {
     /* Follows from the matrix. An orthographic one is taken to have its near plane closer to the eye than its far. */
@@ -425,8 +437,8 @@ typedef struct GnomonMarkDesc {
 } GnomonMarkDesc;
 
 /* Requests, of every light, the pages that the camera's pixels will look up. At most once a frame for each camera. */
-GnomonResult gnomon_cmd_mark(GnomonContext* context, VkCommandBuffer commands, const GnomonMarkDesc* desc,
-                             GnomonError* error);
+GNOMON_API GnomonResult gnomon_cmd_mark(GnomonContext* context, VkCommandBuffer commands, const GnomonMarkDesc* desc,
+                                        GnomonError* error);
 
 typedef struct GnomonPointsDesc {
     uint32_t size;
@@ -444,12 +456,12 @@ typedef struct GnomonPointsDesc {
 
 /* Requests pages for points that the depth buffer does not show: glass, particles, cells of fog. gnomon.glsl answers
  * for any point without this, but perhaps from coarse pages. */
-GnomonResult gnomon_cmd_mark_points(GnomonContext* context, VkCommandBuffer commands, const GnomonPointsDesc* desc,
-                                    GnomonError* error);
+GNOMON_API GnomonResult gnomon_cmd_mark_points(GnomonContext* context, VkCommandBuffer commands,
+                                               const GnomonPointsDesc* desc, GnomonError* error);
 
 /* Uploads what changed, and draws the cascades and the requested pages that are not cached. Exactly once a frame, after
  * the marks. It ends with a barrier that lets any later shader use gnomon.glsl. */
-GnomonResult gnomon_cmd_draw(GnomonContext* context, VkCommandBuffer commands, GnomonError* error);
+GNOMON_API GnomonResult gnomon_cmd_draw(GnomonContext* context, VkCommandBuffer commands, GnomonError* error);
 
 typedef enum GnomonNormalEncoding {
     GNOMON_NORMALS_SIGNED = 0,   /* xyz is the normal */
@@ -479,16 +491,17 @@ typedef struct GnomonResolveDesc {
 } GnomonResolveDesc;
 
 /* Writes the masks. The barriers before and after the writes are yours. */
-GnomonResult gnomon_cmd_resolve(GnomonContext* context, VkCommandBuffer commands, const GnomonResolveDesc* desc,
-                                GnomonError* error);
+GNOMON_API GnomonResult gnomon_cmd_resolve(GnomonContext* context, VkCommandBuffer commands,
+                                           const GnomonResolveDesc* desc, GnomonError* error);
 
 /* The layout of the descriptor set that gnomon.glsl reads, for your pipeline layouts. It is visible to every stage,
  * holds at most 12 storage buffers and 4 sampled images, and belongs to the context. */
-GnomonResult gnomon_get_set_layout(GnomonContext* context, VkDescriptorSetLayout* layout, GnomonError* error);
+GNOMON_API GnomonResult gnomon_get_set_layout(GnomonContext* context, VkDescriptorSetLayout* layout,
+                                              GnomonError* error);
 
 /* That set, for the frame last begun. Use it between this frame's gnomon_cmd_draw and the next frame's first command.
  */
-GnomonResult gnomon_get_set(GnomonContext* context, VkDescriptorSet* set, GnomonError* error);
+GNOMON_API GnomonResult gnomon_get_set(GnomonContext* context, VkDescriptorSet* set, GnomonError* error);
 
 typedef enum GnomonDebugView {
     GNOMON_DEBUG_MASK = 0,
@@ -517,8 +530,8 @@ typedef struct GnomonDebugDesc {
 } GnomonDebugDesc;
 
 /* After gnomon_cmd_draw, paints the viewport's pixels in colours that are ready to display. The barriers are yours. */
-GnomonResult gnomon_cmd_debug(GnomonContext* context, VkCommandBuffer commands, const GnomonDebugDesc* desc,
-                              GnomonError* error);
+GNOMON_API GnomonResult gnomon_cmd_debug(GnomonContext* context, VkCommandBuffer commands, const GnomonDebugDesc* desc,
+                                         GnomonError* error);
 
 #define GNOMON_MAX_PASSES 64
 
@@ -550,8 +563,8 @@ typedef struct GnomonStatistics {
 
 /* Describes one of the last frames_in_flight frames, which the GPU must have finished. It never waits: a good moment
  * is between the wait for your frame's fence and gnomon_begin_frame. */
-GnomonResult gnomon_get_statistics(GnomonContext* context, uint64_t frame_number, GnomonStatistics* statistics,
-                                   GnomonError* error);
+GNOMON_API GnomonResult gnomon_get_statistics(GnomonContext* context, uint64_t frame_number,
+                                              GnomonStatistics* statistics, GnomonError* error);
 
 #ifdef __cplusplus
 }
