@@ -22,6 +22,7 @@ void for_each_required(Features& features, Visit visit) {
     visit("bufferDeviceAddress", features.vulkan12.bufferDeviceAddress);
     visit("hostQueryReset", features.vulkan12.hostQueryReset);
     visit("synchronization2", features.vulkan13.synchronization2);
+    visit("maintenance4", features.vulkan13.maintenance4); // glslc gives the sizes of workgroups as LocalSizeId
 }
 
 template <typename Features, typename Visit>
