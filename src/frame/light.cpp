@@ -92,11 +92,11 @@ int level_of(double texel_size) {
     return static_cast<int>(std::clamp<double>(std::logb(texel_size) + 127, kLowestLevel, kHighestLevel));
 }
 
-Anchor nearest_anchor(const dmat3& rotation, const dvec3& eye, const dvec3& pivot, int level) {
+Anchor nearest_anchor(const dmat3& light_from_world, const dvec3& eye, const dvec3& pivot, int level) {
     const double spacing = std::ldexp(kAnchorTexels, level - 127);
-    const dvec3 place = rotation * (eye - pivot) / spacing;
+    const dvec3 place = light_from_world * (eye - pivot) / spacing;
     const dvec3 cell = glm::floor(place + 0.5);
-    const SplitPosition world = split(pivot + cell * spacing * rotation);
+    const SplitPosition world = split(pivot + cell * spacing * light_from_world);
     const glm::uvec3 wrapped = glm::mod(cell, 0x1p32);
     return {vec4(world.high, 0), vec4(world.low, 0), vec4((place - cell) * double{kAnchorTexels}, 0),
             ivec4(wrapped, level)};

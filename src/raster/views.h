@@ -66,7 +66,7 @@ struct View {
 };
 
 // A depth attachment holds depths over this.
-const float kAttachmentDepths = 1 << 30;
+const float kAttachmentDepths = float(1 << 30);
 
 const uint kStaticLayer = 0;
 const uint kDynamicLayer = 1;
