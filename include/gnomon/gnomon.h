@@ -9,7 +9,8 @@
  *     gnomon_cmd_resolve    for each camera
  *     your lighting, multiplied by the masks or by what gnomon.glsl says of any point
  *
- * Structs   Zero them, set `size` to their sizeof, and fill in what you need: zero is the default of every field.
+ * Structs   Zero them, set `size` to their sizeof, and fill in what you need: zero is the default of every field
+ *           that has one. They need to live only as long as the call.
  * Errors    A call that fails changes nothing. It returns a code and, unless `error` is NULL, writes a sentence there.
  * Handles   The zero handle is "none". A handle that was destroyed is recognised and refused.
  * Matrices  16 doubles, column by column, as in GLSL. No up axis, handedness or unit is assumed.
@@ -29,7 +30,7 @@
 #define GNOMON_VERSION_MINOR 1
 #define GNOMON_VERSION_PATCH 0
 
-/* Later versions may raise these limits, and never lower them. */
+/* Later versions may raise these limits, and never lower them. GNOMON_MAX_CASCADES sizes an array, and so stays. */
 #define GNOMON_MAX_FRAMES_IN_FLIGHT 8
 #define GNOMON_MIN_POOL_PAGES 16
 #define GNOMON_MAX_POOL_PAGES 16383
@@ -63,7 +64,7 @@ typedef enum GnomonResult {
     GNOMON_LIMIT_EXCEEDED = 5,
     GNOMON_OUT_OF_MEMORY = 6, /* on the CPU or the GPU */
     GNOMON_VULKAN_FAILED = 7,
-    GNOMON_NOT_READY = 8,
+    GNOMON_NOT_READY = 8, /* the GPU has not finished the frame that was asked about */
     GNOMON_RESULT_MAX_ENUM = 0x7fffffff
 } GnomonResult;
 
@@ -126,8 +127,8 @@ typedef struct GnomonContextDesc {
     VkPipelineCache pipeline_cache;              /* optional */
     const VkAllocationCallbacks* host_allocator; /* optional, copied; passed to every Vulkan call that takes one */
     const GnomonAllocator* allocator;            /* optional, copied; by default vkAllocateMemory */
-    /* Pages of 128 x 128 texels (64 KiB) that all virtual maps share; 0 is 4096. Too few only blur shadows. They are
-     * allocated by the first frame that needs them. */
+    /* Pages of 128 x 128 texels (64 KiB) that all virtual maps share; 0 is 4096, and the limits are above. Too few
+     * only blur shadows. They are allocated by the first frame that needs them. */
     uint32_t pool_pages;
     /* Entries in the list of clusters to draw, [64, 4000000], which the other work lists follow; 0 is 1048576, about
      * 36 MiB in all. A frame that needs more is still right, but slower: see GnomonStatistics.work_overflows. */
@@ -242,8 +243,9 @@ GNOMON_API GnomonResult gnomon_move_instance(GnomonContext* context, GnomonInsta
                                              const double world_from_object[16], GnomonError* error);
 
 /* Says that the instance has new object-space positions: three floats for each vertex of its geometry, in the same
- * order, `stride` bytes apart (0 is 12), with address and stride multiples of 4. Call it in every frame in which they
- * change. Any later gnomon_cmd_draw may read them in a compute shader, so keep them valid until you pass others or
+ * order, `stride` bytes apart (0 is 12), with address and stride multiples of 4. Call it before gnomon_begin_frame in
+ * every frame in which they change. The geometry must have GNOMON_GEOMETRY_DEFORMS. Any later gnomon_cmd_draw may read
+ * them in a compute shader, so make your writes visible to that, and keep them valid until you pass others or
  * destroy the instance, and that frame has finished. Address 0 returns to the rest pose. Triangles with a position
  * that is not finite cast no shadow. */
 GNOMON_API GnomonResult gnomon_deform_instance(GnomonContext* context, GnomonInstance instance,
@@ -436,7 +438,8 @@ typedef struct GnomonMarkDesc {
     const GnomonDepthDesc* depth;
 } GnomonMarkDesc;
 
-/* Requests, of every light, the pages that the camera's pixels will look up. At most once a frame for each camera. */
+/* Requests, of every light, the pages that the camera's pixels will look up, and fits its cascades. At most once a
+ * frame for each camera. Resolving reads the depth buffer again, so leave it as it is until then. */
 GNOMON_API GnomonResult gnomon_cmd_mark(GnomonContext* context, VkCommandBuffer commands, const GnomonMarkDesc* desc,
                                         GnomonError* error);
 
@@ -444,13 +447,12 @@ typedef struct GnomonPointsDesc {
     uint32_t size;
     uint32_t count;      /* at most 4,000,000 */
     GnomonCamera camera; /* already marked in this frame */
-    /* Three floats a point, in world units from `origin`, made visible to reads in compute shaders; a multiple of 4.
-     * Points that are not finite are skipped. */
+    /* Three floats a point, in world units from `origin`, made visible to reads in compute shaders. The address is a
+     * multiple of 4. Points that are not finite are skipped. */
     VkDeviceAddress positions;
     double origin[3];
     uint32_t stride; /* bytes, a multiple of 4; 0 is 12 */
-    /* 0 asks for the sharpness that a pixel at the point would get; each +1 halves it, [0, 16]. Fog does well with 3.
-     */
+    /* 0 asks for the sharpness that a pixel there would get; each +1 halves it, [0, 16]. Fog does well with 3. */
     float resolution_bias;
 } GnomonPointsDesc;
 
@@ -486,7 +488,8 @@ typedef struct GnomonResolveDesc {
     VkImageLayout normals_layout; /* 0 is VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL */
     GnomonNormalEncoding normal_encoding;
     /* Optional, and only if `depth` is NULL: an R32G32B32A32_UINT storage view in VK_IMAGE_LAYOUT_GENERAL. One pass
-     * packs the shadows of all local lights into it; read it with gnomon_local_lights() in gnomon.glsl. */
+     * packs the shadows of all local lights into it; read it with gnomon_local_lights() in gnomon.glsl. With no
+     * local lights it is not written. */
     VkImageView local_mask;
 } GnomonResolveDesc;
 
@@ -499,8 +502,8 @@ GNOMON_API GnomonResult gnomon_cmd_resolve(GnomonContext* context, VkCommandBuff
 GNOMON_API GnomonResult gnomon_get_set_layout(GnomonContext* context, VkDescriptorSetLayout* layout,
                                               GnomonError* error);
 
-/* That set, for the frame last begun. Use it between this frame's gnomon_cmd_draw and the next frame's first command.
- */
+/* That set, for the frame last begun; ask again in every frame. Use it between this frame's gnomon_cmd_draw and the
+ * next frame's first command. Shaders that use it must be compiled with this very version's gnomon.glsl. */
 GNOMON_API GnomonResult gnomon_get_set(GnomonContext* context, VkDescriptorSet* set, GnomonError* error);
 
 typedef enum GnomonDebugView {
