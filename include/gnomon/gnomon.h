@@ -9,7 +9,8 @@
  *     gnomon_cmd_resolve    for each camera
  *     your lighting, multiplied by the masks or by what gnomon.glsl says of any point
  *
- * Structs   Zero them, set `size` to their sizeof, and fill in what you need: zero is the default of every field.
+ * Structs   Zero them, set `size` to their sizeof, and fill in what you need: zero is the default of every field
+ *           that has one. They need to live only as long as the call.
  * Errors    A call that fails changes nothing. It returns a code and, unless `error` is NULL, writes a sentence there.
  * Handles   The zero handle is "none". A handle that was destroyed is recognised and refused.
  * Matrices  16 doubles, column by column, as in GLSL. No up axis, handedness or unit is assumed.
@@ -29,7 +30,7 @@
 #define GNOMON_VERSION_MINOR 1
 #define GNOMON_VERSION_PATCH 0
 
-/* Later versions may raise these limits, and never lower them. */
+/* Later versions may raise these limits, and never lower them. GNOMON_MAX_CASCADES sizes an array, and so stays. */
 #define GNOMON_MAX_FRAMES_IN_FLIGHT 8
 #define GNOMON_MIN_POOL_PAGES 16
 #define GNOMON_MAX_POOL_PAGES 16383
@@ -40,6 +41,15 @@
 #define GNOMON_MAX_INSTANCES 4000000
 #define GNOMON_MAX_MESH_TRIANGLES 64000000
 #define GNOMON_MAX_IMAGE_SIDE 16384 /* viewports and alpha masks */
+
+/* Only the build of the shared library defines GNOMON_EXPORTS. You need define nothing, however you link. */
+#if !defined(GNOMON_EXPORTS)
+#define GNOMON_API
+#elif defined(_WIN32)
+#define GNOMON_API __declspec(dllexport)
+#else
+#define GNOMON_API __attribute__((visibility("default")))
+#endif
 
 #ifdef __cplusplus
 extern "C" {
@@ -54,7 +64,7 @@ typedef enum GnomonResult {
     GNOMON_LIMIT_EXCEEDED = 5,
     GNOMON_OUT_OF_MEMORY = 6, /* on the CPU or the GPU */
     GNOMON_VULKAN_FAILED = 7,
-    GNOMON_NOT_READY = 8,
+    GNOMON_NOT_READY = 8, /* the GPU has not finished the frame that was asked about */
     GNOMON_RESULT_MAX_ENUM = 0x7fffffff
 } GnomonResult;
 
@@ -86,8 +96,9 @@ typedef struct GnomonFeatures {
 /* Switches on, in `features`, what Gnomon needs of this device, and what its hardware rasteriser needs if the device
  * has that; the rest stays as it is. Fails with GNOMON_MISSING_FEATURE, naming it, if the device cannot run Gnomon. The
  * instance must ask for Vulkan 1.3 or later. */
-GnomonResult gnomon_query_features(PFN_vkGetInstanceProcAddr get_instance_proc_addr, VkInstance instance,
-                                   VkPhysicalDevice physical_device, GnomonFeatures* features, GnomonError* error);
+GNOMON_API GnomonResult gnomon_query_features(PFN_vkGetInstanceProcAddr get_instance_proc_addr, VkInstance instance,
+                                              VkPhysicalDevice physical_device, GnomonFeatures* features,
+                                              GnomonError* error);
 
 typedef struct GnomonAllocation {
     VkDeviceMemory memory; /* allocated with VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT */
@@ -116,18 +127,19 @@ typedef struct GnomonContextDesc {
     VkPipelineCache pipeline_cache;              /* optional */
     const VkAllocationCallbacks* host_allocator; /* optional, copied; passed to every Vulkan call that takes one */
     const GnomonAllocator* allocator;            /* optional, copied; by default vkAllocateMemory */
-    /* Pages of 128 x 128 texels (64 KiB) that all virtual maps share; 0 is 4096. Too few only blur shadows. They are
-     * allocated by the first frame that needs them. */
+    /* Pages of 128 x 128 texels (64 KiB) that all virtual maps share; 0 is 4096, and the limits are above. Too few
+     * only blur shadows. They are allocated by the first frame that needs them. */
     uint32_t pool_pages;
     /* Entries in the list of clusters to draw, [64, 4000000], which the other work lists follow; 0 is 1048576, about
      * 36 MiB in all. A frame that needs more is still right, but slower: see GnomonStatistics.work_overflows. */
     uint32_t work_capacity;
 } GnomonContextDesc;
 
-GnomonResult gnomon_create_context(const GnomonContextDesc* desc, GnomonContext** context, GnomonError* error);
+GNOMON_API GnomonResult gnomon_create_context(const GnomonContextDesc* desc, GnomonContext** context,
+                                              GnomonError* error);
 
 /* Destroys everything in the context. The GPU must have finished all its frames. NULL is allowed. */
-void gnomon_destroy_context(GnomonContext* context);
+GNOMON_API void gnomon_destroy_context(GnomonContext* context);
 
 typedef enum GnomonGeometryFlagBits {
     /* Instances may take their positions from your GPU buffers: see gnomon_deform_instance. */
@@ -151,10 +163,11 @@ typedef struct GnomonGeometryDesc {
 
 /* Welds the triangles and cuts them into clusters. This is the slow part of making a mesh; it needs no GPU and no
  * context, so run it on your loading threads. Nothing in `desc` is kept. */
-GnomonResult gnomon_build_clusters(const GnomonGeometryDesc* desc, GnomonClusters** clusters, GnomonError* error);
+GNOMON_API GnomonResult gnomon_build_clusters(const GnomonGeometryDesc* desc, GnomonClusters** clusters,
+                                              GnomonError* error);
 
 /* NULL is allowed. Meshes made from the clusters live on. */
-void gnomon_free_clusters(GnomonClusters* clusters);
+GNOMON_API void gnomon_free_clusters(GnomonClusters* clusters);
 
 typedef enum GnomonWrap {
     GNOMON_WRAP_REPEAT = 0,
@@ -175,11 +188,11 @@ typedef struct GnomonAlphaMaskDesc {
     GnomonWrap wrap_v;
 } GnomonAlphaMaskDesc;
 
-GnomonResult gnomon_create_alpha_mask(GnomonContext* context, const GnomonAlphaMaskDesc* desc, GnomonAlphaMask* mask,
-                                      GnomonError* error);
+GNOMON_API GnomonResult gnomon_create_alpha_mask(GnomonContext* context, const GnomonAlphaMaskDesc* desc,
+                                                 GnomonAlphaMask* mask, GnomonError* error);
 
 /* Destroy its meshes first. */
-GnomonResult gnomon_destroy_alpha_mask(GnomonContext* context, GnomonAlphaMask mask, GnomonError* error);
+GNOMON_API GnomonResult gnomon_destroy_alpha_mask(GnomonContext* context, GnomonAlphaMask mask, GnomonError* error);
 
 typedef struct GnomonMeshDesc {
     uint32_t size;
@@ -190,11 +203,11 @@ typedef struct GnomonMeshDesc {
 
 /* Meshes, instances and lights can be created, changed and destroyed at any time, with frames in flight too. Changes
  * take effect at the next gnomon_begin_frame. */
-GnomonResult gnomon_create_mesh(GnomonContext* context, const GnomonMeshDesc* desc, GnomonMesh* mesh,
-                                GnomonError* error);
+GNOMON_API GnomonResult gnomon_create_mesh(GnomonContext* context, const GnomonMeshDesc* desc, GnomonMesh* mesh,
+                                           GnomonError* error);
 
 /* Destroy its instances first. */
-GnomonResult gnomon_destroy_mesh(GnomonContext* context, GnomonMesh mesh, GnomonError* error);
+GNOMON_API GnomonResult gnomon_destroy_mesh(GnomonContext* context, GnomonMesh mesh, GnomonError* error);
 
 /* Which layer of the cache a caster is drawn in. It affects speed, never the shadow. */
 typedef enum GnomonMobility {
@@ -218,26 +231,27 @@ typedef struct GnomonInstanceDesc {
     uint32_t caster_groups; /* a bit for each group that it is in; 0 is 1. See GnomonLightDesc.caster_groups. */
 } GnomonInstanceDesc;
 
-GnomonResult gnomon_create_instance(GnomonContext* context, const GnomonInstanceDesc* desc, GnomonInstance* instance,
-                                    GnomonError* error);
+GNOMON_API GnomonResult gnomon_create_instance(GnomonContext* context, const GnomonInstanceDesc* desc,
+                                               GnomonInstance* instance, GnomonError* error);
 
 /* Replaces the description; one that is the same costs nothing. Another mesh starts in its rest pose. */
-GnomonResult gnomon_update_instance(GnomonContext* context, GnomonInstance instance, const GnomonInstanceDesc* desc,
-                                    GnomonError* error);
+GNOMON_API GnomonResult gnomon_update_instance(GnomonContext* context, GnomonInstance instance,
+                                               const GnomonInstanceDesc* desc, GnomonError* error);
 
 /* Replaces only world_from_object. */
-GnomonResult gnomon_move_instance(GnomonContext* context, GnomonInstance instance, const double world_from_object[16],
-                                  GnomonError* error);
+GNOMON_API GnomonResult gnomon_move_instance(GnomonContext* context, GnomonInstance instance,
+                                             const double world_from_object[16], GnomonError* error);
 
 /* Says that the instance has new object-space positions: three floats for each vertex of its geometry, in the same
- * order, `stride` bytes apart (0 is 12), with address and stride multiples of 4. Call it in every frame in which they
- * change. Any later gnomon_cmd_draw may read them in a compute shader, so keep them valid until you pass others or
+ * order, `stride` bytes apart (0 is 12), with address and stride multiples of 4. Call it before gnomon_begin_frame in
+ * every frame in which they change. The geometry must have GNOMON_GEOMETRY_DEFORMS. Any later gnomon_cmd_draw may read
+ * them in a compute shader, so make your writes visible to that, and keep them valid until you pass others or
  * destroy the instance, and that frame has finished. Address 0 returns to the rest pose. Triangles with a position
  * that is not finite cast no shadow. */
-GnomonResult gnomon_deform_instance(GnomonContext* context, GnomonInstance instance, VkDeviceAddress positions,
-                                    uint32_t stride, GnomonError* error);
+GNOMON_API GnomonResult gnomon_deform_instance(GnomonContext* context, GnomonInstance instance,
+                                               VkDeviceAddress positions, uint32_t stride, GnomonError* error);
 
-GnomonResult gnomon_destroy_instance(GnomonContext* context, GnomonInstance instance, GnomonError* error);
+GNOMON_API GnomonResult gnomon_destroy_instance(GnomonContext* context, GnomonInstance instance, GnomonError* error);
 
 typedef enum GnomonLightType {
     GNOMON_LIGHT_SUN = 0,
@@ -321,25 +335,25 @@ typedef struct GnomonLightDesc {
     const GnomonCascadeDesc* cascades; /* copied; NULL is all defaults */
 } GnomonLightDesc;
 
-GnomonResult gnomon_create_light(GnomonContext* context, const GnomonLightDesc* desc, GnomonLight* light,
-                                 GnomonError* error);
+GNOMON_API GnomonResult gnomon_create_light(GnomonContext* context, const GnomonLightDesc* desc, GnomonLight* light,
+                                            GnomonError* error);
 
 /* Another type, direction, position, range, cone or set of groups redraws the light's pages; the same ones cost
  * nothing. */
-GnomonResult gnomon_update_light(GnomonContext* context, GnomonLight light, const GnomonLightDesc* desc,
-                                 GnomonError* error);
+GNOMON_API GnomonResult gnomon_update_light(GnomonContext* context, GnomonLight light, const GnomonLightDesc* desc,
+                                            GnomonError* error);
 
-GnomonResult gnomon_destroy_light(GnomonContext* context, GnomonLight light, GnomonError* error);
+GNOMON_API GnomonResult gnomon_destroy_light(GnomonContext* context, GnomonLight light, GnomonError* error);
 
 /* A camera is the name under which pages are cached from frame to frame; its matrices and size come with each
  * gnomon_cmd_mark and may change freely. A frame can leave a camera out. Create it before gnomon_begin_frame. */
-GnomonResult gnomon_create_camera(GnomonContext* context, GnomonCamera* camera, GnomonError* error);
-GnomonResult gnomon_destroy_camera(GnomonContext* context, GnomonCamera camera, GnomonError* error);
+GNOMON_API GnomonResult gnomon_create_camera(GnomonContext* context, GnomonCamera* camera, GnomonError* error);
+GNOMON_API GnomonResult gnomon_destroy_camera(GnomonContext* context, GnomonCamera camera, GnomonError* error);
 
 /* The numbers by which gnomon.glsl knows them, under GNOMON_MAX_LIGHTS and GNOMON_MAX_CAMERAS. A number stays the same
  * while its owner lives, and is then used again, so it suits your own array of lights too. */
-uint32_t gnomon_light_index(GnomonLight light);
-uint32_t gnomon_camera_index(GnomonCamera camera);
+GNOMON_API uint32_t gnomon_light_index(GnomonLight light);
+GNOMON_API uint32_t gnomon_camera_index(GnomonCamera camera);
 
 typedef enum GnomonFrameFlagBits {
     GNOMON_FRAME_NO_CACHE = 1, /* forget every page first */
@@ -384,12 +398,12 @@ typedef struct GnomonFrameDesc {
 /* Starts a frame; `desc` and `frame_number` may be NULL. Frames count from 1. By calling it for frame N you promise
  * that the GPU has finished frame N - frames_in_flight. The first frame to use a technique, a kind of light or a
  * rasteriser creates its pipelines and memory. */
-GnomonResult gnomon_begin_frame(GnomonContext* context, const GnomonFrameDesc* desc, uint64_t* frame_number,
-                                GnomonError* error);
+GNOMON_API GnomonResult gnomon_begin_frame(GnomonContext* context, const GnomonFrameDesc* desc, uint64_t* frame_number,
+                                           GnomonError* error);
 
 /* Says that nothing recorded since the last gnomon_begin_frame will be submitted. The next frame takes the same number
  * and redraws every page. No mesh, instance or light is lost. */
-GnomonResult gnomon_discard_frame(GnomonContext* context, GnomonError* error);
+GNOMON_API GnomonResult gnomon_discard_frame(GnomonContext* context, GnomonError* error);
 
 typedef enum GnomonDepthOrder {
     /* Follows from the matrix. An orthographic one is taken to have its near plane closer to the eye than its far. */
@@ -424,32 +438,32 @@ typedef struct GnomonMarkDesc {
     const GnomonDepthDesc* depth;
 } GnomonMarkDesc;
 
-/* Requests, of every light, the pages that the camera's pixels will look up. At most once a frame for each camera. */
-GnomonResult gnomon_cmd_mark(GnomonContext* context, VkCommandBuffer commands, const GnomonMarkDesc* desc,
-                             GnomonError* error);
+/* Requests, of every light, the pages that the camera's pixels will look up, and fits its cascades. At most once a
+ * frame for each camera. Resolving reads the depth buffer again, so leave it as it is until then. */
+GNOMON_API GnomonResult gnomon_cmd_mark(GnomonContext* context, VkCommandBuffer commands, const GnomonMarkDesc* desc,
+                                        GnomonError* error);
 
 typedef struct GnomonPointsDesc {
     uint32_t size;
     uint32_t count;      /* at most 4,000,000 */
     GnomonCamera camera; /* already marked in this frame */
-    /* Three floats a point, in world units from `origin`, made visible to reads in compute shaders; a multiple of 4.
-     * Points that are not finite are skipped. */
+    /* Three floats a point, in world units from `origin`, made visible to reads in compute shaders. The address is a
+     * multiple of 4. Points that are not finite are skipped. */
     VkDeviceAddress positions;
     double origin[3];
     uint32_t stride; /* bytes, a multiple of 4; 0 is 12 */
-    /* 0 asks for the sharpness that a pixel at the point would get; each +1 halves it, [0, 16]. Fog does well with 3.
-     */
+    /* 0 asks for the sharpness that a pixel there would get; each +1 halves it, [0, 16]. Fog does well with 3. */
     float resolution_bias;
 } GnomonPointsDesc;
 
 /* Requests pages for points that the depth buffer does not show: glass, particles, cells of fog. gnomon.glsl answers
  * for any point without this, but perhaps from coarse pages. */
-GnomonResult gnomon_cmd_mark_points(GnomonContext* context, VkCommandBuffer commands, const GnomonPointsDesc* desc,
-                                    GnomonError* error);
+GNOMON_API GnomonResult gnomon_cmd_mark_points(GnomonContext* context, VkCommandBuffer commands,
+                                               const GnomonPointsDesc* desc, GnomonError* error);
 
 /* Uploads what changed, and draws the cascades and the requested pages that are not cached. Exactly once a frame, after
  * the marks. It ends with a barrier that lets any later shader use gnomon.glsl. */
-GnomonResult gnomon_cmd_draw(GnomonContext* context, VkCommandBuffer commands, GnomonError* error);
+GNOMON_API GnomonResult gnomon_cmd_draw(GnomonContext* context, VkCommandBuffer commands, GnomonError* error);
 
 typedef enum GnomonNormalEncoding {
     GNOMON_NORMALS_SIGNED = 0,   /* xyz is the normal */
@@ -474,21 +488,23 @@ typedef struct GnomonResolveDesc {
     VkImageLayout normals_layout; /* 0 is VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL */
     GnomonNormalEncoding normal_encoding;
     /* Optional, and only if `depth` is NULL: an R32G32B32A32_UINT storage view in VK_IMAGE_LAYOUT_GENERAL. One pass
-     * packs the shadows of all local lights into it; read it with gnomon_local_lights() in gnomon.glsl. */
+     * packs the shadows of all local lights into it; read it with gnomon_local_lights() in gnomon.glsl. With no
+     * local lights it is not written. */
     VkImageView local_mask;
 } GnomonResolveDesc;
 
 /* Writes the masks. The barriers before and after the writes are yours. */
-GnomonResult gnomon_cmd_resolve(GnomonContext* context, VkCommandBuffer commands, const GnomonResolveDesc* desc,
-                                GnomonError* error);
+GNOMON_API GnomonResult gnomon_cmd_resolve(GnomonContext* context, VkCommandBuffer commands,
+                                           const GnomonResolveDesc* desc, GnomonError* error);
 
 /* The layout of the descriptor set that gnomon.glsl reads, for your pipeline layouts. It is visible to every stage,
  * holds at most 12 storage buffers and 4 sampled images, and belongs to the context. */
-GnomonResult gnomon_get_set_layout(GnomonContext* context, VkDescriptorSetLayout* layout, GnomonError* error);
+GNOMON_API GnomonResult gnomon_get_set_layout(GnomonContext* context, VkDescriptorSetLayout* layout,
+                                              GnomonError* error);
 
-/* That set, for the frame last begun. Use it between this frame's gnomon_cmd_draw and the next frame's first command.
- */
-GnomonResult gnomon_get_set(GnomonContext* context, VkDescriptorSet* set, GnomonError* error);
+/* That set, for the frame last begun; ask again in every frame. Use it between this frame's gnomon_cmd_draw and the
+ * next frame's first command. Shaders that use it must be compiled with this very version's gnomon.glsl. */
+GNOMON_API GnomonResult gnomon_get_set(GnomonContext* context, VkDescriptorSet* set, GnomonError* error);
 
 typedef enum GnomonDebugView {
     GNOMON_DEBUG_MASK = 0,
@@ -517,8 +533,8 @@ typedef struct GnomonDebugDesc {
 } GnomonDebugDesc;
 
 /* After gnomon_cmd_draw, paints the viewport's pixels in colours that are ready to display. The barriers are yours. */
-GnomonResult gnomon_cmd_debug(GnomonContext* context, VkCommandBuffer commands, const GnomonDebugDesc* desc,
-                              GnomonError* error);
+GNOMON_API GnomonResult gnomon_cmd_debug(GnomonContext* context, VkCommandBuffer commands, const GnomonDebugDesc* desc,
+                                         GnomonError* error);
 
 #define GNOMON_MAX_PASSES 64
 
@@ -551,8 +567,8 @@ typedef struct GnomonStatistics {
 
 /* Describes one of the last frames_in_flight frames, which the GPU must have finished. It never waits: a good moment
  * is between the wait for your frame's fence and gnomon_begin_frame. */
-GnomonResult gnomon_get_statistics(GnomonContext* context, uint64_t frame_number, GnomonStatistics* statistics,
-                                   GnomonError* error);
+GNOMON_API GnomonResult gnomon_get_statistics(GnomonContext* context, uint64_t frame_number,
+                                              GnomonStatistics* statistics, GnomonError* error);
 
 #ifdef __cplusplus
 }
