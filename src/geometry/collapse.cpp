@@ -23,13 +23,6 @@ double cross(glm::dvec2 a, glm::dvec2 b) {
     return a.x * b.y - a.y * b.x;
 }
 
-// Of unit length, but fading for a sliver, whose normal is mostly rounding.
-Point plane_normal(Point ab, Point ac) {
-    const Point normal = glm::cross(ab, ac);
-    const double length = std::max(glm::length(normal), 1e-4 * std::max(squared(ab), squared(ac)));
-    return length > 0 ? normal * (1 / length) : Point(0);
-}
-
 } // namespace
 
 Collapser::Collapser(Group& group, std::vector<double> limits, bool has_uvs)
@@ -54,9 +47,11 @@ void Collapser::add_planes() {
             states_[group_.corners[corner].point].quadric += plane;
     }
     // These draw the surface back to the host's, from which earlier levels have let it drift.
+    const double crowding = static_cast<double>(group_.witnesses.size()) / static_cast<double>(normals.size());
+    const double weight = kWitnessWeight / std::sqrt(std::max(crowding / 2, 1.0));
     for (const Witness& witness : group_.witnesses) {
         states_[group_.corners[witness.corner].point].quadric +=
-            Quadric::of_plane(kWitnessWeight * normals[witness.corner / 3], Point(witness.position) - origin_);
+            Quadric::of_plane(weight * normals[witness.corner / 3], Point(witness.position) - origin_);
     }
 }
 
