@@ -2,6 +2,7 @@
 #include "renderer/canvas.glsl"
 
 const float kExposure = 0.7;
+const float kHaloAngle = 0.02; // radians; a wider one would hide the shadows near the light
 
 // Narkowicz, "ACES Filmic Tone Mapping Curve", then the sRGB transfer function.
 vec3 to_display(vec3 light) {
@@ -40,7 +41,8 @@ vec3 glow_at(ivec2 pixel) {
         if (light.is_local == 0 || light.radius == 0 || hidden) continue;
         const vec3 miss = start + nearest * ray - light.place.xyz;
         const float falloff = light.radius / (dot(miss, miss) + light.radius * light.radius);
-        sum += light.color.rgb * (falloff * falloff);
+        const float past_rim = max(length(miss) - light.radius, 0) / (kHaloAngle * nearest);
+        sum += light.color.rgb * (falloff * falloff * exp(-past_rim * past_rim));
     }
     return min(sum * FloatsAt(lighting.local_gain).at[0], 1000);
 }

@@ -104,7 +104,7 @@ private:
         bool busy = visit_->plays || !input.keys.empty() || input.dropped || ImGui::IsAnyMouseDown() ||
                     widgets.MouseDelta.x != 0 || widgets.MouseDelta.y != 0 || window_.size() != visit_->options.size;
         if (input.dropped) desk_.opens = input.dropped;
-        if (!widgets.WantCaptureMouse) drag(input, *visit_);
+        if (!desk_.shows_panel || !widgets.WantCaptureMouse) drag(input, *visit_);
         // Read even while text is typed, so that its letters do not stick and fly the camera afterwards.
         busy = fly(window_, types ? 0 : std::min(seconds, kLongestStep), *visit_) || busy;
         if (!types) {
