@@ -22,7 +22,9 @@ float resolve(uint light_kind, bool soft, uint light, Receiver receiver) {
     if (surface.is_flat) {
         surface.allowance = terminator_allowance(receiver, toward);
         if (surface.allowance == 0 && dot(surface.normal, toward) <= 0) return 0;
-    } else if ((camera.flags & kCameraHasNormals) != 0 && dot(surface.normal, toward) < -kLeastRoughFacing) {
+    } else if (surface.error > 4 * kLeastError * surface.pixel && (camera.flags & kCameraHasNormals) != 0 &&
+               dot(surface.normal, toward) < 0) {
+        // The depths are too coarse to show a plane, and the bias that they need would let light through the surface.
         return 0;
     }
     return filter_light(light_kind, soft, camera.index, light, surface);
