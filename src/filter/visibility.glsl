@@ -50,13 +50,13 @@ Aim aim_at_cascades(uint camera_index, uint light, Surface surface) {
     const Probe probe = sun_probe(kCascadeKind, camera_index, light, surface);
     const bool centred = (frame.cascade_sets[probe.family].flags & kCascadesCentred) != 0;
     const float distance = centred ? length(surface.offset) : dot(cameras[camera_index].axis.xyz, surface.offset);
-    for (uint rung = 0; rung < rung_count(probe); ++rung) {
-        const Slice slice = frame.cascade_sets[probe.family].slices[rung];
-        if (distance >= slice.end) continue;
-        return Aim(probe, rung, width,
-                   distance > slice.blend_start ? (distance - slice.blend_start) / (slice.end - slice.blend_start) : 0);
-    }
-    return Aim(probe, rung_count(probe), width, 0);
+    // Counted, not searched for: lavapipe 22 gets the counter wrong when threads leave a loop in different turns.
+    uint rung = 0;
+    for (uint i = 0; i < rung_count(probe); ++i)
+        rung += uint(distance >= frame.cascade_sets[probe.family].slices[i].end);
+    const Slice slice = frame.cascade_sets[probe.family].slices[min(rung, rung_count(probe) - 1)];
+    const bool blends = distance > slice.blend_start && distance < slice.end;
+    return Aim(probe, rung, width, blends ? (distance - slice.blend_start) / (slice.end - slice.blend_start) : 0);
 }
 
 Aim aim_at(uint light_kind, uint camera_index, uint light, Surface surface) {
