@@ -92,7 +92,8 @@ add_custom_command(
     VERBATIM)
 add_custom_target(gnomon_glsl DEPENDS ${GNOMON_GENERATED_INCLUDES}/gnomon/internal.glsl)
 # Beside it, so that hosts need only one folder, as they do once it is installed.
-configure_file(${PROJECT_SOURCE_DIR}/include/gnomon/gnomon.glsl ${GNOMON_GENERATED_INCLUDES}/gnomon/ COPYONLY)
+configure_file(${PROJECT_SOURCE_DIR}/include/gnomon/gnomon.glsl ${GNOMON_GENERATED_INCLUDES}/gnomon/gnomon.glsl
+               COPYONLY)
 set(GNOMON_SHADER_INCLUDE_DIR ${GNOMON_GENERATED_INCLUDES} CACHE INTERNAL "Holds gnomon/gnomon.glsl")
 
 target_include_directories(gnomon PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
