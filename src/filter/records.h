@@ -8,7 +8,8 @@
 namespace gnomon {
 #endif
 
-const uvec2 kResolveThreads = uvec2(16, 16);
+const uvec2 kResolveThreads = uvec2(16, 8);
+const int kMaskBlock = 2; // pixels along a side, for each thread of resolve_mask
 
 // Resolving is specialised by the kind of light, plus this if it may be soft.
 const uint kSoftVariant = 8;

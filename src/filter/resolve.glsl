@@ -8,11 +8,15 @@
 
 layout(local_size_x = kResolveThreads.x, local_size_y = kResolveThreads.y) in;
 
-ivec2 own_pixel() {
+ivec2 own_place() {
     // Threads that run together take a block of 8 x 4, which is likelier than a row to take one path.
     const uint thread = gl_LocalInvocationIndex;
     const uvec2 place = uvec2(thread % 8 + thread / 32 % 2 * 8, thread / 8 % 4 + thread / 64 * 4);
-    return camera.viewport.xy + ivec2(gl_WorkGroupID.xy * kResolveThreads + place);
+    return ivec2(gl_WorkGroupID.xy * kResolveThreads + place);
+}
+
+ivec2 own_pixel() {
+    return camera.viewport.xy + own_place();
 }
 
 float resolve(uint light_kind, bool soft, uint light, Receiver receiver) {

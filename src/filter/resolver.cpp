@@ -14,7 +14,7 @@ void Resolver::prepare_local(bool soft) {
 }
 
 void Resolver::resolve(gpu::Commands& commands, uint32_t variant, const CameraParams& params) const {
-    commands.dispatch(resolve_mask_[variant], groups_over(params, kResolveThreads), params);
+    commands.dispatch(resolve_mask_[variant], groups_over(params, kResolveThreads, kMaskBlock), params);
 }
 
 void Resolver::resolve_local(gpu::Commands& commands, bool soft, const CameraParams& params) const {

@@ -45,10 +45,20 @@ float height_at(March march, vec2 offset, uint rung) {
     return kNoCaster;
 }
 
-// Vogel's spiral, from the rim inward.
+// Rays lie on a lattice in angle and area. In each turn through it they come from the rim inward, every third one.
+const int kRayStride = 7;
+
+float ray_radius(int ray, int count, vec2 noise) {
+    return sqrt(1 - ((ray * 3 & count - 1) + noise.y) / count);
+}
+
+vec2 at_angle(float angle) {
+    return vec2(cos(angle), sin(angle));
+}
+
 vec2 ray_on_disc(int ray, int count, vec2 noise) {
-    const float angle = 6.2831853 * (fract(noise.x + 0.381966 * ray) - 0.5);
-    return vec2(cos(angle), sin(angle)) * sqrt(1 - (ray + noise.y) / count);
+    return at_angle(6.2831853 * (fract(noise.x + float(kRayStride * ray) / count) - 0.5)) *
+           ray_radius(ray, count, noise);
 }
 
 // The lowest slab that reaches up to `height`.
@@ -104,7 +114,7 @@ vec2 height_range(March march, Slab slab, vec2 noise, out bool exact) {
     if (exact) return max(range - slab.spot.depth, -1e9) * slab.per_depth;
     range = vec2(-kNoCaster, kNoCaster);
     for (int i = 0; i < kFirstRays; ++i) {
-        const float height = height_at(march, ray_on_disc(i, kFirstRays, noise) * radius, slab.rung);
+        const float height = height_at(march, ray_on_disc(i, kRays, noise) * radius, slab.rung);
         range = vec2(min(range.x, height), max(range.y, height));
     }
     return range;
@@ -124,15 +134,18 @@ void cross_slab(March march, Slab slab, float height, bool hides_caster, inout R
     const float least_caster = 0.5 * slab.texel * (steepness.x + steepness.y) + kBiasTexels;
     uint hits = 0;
     uint asked = 0;
-    for (int turn = 0; turn < rays.count; ++turn) {
-        if (turn == kFirstRays && (hits == 0 || hits == asked) && bitCount(asked) == kFirstRays) {
+    const vec2 turn = at_angle(6.2831853 * (kRayStride % rays.count) / rays.count);
+    vec2 direction = at_angle(6.2831853 * (rays.noise.x - 0.5));
+    // Near the receiver the disc is a few texels, and its rim says enough.
+    const int first_rays = slab.high * march.spread < kSoftTexels ? kFirstRays / 2 : kFirstRays;
+    for (int ray = 0; ray < rays.count; ++ray, direction = mat2(turn, -turn.y, turn.x) * direction) {
+        if (ray == first_rays && (hits == 0 || hits == asked) && bitCount(asked) == first_rays) {
             hits = hits == 0 ? 0 : ~0u;
             break;
         }
-        const int ray = turn * 3 & rays.count - 1;
         if ((rays.blocked >> ray & 1) != 0) continue;
-        const vec2 offset =
-            march.stretch * ray_on_disc(ray, rays.count, rays.noise) * max(height * march.spread, kLeastRayRadius);
+        const vec2 offset = march.stretch * direction *
+                            (ray_radius(ray, rays.count, rays.noise) * max(height * march.spread, kLeastRayRadius));
         const float found = height_in(march, slab, offset);
         const vec2 rise = rise_along_axes(footing, offset);
         const bool is_caster = found > rise.x + rise.y + least_caster;

@@ -1,4 +1,4 @@
-// What the ranges of depth in a clipmap's cells say of a point, before anything is known of its surface.
+// What the ranges of depth in a clipmap's cells say of a few pixels, before anything is known of their surface.
 #ifndef GNOMON_FILTER_SURVEY_GLSL
 #define GNOMON_FILTER_SURVEY_GLSL
 
@@ -10,21 +10,24 @@ struct Survey {
     float ceiling; // as in Surface
 };
 
-Survey survey_clipmap(bool soft, uint camera_index, uint light, vec3 offset, float pixel) {
+// For all points within `radius` of this one.
+Survey survey_clipmap(bool soft, uint camera_index, uint light, vec3 offset, float radius, float pixel) {
     // Lower casters could be the receiver itself, on a steep slope.
     const float least_cover_texels = 12;
     const Aim aim =
         aim_at_clipmap(camera_index, light, Surface(offset, pixel, vec3(0), 0, false, 0, false, vec2(0), 0));
     if (aim.rung >= kLevels) return Survey(-1, kNoCeiling);
     const March march = March(aim.probe, aim.rung, spot_of(aim.probe, aim.rung), lights[light].size, mat2(1));
+    const float reach = radius * march.spot.scale;
+    if (reach > kSoftTexels - kHardReach) return Survey(-1, kNoCeiling);
     if (!soft) {
-        const vec2 range = depth_range(kClipmapKind, march.spot, kHardReach);
-        const float lowest = range.x - march.spot.depth;
+        const vec2 range = depth_range(kClipmapKind, march.spot, kHardReach + reach);
+        const float lowest = range.x - march.spot.depth - reach;
         return Survey(range.x <= range.y && lowest > least_cover_texels ? lowest / march.spot.scale : -1, kNoCeiling);
     }
 
     float top = (frame.clipmaps[aim.probe.family].top - aim.probe.point.z) * march.spot.scale;
-    for (int number = slab_of(march.spread, top); number >= 0; number = slab_of(march.spread, top)) {
+    for (int number = slab_of(march.spread, top); number >= 0; number = min(number - 1, slab_of(march.spread, top))) {
         const Slab slab = slab_at(march, number);
         const vec2 range = depth_range(kClipmapKind, slab.spot, kSoftTexels);
         if (range.x > range.y) break;
@@ -33,9 +36,9 @@ Survey survey_clipmap(bool soft, uint camera_index, uint light, vec3 offset, flo
         if (top <= slab.low) continue;
         // Rays could slip between casters of very different heights.
         const bool covers = heights.x > max(0.2 * top, least_cover_texels * top * march.spread);
-        return Survey(covers ? heights.x / march.spot.scale : -1, top / march.spot.scale);
+        return Survey(covers ? heights.x / march.spot.scale - radius : -1, top / march.spot.scale + radius);
     }
-    return Survey(-1, top / march.spot.scale);
+    return Survey(-1, top / march.spot.scale + radius);
 }
 
 #endif

@@ -100,6 +100,12 @@ bool join(inout Run run, Run point) {
     return true;
 }
 
+// For a run of which only the two extremes were joined.
+Run with_wishes_between(Run run) {
+    run.wishes = (2u << findMSB(run.wishes)) - (1u << findLSB(run.wishes));
+    return run;
+}
+
 Run run_at(uint view, uint size, vec2 texel) {
     return Run(view, 8u >> (size >> kStepShift & 3), texel, texel);
 }

@@ -8,10 +8,13 @@ const int kBlockPixels = kMarkBlock * kMarkBlock;
 
 layout(local_size_x = kMarkThreads.x, local_size_y = kMarkThreads.y) in;
 
-shared float block_depths[kBlockPixels][kMergeThreads];
+// Blocks that are more than one run. Their pixels are shared out afterward, so that no thread waits for them.
+shared uint broken_blocks[kMergeThreads];
+shared uint broken_count;
 
-ivec2 block_pixel(int index, int stride) {
-    const ivec2 place = ivec2(gl_GlobalInvocationID.xy) * kMarkBlock + ivec2(index % kMarkBlock, index / kMarkBlock);
+ivec2 block_pixel(uint thread, uint index, int stride) {
+    const uvec2 block = gl_WorkGroupID.xy * kMarkThreads + uvec2(thread % kMarkThreads.x, thread / kMarkThreads.x);
+    const ivec2 place = ivec2(block * kMarkBlock + uvec2(index % kMarkBlock, index / kMarkBlock));
     return min(camera.viewport.xy + place * stride, camera.viewport.zw);
 }
 
@@ -20,9 +23,9 @@ Run whole_block(int stride) {
     vec3 low = vec3(3e38); // z: a pixel's size
     vec3 high = vec3(-3e38);
     [[unroll]] for (int i = 0; i < kBlockPixels; ++i) {
-        const float depth = depth_at(block_pixel(i, stride));
-        const vec3 point = unproject(block_pixel(i, stride), depth).xyw;
-        block_depths[i][gl_LocalInvocationIndex] = depth;
+        const ivec2 pixel = block_pixel(gl_LocalInvocationIndex, i, stride);
+        const float depth = depth_at(pixel);
+        const vec3 point = unproject(pixel, depth).xyw;
         if (depth == 0) continue;
         low = min(low, point);
         high = max(high, point);
@@ -34,29 +37,26 @@ Run whole_block(int stride) {
     const bool as_wanted =
         run.view == view_of_level(camera.map, level) && level - frame.clipmaps[camera.map].finest_level < kLevels;
     if (!as_wanted || other.wishes == 0 || !join(run, other)) return Run(0, 0, vec2(1), vec2(0));
-    run.wishes = (2u << findMSB(run.wishes)) - (1u << findLSB(run.wishes));
-    return run;
+    return with_wishes_between(run);
 }
 
 void main() {
+    if (gl_LocalInvocationIndex == 0) broken_count = 0;
     start_merging();
     const int stride = (camera.flags & kCameraMarkedAll) != 0 ? 1 : 2;
     // Pixels that are skipped may lie over the border, so a stride of 2 reaches 5% of a page.
     const Marking marking = marking_of(kClipmapKind, camera.light, stride == 1 ? 0 : 0.05 * kPageTexels);
 
-    Run run = whole_block(stride);
-    if (run.low.x > run.high.x) {
-        run = kNoRun;
-        for (int i = 0; i < kBlockPixels; ++i) {
-            const float depth = block_depths[i][gl_LocalInvocationIndex];
-            if (depth == 0) continue;
-            const vec4 point = unproject(block_pixel(i, stride), depth);
-            const Run next = in_clipmap(camera.map, camera.light, point.xyz, point.w);
-            if (join(run, next)) continue;
-            merge(marking, run);
-            run = next;
-        }
-    }
+    const Run run = whole_block(stride);
+    if (run.low.x > run.high.x) broken_blocks[atomicAdd(broken_count, 1)] = gl_LocalInvocationIndex;
     merge(marking, run);
+    barrier();
+
+    for (uint i = gl_LocalInvocationIndex; i < broken_count * kBlockPixels; i += kMergeThreads) {
+        const ivec2 pixel = block_pixel(broken_blocks[i / kBlockPixels], i % kBlockPixels, stride);
+        const float depth = depth_at(pixel);
+        const vec4 point = unproject(pixel, depth);
+        if (depth != 0) merge(marking, in_clipmap(camera.map, camera.light, point.xyz, point.w));
+    }
     finish_merging(kClipmapKind);
 }

@@ -93,6 +93,7 @@ const Convention kConventions[] = {
          shift(shot, -shot.jitter);
      }},
     {"24 bits", [](Shot& shot) { shot.depth_format = VK_FORMAT_X8_D24_UNORM_PACK32; }},
+    {"16 bits", [](Shot& shot) { shot.depth_format = VK_FORMAT_D16_UNORM; }},
 };
 
 bool can_draw_in(VkFormat format) {

@@ -108,7 +108,7 @@ TEST(Cases, ShadowsAreTheSameFarFromTheOrigin) {
         Rig rig(setting);
         const Mask mask = rig.render();
         if (distance == 0) at_origin = mask;
-        EXPECT_LT(measure_error(mask, rig.truth()).wrong_percent, 0.5) << distance;
+        expect_accurate(mask, rig.truth());
         EXPECT_LE(percent_differing(mask, at_origin, 1), 0.01) << distance;
     }
 }
@@ -149,7 +149,7 @@ TEST(Cases, NoLevelsBorderShowsAlongAFence) {
     Rig rig(long_fence());
     rig.look(long_fence().camera, 0, size);
     const Mask mask = rig.render();
-    EXPECT_LT(measure_error(mask, rig.truth()).wrong_percent, 1);
+    expect_accurate(mask, rig.truth());
 
     // The shadow's edge is at x = 2.05. Its blur is the light and the dark that are on the wrong side of it.
     const Shot& shot = rig.frame.shots[0];
@@ -171,6 +171,22 @@ TEST(Cases, NoLevelsBorderShowsAlongAFence) {
     }
     ASSERT_GT(blurs.size(), 5U);
     for (size_t band = 1; band < blurs.size(); ++band) EXPECT_NEAR(blurs[band], blurs[band - 1], 0.2) << band;
+}
+
+TEST(Cases, StackedBoxesHaveNoAcneAndNoLightAtTheirContact) {
+    Rig rig(stacked_boxes());
+    for (const double elevation : {2.0, 6.0, 15.0, 45.0, 75.0, 90.0}) {
+        SCOPED_TRACE(elevation);
+        rig.shine(direction_at(elevation, 20));
+        const Mask mask = rig.render();
+        const Truth truth = rig.truth();
+        expect_accurate(mask, truth);
+
+        // Under a low sun the level faces are not judged, but they must be lit all the same.
+        if (elevation == 90) continue;
+        const Truth everywhere{truth.visibility, Image<uint8_t>(kSize, 1)};
+        EXPECT_EQ(count_beyond_blur(mask, everywhere, 1), 0U);
+    }
 }
 
 TEST(Cases, ACoarseSmoothSphereHasASmoothTerminator) {
