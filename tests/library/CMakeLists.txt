@@ -4,17 +4,40 @@ add_executable(gnomon_library_tests
     bare_host.cpp faults.cpp header_check.c internals.cpp rig.cpp scenes.cpp
     cache_test.cpp
     cameras_test.cpp
+    cascades_test.cpp
     cases_test.cpp
     casters_test.cpp
+    debug_test.cpp
     errors_test.cpp
+    light_errors_test.cpp
+    lights_test.cpp
     memory_test.cpp
     pool_test.cpp
-    properties_test.cpp)
+    properties_test.cpp
+    rasterisers_test.cpp)
 gnomon_embed_shaders(gnomon_library_tests ${CMAKE_CURRENT_SOURCE_DIR} do_nothing.comp)
-set_source_files_properties(faults.cpp internals.cpp PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/src)
+set_source_files_properties(faults.cpp internals.cpp rasterisers_test.cpp
+                            PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/src)
 set_target_properties(gnomon_library_tests PROPERTIES C_STANDARD 99 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
 target_compile_options(gnomon_library_tests PRIVATE $<$<COMPILE_LANG_AND_ID:C,GNU,Clang>:-pedantic-errors>)
 target_link_libraries(gnomon_library_tests PRIVATE gnomon_reference gnomon_renderer rapidcheck GTest::gtest_main)
+
+set(shared_headers cascades/records.h filter/records.h frame/records.h geometry/records.h raster/views.h virtual/records.h)
+list(TRANSFORM shared_headers PREPEND ${PROJECT_SOURCE_DIR}/src/ OUTPUT_VARIABLE shared_paths)
+set(layouts ${CMAKE_CURRENT_BINARY_DIR}/generated/layouts.cpp)
+add_custom_command(
+    OUTPUT ${layouts}
+    COMMAND ${CMAKE_COMMAND} -DGLSLC=${GNOMON_GLSLC} -DROOT=${PROJECT_SOURCE_DIR}/src "-DHEADERS=${shared_headers}"
+            -DOUTPUT=${layouts} -P ${CMAKE_CURRENT_SOURCE_DIR}/assert_layouts.cmake
+    DEPENDS assert_layouts.cmake ${shared_paths}
+    VERBATIM)
+target_sources(gnomon_library_tests PRIVATE ${layouts})
+set_source_files_properties(${layouts} PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/src)
+
+add_test(NAME glsl_names
+         COMMAND ${CMAKE_COMMAND} -DGLSLC=${GNOMON_GLSLC}
+                 "-DINCLUDES=${PROJECT_SOURCE_DIR}/include;${GNOMON_GENERATED_INCLUDES}"
+                 -DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/host_shader.glsl -P ${CMAKE_CURRENT_SOURCE_DIR}/names_test.cmake)
 
 # A process for each test would spend most of its time starting Vulkan.
 foreach(shard 0 1)

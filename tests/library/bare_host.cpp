@@ -105,7 +105,7 @@ Mask BareHost::render(const GnomonDepthDesc* other) {
         .size = sizeof resolve, .light_count = 1, .camera = camera, .depth = other, .lights = &light, .masks = &view};
     device().run([&](VkCommandBuffer commands) {
         mask_.transition(commands, kCopying, VK_IMAGE_LAYOUT_UNDEFINED, kCompute, VK_IMAGE_LAYOUT_GENERAL);
-        tell(gnomon_begin_frame, nullptr, &frame_number);
+        tell(gnomon_begin_frame, &frame, &frame_number);
         tell(gnomon_cmd_mark, commands, &mark);
         tell(gnomon_cmd_draw, commands);
         tell(gnomon_cmd_resolve, commands, &resolve);

@@ -49,6 +49,7 @@ public:
     GnomonLight light{};
     GnomonCamera camera{};
     GnomonLightDesc sun{.size = sizeof(GnomonLightDesc), .direction = {0, -1, 0}};
+    GnomonFrameDesc frame{.size = sizeof(GnomonFrameDesc), .raster = GNOMON_RASTER_COMPUTE};
     GnomonDepthDesc depth{};
     uint64_t frame_number = 0;
 

@@ -112,8 +112,7 @@ Mask upright(const Mask& mask, const Convention& convention) {
     return part;
 }
 
-TEST(Cameras, EveryConventionGivesTheSameShadows) {
-    Rig rig(yard());
+void expect_no_convention_matters(Rig& rig, uint32_t blur) {
     for (const Lens& lens : {Lens{}, Lens{.ortho_height = 8}}) {
         const Camera camera{yard().camera.world_from_view, lens};
         rig.look(camera);
@@ -127,9 +126,28 @@ TEST(Cameras, EveryConventionGivesTheSameShadows) {
             if (!can_draw_in(rig.frame.shots[0].depth_format)) continue;
             const Mask mask = upright(rig.render(), convention);
             EXPECT_LT(percent_differing(mask, expected, 64), 0.1);
-            EXPECT_LE(count_beyond_blur(mask, truth, 1), kStrayPixels);
+            EXPECT_LE(count_beyond_blur(mask, truth, blur), kStrayPixels);
         }
     }
+}
+
+TEST(Cameras, EveryConventionGivesTheSameShadows) {
+    Rig rig(yard());
+    expect_no_convention_matters(rig, 1);
+}
+
+// The splits are given, since they would follow the near and the far plane.
+TEST(Cameras, EveryConventionGivesTheSameCascades) {
+    Rig rig(yard());
+    rig.frame.lights = {cascades(
+        {.count = 2, .resolution = 1024, .splits = GNOMON_SPLITS_MANUAL, .distance = 24, .manual_splits = {12}})};
+    expect_no_convention_matters(rig, 2);
+}
+
+TEST(Cameras, EveryConventionGivesTheSameLocalShadows) {
+    Rig rig(yard());
+    rig.frame.pose.lights = {point_light({2, 6, -1}, 0, 11)};
+    expect_no_convention_matters(rig, 1);
 }
 
 TEST(Cameras, TheFarPlaneOfAnOrthographicOneDoesNotBlurIt) {
@@ -137,12 +155,16 @@ TEST(Cameras, TheFarPlaneOfAnOrthographicOneDoesNotBlurIt) {
     const Camera camera{yard().camera.world_from_view, {.ortho_height = 8}};
     rig.look(camera);
     const Truth truth = rig.truth();
-    const Mask expected = rig.render();
-    EXPECT_LT(measure_error(expected, truth).wrong_percent, 0.5);
-    for (const double far : {100.0, 1000.0, 4000.0}) {
-        rig.frame.shots = {textbook_shot(camera)};
-        rig.frame.shots[0].clip_from_view = glm::orthoRH_ZO(-4 * kAspect, 4 * kAspect, 4.0, -4.0, 0.0, far);
-        EXPECT_LT(percent_differing(rig.render(), expected, 16), 0.05) << far;
+    for (const LightOptions& options : {LightOptions{}, cascades({.count = 2, .resolution = 1024})}) {
+        rig.frame.lights = {options};
+        rig.look(camera);
+        const Mask expected = rig.render();
+        EXPECT_LT(measure_error(expected, truth).wrong_percent, 0.5);
+        for (const double far : {100.0, 1000.0, 4000.0}) {
+            rig.frame.shots = {textbook_shot(camera)};
+            rig.frame.shots[0].clip_from_view = glm::orthoRH_ZO(-4 * kAspect, 4 * kAspect, 4.0, -4.0, 0.0, far);
+            EXPECT_LT(percent_differing(rig.render(), expected, 16), 0.05) << options.technique << ", " << far;
+        }
     }
 }
 

@@ -6,14 +6,6 @@
 namespace gnomon::tests {
 namespace {
 
-// Nothing but a shadow's very edge may be wrong.
-void expect_accurate(const Mask& mask, const Truth& truth, double most_wrong_percent = 1) {
-    const ShadowError error = measure_error(mask, truth);
-    EXPECT_GT(error.judged_pixels, 0U);
-    EXPECT_LT(error.wrong_percent, most_wrong_percent);
-    EXPECT_EQ(count_beyond_blur(mask, truth, 1), 0U);
-}
-
 // In pixels.
 double shadow_in_row(const Mask& mask, uint32_t y, uint32_t first, uint32_t end) {
     double sum = 0;

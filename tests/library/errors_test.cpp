@@ -1,7 +1,5 @@
 // A caller's mistake gets a result code and a sentence that names it, and changes nothing.
-#include "bare_host.h"
-
-#include <gtest/gtest.h>
+#include "mistakes.h"
 
 #include <cmath>
 
@@ -9,52 +7,6 @@ extern "C" GnomonResult build_a_triangle_from_c();
 
 namespace gnomon::tests {
 namespace {
-
-struct Outcome {
-    GnomonResult result;
-    GnomonError error;
-};
-
-template <typename Function, typename... Arguments>
-Outcome attempt(Function function, Arguments... arguments) {
-    Outcome outcome{};
-    outcome.result = function(arguments..., &outcome.error);
-    return outcome;
-}
-
-void expect(const Outcome& outcome, GnomonResult result, std::string_view word, int line = __builtin_LINE()) {
-    const std::string_view message = outcome.error.message;
-    if (outcome.result == result && message.find(word) != message.npos && message.find('\n') == message.npos) return;
-    ADD_FAILURE_AT(__FILE__, line) << "wanted " << result << " and \"" << word << "\", got " << outcome.result << ": "
-                                   << message;
-}
-
-// One wrong field in an otherwise good description.
-template <typename Desc>
-struct Mistake {
-    const char* word;
-    void (*make)(Desc& desc);
-    GnomonResult result = GNOMON_BAD_ARGUMENT;
-};
-
-template <typename Desc, typename Use>
-void expect_refused(const Desc& good, Use use, std::initializer_list<Mistake<Desc>> mistakes,
-                    int line = __builtin_LINE()) {
-    for (const Mistake<Desc>& mistake : mistakes) {
-        Desc desc = good;
-        mistake.make(desc);
-        expect(use(&desc), mistake.result, mistake.word, line);
-    }
-    Desc unsized = good;
-    unsized.size = 0;
-    expect(use(&unsized), GNOMON_BAD_ARGUMENT, "size", line);
-    expect(use(nullptr), GNOMON_BAD_ARGUMENT, "NULL", line);
-}
-
-template <typename Enum>
-void set_unknown(Enum& field) {
-    field = static_cast<Enum>(99);
-}
 
 TEST(Header, IsUsableFromC) {
     EXPECT_EQ(build_a_triangle_from_c(), GNOMON_OK);
@@ -124,25 +76,6 @@ TEST(Errors, InGeometry) {
          {"position_stride", [](auto& d) { d.position_stride = 8; }}});
     EXPECT_EQ(clusters, nullptr);
 }
-
-// Whatever a test gets wrong, the next frame must look like the first.
-class Mistakes : public testing::Test {
-protected:
-    void TearDown() override { EXPECT_EQ(percent_differing(host.render(), first), 0); }
-
-    template <typename Function, typename... Arguments>
-    Outcome ask(Function function, Arguments... arguments) {
-        return attempt(function, host.context, arguments...);
-    }
-
-    BareHost host;
-    const Mesh roof = roof_mesh({1, 1}, 3);
-    const GnomonMesh mesh = host.add_mesh(geometry_of(roof));
-    const GnomonInstance instance = host.add_instance(mesh);
-    const Mask first = host.render();
-    const uint8_t alpha = 255;
-    const GnomonAlphaMaskDesc mask_desc{.size = sizeof mask_desc, .width = 1, .height = 1, .alpha = &alpha};
-};
 
 TEST_F(Mistakes, InDescriptions) {
     GnomonAlphaMask mask{};

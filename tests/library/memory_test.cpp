@@ -24,8 +24,12 @@ Buffer moved_roof() {
     return {device(), std::as_bytes(std::span<const glm::vec3>(roof_mesh({2, 2}, 2, 3).positions))};
 }
 
+// The floor is no caster, so the automatic distance would end above it.
+constexpr GnomonCascadeDesc kTinyCascades{
+    .size = sizeof kTinyCascades, .count = 2, .resolution = 128, .distance = 110, .blur = 2};
+
 // Makes every kind of call that can allocate. Returns each frame's mask.
-std::vector<Mask> use_everything(BareHost& host, const Buffer& deformed) {
+std::vector<Mask> use_everything(BareHost& host, const Buffer& deformed, GnomonRaster cascade_raster) {
     const uint8_t alpha[] = {255, 0, 0, 255};
     const GnomonAlphaMaskDesc mask_desc{.size = sizeof mask_desc, .width = 2, .height = 2, .alpha = alpha};
     GnomonAlphaMask mask{};
@@ -49,6 +53,18 @@ std::vector<Mask> use_everything(BareHost& host, const Buffer& deformed) {
     host.tell(gnomon_destroy_camera, another);
     host.tell(gnomon_deform_instance, third, deformed.address(), 0U);
     masks.push_back(host.render());
+
+    host.sun.cascades = &kTinyCascades;
+    host.sun.position[1] = 12;
+    for (const GnomonTechnique technique :
+         {GNOMON_TECHNIQUE_CASCADES, GNOMON_TECHNIQUE_VARIANCE, GNOMON_TECHNIQUE_VIRTUAL}) {
+        const bool local = technique == GNOMON_TECHNIQUE_VIRTUAL;
+        host.sun.technique = technique;
+        host.sun.type = local ? GNOMON_LIGHT_POINT : GNOMON_LIGHT_SUN;
+        host.frame.raster = local ? GNOMON_RASTER_COMPUTE : cascade_raster;
+        host.tell(gnomon_update_light, host.light, &host.sun);
+        masks.push_back(host.render());
+    }
 
     host.tell(gnomon_destroy_instance, third);
     host.tell(gnomon_destroy_mesh, deforming);
@@ -74,7 +90,7 @@ TEST(Memory, AfterAnyAllocationFailsTheContextDestroysCleanly) {
                 expect_out_of_memory(result, error);
                 throw OutOfMemory();
             });
-            use_everything(host, deformed);
+            use_everything(host, deformed, GNOMON_RASTER_COMPUTE);
             completed = faults.ledger.allocations <= failing;
         } catch (const OutOfMemory&) {
             EXPECT_GT(faults.ledger.allocations, failing);
@@ -89,7 +105,7 @@ TEST(Memory, ACallThatRanOutOfMemoryCanBeMadeAgain) {
     std::vector<Mask> expected;
     {
         BareHost host;
-        expected = use_everything(host, deformed);
+        expected = use_everything(host, deformed, GNOMON_RASTER_MIXED);
     }
     for (size_t i = 1; i < expected.size(); ++i) ASSERT_NE(expected[i], expected[i - 1]);
 
@@ -109,7 +125,7 @@ TEST(Memory, ACallThatRanOutOfMemoryCanBeMadeAgain) {
             }
         });
         starving = true;
-        EXPECT_TRUE(use_everything(host, deformed) == expected);
+        EXPECT_TRUE(use_everything(host, deformed, GNOMON_RASTER_MIXED) == expected);
         EXPECT_GT(faults.ledger.gpu_blocks, 0);
         EXPECT_GT(faults.ledger.driver_blocks, 0);
     }
@@ -124,6 +140,16 @@ TEST(Memory, ASteadyFrameAllocatesNothingAndChurnDoesNotGrow) {
                   [&](const Call& call) { EXPECT_EQ(faults.watch(call, nullptr), GNOMON_OK); });
     const GnomonMesh mesh = host.add_mesh(geometry_of(roof_mesh({0, 0}, 2, 3), GNOMON_GEOMETRY_DEFORMS));
     const GnomonInstance mover = host.add_instance(mesh), waver = host.add_instance(mesh);
+    GnomonLightDesc others[] = {host.sun, host.sun, host.sun, host.sun};
+    others[0].technique = GNOMON_TECHNIQUE_CASCADES;
+    others[1].technique = GNOMON_TECHNIQUE_VARIANCE;
+    others[2].type = GNOMON_LIGHT_POINT;
+    others[3].type = GNOMON_LIGHT_SPOT;
+    GnomonLight lights[std::size(others)]{};
+    for (size_t i = 0; i < std::size(others); ++i) {
+        others[i].cascades = &kTinyCascades;
+        host.tell(gnomon_create_light, &others[i], &lights[i]);
+    }
     const auto animate = [&](int frames) {
         for (int frame = 0; frame < frames; ++frame) {
             const double world_from_object[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0.1 * frame, 0, 0, 1};
@@ -131,6 +157,10 @@ TEST(Memory, ASteadyFrameAllocatesNothingAndChurnDoesNotGrow) {
             host.tell(gnomon_deform_instance, waver, deformed.address(), 0U);
             host.sun.direction[0] += 0.001;
             host.tell(gnomon_update_light, host.light, &host.sun);
+            for (size_t i = 0; i < std::size(others); ++i) {
+                others[i].position[0] += 0.1;
+                host.tell(gnomon_update_light, lights[i], &others[i]);
+            }
             host.render();
         }
     };

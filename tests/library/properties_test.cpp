@@ -1,6 +1,7 @@
 // What must hold for any input. The seed is fixed; RC_PARAMS="seed=7 max_success=500" explores further.
 #include "bare_host.h"
 #include "internals.h"
+#include "scene/shapes.h"
 
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
@@ -51,6 +52,23 @@ rc::Gen<uint32_t> any_seed() {
 Camera random_camera(Dice& dice) {
     const glm::dvec3 eye = dice.within({-9, 3, -9}, {9, 9, 9}), target = dice.within({-3, 0, -3}, {3, 1, 3});
     return look_at(eye, target, dice.below(4) == 0 ? Lens{.ortho_height = 5} : Lens{dice.between(0.5, 1.4)});
+}
+
+// Half of them have a size, a range or a cone.
+Light random_light(Dice& dice) {
+    const glm::dvec3 position = dice.within({-4, 0.5, -4}, {4, 6, 4});
+    Light light = dice.below(2) == 0 ? point_light(position)
+                                     : spot_light(position, dice.within({-3, 0, -3}, {3, 0, 3}), dice.between(10, 100));
+    light.size = dice.below(2) * dice.between(0, 0.3);
+    light.range = dice.below(2) * dice.between(2, 10);
+    return light;
+}
+
+void change_a_light(Rig& rig, Dice& dice) {
+    std::vector<Light>& lights = rig.frame.pose.lights;
+    lights.resize(std::max<size_t>(lights.size(), 2 + dice.below(2)), random_light(dice));
+    lights[0].size = dice.below(2) * dice.between(0, 0.1);
+    if (dice.below(3) == 0) lights.back() = random_light(dice);
 }
 
 void change_something(Rig& rig, Dice& dice, bool camera_moves) {
@@ -117,6 +135,22 @@ TEST(Properties, TheCacheNeverShows) {
     }
 }
 
+TEST(Properties, TheCacheNeverShowsWithLocalLightsOrSoftShadows) {
+    Rig rig(yard(), {.pool_pages = 512});
+    rig.look(yard().camera, 0, {96, 72});
+    rig.frame.pose.lights = {yard().light, point_light({1, 4, 0}, 0.2), spot_light({-3, 4, 3}, {0, 0, 0}, 40)};
+    const FrameRequest start = rig.frame;
+    for (const bool camera_moves : {false, true}) {
+        EXPECT_TRUE(holds(3, [&] {
+            play(rig, start, camera_moves, [&](Dice& dice) {
+                RC_ASSERT(audit_pool(rig.renderer.context(), rig.statistics()) == "");
+                change_a_light(rig, dice);
+            });
+            RC_ASSERT(rig.worst_staleness() <= (camera_moves ? 0.01 : 0));
+        }));
+    }
+}
+
 TEST(Properties, NoPoolPageIsMappedTwiceOrLeaked) {
     Rig rig(yard(), {.pool_pages = 24});
     const FrameRequest start = rig.frame;
@@ -125,6 +159,11 @@ TEST(Properties, NoPoolPageIsMappedTwiceOrLeaked) {
         play(rig, start, true, [&](Dice& dice) {
             RC_ASSERT(audit_pool(rig.renderer.context(), rig.statistics()) == "");
             degraded += rig.statistics().pages_degraded;
+            if (dice.below(4) == 0) {
+                rig.frame.pose.lights.resize(2);
+                rig.frame.pose.lights[1] = random_light(dice);
+                rig.frame.pose.lights[1].size = 0;
+            }
             rig.frame.page_budget = dice.below(2) * dice.below(16);
             if (dice.below(8) == 0) rig.renderer.abandon(rig.frame);
         });
@@ -177,6 +216,39 @@ TEST(Properties, TheRasteriserLeavesNoCrack) {
         host.sun.direction[2] = dice.between(-0.01, 0.01);
         host.tell(gnomon_update_light, host.light, &host.sun);
         host.depth = host.view_of({0, 0}, seen);
+        const Mask mask = host.render();
+        host.tell(gnomon_destroy_instance, instance);
+        host.tell(gnomon_destroy_mesh, mesh);
+        RC_ASSERT(percent_differing(mask, Mask(mask.size, 0)) == 0);
+    }));
+    EXPECT_EQ(host.render(), Mask({BareHost::kSide, BareHost::kSide}, 255));
+}
+
+// The light is often close to the shell, whose triangles then span several faces and reach behind each.
+TEST(Properties, NoLightEscapesFromAClosedMesh) {
+    BareHost host;
+    host.sun.type = GNOMON_LIGHT_POINT;
+    EXPECT_TRUE(holds(45, [&] {
+        Dice dice(*any_seed());
+        const glm::dvec3 centre = dice.within({-1, 1.6, -1}, {1, 3, 1});
+        const glm::dvec3 waves = dice.within(glm::dvec3(-9), glm::dvec3(9));
+        const glm::dmat3 turn = glm::rotate(glm::dmat4(1), dice.between(0, 6), waves);
+        const bool box = dice.below(3) == 0;
+        Mesh shell = box ? box_mesh({1.5, 1.5, 1.5}) : sphere_mesh(1, 8U << dice.below(5));
+        for (glm::vec3& position : shell.positions) {
+            // Copies of a vertex along a seam may differ by a rounding.
+            const glm::dvec3 welded = glm::round(glm::dvec3(position) * 4096.0) / 4096.0;
+            position = centre + turn * welded * (box ? 1 : 1 + 0.2 * glm::sin(glm::dot(welded, waves)));
+        }
+        const glm::dvec3 inside = box ? glm::dvec3(0.74) : glm::dvec3(0.35);
+        const glm::dvec3 position = centre + turn * dice.within(-inside, inside);
+        std::copy_n(&position.x, 3, host.sun.position);
+        host.sun.resolution_bias = static_cast<float>(dice.between(-2, 3));
+        host.tell(gnomon_update_light, host.light, &host.sun);
+        host.frame.raster = dice.below(5) == 0 ? GNOMON_RASTER_MIXED : GNOMON_RASTER_COMPUTE;
+        host.depth = host.view_of({0, 0}, 14);
+        const GnomonMesh mesh = host.add_mesh(geometry_of(shell));
+        const GnomonInstance instance = host.add_instance(mesh, static_cast<GnomonMobility>(dice.below(3)));
         const Mask mask = host.render();
         host.tell(gnomon_destroy_instance, instance);
         host.tell(gnomon_destroy_mesh, mesh);

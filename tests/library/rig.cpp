@@ -79,6 +79,13 @@ Mask Rig::render() {
     return result_.shots.at(0).masks.at(0);
 }
 
+std::vector<float> Rig::probe_ground(const std::vector<glm::dvec3>& points) {
+    FrameRequest request = frame;
+    request.masks = false;
+    request.probes = {{.positions = points, .normals = {points.size(), {0, 1, 0}}, .mark_bias = 0}};
+    return renderer.render(request).probes.at(0);
+}
+
 FrameResult Rig::render_afresh(FrameRequest request) {
     request.no_cache = true;
     request.page_budget = 0;
@@ -140,6 +147,25 @@ size_t count_beyond_blur(const Mask& ours, const Truth& truth, uint32_t reach) {
         }
     }
     return count;
+}
+
+void expect_accurate(const Mask& mask, const Truth& truth, double most_wrong_percent, uint32_t blur) {
+    const ShadowError error = measure_error(mask, truth);
+    EXPECT_GT(error.judged_pixels, 0U);
+    EXPECT_LT(error.wrong_percent, most_wrong_percent);
+    EXPECT_EQ(count_beyond_blur(mask, truth, blur), 0U);
+}
+
+std::vector<glm::dvec3> points_between(glm::dvec3 first, glm::dvec3 last, int count) {
+    std::vector<glm::dvec3> points(count);
+    for (int i = 0; i < count; ++i) points[i] = glm::mix(first, last, i / (count - 1.0));
+    return points;
+}
+
+double edge_width(std::span<const float> visibilities, double length) {
+    double sum = 0;
+    for (const float visibility : visibilities) sum += std::min(visibility, 1 - visibility);
+    return 4 * sum * length / static_cast<double>(visibilities.size() - 1);
 }
 
 } // namespace gnomon::tests

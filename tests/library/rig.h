@@ -12,6 +12,14 @@ const Device& device();
 
 constexpr RendererSettings kRoomyPool{.pool_pages = 256};
 
+constexpr LightOptions cascades(const GnomonCascadeDesc& desc) {
+    return {.technique = GNOMON_TECHNIQUE_CASCADES, .cascades = desc};
+}
+
+constexpr LightOptions variance(const GnomonCascadeDesc& desc) {
+    return {.technique = GNOMON_TECHNIQUE_VARIANCE, .cascades = desc};
+}
+
 // Tests change `frame` and render it again.
 class Rig {
 public:
@@ -23,6 +31,9 @@ public:
 
     // Returns the first mask of the first shot.
     Mask render();
+
+    // What gnomon.glsl says of the first light, at points on level ground.
+    std::vector<float> probe_ground(const std::vector<glm::dvec3>& points);
 
     // Renders from an empty cache with every caster static, so that neither the cache nor its layers have a say.
     FrameResult render_afresh(FrameRequest request);
@@ -58,6 +69,15 @@ double percent_shadowed(const Truth& truth);
 
 // Judged pixels that are wrong although the truth is the same for `reach` pixels all round: blur cannot explain them.
 size_t count_beyond_blur(const Mask& ours, const Truth& truth, uint32_t reach);
+
+// Nothing but a shadow's very edge may be wrong.
+void expect_accurate(const Mask& mask, const Truth& truth, double most_wrong_percent = 1, uint32_t blur = 1);
+
+// Evenly spaced.
+std::vector<glm::dvec3> points_between(glm::dvec3 first, glm::dvec3 last, int count);
+
+// Of the even ramp that has as much grey as these samples of a line across one edge.
+double edge_width(std::span<const float> visibilities, double length);
 
 // In the yard, casters hide parts of shadows, and a few pixels may show the blur of an edge that is out of sight.
 constexpr size_t kStrayPixels = 4;

@@ -45,6 +45,17 @@ Light sun_toward(glm::dvec3 toward) {
     return {.toward = glm::normalize(toward)};
 }
 
+Light point_light(glm::dvec3 position, double radius, double range) {
+    return {.type = LightType::point, .position = position, .size = radius, .range = range};
+}
+
+Light spot_light(glm::dvec3 position, glm::dvec3 target, double half_angle_degrees) {
+    return {.toward = glm::normalize(position - target),
+            .type = LightType::spot,
+            .position = position,
+            .half_angle = glm::radians(half_angle_degrees)};
+}
+
 glm::dvec3 direction_at(double elevation_degrees, double azimuth_degrees) {
     const double elevation = glm::radians(elevation_degrees), azimuth = glm::radians(azimuth_degrees);
     return {glm::cos(elevation) * glm::cos(azimuth), glm::sin(elevation), glm::cos(elevation) * glm::sin(azimuth)};
@@ -122,6 +133,37 @@ Setting coarse_sphere() {
     Scene scene;
     add_instance(scene, add_mesh(scene, sphere_mesh(1, 12)));
     return {scene, look_at({0, 0, 4}, {0, 0, 0}, {.ortho_height = 2.2}), sun_toward({1, 0.3, 0.1})};
+}
+
+Setting plates_round_a_light() {
+    Scene scene = ground(40);
+    for (int i = 0; i < 6; ++i) add_box(scene, {1.3, 0.05, 1.3}, direction_at(0, 60 * i) * 1.7 + kUp * 1.3, 0.5 * i);
+    return {scene, look_at({0, 12, 0}, {0, 0, 0}), point_light({0, 3, 0})};
+}
+
+glm::dvec3 pillar_foot(int index) {
+    glm::dvec3 foot(0), step(3, 0, 0);
+    for (int side = 2; index > 0; ++side) {
+        const int steps = std::min(index, side / 2);
+        foot += step * double(steps);
+        index -= steps;
+        step = glm::cross(kUp, step);
+    }
+    return foot;
+}
+
+Setting pillars(int count) {
+    Scene scene = ground(120);
+    const uint32_t pillar = add_mesh(scene, box_mesh({0.4, 1, 0.4}));
+    for (int i = 0; i < count; ++i) add_instance(scene, pillar, {.translation = pillar_foot(i) + kUp * 0.5});
+    return {scene, look_at({0, 6, 8}, {0, 0, 0}), sun_toward(kUp)};
+}
+
+Setting two_roofs() {
+    Scene scene = ground(60);
+    for (const glm::vec3 corner : {glm::vec3(-30, 1, -30), {-32, 4, -30}})
+        add_instance(scene, add_mesh(scene, grid_mesh(corner, {0, 0, 60}, {30, 0, 0})));
+    return {scene, look_at({0, 0.8, 4}, {0, 0, 0}), sun_toward(kUp)};
 }
 
 Setting wall() {

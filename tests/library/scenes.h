@@ -17,6 +17,9 @@ struct Setting {
 
 Light sun_toward(glm::dvec3 toward);
 
+Light point_light(glm::dvec3 position, double radius = 0, double range = 0);
+Light spot_light(glm::dvec3 position, glm::dvec3 target, double half_angle_degrees);
+
 // An azimuth of 0 is +X, and 90 is +Z.
 glm::dvec3 direction_at(double elevation_degrees, double azimuth_degrees);
 
@@ -44,6 +47,16 @@ Setting crowded_room();
 
 // Of radius 1 at the origin, with no ground.
 Setting coarse_sphere();
+
+// A point light 3 m above the origin, and a ring of plates below it that crosses the edges of its cube's faces.
+Setting plates_round_a_light();
+
+// Pillars stand on a square spiral, so that any first few are round the origin.
+glm::dvec3 pillar_foot(int index);
+Setting pillars(int count);
+
+// A level plate 1 m above x < 0, and another 4 m above x < -2, under a sun straight overhead.
+Setting two_roofs();
 
 // It faces +Z, and is cut into many triangles.
 Setting wall();
