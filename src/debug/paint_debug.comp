@@ -106,8 +106,9 @@ vec3 inset_color(vec2 place) {
 }
 
 vec3 surface_color(Receiver receiver) {
+    const bool faces = may_be_lit(kLightKind, camera.light, receiver);
     const Surface surface = receiver.surface;
-    const float visible = resolve(kLightKind, true, camera.light, receiver);
+    const float visible = faces ? filter_light(kLightKind, true, camera.index, camera.light, surface) : 0;
     if (camera.choice == kDebugMask || camera.choice == kDebugMaps) return vec3(visible);
     if (camera.choice == kDebugPositions) return chequer_color(surface);
     const float shade = mix(0.4, 0.8, visible) + 0.2 * abs(dot(surface.normal, cameras[camera.index].axis.xyz));

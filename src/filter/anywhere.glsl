@@ -23,7 +23,7 @@ float visibility_at(uint camera_index, uint light, vec3 offset, vec3 normal, flo
     // Hosts tend to pass shading normals, so the plane is not wholly trusted.
     const Surface surface = Surface(offset, size, normal == vec3(0) ? normal : normalize(normal),
                                     0.015 * size + (magnitude + length(offset)) / (1 << 22), false, 0, false,
-                                    noise_at(floor(clamp(pixel, -1e5, 1e5) + 0.5)), kNoCeiling);
+                                    noise_at(floor(clamp(pixel, -1e5, 1e5) + 0.5)), kNoCanopy);
     if (kind == kVirtualSun) return filter_light(kVirtualSun, true, camera_index, light, surface);
     if (kind == kLocalLight) return filter_light(kLocalLight, true, camera_index, light, surface);
     if (kind == kCascadeSun) return filter_light(kCascadeSun, true, camera_index, light, surface);

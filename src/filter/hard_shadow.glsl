@@ -7,74 +7,56 @@
 // A box this much wider than the texels places an edge best: narrower shows their corners, wider loses thin shadows.
 const float kBoxWidth = 1.5;
 
-// The 4 x 4 texels round a point, along each axis: their weights, and the depths that they must not exceed.
-struct Kernel {
-    ivec2 first;
-    vec4 weights_x;
-    vec4 weights_y;
-    vec4 limits_x;
-    vec4 limits_y; // to be added
-};
+// How much of a box `width` wide lies on each of four texels in a row; nothing on those outside `low` to `high`.
+vec4 box_weights(float centre, float width, int first, int low, int high) {
+    const vec4 starts = first + vec4(0, 1, 2, 3) - centre;
+    const vec2 ends = clamp(vec2(low, high + 1) - centre, -0.5 * width, 0.5 * width);
+    return max(min(starts + 1, ends.y) - max(starts, ends.x), 0);
+}
 
-Kernel kernel_at(Footing footing, Spot spot, float width) {
-    Kernel kernel;
-    kernel.first = ivec2(floor(spot.texel - 1.5));
+// The area of the box within `part`, and how much of that is lit. `entry` is that of the page that the part is in.
+vec2 filter_part(Probe probe, Spot spot, float width, Rect part, uint entry) {
+    const ivec2 first = ivec2(floor(spot.texel - 1.5));
+    vec4 quads[4];
     [[unroll]] for (int i = 0; i < 4; ++i) {
-        const vec2 offset = vec2(kernel.first + i) + 0.5 - spot.texel;
-        const vec2 weights = clamp(0.5 * width + 0.5 - abs(offset), 0, 1);
-        const vec2 rise = rise_along_axes(footing, offset) * spot.unit;
-        kernel.weights_x[i] = weights.x;
-        kernel.weights_y[i] = weights.y;
-        kernel.limits_x[i] = spot.depth + kBiasTexels * spot.unit + rise.x;
-        kernel.limits_y[i] = rise.y;
+        const ivec2 texel = first + 2 * ivec2(i % 2, i / 2);
+        quads[i] = probe.kind == kCascadeKind ? cascade_quad(spot.view, texel)
+                   : entry == 0 ? gather_depths(base_maps, base_map_corner(spot.view / kFaceViews) + texel, 0)
+                                : page_quad(entry, texel - (part.low & -kPageTexels));
     }
-    return kernel;
+    const mat4 rows =
+        mat4(quads[0].xy, quads[1].xy, quads[0].zw, quads[1].zw, quads[2].xy, quads[3].xy, quads[2].zw, quads[3].zw);
+
+    vec4 limits_x;
+    vec4 limits_y;
+    [[unroll]] for (int i = 0; i < 4; ++i) {
+        const vec2 rise = rise_along_axes(probe.footing, vec2(first + i) + 0.5 - spot.texel) * spot.unit;
+        limits_x[i] = spot.depth + kBiasTexels * spot.unit + rise.x;
+        limits_y[i] = rise.y;
+    }
+    const vec4 weights_x = box_weights(spot.texel.x, width, first.x, part.low.x, part.high.x);
+    const vec4 weights_y = box_weights(spot.texel.y, width, first.y, part.low.y, part.high.y);
+    vec4 lit = vec4(0);
+    [[unroll]] for (int y = 0; y < 4; ++y) lit +=
+        mix(vec4(0), vec4(weights_y[y]), lessThanEqual(rows[y], limits_x + limits_y[y]));
+    return vec2(dot(weights_x, vec4(1)) * dot(weights_y, vec4(1)), dot(lit, weights_x));
 }
 
-float lit_weight(Kernel kernel, int row, vec4 depths) {
-    return dot(mix(vec4(0), kernel.weights_x, lessThanEqual(depths, kernel.limits_x + kernel.limits_y[row])),
-               vec4(kernel.weights_y[row]));
-}
-
-// The box is `width` texels wide, up to 3. Returns -1 if the map lacks the point; texels round it that it lacks are
-// left out.
+// The box is `width` texels wide, up to 3. Returns -1 if the map lacks the point; pages round it that it lacks are left
+// out.
 float filter_hard(Probe probe, Spot spot, float width) {
     if (!in_map(probe.kind, spot.view, texel_under(probe, spot))) return -1;
-    const Kernel kernel = kernel_at(probe.footing, spot, width);
-    const bool inside = in_map(probe.kind, spot.view, kernel.first) && in_map(probe.kind, spot.view, kernel.first + 3);
-
-    // Nearly always all sixteen are in one page, and four gathers fetch them.
-    uint entry = 0;
-    if (probe.kind != kCascadeKind && !is_base_map(probe.kind, spot.view) && inside &&
-        kernel.first >> kPageShift == kernel.first + 3 >> kPageShift) {
-        entry = page_table[slot_of(probe.kind, spot.view, kernel.first >> kPageShift)];
-        if (entry == 0) return -1;
+    const Rect texels = intersect(Rect(ivec2(spot.texel - 0.5 * width), ivec2(spot.texel + 0.5 * width)),
+                                  Rect(ivec2(0), ivec2(side_of(probe.kind, spot.view) - 1)));
+    const bool paged = probe.kind != kCascadeKind && !is_base_map(probe.kind, spot.view);
+    const Rect pages = paged ? pages_of(texels) : Rect(ivec2(0), ivec2(0));
+    vec2 sums = vec2(0);
+    [[dont_unroll]] for (ivec2 page = pages.low; page.y <= pages.high.y; page = next_in(pages, page)) {
+        const Rect part = paged ? part_in_page(texels, page) : texels;
+        const uint entry = paged ? complete_entry(probe.kind, spot.view, part, probe.marked) : 0;
+        if (entry != 0 || !paged) sums += filter_part(probe, spot, width, part, entry);
     }
-    if (probe.kind == kCascadeKind ? inside : entry != 0 && (probe.marked || pool_page(entry, kDynamicLayer) == 0)) {
-        float lit = 0;
-        [[unroll]] for (int row = 0; row < 4; row += 2) {
-            vec4 quads[2];
-            [[unroll]] for (int i = 0; i < 2; ++i) {
-                const ivec2 texel = kernel.first + ivec2(2 * i, row);
-                quads[i] = probe.kind == kCascadeKind ? cascade_quad(spot.view, texel) : page_quad(entry, texel);
-            }
-            lit += lit_weight(kernel, row, vec4(quads[0].xy, quads[1].xy)) +
-                   lit_weight(kernel, row + 1, vec4(quads[0].zw, quads[1].zw));
-        }
-        return min(lit / (width * width), 1);
-    }
-
-    float lit = 0;
-    float total = 0;
-    [[dont_unroll]] for (int row = 0; row < 4; ++row) {
-        if (kernel.weights_y[row] == 0) continue;
-        vec4 depths;
-        [[unroll]] for (int i = 0; i < 4; ++i) depths[i] =
-            depth_in(probe.kind, spot.view, kernel.first + ivec2(i, row), probe.marked);
-        lit += lit_weight(kernel, row, depths);
-        total += dot(mix(kernel.weights_x, vec4(0), equal(depths, vec4(kUnknown))), vec4(kernel.weights_y[row]));
-    }
-    return total > 0.2 * width * width ? lit / total : -1;
+    return sums.x > 0.2 * width * width ? min(sums.y / sums.x, 1) : -1;
 }
 
 #endif

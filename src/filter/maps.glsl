@@ -43,9 +43,8 @@ float page_depth(uint entry, ivec2 texel) {
                : depth;
 }
 
-// The four must be in one page.
-vec4 page_quad(uint entry, ivec2 texel) {
-    const ivec2 within = texel & kPageTexels - 1;
+// `within` counts from the page's corner. Those of the four that are outside it mean nothing.
+vec4 page_quad(uint entry, ivec2 within) {
     const vec4 depths = gather_depths(pool, pool_corner(pool_page(entry, kStaticLayer)) + within, 0) +
                         origin_steps(entry) * kAnchorTexels;
     return has_own_dynamic_page(entry)
@@ -72,18 +71,23 @@ bool in_map(uint kind, uint view, ivec2 texel) {
     return all(lessThan(uvec2(texel), uvec2(side_of(kind, view))));
 }
 
-// The depth of the caster nearest the light, or kUnknown. Dynamic casters are drawn only in the cells that were marked,
-// so unless the texel is known to have been, its cell is checked.
+// The entry of the page that holds `texels`, or 0 if it lacks casters there. Dynamic ones are drawn only in the cells
+// that were marked, so unless the texels are known to have been, their cells are checked.
+uint complete_entry(uint kind, uint view, Rect texels, bool marked) {
+    const ivec2 page = texels.low >> kPageShift;
+    const uint slot = slot_of(kind, view, page);
+    const uint entry = page_table[slot];
+    if (marked || pool_page(entry, kDynamicLayer) == 0) return entry;
+    return (cells_under(texels, page) & ~receivers[slot]) == uvec2(0) ? entry : 0;
+}
+
+// The depth of the caster nearest the light, or kUnknown.
 float depth_in(uint kind, uint view, ivec2 texel, bool marked) {
     if (!in_map(kind, view, texel)) return kUnknown;
     if (kind == kCascadeKind) return cascade_quad(view, texel).x;
     if (is_base_map(kind, view)) return fetch_depth(base_maps, base_map_corner(view / kFaceViews) + texel, 0);
-    const uint slot = slot_of(kind, view, texel >> kPageShift);
-    const uint entry = page_table[slot];
-    if (entry == 0) return kUnknown;
-    const bool complete = marked || pool_page(entry, kDynamicLayer) == 0 ||
-                          has_cell(receivers[slot], range_index(1, texel / kCellTexels));
-    return complete ? page_depth(entry, texel) : kUnknown;
+    const uint entry = complete_entry(kind, view, Rect(texel, texel), marked);
+    return entry != 0 ? page_depth(entry, texel) : kUnknown;
 }
 
 // Of a paged view; 0 outside it.

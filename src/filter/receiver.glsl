@@ -77,7 +77,7 @@ Receiver find_receiver(ivec2 pixel, float depth) {
     const bool is_flat = !any(jumps) && largest(misses) * facing / pixels_per_depth + quantisation < kFlatMiss;
     receiver.surface = Surface(point.xyz, point.w, (camera.flags & kCameraMirrored) != 0 ? -normal : normal,
                                (kLeastError + quantisation) * point.w, is_flat, 0,
-                               (camera.flags & kCameraMarkedAll) != 0, noise_at(pixel), kNoCeiling);
+                               (camera.flags & kCameraMarkedAll) != 0, noise_at(pixel), kNoCanopy);
     if (!is_flat && (camera.flags & kCameraHasNormals) != 0) receiver.surface.normal = shading_normal(pixel);
     return receiver;
 }

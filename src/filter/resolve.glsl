@@ -19,19 +19,18 @@ ivec2 own_pixel() {
     return camera.viewport.xy + own_place();
 }
 
-float resolve(uint light_kind, bool soft, uint light, Receiver receiver) {
-    Surface surface = receiver.surface;
+// Also sets the surface's allowance for this light.
+bool may_be_lit(uint light_kind, uint light, inout Receiver receiver) {
+    const Surface surface = receiver.surface;
     const vec3 toward = toward_light(light_kind, camera.index, light, surface.offset);
-    if (toward == vec3(0)) return 0;
+    if (toward == vec3(0)) return false;
     if (surface.is_flat) {
-        surface.allowance = terminator_allowance(receiver, toward);
-        if (surface.allowance == 0 && dot(surface.normal, toward) <= 0) return 0;
-    } else if (surface.error > 4 * kLeastError * surface.pixel && (camera.flags & kCameraHasNormals) != 0 &&
-               dot(surface.normal, toward) < 0) {
-        // The depths are too coarse to show a plane, and the bias that they need would let light through the surface.
-        return 0;
+        receiver.surface.allowance = terminator_allowance(receiver, toward);
+        return receiver.surface.allowance != 0 || dot(surface.normal, toward) > 0;
     }
-    return filter_light(light_kind, soft, camera.index, light, surface);
+    // Where the depths are too coarse to show a plane, the bias that they need would let light through the surface.
+    const bool coarse = surface.error > 4 * kLeastError * surface.pixel && (camera.flags & kCameraHasNormals) != 0;
+    return !coarse || dot(surface.normal, toward) >= 0;
 }
 
 #endif

@@ -14,14 +14,17 @@ void main() {
     const uint count = tile.count;
     uvec4 visible = uvec4(~0u);
     if (depth != 0 && count != 0) {
-        const Receiver receiver = find_receiver(pixel, depth);
+        Receiver receiver = find_receiver(pixel, depth);
         visible = uvec4(0);
         uint word = ~0u;
         uint bits = 0;
         for (uint rank = 0; rank < min(count, kPackedLights); ++rank, bits &= bits - 1) {
             while (bits == 0) bits = tile.bits[++word];
-            visible |= pack_visibility(
-                resolve(kLocalLight, kVariant >= kSoftVariant, word * 32 + findLSB(bits), receiver), count, rank);
+            const uint light = word * 32 + findLSB(bits);
+            if (!may_be_lit(kLocalLight, light, receiver)) continue;
+            const float seen =
+                filter_light(kLocalLight, kVariant >= kSoftVariant, camera.index, light, receiver.surface);
+            visible |= pack_visibility(seen, count, rank);
         }
     }
     imageStore(mask, pixel, visible);

@@ -9,10 +9,20 @@ layout(set = kHostSet, binding = kMaskBinding) uniform writeonly image2D mask;
 const uint kLightKind = kVariant % kSoftVariant;
 const bool kSoft = kVariant >= kSoftVariant;
 
+// What is known of a thread's four pixels together.
+struct Block {
+    ivec2 corner;
+    vec3 centre;
+    float radius; // negative if any is sky
+    float ceiling;
+    Canopy canopy;
+    vec3 normal; // that the canopy was found for; zero if it has not been
+};
+
 // Most of a pixel's cost is in finding its plane and filtering, and deep in a shadow it needs neither.
-bool is_deep_in_shadow(ivec2 corner, vec4 depths, out float ceiling) {
-    ceiling = kNoCeiling;
+bool is_deep_in_shadow(inout Block block, vec4 depths) {
     if (any(equal(depths, vec4(0)))) return false;
+    const ivec2 corner = block.corner;
     vec4 low = vec4(3e38);
     vec4 high = vec4(-3e38);
     [[unroll]] for (int i = 0; i < 4; ++i) {
@@ -20,9 +30,10 @@ bool is_deep_in_shadow(ivec2 corner, vec4 depths, out float ceiling) {
         low = min(low, point);
         high = max(high, point);
     }
-    const Survey survey = survey_clipmap(kSoft, camera.index, camera.light, 0.5 * (low.xyz + high.xyz),
-                                         0.5 * distance(low.xyz, high.xyz), low.w);
-    ceiling = survey.ceiling;
+    block.centre = 0.5 * (low.xyz + high.xyz);
+    block.radius = 0.5 * distance(low.xyz, high.xyz);
+    const Survey survey = survey_clipmap(kSoft, camera.index, camera.light, block.centre, block.radius, low.w);
+    block.ceiling = survey.ceiling;
     if (survey.cover < 0) return false;
     const float unsure = distance(unproject(corner, depths.x + 3 * depth_step_at(depths.x) / kLeastRoughFacing).xyz,
                                   unproject(corner, depths.x).xyz);
@@ -30,23 +41,43 @@ bool is_deep_in_shadow(ivec2 corner, vec4 depths, out float ceiling) {
     return survey.cover > greatest_allowance(high.w) || !may_need_allowance(corner, lights[camera.light].rows[2].xyz);
 }
 
+// Pixels that face the same way send the same rays, and only the last stretch of those is each one's own.
+void share_canopy(inout Block block, inout Surface surface) {
+    const float least_cosine = 0.9;
+    surface.canopy.base = block.ceiling;
+    if (block.radius < 0 || surface.allowance != 0) return;
+    surface.noise = noise_at(block.corner / kMaskBlock);
+    if (dot(surface.normal, block.normal) < least_cosine) {
+        Surface middle = surface;
+        middle.offset = block.centre;
+        block.canopy = find_canopy(camera.index, camera.light, middle, block.radius);
+        block.normal = surface.normal;
+    }
+    surface.canopy = block.canopy;
+}
+
+float visibility(inout Block block, ivec2 pixel, float depth) {
+    if (depth == 0) return 1;
+    Receiver receiver = find_receiver(pixel, depth);
+    if (!may_be_lit(kLightKind, camera.light, receiver)) return 0;
+    if (kSoft && kLightKind == kVirtualSun) {
+        share_canopy(block, receiver.surface);
+        if (receiver.surface.canopy.blocked == ~0u) return 0;
+    }
+    return filter_light(kLightKind, kSoft, camera.index, camera.light, receiver.surface);
+}
+
 void main() {
     const ivec2 corner = camera.viewport.xy + own_place() * kMaskBlock;
     if (any(greaterThan(corner, camera.viewport.zw))) return;
     vec4 depths;
     [[unroll]] for (int i = 0; i < 4; ++i) depths[i] = depth_at(min(corner + ivec2(i % 2, i / 2), camera.viewport.zw));
-    float ceiling = kNoCeiling;
-    const bool dark = kLightKind == kVirtualSun && is_deep_in_shadow(corner, depths, ceiling);
+    Block block = Block(corner, vec3(0), -1, kNoCanopy.base, kNoCanopy, vec3(0));
+    const bool dark = kLightKind == kVirtualSun && is_deep_in_shadow(block, depths);
 
     [[dont_unroll]] for (int i = 0; i < 4; ++i, depths = depths.yzwx) {
         const ivec2 pixel = corner + ivec2(i & 1, i >> 1);
-        if (any(greaterThan(pixel, camera.viewport.zw))) continue;
-        float visible = dark ? 0 : 1;
-        if (!dark && depths.x != 0) {
-            Receiver receiver = find_receiver(pixel, depths.x);
-            receiver.surface.ceiling = ceiling;
-            visible = resolve(kLightKind, kSoft, camera.light, receiver);
-        }
-        imageStore(mask, pixel, vec4(visible));
+        if (all(lessThanEqual(pixel, camera.viewport.zw)))
+            imageStore(mask, pixel, vec4(dark ? 0 : visibility(block, pixel, depths.x)));
     }
 }

@@ -77,9 +77,13 @@ struct Slab {
     uint entry;      // of the page table, if one page holds the whole disc and all its casters; otherwise 0
 };
 
+float top_of_slab(March march, int number) {
+    return kSoftTexels * exp2(number) / march.spread;
+}
+
 Slab slab_at(March march, int number) {
     Slab slab;
-    slab.high = kSoftTexels * exp2(number) / march.spread;
+    slab.high = top_of_slab(march, number);
     slab.low = number == kLowestSlab ? 0 : 0.5 * slab.high;
     slab.rung =
         march.probe.kind == kCascadeKind ? march.rung : min(march.rung + max(number, 0), rung_count(march.probe) - 1);
@@ -124,8 +128,16 @@ struct Rays {
     int count;
     vec2 noise;
     uint blocked; // a bit for each
-    float behind; // the caster last seen near the middle, which is taken to go on under higher ones
+    float behind; // the caster last seen near the middle, which is taken to go on under higher ones; 0: none
 };
+
+Rays rays_under(Canopy canopy, March march, vec2 noise) {
+    return Rays(frame.noise_seed != 0 ? kNoisyRays : kRays, noise, canopy.blocked, canopy.behind * march.spot.scale);
+}
+
+uint all_of(Rays rays) {
+    return ~0u >> 32 - rays.count;
+}
 
 // `height` is a guess at the casters' in this slab; the rays that hit them improve it for the later ones.
 void cross_slab(March march, Slab slab, float height, bool hides_caster, inout Rays rays) {
@@ -151,44 +163,50 @@ void cross_slab(March march, Slab slab, float height, bool hides_caster, inout R
         const bool is_caster = found > rise.x + rise.y + least_caster;
         const bool hit = is_caster && found > slab.low && found <= slab.high;
         if (hit) height = mix(height, found, hits == 0 ? 1 : 0.25);
-        if (found <= slab.low) rays.behind = is_caster ? found : kNoCaster;
+        if (found <= slab.low) rays.behind = is_caster ? found : 0;
         hits |= uint(hit || (found > slab.high && hides_caster)) << ray;
         asked |= 1u << ray;
     }
-    rays.blocked |= hits;
+    rays.blocked |= hits & all_of(rays);
 }
 
-// `top` is the greatest height that a caster can have.
-float filter_soft(March march, float top, vec2 noise) {
+// From `top`, the greatest height that a caster can have, down through the slab numbered `last`.
+void cross_slabs(March march, float top, int last, inout Rays rays) {
     const Footing footing = march.probe.footing;
-    Rays rays = Rays(frame.noise_seed != 0 ? kNoisyRays : kRays, noise, 0, kNoCaster);
-    const uint all_rays = ~0u >> 32 - rays.count;
-
-    // The receiver itself hides the part of the disc that is under its horizon.
-    if (footing.doubt == 0 && length(footing.slope * march.stretch) * march.spread > 1) {
-        for (int ray = 0; ray < rays.count; ++ray) {
-            rays.blocked |=
-                uint(dot(footing.slope, march.stretch * ray_on_disc(ray, rays.count, noise)) * march.spread > 1) << ray;
-        }
-    }
-
-    for (int number = slab_of(march.spread, top); number >= kLowestSlab && rays.blocked != all_rays; --number) {
+    for (int number = slab_of(march.spread, top); number >= last && rays.blocked != all_of(rays); --number) {
         Slab slab = slab_at(march, number);
         bool exact;
-        const vec2 range = height_range(march, slab, noise, exact);
+        const vec2 range = height_range(march, slab, rays.noise, exact);
         if (range.y <= slab.low) {
             if (exact) number = min(number, slab_of(march.spread, range.y) + 1);
             continue;
         }
         const bool hides_caster = rays.behind > slab.low && rays.behind <= slab.high && number > kLowestSlab;
-        if (range.x > slab.high && !hides_caster) continue;
+        if (range.x > slab.high && !hides_caster) {
+            if (exact) number = min(number, slab_of(march.spread, rays.behind) + int(rays.behind > 0));
+            continue;
+        }
         const float own_rise =
             (length(footing.slope) + footing.doubt) * (slab.high * march.spread + slab.texel) + kBiasTexels;
-        if (range.x > max(slab.low, own_rise) && (range.y <= slab.high || hides_caster)) return 0;
+        if (range.x > max(slab.low, own_rise) && (range.y <= slab.high || hides_caster)) {
+            rays.blocked = all_of(rays);
+            continue;
+        }
         slab.entry = entry_of_disc(march, slab);
         cross_slab(march, slab, clamp(range.y, slab.low, slab.high), hides_caster, rays);
-        rays.blocked &= all_rays;
     }
+}
+
+float filter_soft(March march, float top, Rays rays) {
+    // The receiver itself hides the part of the disc that is under its horizon.
+    const Footing footing = march.probe.footing;
+    if (footing.doubt == 0 && length(footing.slope * march.stretch) * march.spread > 1) {
+        for (int ray = 0; ray < rays.count; ++ray) {
+            const vec2 offset = march.stretch * ray_on_disc(ray, rays.count, rays.noise) * march.spread;
+            rays.blocked |= uint(dot(footing.slope, offset) > 1) << ray;
+        }
+    }
+    cross_slabs(march, top, kLowestSlab, rays);
     return 1 - float(bitCount(rays.blocked)) / rays.count;
 }
 

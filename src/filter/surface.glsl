@@ -4,6 +4,15 @@
 
 #include "frame/frame.glsl"
 
+// What the casters that are far toward a sun do to the rays of a soft shadow. Neighbouring pixels share it.
+struct Canopy {
+    float base;   // casters further than this are accounted for
+    uint blocked; // as in Rays
+    float behind;
+};
+
+const Canopy kNoCanopy = Canopy(1e30, 0, 0);
+
 // In world axes and units.
 struct Surface {
     vec3 offset;
@@ -14,10 +23,8 @@ struct Surface {
     float allowance; // how far toward the light to ignore casters
     bool marked;     // its pages were requested, so they hold all their casters there
     vec2 noise;      // from 0 to 1
-    float ceiling;   // no caster that matters is further toward a sun
+    Canopy canopy;
 };
-
-const float kNoCeiling = 1e30;
 
 // The cosine to the light under which a plane is too near edge-on to follow.
 const float kLeastFacing = 0.01;

@@ -81,9 +81,9 @@ float filter_soft(Probe probe, uint rung, uint light, Surface surface) {
     } else {
         const float highest =
             probe.kind == kClipmapKind ? frame.clipmaps[probe.family].top : frame.cascade_sets[probe.family].top;
-        top = min(highest - probe.point.z, surface.ceiling) * march.spot.scale;
+        top = min(highest - probe.point.z, surface.canopy.base) * march.spot.scale;
     }
-    return filter_soft(march, top, surface.noise);
+    return filter_soft(march, top, rays_under(surface.canopy, march, surface.noise));
 }
 
 float filter_rung(uint light_kind, bool soft, uint light, Surface surface, Probe probe, uint rung, float width) {

@@ -56,8 +56,4 @@ bool is_large(Triangle triangle, Rect texels) {
            area_of(texels) > (list_length(kClusterQueue, many_clusters) == many_clusters ? 1024 : 256);
 }
 
-Rect part_in_page(Rect texels, ivec2 page) {
-    return intersect(texels, texels_of(Rect(page, page)));
-}
-
 #endif

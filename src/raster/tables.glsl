@@ -70,6 +70,10 @@ Rect texels_of(Rect pages) {
     return Rect(pages.low * kPageTexels, pages.high * kPageTexels + kPageTexels - 1);
 }
 
+Rect part_in_page(Rect texels, ivec2 page) {
+    return intersect(texels, texels_of(Rect(page, page)));
+}
+
 const Rect kWindow = Rect(ivec2(0), ivec2(kViewTexels - 1));
 
 bool in_window(ivec2 page) {

@@ -1,67 +1,98 @@
 #version 460
-// Requests the pages that the camera's pixels will look up, of all the local lights that reach their tile.
+// Requests the pages that the camera's pixels will look up, of all the local lights that reach their tile. A block of
+// pixels that lie close together is marked as one ball, and any other pixel by itself.
 #include "virtual/merge.glsl"
 #include "virtual/tiles.glsl"
 
-shared vec4 points[kBlockPixels][kTileThreads * kGroupTiles];
+const float kWidestBall = 16; // its radius, in pixels
 
-// One run for the whole block, if that lands in a small part of one mip of one face; otherwise `low` exceeds `high`.
-Run whole_block(uint light, vec3 offset) {
-    const Run broken = Run(0, 0, vec2(1), vec2(0));
-    const uint face = face_toward(light, in_light_axes(light, points[0][gl_LocalInvocationIndex].xyz - offset));
-    const View view = local_view(face * kFaceViews);
-    const mat3 axes = mat3(view.rows[0].xyz, view.rows[1].xyz, view.rows[2].xyz);
-    vec3 low = vec3(3e38); // the tangents, and a pixel's size over z
-    vec3 high = vec3(-3e38);
-    float nearest = 3e38;
+struct Ball {
+    vec3 centre;
+    float radius;
+    vec2 pixels; // the least and the greatest size of one
+};
+
+shared vec4 lone_points[kGroupTiles][kTileSide * kTileSide];
+shared uint lone_counts[kGroupTiles];
+
+// This thread's block. Returns false if it is sky, or if it has listed its pixels instead.
+bool bound_block(out Ball ball) {
+    vec4 points[kBlockPixels];
+    vec4 low = vec4(3e38);
+    vec4 high = vec4(-3e38);
     [[unroll]] for (int i = 0; i < kBlockPixels; ++i) {
-        const vec4 point = points[i][gl_LocalInvocationIndex];
-        const vec3 turned = (point.xyz - offset) * axes;
-        const vec3 projected = vec3(turned.xy, point.w) / turned.z;
-        low = min(low, projected);
-        high = max(high, projected);
-        nearest = min(nearest, dot(turned, turned));
+        points[i] = block_point(i);
+        if (points[i].w == 0) continue;
+        low = min(low, points[i]);
+        high = max(high, points[i]);
     }
-    if (low.z > 0 && nearest > view.range * view.range * 1.001) return kNoRun;
-    if (low.z <= 0 || largest(max(-low.xy, high.xy)) * lights[light].focal > 0.999) return broken;
-
-    // With a little to spare, since looking up rounds in its own way.
-    const uint least = local_size(camera.index, light, 1.0001, low.z);
-    const uint greatest = local_size(camera.index, light, 0.9999, high.z);
-    const uint mip = least >> kLevelShift;
-    if (mip >= kBaseMip) return kNoRun;
-    Run run = run_at(face * kFaceViews + mip, least, texel_of_tangent(light, mip, low.xy));
-    if (!join(run,
-              run_at(face * kFaceViews + (greatest >> kLevelShift), greatest, texel_of_tangent(light, mip, high.xy))))
-        return broken;
-    return with_wishes_between(run);
+    if (low.w > high.w) return false;
+    ball = Ball(0.5 * (low.xyz + high.xyz), 0.5 * distance(low.xyz, high.xyz), vec2(low.w, high.w));
+    if (ball.radius <= kWidestBall * low.w) return true;
+    const uint tile = gl_LocalInvocationID.y;
+    [[unroll]] for (int i = 0; i < kBlockPixels; ++i) {
+        if (points[i].w != 0) lone_points[tile][atomicAdd(lone_counts[tile], 1)] = points[i];
+    }
+    return false;
 }
 
-void mark_light(uint light) {
-    const vec3 offset = offset_of_light(camera.index, light);
-    const Marking marking = marking_of(kLocalKind, light, 0);
-    Run run = whole_block(light, offset);
-    const bool broken = run.low.x > run.high.x;
-    if (broken) run = kNoRun;
-    for (int i = 0; broken && i < kBlockPixels; ++i) {
-        const vec4 point = points[i][gl_LocalInvocationIndex];
-        if (point.w == 0) continue;
-        const Run next = in_local_light(camera.index, light, point.xyz - offset, point.w);
-        if (join(run, next)) continue;
-        merge(marking, run);
-        run = next;
+// The ball's centre is in the face's axes.
+void mark_in_face(uint light, uint face, Ball ball) {
+    const vec2 z = max(ball.centre.z + vec2(-ball.radius, ball.radius), 1e-6 * ball.pixels.x);
+    const vec2 low = min((ball.centre.xy - ball.radius) / z.x, (ball.centre.xy - ball.radius) / z.y);
+    const vec2 high = max((ball.centre.xy + ball.radius) / z.x, (ball.centre.xy + ball.radius) / z.y);
+    const float edge = 1 / lights[light].focal;
+    // With a little to spare, since looking up rounds in its own way.
+    const uint first_step = local_size(camera.index, light, 1.0001 * z.y, ball.pixels.x) >> kStepShift;
+    const uint last_step = local_size(camera.index, light, 0.9999 * z.x, ball.pixels.y) >> kStepShift;
+    for (uint mip = first_step / 4; mip <= min(last_step / 4, kBaseMip - 1); ++mip) {
+        const uint wishes = 15u >> max(first_step, 4 * mip) % 4 & 15u << 3 - min(last_step, 4 * mip + 3) % 4;
+        merge(marking_of(kLocalKind, light, 0),
+              Run(face * kFaceViews + mip, wishes, texel_of_tangent(light, mip, clamp(low, -edge, edge)),
+                  texel_of_tangent(light, mip, clamp(high, -edge, edge))));
     }
-    merge(marking, run);
+}
+
+void mark_ball(uint light, Ball ball) {
+    const vec3 centre = in_light_axes(light, ball.centre - offset_of_light(camera.index, light));
+    const float distance = length(centre);
+    if (distance - ball.radius > lights[light].position_low.w * 1.001 ||
+        centre.z + 2 * ball.radius < (lights[light].least_cosine - 0.001) * distance)
+        return;
+    const bvec3 touched = greaterThanEqual(abs(centre).zxy + 2 * ball.radius, vec3(largest(abs(centre))));
+    const uvec3 sides = uvec3(touched) << uvec3(0, 2, 4) + uvec3(lessThan(centre.zxy, vec3(0)));
+    for (uint bits = lights[light].faces == 1 ? 1 : sides.x | sides.y | sides.z; bits != 0; bits &= bits - 1) {
+        const uint side = findLSB(bits);
+        mark_in_face(light, light * kLightFaces + side, Ball(to_face(centre, side), ball.radius, ball.pixels));
+    }
+}
+
+void mark_lights(TileAt tile, Ball ball) {
+    uint word = ~0u;
+    uint bits = 0;
+    for (uint left = tile.count; left != 0; --left, bits &= bits - 1) {
+        while (bits == 0) bits = tile.bits[++word];
+        mark_ball(word * 32 + findLSB(bits), ball);
+    }
 }
 
 void main() {
+    const uint team = gl_LocalInvocationID.y;
+    if (gl_LocalInvocationID.x == 0) lone_counts[team] = 0;
     start_merging();
     if (gl_GlobalInvocationID.xy == uvec2(0)) atomicMax(tally.crowding, crowding(camera.index));
-    TileAt tile = tile_at(camera.index, min(tile_corner(), camera.viewport.zw));
-    uint left = tile_corner().x <= camera.viewport.z ? tile.count : 0;
-    [[unroll]] for (int i = 0; i < kBlockPixels; ++i) points[i][gl_LocalInvocationIndex] = block_point(i);
-    for (uint word = 0; left != 0; ++word) {
-        for (uint bits = tile.bits[word]; bits != 0; bits &= bits - 1, --left) mark_light(word * 32 + findLSB(bits));
+    Ball ball;
+    const bool has_ball = tile_corner().x <= camera.viewport.z && bound_block(ball);
+    barrier();
+
+    // Threads that have no ball of their own take the first lone pixels.
+    for (bool busy = has_ball;; busy = false) {
+        if (!busy) {
+            const int index = int(atomicAdd(lone_counts[team], ~0u)) - 1;
+            if (index < 0) break;
+            ball = Ball(lone_points[team][index].xyz, 0, lone_points[team][index].ww);
+        }
+        mark_lights(tile_at(camera.index, tile_corner()), ball);
     }
     finish_merging(kLocalKind);
 }
