@@ -51,6 +51,7 @@ gnomon_embed_shaders(gnomon ${CMAKE_CURRENT_SOURCE_DIR}
     debug/paint_debug.comp
     filter/resolve_local.comp
     filter/resolve_mask.comp
+    filter/trace_canopy.comp
     geometry/refit_clusters.comp
     geometry/store_instances.comp
     raster/clear_pages.comp

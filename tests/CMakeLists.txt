@@ -1,6 +1,9 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
+# The tests' own code takes longer to optimise than to run.
+add_compile_options($<$<CXX_COMPILER_ID:GNU,Clang>:-Og>)
+
 add_subdirectory(geometry)
 add_subdirectory(library)
 add_subdirectory(fuzz)

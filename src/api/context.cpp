@@ -22,7 +22,7 @@ GnomonContext::GnomonContext(const GnomonContextDesc& desc)
       rasterizer_(device_, layout_, frames_, desc.work_capacity),
       virtual_maps_(device_, layout_, frames_, rasterizer_, desc.pool_pages),
       cascade_maps_(device_, layout_, frames_, rasterizer_),
-      resolver_(layout_),
+      resolver_(device_, layout_, frames_),
       painter_(layout_),
       casters_(heap_, mask_heap_, uploader_, frames_, instances_),
       lighting_(virtual_maps_),
@@ -115,7 +115,7 @@ void GnomonContext::mark(VkCommandBuffer handle, const GnomonMarkDesc& desc) {
         if (map.camera.id != desc.camera.id) continue;
         CameraParams params = model.params(map.sun.light_from_world());
         params.flags |= camera.every_pixel ? kCameraMarkedAll : 0;
-        params.plan = plans[map.sun_number];
+        params.extra = plans[map.sun_number];
         params.index = index;
         params.light = gnomon_light_index(map.light);
         params.map = map.index;
@@ -159,7 +159,7 @@ void GnomonContext::resolve(VkCommandBuffer handle, const GnomonResolveDesc& des
     params.flags |= (desc.normals ? kCameraHasNormals : 0) |
                     (desc.normal_encoding == GNOMON_NORMALS_UNSIGNED ? kCameraUnsignedNormals : 0);
     const std::span<const GnomonLight> lights(desc.lights, desc.light_count);
-    for (const GnomonLight light : lights) resolver_.prepare(lighting_.variant_of(light, "one of lights"));
+    for (const GnomonLight light : lights) resolver_.prepare(lighting_.variant_of(light, "one of lights"), params);
     const bool packs = desc.local_mask && census_.virtual_maps.local_slots != 0;
     if (packs) resolver_.prepare_local(census_.any_soft_local);
     frames_.reserve_images(lights.size() + 1);

@@ -113,7 +113,7 @@ View make_view(PlanAt plan, Fit fit) {
 }
 
 void main() {
-    PlanAt plan = PlanAt(camera.plan);
+    PlanAt plan = PlanAt(camera.extra);
     const int cascade = int(gl_LocalInvocationIndex);
     if (cascade >= plan.it.count) return;
 

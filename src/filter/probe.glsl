@@ -44,20 +44,13 @@ Spot spot_of(Probe probe, uint rung) {
     return Spot(view, position.xy, position.z, 1, views[listed].camera.w);
 }
 
-// The least and the greatest depth within `reach` texels, at most half a cell; the first exceeds the second if the map
-// does not know them.
-vec2 depth_range(uint kind, Spot spot, float reach) {
-    if (kind == kCascadeKind || is_base_map(kind, spot.view)) return vec2(1, 0);
-    const vec2 centre = clamp(spot.texel, -kViewTexels, 2 * kViewTexels);
-    const ivec4 cells = ivec4(floor(vec4(centre - reach, centre + reach) / kCellTexels));
-    const uint entry = entry_at(kind, spot.view, cells.xy * kCellTexels);
-    const bool one_page = cells.xy >> 3 == cells.zw >> 3;
+// The least and the greatest depth of the cells under `texels`, which span at most two each way. `entries` are of the
+// pages at their corners. The first exceeds the second if the map does not know them.
+vec2 depth_range(uvec4 entries, Rect texels) {
     vec2 range = vec2(-kNoCaster, kNoCaster);
     bool known = true;
     [[unroll]] for (int corner = 0; corner < 4; ++corner) {
-        const ivec2 cell = mix(cells.xy, cells.zw, bvec2(corner & 1, corner & 2));
-        const vec2 own =
-            cell_range(one_page || corner == 0 ? entry : entry_at(kind, spot.view, cell * kCellTexels), cell);
+        const vec2 own = cell_range(entries[corner], corner_of(texels, corner) / kCellTexels);
         known = known && own.x <= own.y;
         range = vec2(min(range.x, own.x), max(range.y, own.y));
     }

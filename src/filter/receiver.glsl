@@ -48,6 +48,12 @@ float depth_step_at(float depth) {
                                                    : camera.depth_step * abs(depth + camera.far_depth);
 }
 
+// How far a pixel's point may be from its surface, whichever way that faces.
+float depth_doubt(ivec2 pixel, float depth) {
+    return distance(unproject(pixel, depth + 3 * depth_step_at(depth) / kLeastRoughFacing).xyz,
+                    unproject(pixel, depth).xyz);
+}
+
 Receiver find_receiver(ivec2 pixel, float depth) {
     Receiver receiver;
     const vec4 point = unproject(pixel, depth);

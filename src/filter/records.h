@@ -11,6 +11,16 @@ namespace gnomon {
 const uvec2 kResolveThreads = uvec2(16, 8);
 const int kMaskBlock = 2; // pixels along a side, for each thread of resolve_mask
 
+const int kCanopySpacing = 4; // in pixels
+
+// What the casters that are far toward a soft sun do to the rays of one pixel. Heights are in world units.
+struct CanopySample {
+    uint blocked; // as in Rays
+    float behind;
+    float base;   // casters above this are accounted for
+    float lowest; // and none under this blocked a ray
+};
+
 // Resolving is specialised by the kind of light, plus this if it may be soft.
 const uint kSoftVariant = 8;
 

@@ -1,6 +1,7 @@
 #version 460
-// One light's visibility at each pixel of a camera. A thread takes 2 x 2 of them.
-#include "filter/resolve.glsl"
+// One light's visibility at each pixel of a camera. Each thread first looks at a block of 2 x 2. Most of a pixel's cost
+// is in finding its plane and filtering, and deep in a shadow it needs neither; the other blocks are then shared out.
+#include "filter/canopy.glsl"
 #include "filter/survey.glsl"
 
 layout(constant_id = 0) const uint kVariant = kVirtualSun;
@@ -8,21 +9,13 @@ layout(set = kHostSet, binding = kMaskBinding) uniform writeonly image2D mask;
 
 const uint kLightKind = kVariant % kSoftVariant;
 const bool kSoft = kVariant >= kSoftVariant;
+const uint kThreads = kResolveThreads.x * kResolveThreads.y;
 
-// What is known of a thread's four pixels together.
-struct Block {
-    ivec2 corner;
-    vec3 centre;
-    float radius; // negative if any is sky
-    float ceiling;
-    Canopy canopy;
-    vec3 normal; // that the canopy was found for; zero if it has not been
-};
+shared ivec2 open_blocks[kThreads];
+shared uint open_count;
 
-// Most of a pixel's cost is in finding its plane and filtering, and deep in a shadow it needs neither.
-bool is_deep_in_shadow(inout Block block, vec4 depths) {
-    if (any(equal(depths, vec4(0)))) return false;
-    const ivec2 corner = block.corner;
+bool is_deep_in_shadow(ivec2 corner, vec4 depths) {
+    if (kLightKind != kVirtualSun || any(equal(depths, vec4(0)))) return false;
     vec4 low = vec4(3e38);
     vec4 high = vec4(-3e38);
     [[unroll]] for (int i = 0; i < 4; ++i) {
@@ -30,54 +23,53 @@ bool is_deep_in_shadow(inout Block block, vec4 depths) {
         low = min(low, point);
         high = max(high, point);
     }
-    block.centre = 0.5 * (low.xyz + high.xyz);
-    block.radius = 0.5 * distance(low.xyz, high.xyz);
-    const Survey survey = survey_clipmap(kSoft, camera.index, camera.light, block.centre, block.radius, low.w);
-    block.ceiling = survey.ceiling;
-    if (survey.cover < 0) return false;
-    const float unsure = distance(unproject(corner, depths.x + 3 * depth_step_at(depths.x) / kLeastRoughFacing).xyz,
-                                  unproject(corner, depths.x).xyz);
-    if (survey.cover <= unsure + high.w) return false;
-    return survey.cover > greatest_allowance(high.w) || !may_need_allowance(corner, lights[camera.light].rows[2].xyz);
+    const vec3 centre = 0.5 * (low.xyz + high.xyz);
+    const float radius = 0.5 * distance(low.xyz, high.xyz);
+    const float cover = kSoft ? cover_in_canopy(corner, centre, radius)
+                              : cover_in_clipmap(camera.index, camera.light, centre, radius, low.w);
+    if (cover < 0 || cover <= depth_doubt(corner, depths.x) + high.w) return false;
+    return cover > greatest_allowance(high.w) || !may_need_allowance(corner, lights[camera.light].rows[2].xyz);
 }
 
-// Pixels that face the same way send the same rays, and only the last stretch of those is each one's own.
-void share_canopy(inout Block block, inout Surface surface) {
-    const float least_cosine = 0.9;
-    surface.canopy.base = block.ceiling;
-    if (block.radius < 0 || surface.allowance != 0) return;
-    surface.noise = noise_at(block.corner / kMaskBlock);
-    if (dot(surface.normal, block.normal) < least_cosine) {
-        Surface middle = surface;
-        middle.offset = block.centre;
-        block.canopy = find_canopy(camera.index, camera.light, middle, block.radius);
-        block.normal = surface.normal;
-    }
-    surface.canopy = block.canopy;
-}
-
-float visibility(inout Block block, ivec2 pixel, float depth) {
+float visibility(ivec2 pixel) {
+    const float depth = depth_at(pixel);
     if (depth == 0) return 1;
     Receiver receiver = find_receiver(pixel, depth);
     if (!may_be_lit(kLightKind, camera.light, receiver)) return 0;
     if (kSoft && kLightKind == kVirtualSun) {
-        share_canopy(block, receiver.surface);
+        receiver.surface.canopy = canopy_over(pixel, receiver.surface);
         if (receiver.surface.canopy.blocked == ~0u) return 0;
     }
     return filter_light(kLightKind, kSoft, camera.index, camera.light, receiver.surface);
 }
 
-void main() {
-    const ivec2 corner = camera.viewport.xy + own_place() * kMaskBlock;
-    if (any(greaterThan(corner, camera.viewport.zw))) return;
+bool in_viewport(ivec2 pixel) {
+    return all(lessThanEqual(pixel, camera.viewport.zw));
+}
+
+void settle_block(ivec2 corner) {
     vec4 depths;
     [[unroll]] for (int i = 0; i < 4; ++i) depths[i] = depth_at(min(corner + ivec2(i % 2, i / 2), camera.viewport.zw));
-    Block block = Block(corner, vec3(0), -1, kNoCanopy.base, kNoCanopy, vec3(0));
-    const bool dark = kLightKind == kVirtualSun && is_deep_in_shadow(block, depths);
+    const bool sky = depths == vec4(0);
+    if (!sky && !is_deep_in_shadow(corner, depths)) {
+        open_blocks[atomicAdd(open_count, 1)] = corner;
+        return;
+    }
+    [[unroll]] for (int i = 0; i < 4; ++i) {
+        const ivec2 pixel = corner + ivec2(i % 2, i / 2);
+        if (in_viewport(pixel)) imageStore(mask, pixel, vec4(sky));
+    }
+}
 
-    [[dont_unroll]] for (int i = 0; i < 4; ++i, depths = depths.yzwx) {
-        const ivec2 pixel = corner + ivec2(i & 1, i >> 1);
-        if (all(lessThanEqual(pixel, camera.viewport.zw)))
-            imageStore(mask, pixel, vec4(dark ? 0 : visibility(block, pixel, depths.x)));
+void main() {
+    if (gl_LocalInvocationIndex == 0) open_count = 0;
+    barrier();
+    const ivec2 corner = camera.viewport.xy + own_place() * kMaskBlock;
+    if (in_viewport(corner)) settle_block(corner);
+    barrier();
+
+    [[dont_unroll]] for (uint i = gl_LocalInvocationIndex; i < 4 * open_count; i += kThreads) {
+        const ivec2 pixel = open_blocks[i / 4] + ivec2(i & 1, i >> 1 & 1);
+        if (in_viewport(pixel)) imageStore(mask, pixel, vec4(visibility(pixel)));
     }
 }

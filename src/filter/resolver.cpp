@@ -3,17 +3,39 @@
 #include "shaders/resolve_local.h"
 #include "shaders/resolve_mask.h"
 
-namespace gnomon {
+#include "shaders/trace_canopy.h"
 
-void Resolver::prepare(uint32_t variant) {
+namespace gnomon {
+namespace {
+
+constexpr uint32_t kHasCanopy = kVirtualSun + kSoftVariant;
+
+uvec2 lattice_size(const CameraParams& params) {
+    return ivec2(params.viewport.z - params.viewport.x, params.viewport.w - params.viewport.y) / kCanopySpacing + 2;
+}
+
+} // namespace
+
+void Resolver::prepare(uint32_t variant, const CameraParams& params) {
     if (!resolve_mask_[variant]) resolve_mask_[variant] = {layout_, shaders::resolve_mask, variant};
+    if (variant != kHasCanopy) return;
+    if (!trace_canopy_) trace_canopy_ = {layout_, shaders::trace_canopy};
+    const VkDeviceSize bytes = sizeof(CanopySample) * lattice_size(params).x * lattice_size(params).y;
+    if (!canopy_ || canopy_->range().size < bytes) frames_.replace(canopy_, device_, bytes);
 }
 
 void Resolver::prepare_local(bool soft) {
     if (!resolve_local_[soft]) resolve_local_[soft] = {layout_, shaders::resolve_local, soft ? kSoftVariant : 0};
 }
 
-void Resolver::resolve(gpu::Commands& commands, uint32_t variant, const CameraParams& params) const {
+void Resolver::resolve(gpu::Commands& commands, uint32_t variant, CameraParams params) const {
+    if (variant == kHasCanopy) {
+        const uvec2 groups = (lattice_size(params) + kResolveThreads - 1U) / kResolveThreads;
+        params.extra = canopy_->range().address;
+        commands.barrier(gpu::kShaders, gpu::kShaders);
+        commands.dispatch(trace_canopy_, gpu::Groups{groups.x, groups.y}, params);
+        commands.barrier(gpu::kShaders, gpu::kShaders);
+    }
     commands.dispatch(resolve_mask_[variant], groups_over(params, kResolveThreads, kMaskBlock), params);
 }
 

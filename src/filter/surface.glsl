@@ -6,12 +6,14 @@
 
 // What the casters that are far toward a sun do to the rays of a soft shadow. Neighbouring pixels share it.
 struct Canopy {
-    float base;   // casters further than this are accounted for
-    uint blocked; // as in Rays
+    float base;    // casters further than this are accounted for
+    float visible; // through those
+    uint blocked;  // these three are as in Rays
     float behind;
+    vec2 noise;
 };
 
-const Canopy kNoCanopy = Canopy(1e30, 0, 0);
+const Canopy kNoCanopy = Canopy(1e30, 1, 0, 0, vec2(0));
 
 // In world axes and units.
 struct Surface {
@@ -25,6 +27,10 @@ struct Surface {
     vec2 noise;      // from 0 to 1
     Canopy canopy;
 };
+
+Surface point_in_air(vec3 offset, float pixel, float error, bool marked) {
+    return Surface(offset, pixel, vec3(0), error, false, 0, marked, vec2(0), kNoCanopy);
+}
 
 // The cosine to the light under which a plane is too near edge-on to follow.
 const float kLeastFacing = 0.01;

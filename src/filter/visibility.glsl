@@ -83,7 +83,7 @@ float filter_soft(Probe probe, uint rung, uint light, Surface surface) {
             probe.kind == kClipmapKind ? frame.clipmaps[probe.family].top : frame.cascade_sets[probe.family].top;
         top = min(highest - probe.point.z, surface.canopy.base) * march.spot.scale;
     }
-    return filter_soft(march, top, rays_under(surface.canopy, march, surface.noise));
+    return surface.canopy.visible * filter_soft(march, top, rays_under(surface.canopy, march, surface.noise));
 }
 
 float filter_rung(uint light_kind, bool soft, uint light, Surface surface, Probe probe, uint rung, float width) {

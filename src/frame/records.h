@@ -112,8 +112,8 @@ struct CameraParams {
     float depth_step;  // of a UNORM format, or the relative step of a float one
     float pixel_scale; // a pixel's size where the clip-space w is 1
     uint flags;
-    uint64_t plan;
-    uint index; // of the camera
+    uint64_t extra; // the address of a sun's plan when marking, and of its canopy when resolving
+    uint index;     // of the camera
     uint light;
     uint map;    // the light's clipmap or set of cascades
     uint choice; // a debug view, or the fit of cascades

@@ -15,7 +15,7 @@ bool needs_drawing(uint view, uint layer, Rect texels) {
     if (kKind == kCascadeKind || (kKind == kLocalKind && mip > 0)) return true;
     bool needed = false;
     [[unroll]] for (int corner = 0; corner < 4; ++corner) {
-        const ivec2 node = mix(pages.low, pages.high, bvec2(corner & 1, corner & 2)) >> mip;
+        const ivec2 node = corner_of(pages, corner) >> mip;
         if (mip == 0) {
             const Destination destination = destination_of(view, node, layer);
             needed = needed || (destination.target != 0 && (destination.cells & cells_under(texels, node)) != uvec2(0));

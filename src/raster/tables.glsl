@@ -53,6 +53,11 @@ int area_of(Rect rect) {
     return size_of(rect).x * size_of(rect).y;
 }
 
+// In the order (0, 0), (1, 0), (0, 1), (1, 1).
+ivec2 corner_of(Rect rect, int corner) {
+    return mix(rect.low, rect.high, bvec2(corner & 1, corner & 2));
+}
+
 // Row by row; past the last, y exceeds the rectangle's.
 ivec2 next_in(Rect rect, ivec2 place) {
     return place.x < rect.high.x ? place + ivec2(1, 0) : ivec2(rect.low.x, place.y + 1);

@@ -116,7 +116,7 @@ void request_coarse_page(uint side, uint index) {
 void main() {
     measure_receivers();
     const uint thread = gl_LocalInvocationIndex;
-    PlanAt plan = PlanAt(camera.plan);
+    PlanAt plan = PlanAt(camera.extra);
 
     if (thread < kLevels) {
         const bool found = highs[0].w > 0;

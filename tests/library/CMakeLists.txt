@@ -1,7 +1,7 @@
 find_package(rapidcheck REQUIRED)
 
 add_executable(gnomon_library_tests
-    bare_host.cpp faults.cpp header_check.c internals.cpp rig.cpp scenes.cpp
+    bare_host.cpp faults.cpp header_check.c internals.cpp rig.cpp scenes.cpp shared_pipelines.cpp
     cache_test.cpp
     cameras_test.cpp
     cascades_test.cpp

@@ -1,6 +1,7 @@
 #include "rig.h"
 
 #include "reference/tracer.h"
+#include "shared_pipelines.h"
 
 #include <gtest/gtest.h>
 
@@ -14,11 +15,13 @@ public:
         if (!device_) {
             instance_ = std::make_unique<VulkanInstance>([](const char* message) { ADD_FAILURE() << message; });
             device_ = std::make_unique<Device>(*instance_, instance_->choose({}));
+            device_->route_gnomon_through(function_sharing_pipelines);
         }
         return *device_;
     }
 
     void TearDown() override {
+        if (device_) destroy_shared_pipelines(device_->handle());
         device_.reset();
         instance_.reset();
     }

@@ -13,7 +13,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-size_t triangles_in(const Scene& scene) {
+size_t all_triangles_in(const Scene& scene) {
     size_t triangles = 0;
     for (const std::vector<Instance>* instances : {&scene.instances, &scene.faint_instances})
         for (const Instance& instance : *instances) triangles += scene.meshes.at(instance.mesh).indices.size() / 3;
@@ -58,7 +58,7 @@ TEST_F(Corpus, KnownFilesHaveTheirTriangles) {
     for (const auto& [name, count] : triangles) {
         if (!fs::exists(folder / name)) continue;
         ++found;
-        EXPECT_EQ(triangles_in(load_scene(folder / name, AlphaHandling::opaque)), count) << name;
+        EXPECT_EQ(all_triangles_in(load_scene(folder / name, AlphaHandling::opaque)), count) << name;
     }
     if (found == 0) GTEST_SKIP() << "the folder has none of them";
 }
@@ -75,7 +75,7 @@ TEST_F(Corpus, CompressedFilesMatchTheirOriginals) {
     for (const auto& [name, original_name] : originals) {
         SCOPED_TRACE(name);
         const Scene scene = load_scene(samples / name), original = load_scene(samples / original_name);
-        EXPECT_EQ(triangles_in(scene), triangles_in(original));
+        EXPECT_EQ(all_triangles_in(scene), triangles_in(original));
         const Bounds box = world_bounds(scene, pose_at(scene, 0.7));
         const Bounds expected = world_bounds(original, pose_at(original, 0.7));
         const double tolerance = 0.002 * glm::distance(expected.low, expected.high);

@@ -145,7 +145,7 @@ Device::Device(const VulkanInstance& instance, const DeviceInfo& info, const std
 
 GnomonContextDesc Device::context_desc() const {
     return {.size = sizeof(GnomonContextDesc),
-            .get_instance_proc_addr = vkGetInstanceProcAddr,
+            .get_instance_proc_addr = gnomon_functions_,
             .instance = instance_,
             .physical_device = info_.handle,
             .device = handle(),

@@ -62,6 +62,7 @@ public:
 
     // What Gnomon needs to know of the device.
     GnomonContextDesc context_desc() const;
+    void route_gnomon_through(PFN_vkGetInstanceProcAddr functions) { gnomon_functions_ = functions; }
 
     template <typename Handle, typename Info>
     Owned<Handle> create(VkResult (*make)(VkDevice, const Info*, const VkAllocationCallbacks*, Handle*),
@@ -90,6 +91,7 @@ private:
     DeviceInfo info_;
     uint32_t family_;
     GnomonFeatures features_{.size = sizeof(GnomonFeatures)};
+    PFN_vkGetInstanceProcAddr gnomon_functions_ = vkGetInstanceProcAddr;
     Owned<VkDevice> device_;
     VkQueue queue_ = VK_NULL_HANDLE;
     Owned<VkCommandPool> pool_;

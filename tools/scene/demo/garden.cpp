@@ -12,7 +12,7 @@ constexpr Color kMortar{0.3f, 0.27f, 0.21f};
 constexpr Color kBronze{0.36f, 0.19f, 0.05f};
 constexpr Color kIron{0.03f, 0.035f, 0.035f};
 constexpr Color kOak{0.33f, 0.19f, 0.09f};
-constexpr Color kPaint{0.85f, 0.84f, 0.8f};
+constexpr Color kFencePaint{0.85f, 0.84f, 0.8f};
 
 // A paving stone on its bed of mortar. The corners run counter-clockwise from above.
 void add_flagstone(Model& model, const std::array<glm::vec3, 4>& corners, Random& random) {
@@ -121,15 +121,15 @@ Mesh lane_mesh(const std::vector<glm::vec3>& centre_line) {
 Mesh fence_panel_mesh() {
     constexpr int kPickets = 12;
     Model model;
-    model.box({0, 0, 0}, {0.1f, 1.25f, 0.1f}, kPaint);
-    model.cone(1.25f * kUp, {0.085f, 0}, 0.1f, kPaint, 4);
+    model.box({0, 0, 0}, {0.1f, 1.25f, 0.1f}, kFencePaint);
+    model.cone(1.25f * kUp, {0.085f, 0}, 0.1f, kFencePaint, 4);
     for (const float y : {0.25f, 0.8f})
-        model.box({-0.02f, y, kFencePanelLength / 2}, {0.03f, 0.06f, kFencePanelLength}, kPaint);
+        model.box({-0.02f, y, kFencePanelLength / 2}, {0.03f, 0.06f, kFencePanelLength}, kFencePaint);
     for (int picket = 1; picket < kPickets; ++picket) {
         const float along = static_cast<float>(picket) / kPickets;
         const float z = along * kFencePanelLength, top = 1.15f - 0.6f * along * (1 - along);
-        model.box({0, 0, z}, {0.018f, top, 0.075f}, kPaint);
-        model.polygon({{0, top, z + 0.0375f}, {0, top, z - 0.0375f}, {0, top + 0.07f, z}}, kPaint);
+        model.box({0, 0, z}, {0.018f, top, 0.075f}, kFencePaint);
+        model.polygon({{0, top, z + 0.0375f}, {0, top, z - 0.0375f}, {0, top + 0.07f, z}}, kFencePaint);
     }
     return std::move(model.mesh);
 }

@@ -1,0 +1,30 @@
+#version 460
+// Crosses the high slabs of a soft sun, for each pixel of the lattice.
+#include "filter/canopy.glsl"
+
+CanopySample trace(ivec2 place) {
+    const CanopySample unknown = CanopySample(0, 0, 1e30, 0);
+    const ivec2 pixel = lattice_pixel(place);
+    const float depth = depth_at(pixel);
+    if (depth == 0) return unknown;
+    const vec4 point = unproject(pixel, depth);
+    const Aim aim = aim_at_clipmap(
+        camera.index, camera.light,
+        point_in_air(point.xyz, point.w, depth_doubt(pixel, depth), (camera.flags & kCameraMarkedAll) != 0));
+    if (aim.rung >= kLevels) return unknown;
+
+    const March march = March(aim.probe, aim.rung, spot_of(aim.probe, aim.rung), lights[camera.light].size, mat2(1));
+    const float scale = march.spot.scale;
+    const float diagonal = sqrt(2.0) * kCanopySpacing * point.w * scale;
+    const int last = slab_of(march.spread, kRadiusBetween * diagonal / march.spread) + 1;
+    Rays rays = all_rays(noise_at(place));
+    cross_slabs(march, (frame.clipmaps[aim.probe.family].top - aim.probe.point.z) * scale, last, rays);
+    // Just under a slab's top, so that rounding does not bring the next one in.
+    return CanopySample(rays.blocked, rays.behind / scale, 0.99 * top_of_slab(march, last - 1) / scale,
+                        rays.blocked != 0 ? 0.995 * rays.lowest / scale : 1e30);
+}
+
+void main() {
+    const ivec2 place = own_place();
+    if (all(lessThan(place, lattice_size()))) CanopyAt(camera.extra).samples[lattice_index(place)] = trace(place);
+}

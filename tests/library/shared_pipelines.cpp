@@ -1,0 +1,62 @@
+#include "shared_pipelines.h"
+
+#include <algorithm>
+#include <map>
+#include <string_view>
+
+namespace gnomon::tests {
+namespace {
+
+std::map<const uint32_t*, VkShaderModule> shared_modules; // by their code, which is static
+std::map<std::pair<VkShaderModule, uint32_t>, VkPipeline> shared_pipelines;
+
+VKAPI_ATTR VkResult VKAPI_CALL share_module(VkDevice device, const VkShaderModuleCreateInfo* info,
+                                            const VkAllocationCallbacks*, VkShaderModule* module) {
+    VkShaderModule& kept = shared_modules[info->pCode];
+    const VkResult result = kept ? VK_SUCCESS : vkCreateShaderModule(device, info, nullptr, &kept);
+    *module = kept;
+    return result;
+}
+
+VKAPI_ATTR void VKAPI_CALL keep_module(VkDevice, VkShaderModule, const VkAllocationCallbacks*) {}
+
+VKAPI_ATTR VkResult VKAPI_CALL share_pipeline(VkDevice device, VkPipelineCache cache, uint32_t,
+                                              const VkComputePipelineCreateInfo* info, const VkAllocationCallbacks*,
+                                              VkPipeline* pipeline) {
+    const uint32_t variant = *static_cast<const uint32_t*>(info->stage.pSpecializationInfo->pData);
+    VkPipeline& kept = shared_pipelines[{info->stage.module, variant}];
+    const VkResult result = kept ? VK_SUCCESS : vkCreateComputePipelines(device, cache, 1, info, nullptr, &kept);
+    *pipeline = kept;
+    return result;
+}
+
+VKAPI_ATTR void VKAPI_CALL keep_pipeline(VkDevice device, VkPipeline pipeline, const VkAllocationCallbacks* callbacks) {
+    if (std::ranges::none_of(shared_pipelines, [&](const auto& kept) { return kept.second == pipeline; }))
+        vkDestroyPipeline(device, pipeline, callbacks);
+}
+
+VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL sharing_device_function(VkDevice device, const char* asked) {
+    const std::string_view name = asked;
+    if (name == "vkCreateShaderModule") return reinterpret_cast<PFN_vkVoidFunction>(share_module);
+    if (name == "vkDestroyShaderModule") return reinterpret_cast<PFN_vkVoidFunction>(keep_module);
+    if (name == "vkCreateComputePipelines") return reinterpret_cast<PFN_vkVoidFunction>(share_pipeline);
+    if (name == "vkDestroyPipeline") return reinterpret_cast<PFN_vkVoidFunction>(keep_pipeline);
+    return vkGetDeviceProcAddr(device, asked);
+}
+
+} // namespace
+
+VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL function_sharing_pipelines(VkInstance instance, const char* name) {
+    return std::string_view(name) == "vkGetDeviceProcAddr"
+               ? reinterpret_cast<PFN_vkVoidFunction>(sharing_device_function)
+               : vkGetInstanceProcAddr(instance, name);
+}
+
+void destroy_shared_pipelines(VkDevice device) {
+    for (const auto& [key, pipeline] : shared_pipelines) vkDestroyPipeline(device, pipeline, nullptr);
+    for (const auto& [code, module] : shared_modules) vkDestroyShaderModule(device, module, nullptr);
+    shared_pipelines.clear();
+    shared_modules.clear();
+}
+
+} // namespace gnomon::tests
