@@ -8,7 +8,7 @@
 namespace gnomon::tools {
 namespace {
 
-constexpr VkImageUsageFlags kUsage = VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_SAMPLED_BIT |
+constexpr VkImageUsageFlags kCanvasUsage = VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_SAMPLED_BIT |
                                      VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
 
 uint32_t checked_layers(const Device& device, uint32_t layers) {
@@ -39,12 +39,12 @@ MaskLayers mask_layers(const FrameRequest& request) {
 Canvas::Canvas(const Device& device, Shape wanted)
     : shape(std::move(wanted)),
       surfaces(*shape.surfaces),
-      masks(device, {surfaces.depth.size(), VK_FORMAT_R8_UNORM, kUsage, 1, checked_layers(device, shape.layers)}),
-      local_mask(device, {shape.packs ? masks.size() : glm::uvec2(1), VK_FORMAT_R32G32B32A32_UINT, kUsage}),
+      masks(device, {surfaces.depth.size(), VK_FORMAT_R8_UNORM, kCanvasUsage, 1, checked_layers(device, shape.layers)}),
+      local_mask(device, {shape.packs ? masks.size() : glm::uvec2(1), VK_FORMAT_R32G32B32A32_UINT, kCanvasUsage}),
       radiance(device, {shape.paints ? masks.size() : glm::uvec2(1), kRadianceFormat,
-                        kUsage | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT}),
-      fog(device, {shape.fogs ? masks.size() : glm::uvec2(1), kRadianceFormat, kUsage}),
-      picture(device, {radiance.size(), VK_FORMAT_R8G8B8A8_UNORM, kUsage}) {}
+                        kCanvasUsage | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT}),
+      fog(device, {shape.fogs ? masks.size() : glm::uvec2(1), kRadianceFormat, kCanvasUsage}),
+      picture(device, {radiance.size(), VK_FORMAT_R8G8B8A8_UNORM, kCanvasUsage}) {}
 
 void Canvas::discard(VkCommandBuffer commands) const {
     for (const GpuImage* image : {&masks, &local_mask, &radiance, &fog, &picture})
