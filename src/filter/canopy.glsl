@@ -57,10 +57,7 @@ float cover_in_canopy(ivec2 pixel, vec3 offset, float radius) {
 }
 
 Canopy canopy_over(ivec2 pixel, Surface surface) {
-    // A receiver that rises into the slabs has to tell itself from the casters.
-    const Footing footing = footing_of(surface, in_light_axes(camera.light, surface.normal));
-    if ((length(footing.slope) + footing.doubt) * lights[camera.light].size > 0.4) return kNoCanopy;
-
+    const float lift = footing_of(surface, in_light_axes(camera.light, surface.normal)).lift;
     const Quad quad = quad_round(pixel, surface.offset, 0);
     const ivec2 place = (pixel - camera.viewport.xy) / kCanopySpacing;
     const vec2 along = vec2(pixel - lattice_pixel(place)) / max(lattice_pixel(place + 1) - lattice_pixel(place), 1);
@@ -72,7 +69,7 @@ Canopy canopy_over(ivec2 pixel, Surface surface) {
         const float visible = float(bitCount(~own.blocked)) / kRays;
         const vec2 noise = noise_at(place + ivec2(i % 2, i / 2));
         const float base = max(own.base, kRadiusBeside * quad.distances[i]);
-        if (base < beside.base && max(base, footing.lift) <= own.lowest)
+        if (base < beside.base && max(base, lift) <= own.lowest)
             beside = Canopy(base, visible, own.blocked, own.behind, noise);
 
         const vec2 weights = mix(1 - along, along, bvec2(i % 2, i / 2));
@@ -83,7 +80,7 @@ Canopy canopy_over(ivec2 pixel, Surface surface) {
         between.visible += weights.x * weights.y * visible;
         lowest = min(lowest, own.lowest);
     }
-    const bool interpolates = max(between.base, footing.lift) <= lowest && between.base <= 2 * beside.base;
+    const bool interpolates = max(between.base, lift) <= lowest && between.base <= 2 * beside.base;
     return interpolates ? between : beside;
 }
 

@@ -105,9 +105,18 @@ bool is_paged(March march, Slab slab) {
     return march.probe.kind == kClipmapKind || (march.probe.kind == kLocalKind && slab.paged);
 }
 
+// These two are for paged slabs.
+ivec2 sampled_texel(Slab slab, vec2 offset) {
+    return clamp(ivec2(slab.spot.texel + offset / slab.texel), slab.texels.low, slab.texels.high);
+}
+
+vec2 sampled_offset(Slab slab, vec2 offset) {
+    return (sampled_texel(slab, offset) + 0.5 - slab.spot.texel) * slab.texel;
+}
+
 float height_in(March march, Slab slab, vec2 offset) {
     if (!is_paged(march, slab)) return height_at(march, offset, slab.rung);
-    const ivec2 texel = clamp(ivec2(slab.spot.texel + offset / slab.texel), slab.texels.low, slab.texels.high);
+    const ivec2 texel = sampled_texel(slab, offset);
     const bvec2 crosses = notEqual(texel >> kPageShift, slab.texels.low >> kPageShift);
     const uvec2 row = crosses.y ? slab.entries.zw : slab.entries.xy;
     const uint entry = crosses.x ? row.y : row.x;

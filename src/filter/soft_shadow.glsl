@@ -5,13 +5,10 @@
 
 #include "filter/slab.glsl"
 
-#define NEAR_RAYS 4
-#define SKIM false
-#define SKIMLOW 0.5
 const int kRays = 32;
 const int kBatchRays = 4;          // are read together, so that their latencies overlap
 const int kFirstRays = 12;         // if these agree, the rest are not asked
-const float kLeastRayRadius = 0.6; // in texels: takes the place of the hard filter at contact
+const float kLeastRayRadius = 0.5; // in texels: takes the place of the hard filter at contact
 
 struct Rays {
     vec2 noise;
@@ -60,10 +57,13 @@ vec2 sampled_range(March march, Slab slab, vec2 noise) {
 uint cross_slab(March march, Slab slab, float height, bool hides_caster, inout Rays rays) {
     const Footing footing = march.probe.footing;
     const vec2 steepness = abs(footing.slope) + footing.doubt;
-    const float least_caster = 0.5 * slab.texel * (steepness.x + steepness.y) + kBiasTexels;
+    // Unless the texel that a ray reads is known, the receiver may be higher there.
+    const float least_caster =
+        (is_paged(march, slab) ? 0.1 : 0.5) * slab.texel * (steepness.x + steepness.y) + kBiasTexels;
     // Near the receiver the disc is a few texels, and its rim says enough.
-    const int first_rays = slab.high * march.spread < 0.75 * kSoftTexels ? NEAR_RAYS : kFirstRays;
-    const uint doomed = hides_caster ? ~0u : SKIM ? rays.skimming : 0;
+    const int first_rays = slab.high * march.spread < 1.5 * kSoftTexels ? kBatchRays : kFirstRays;
+    // A ray that was just over one caster and is now under another has probably gone into the first.
+    const uint doomed = hides_caster ? ~0u : rays.skimming;
     uint hits = 0;
     rays.skimming = 0;
     [[dont_unroll]] for (int batch = rays.first; batch < kRays; batch += kBatchRays * rays.stride) {
@@ -76,7 +76,7 @@ uint cross_slab(March march, Slab slab, float height, bool hides_caster, inout R
         [[unroll]] for (int i = 0; i < kBatchRays; ++i) {
             const vec2 offset = march.stretch * ray_on_disc(batch + i * rays.stride, rays.noise) *
                                 max(height * march.spread, kLeastRayRadius);
-            const vec2 rise = rise_along_axes(footing, offset);
+            const vec2 rise = rise_along_axes(footing, is_paged(march, slab) ? sampled_offset(slab, offset) : offset);
             found[i] = height_in(march, slab, offset);
             least[i] = rise.x + rise.y + least_caster;
         }
@@ -90,7 +90,7 @@ uint cross_slab(March march, Slab slab, float height, bool hides_caster, inout R
                 hits |= bit;
             } else {
                 if ((rays.blocked & bit) == 0) rays.behind = caster;
-                if (caster > SKIMLOW * slab.low) rays.skimming |= bit;
+                if (caster > 0.5 * slab.low) rays.skimming |= bit;
             }
         }
     }
@@ -111,7 +111,7 @@ void cross_slabs(March march, float top, int last, inout Rays rays) {
             continue;
         }
         const bool hides_caster = rays.behind > slab.low && rays.behind <= slab.high && number > kLowestSlab;
-        if (range.x > slab.high && !hides_caster && (!SKIM || rays.skimming == 0)) {
+        if (range.x > slab.high && !hides_caster && rays.skimming == 0) {
             if (exact) number = min(number, slab_of(march.spread, rays.behind) + int(rays.behind > 0));
             continue;
         }

@@ -39,7 +39,7 @@ const float kLeastRoughFacing = 0.1;
 // For the creases between the triangles that one filter spans, and for slivers, whose depths hosts only roughly know.
 const float kBiasTexels = 0.15;
 const float kBiasPixels = 0.3;
-const float kRoughDoubt = 0.4;
+const float kRoughDoubt = 0.2;
 
 // A receiver as a map sees it.
 struct Footing {

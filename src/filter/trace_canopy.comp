@@ -7,15 +7,16 @@ CanopySample trace(ivec2 place) {
     const ivec2 pixel = lattice_pixel(place);
     const float depth = depth_at(pixel);
     if (depth == 0) return unknown;
-    const vec4 point = unproject(pixel, depth);
-    const Aim aim = aim_at_clipmap(
-        camera.index, camera.light,
-        point_in_air(point.xyz, point.w, depth_doubt(pixel, depth), (camera.flags & kCameraMarkedAll) != 0));
+    Surface surface = find_receiver(pixel, depth).surface;
+    // One that faces away has no plane to follow, and its neighbours may still be lit.
+    if (dot(surface.normal, lights[camera.light].rows[2].xyz) <= 0)
+        surface = point_in_air(surface.offset, surface.pixel, depth_doubt(pixel, depth), surface.marked);
+    const Aim aim = aim_at_clipmap(camera.index, camera.light, surface);
     if (aim.rung >= kLevels) return unknown;
 
     const March march = March(aim.probe, aim.rung, spot_of(aim.probe, aim.rung), lights[camera.light].size, mat2(1));
     const float scale = march.spot.scale;
-    const float diagonal = sqrt(2.0) * kCanopySpacing * point.w * scale;
+    const float diagonal = sqrt(2.0) * kCanopySpacing * surface.pixel * scale;
     const int last = slab_of(march.spread, kRadiusBetween * diagonal / march.spread) + 1;
     Rays rays = all_rays(noise_at(place));
     cross_slabs(march, (frame.clipmaps[aim.probe.family].top - aim.probe.point.z) * scale, last, rays);

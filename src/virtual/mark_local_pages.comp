@@ -1,10 +1,12 @@
 #version 460
-// Requests the pages that the camera's pixels will look up, of all the local lights that reach their tile. A block of
-// pixels that lie close together is marked as one ball, and any other pixel by itself.
+// Requests the pages that the camera's pixels will look up, of all the local lights that reach their tile. A tile's
+// points are gathered into a few clumps by a grid in space, and its threads share out the pairs of a clump and a light.
 #include "virtual/merge.glsl"
 #include "virtual/tiles.glsl"
 
-const float kWidestBall = 16; // its radius, in pixels
+const float kGridPixels = 32; // a cell is from half this wide to this wide
+const uint kClumps = 128;
+const uint kClumpWords = 8;
 
 struct Ball {
     vec3 centre;
@@ -12,28 +14,67 @@ struct Ball {
     vec2 pixels; // the least and the greatest size of one
 };
 
-shared vec4 lone_points[kGroupTiles][kTileSide * kTileSide];
-shared uint lone_counts[kGroupTiles];
+shared uint clump_keys[kGroupTiles][kClumps];
+shared uint clump_bounds[kGroupTiles][kClumpWords][kClumps]; // through to_ordered(); the lower corner is negated
+shared uint clump_list[kGroupTiles][kClumps];
+shared uint clump_counts[kGroupTiles];
 
-// This thread's block. Returns false if it is sky, or if it has listed its pixels instead.
-bool bound_block(out Ball ball) {
+// Never 0. Two cells that share one only make a wide clump.
+uint grid_key(vec4 point) {
+    const uint level = floatBitsToUint(kGridPixels * point.w) >> kLevelShift;
+    const uvec3 cell = uvec3(ivec3(floor(point.xyz * uintBitsToFloat(254 - level << kLevelShift))));
+    return (cell.x * 0x9e3779b1u + cell.y * 0x85ebca6bu + cell.z * 0xc2b2ae35u + level * 0x27d4eb2fu) | 1;
+}
+
+// With no room left, the points join another cell's.
+void add_to_clump(uint team, uint key, vec4 low, vec4 high) {
+    uint place = key >> 32 - findMSB(kClumps);
+    for (uint probe = 0; probe < kClumps; ++probe, place = (place + 1) % kClumps) {
+        uint owner = clump_keys[team][place];
+        if (owner == 0) owner = atomicCompSwap(clump_keys[team][place], 0, key);
+        if (owner == 0) clump_list[team][atomicAdd(clump_counts[team], 1)] = place;
+        if (owner == 0 || owner == key) break;
+    }
+    [[unroll]] for (int axis = 0; axis < 4; ++axis) {
+        atomicMax(clump_bounds[team][axis][place], to_ordered(-low[axis]));
+        atomicMax(clump_bounds[team][4 + axis][place], to_ordered(high[axis]));
+    }
+}
+
+// Most blocks go in whole, and most of those on an outline in two parts.
+void gather_block(uint team) {
     vec4 points[kBlockPixels];
-    vec4 low = vec4(3e38);
-    vec4 high = vec4(-3e38);
+    uint left = 0;
     [[unroll]] for (int i = 0; i < kBlockPixels; ++i) {
         points[i] = block_point(i);
-        if (points[i].w == 0) continue;
-        low = min(low, points[i]);
-        high = max(high, points[i]);
+        left |= uint(points[i].w != 0) << i;
     }
-    if (low.w > high.w) return false;
-    ball = Ball(0.5 * (low.xyz + high.xyz), 0.5 * distance(low.xyz, high.xyz), vec2(low.w, high.w));
-    if (ball.radius <= kWidestBall * low.w) return true;
-    const uint tile = gl_LocalInvocationID.y;
-    [[unroll]] for (int i = 0; i < kBlockPixels; ++i) {
-        if (points[i].w != 0) lone_points[tile][atomicAdd(lone_counts[tile], 1)] = points[i];
+    while (left != 0) {
+        vec4 seed;
+        [[unroll]] for (int i = 0; i < kBlockPixels; ++i) {
+            if ((left >> i & 1) != 0) seed = points[i];
+        }
+        left ^= 1u << findMSB(left);
+        vec4 low = seed;
+        vec4 high = seed;
+        [[unroll]] for (int i = 0; i < kBlockPixels; ++i) {
+            if ((left >> i & 1) == 0 || distance(points[i].xyz, seed.xyz) > 0.375 * kGridPixels * seed.w) continue;
+            left ^= 1u << i;
+            low = min(low, points[i]);
+            high = max(high, points[i]);
+        }
+        add_to_clump(team, grid_key(seed), low, high);
     }
-    return false;
+}
+
+Ball ball_round_clump(uint team, uint place) {
+    vec4 low;
+    vec4 high;
+    [[unroll]] for (int axis = 0; axis < 4; ++axis) {
+        low[axis] = -from_ordered(clump_bounds[team][axis][place]);
+        high[axis] = from_ordered(clump_bounds[team][4 + axis][place]);
+    }
+    return Ball(0.5 * (low.xyz + high.xyz), 0.5 * distance(low.xyz, high.xyz), vec2(low.w, high.w));
 }
 
 // The ball's centre is in the face's axes.
@@ -67,32 +108,32 @@ void mark_ball(uint light, Ball ball) {
     }
 }
 
-void mark_lights(TileAt tile, Ball ball) {
-    uint word = ~0u;
-    uint bits = 0;
-    for (uint left = tile.count; left != 0; --left, bits &= bits - 1) {
-        while (bits == 0) bits = tile.bits[++word];
-        mark_ball(word * 32 + findLSB(bits), ball);
+void mark_tile(uint team) {
+    TileAt tile = tile_at(camera.index, tile_corner());
+    const uint clumps = clump_counts[team];
+    uint clump = gl_LocalInvocationID.x;
+    uint word = 0;
+    uint bits = tile.bits[0];
+    for (uint pair = clump; pair < clumps * tile.count; pair += kTileThreads, clump += kTileThreads) {
+        while (bits == 0 || clump >= clumps) {
+            clump -= bits != 0 ? clumps : 0;
+            bits = bits != 0 ? bits & bits - 1 : tile.bits[++word];
+        }
+        mark_ball(word * 32 + findLSB(bits), ball_round_clump(team, clump_list[team][clump]));
     }
 }
 
 void main() {
     const uint team = gl_LocalInvocationID.y;
-    if (gl_LocalInvocationID.x == 0) lone_counts[team] = 0;
+    if (gl_LocalInvocationID.x == 0) clump_counts[team] = 0;
+    for (uint place = gl_LocalInvocationID.x; place < kClumps; place += kTileThreads) {
+        clump_keys[team][place] = 0;
+        [[unroll]] for (uint word = 0; word < kClumpWords; ++word) clump_bounds[team][word][place] = 0;
+    }
     start_merging();
     if (gl_GlobalInvocationID.xy == uvec2(0)) atomicMax(tally.crowding, crowding(camera.index));
-    Ball ball;
-    const bool has_ball = tile_corner().x <= camera.viewport.z && bound_block(ball);
+    if (tile_corner().x <= camera.viewport.z) gather_block(team);
     barrier();
-
-    // Threads that have no ball of their own take the first lone pixels.
-    for (bool busy = has_ball;; busy = false) {
-        if (!busy) {
-            const int index = int(atomicAdd(lone_counts[team], ~0u)) - 1;
-            if (index < 0) break;
-            ball = Ball(lone_points[team][index].xyz, 0, lone_points[team][index].ww);
-        }
-        mark_lights(tile_at(camera.index, tile_corner()), ball);
-    }
+    if (clump_counts[team] != 0) mark_tile(team);
     finish_merging(kLocalKind);
 }

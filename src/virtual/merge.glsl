@@ -19,17 +19,27 @@ void start_merging() {
     barrier();
 }
 
+// Returns kMergedPages if there is no room.
+uint claim_place(uint key) {
+    const uint most_probes = 8;
+    for (uint probe = 0; probe < most_probes; ++probe) {
+        const uint place = ((key * 0x9e3779b1u >> 32 - findMSB(kMergedPages)) + probe) % kMergedPages;
+        uint owner = merged_keys[place];
+        if (owner == 0) owner = atomicCompSwap(merged_keys[place], 0, key);
+        if (owner == 0 || owner == key) return place;
+    }
+    return kMergedPages;
+}
+
 void merge(Marking marking, Run run) {
     const Rect texels = within_view(marking.kind, run.view, texels_of(marking, run));
     if (run.wishes == 0 || is_empty(texels)) return;
     const Rect pages = pages_of(texels);
     for (ivec2 page = pages.low; page.y <= pages.high.y; page = next_in(pages, page)) {
         const uint key = address_of(run.view, page) + 1;
-        const uint place = key * 0x9e3779b1u >> 32 - findMSB(kMergedPages);
-        uint owner = merged_keys[place];
-        if (owner == 0) owner = atomicCompSwap(merged_keys[place], 0, key);
+        const uint place = claim_place(key);
         const uvec3 marks = uvec3(cells_under(texels, page), run.wishes | (marking.soft ? kSoftMark : 0));
-        if (owner != 0 && owner != key) {
+        if (place == kMergedPages) {
             mark_page(marking.kind, run.view, page, marks.xy, run.wishes, !marking.soft);
             continue;
         }
