@@ -13,6 +13,9 @@ layout(buffer_reference, std430, buffer_reference_align = 16) buffer CanopyAt {
 const float kRadiusBetween = 0.7; // from four samples
 const float kRadiusBeside = 3;    // from one
 
+// And the slabs under it can be passed over if they blocked nothing at four samples that are this close.
+const float kRadiusAlone = 0.35;
+
 ivec2 lattice_size() {
     return (camera.viewport.zw - camera.viewport.xy) / kCanopySpacing + 2;
 }
@@ -61,22 +64,23 @@ Canopy canopy_over(ivec2 pixel, Surface surface) {
     const Quad quad = quad_round(pixel, surface.offset, 0);
     const ivec2 place = (pixel - camera.viewport.xy) / kCanopySpacing;
     const vec2 along = vec2(pixel - lattice_pixel(place)) / max(lattice_pixel(place + 1) - lattice_pixel(place), 1);
-    Canopy between = Canopy(0, 0, ~0u, 0, vec2(0));
+    Canopy between = Canopy(0, 0, true, ~0u, 0, vec2(0));
     Canopy beside = kNoCanopy;
     float lowest = 1e30;
     [[unroll]] for (int i = 0; i < 4; ++i) {
         const CanopySample own = quad.samples[i];
         const float visible = float(bitCount(~own.blocked)) / kRays;
         const vec2 noise = noise_at(place + ivec2(i % 2, i / 2));
-        const float base = max(own.base, kRadiusBeside * quad.distances[i]);
+        const float base = max(abs(own.base), kRadiusBeside * quad.distances[i]);
         if (base < beside.base && max(base, lift) <= own.lowest)
-            beside = Canopy(base, visible, own.blocked, own.behind, noise);
+            beside = Canopy(base, visible, false, own.blocked, own.behind, noise);
 
         const vec2 weights = mix(1 - along, along, bvec2(i % 2, i / 2));
         if (weights.x * weights.y == 0) continue;
         if (bitCount(own.blocked) < bitCount(between.blocked))
-            between = Canopy(between.base, between.visible, own.blocked, own.behind, noise);
-        between.base = max(between.base, max(own.base, kRadiusBetween * quad.distances[i]));
+            between = Canopy(between.base, between.visible, between.alone, own.blocked, own.behind, noise);
+        between.base = max(between.base, max(abs(own.base), kRadiusBetween * quad.distances[i]));
+        between.alone = between.alone && -own.base >= kRadiusAlone * quad.distances[i];
         between.visible += weights.x * weights.y * visible;
         lowest = min(lowest, own.lowest);
     }

@@ -17,7 +17,7 @@ const int kCanopySpacing = 4; // in pixels
 struct CanopySample {
     uint blocked; // as in Rays
     float behind;
-    float base;   // casters above this are accounted for
+    float base;   // casters above this are accounted for; negated if none under it blocks a ray
     float lowest; // and none under this blocked a ray
 };
 

@@ -8,12 +8,13 @@
 struct Canopy {
     float base;    // casters further than this are accounted for
     float visible; // through those
+    bool alone;    // no lower caster was seen round here
     uint blocked;  // these three are as in Rays
     float behind;
     vec2 noise;
 };
 
-const Canopy kNoCanopy = Canopy(1e30, 1, 0, 0, vec2(0));
+const Canopy kNoCanopy = Canopy(1e30, 1, false, 0, 0, vec2(0));
 
 // In world axes and units.
 struct Surface {

@@ -1,5 +1,5 @@
 #version 460
-// Crosses the high slabs of a soft sun, for each pixel of the lattice.
+// Crosses the slabs of a soft sun, for each pixel of the lattice.
 #include "filter/canopy.glsl"
 
 CanopySample trace(ivec2 place) {
@@ -18,11 +18,18 @@ CanopySample trace(ivec2 place) {
     const float scale = march.spot.scale;
     const float diagonal = sqrt(2.0) * kCanopySpacing * surface.pixel * scale;
     const int last = slab_of(march.spread, kRadiusBetween * diagonal / march.spread) + 1;
-    Rays rays = all_rays(noise_at(place));
-    cross_slabs(march, (frame.clipmaps[aim.probe.family].top - aim.probe.point.z) * scale, last, rays);
     // Just under a slab's top, so that rounding does not bring the next one in.
-    return CanopySample(rays.blocked, rays.behind / scale, 0.99 * top_of_slab(march, last - 1) / scale,
-                        rays.blocked != 0 ? 0.995 * rays.lowest / scale : 1e30);
+    const float base = 0.99 * top_of_slab(march, last - 1);
+    const float top = (frame.clipmaps[aim.probe.family].top - aim.probe.point.z) * scale;
+    Rays rays = all_rays(noise_at(place));
+    Rays high;
+    [[dont_unroll]] for (int part = 0; part < 2; ++part) {
+        high = rays;
+        cross_slabs(march, part == 0 ? top : min(top, base), part == 0 ? last : kLowestSlab, rays);
+    }
+    const bool alone = rays.blocked == high.blocked && high.blocked != ~0u && surface.normal != vec3(0);
+    return CanopySample(high.blocked, high.behind / scale, (alone ? -base : base) / scale,
+                        high.blocked != 0 ? 0.995 * high.lowest / scale : 1e30);
 }
 
 void main() {

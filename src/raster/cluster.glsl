@@ -1,15 +1,14 @@
-// A workgroup puts one cluster in a view, transforming each vertex once, and then has a thread for each triangle.
+// A workgroup puts one cluster in a view, transforming each vertex once, to be drawn triangle by triangle.
+// The shader declares its size before including this.
 #ifndef GNOMON_RASTER_CLUSTER_GLSL
 #define GNOMON_RASTER_CLUSTER_GLSL
 
 #include "raster/lists.glsl"
 #include "raster/triangle.glsl"
 
-layout(local_size_x = kClusterTriangles) in;
-
 shared vec4 corners[kClusterVertices];
 shared vec2 corner_uvs[kClusterVertices];
-shared uvec3 triangle_corners[kClusterTriangles];
+shared uint triangle_corners[kClusterTriangles]; // a byte each
 
 struct Placed {
     uint view_index;
@@ -29,17 +28,23 @@ Placed place_cluster(Draw draw) {
     const Placed placed = Placed(draw.view, view, layer_of(view, instance), instance.mesh, alpha_test_of(instance.mesh),
                                  triangle_count(cluster));
     const float error = cluster_error(view, instance, draw.node);
-    if (thread < triangle_count(cluster)) triangle_corners[thread] = load_triangle(instance, cluster, thread);
-    if (thread < vertex_count(cluster)) {
-        corners[thread] = place_corner(view, instance, load_position(instance, cluster, thread), error);
-        if (placed.test.mask != 0) corner_uvs[thread] = load_uv(instance, cluster, thread);
+    [[unroll]] for (uint first = 0; first < kClusterTriangles; first += gl_WorkGroupSize.x) {
+        if (first + thread >= triangle_count(cluster)) continue;
+        const uvec3 vertices = load_triangle(instance, cluster, first + thread);
+        triangle_corners[first + thread] = vertices.x | vertices.y << 8 | vertices.z << 16;
+    }
+    [[unroll]] for (uint first = 0; first < kClusterVertices; first += gl_WorkGroupSize.x) {
+        const uint vertex = first + thread;
+        if (vertex >= vertex_count(cluster)) continue;
+        corners[vertex] = place_corner(view, instance, load_position(instance, cluster, vertex), error);
+        if (placed.test.mask != 0) corner_uvs[vertex] = load_uv(instance, cluster, vertex);
     }
     barrier();
     return placed;
 }
 
 Triangle triangle_at(Placed placed, uint index) {
-    const uvec3 vertices = triangle_corners[index];
+    const uvec3 vertices = uvec3(triangle_corners[index]) >> uvec3(0, 8, 16) & 0xff;
     Triangle triangle;
     [[unroll]] for (int i = 0; i < 3; ++i) {
         triangle.corners[i] = corners[vertices[i]];

@@ -1,6 +1,9 @@
 #version 460
-// A workgroup for each cluster that survived culling. A small triangle takes a thread and a middling one a team.
+// A workgroup for each cluster that survived culling. A small triangle takes a thread and a middling one a squad.
 // Clusters that have large ones are listed again for split_triangles, in as many slices as their pages call for.
+// Few enough that they seldom wait for one another, and that a cluster of separate quads keeps them all busy.
+layout(local_size_x = 64) in;
+
 #include "raster/cluster.glsl"
 #include "raster/fill.glsl"
 
@@ -11,12 +14,14 @@ layout(set = kWorkSet, binding = kNodesBinding, std430) writeonly buffer Nodes {
     uvec2 nodes[];
 };
 
+const ivec2 kSquad = ivec2(4, 2);
+const uint kSquadThreads = kSquad.x * kSquad.y;
 const int kMostThreadTexels = 48; // of a triangle's bounding rectangle
 const uint kSlicePages = 256;
 const uint kMostSlices = 32;
 
-shared uint team_triangles[kClusterTriangles];
-shared uint team_triangle_count;
+shared uint squad_triangles[kClusterTriangles];
+shared uint squad_triangle_count;
 shared uint large_pages;
 
 void draw_small(Placed placed, Triangle triangle, Rect texels, ivec2 place, ivec2 block) {
@@ -48,17 +53,17 @@ void main() {
     const uint thread = gl_LocalInvocationIndex;
     const uvec2 draw = cluster_draws[group_index()];
     const Rect dirty = dirty_texels(kKind, unpack_draw(draw).view);
-    if (thread == 0) team_triangle_count = large_pages = 0;
+    if (thread == 0) squad_triangle_count = large_pages = 0;
     const Placed placed = place_cluster(unpack_draw(draw));
 
-    if (thread < placed.triangle_count) {
-        const Triangle triangle = triangle_at(placed, thread);
+    [[dont_unroll]] for (uint index = thread; index < placed.triangle_count; index += gl_WorkGroupSize.x) {
+        const Triangle triangle = triangle_at(placed, index);
         const Rect texels = intersect(texels_under(placed.view, triangle), dirty);
         if (!is_empty(texels)) {
             if (is_large(triangle, texels)) {
                 atomicAdd(large_pages, area_of(pages_of(texels)));
             } else if (area_of(texels) > kMostThreadTexels) {
-                team_triangles[atomicAdd(team_triangle_count, 1)] = thread;
+                squad_triangles[atomicAdd(squad_triangle_count, 1)] = index;
             } else {
                 draw_small(placed, triangle, texels, ivec2(0), ivec2(1));
             }
@@ -67,9 +72,9 @@ void main() {
     barrier();
 
     if (thread == 0 && large_pages != 0) list_for_splitting(draw);
-    for (uint i = thread / kTeamThreads; i < team_triangle_count; i += kClusterTriangles / kTeamThreads) {
-        const Triangle triangle = triangle_at(placed, team_triangles[i]);
-        draw_small(placed, triangle, intersect(texels_under(placed.view, triangle), dirty), place_in_block(thread),
-                   kTeamBlock);
+    for (uint i = thread / kSquadThreads; i < squad_triangle_count; i += gl_WorkGroupSize.x / kSquadThreads) {
+        const Triangle triangle = triangle_at(placed, squad_triangles[i]);
+        draw_small(placed, triangle, intersect(texels_under(placed.view, triangle), dirty),
+                   ivec2(thread % kSquad.x, thread % kSquadThreads / kSquad.x), kSquad);
     }
 }

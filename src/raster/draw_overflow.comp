@@ -1,6 +1,10 @@
 #version 460
 // Runs only when a work list was too short. A few workgroups for each dirty page then find and draw everything that
 // touches it, with no list in memory. Drawing a caster twice does no harm, so nothing needs to be undone.
+#include "geometry/records.h"
+
+layout(local_size_x = kClusterTriangles) in;
+
 #include "raster/cluster.glsl"
 #include "raster/cull.glsl"
 #include "raster/fill.glsl"

@@ -1,7 +1,11 @@
 #version 460
 // Cuts a cluster's large triangles into patches. The pages under all of them are counted through, and dealt out to the
 // threads of all its slices, so a ground of two triangles takes no longer than a wall of a hundred.
+#include "geometry/records.h"
 #include "raster/bins.glsl"
+
+layout(local_size_x = kClusterTriangles) in;
+
 #include "raster/cluster.glsl"
 
 layout(set = kWorkSet, binding = kNodesBinding, std430) readonly buffer Nodes {

@@ -4,7 +4,7 @@
 #include "virtual/merge.glsl"
 #include "virtual/tiles.glsl"
 
-const float kGridPixels = 32; // a cell is from half this wide to this wide
+const float kGridPixels = 20; // a cell is from half this wide to this wide
 const uint kClumps = 128;
 const uint kClumpWords = 8;
 
@@ -94,12 +94,15 @@ void mark_in_face(uint light, uint face, Ball ball) {
     }
 }
 
+// The ball's centre is in the light's axes.
+bool may_reach(uint light, Ball ball) {
+    const float distance = length(ball.centre);
+    return distance - ball.radius <= lights[light].position_low.w * 1.001 &&
+           ball.centre.z + 2 * ball.radius >= (lights[light].least_cosine - 0.001) * distance;
+}
+
 void mark_ball(uint light, Ball ball) {
-    const vec3 centre = in_light_axes(light, ball.centre - offset_of_light(camera.index, light));
-    const float distance = length(centre);
-    if (distance - ball.radius > lights[light].position_low.w * 1.001 ||
-        centre.z + 2 * ball.radius < (lights[light].least_cosine - 0.001) * distance)
-        return;
+    const vec3 centre = ball.centre;
     const bvec3 touched = greaterThanEqual(abs(centre).zxy + 2 * ball.radius, vec3(largest(abs(centre))));
     const uvec3 sides = uvec3(touched) << uvec3(0, 2, 4) + uvec3(lessThan(centre.zxy, vec3(0)));
     for (uint bits = lights[light].faces == 1 ? 1 : sides.x | sides.y | sides.z; bits != 0; bits &= bits - 1) {
@@ -108,19 +111,37 @@ void mark_ball(uint light, Ball ball) {
     }
 }
 
-void mark_tile(uint team) {
+// A thread's place among its tile's pairs.
+struct Walk {
+    uint pair;
+    uint clump;
+    uint word;
+    uint bits; // the lights left in that word
+};
+
+// Passes over pairs that are too far apart, so that the threads come to the costly part together.
+bool find_pair(uint team, inout Walk walk, out uint light, out Ball ball) {
     TileAt tile = tile_at(camera.index, tile_corner());
     const uint clumps = clump_counts[team];
-    uint clump = gl_LocalInvocationID.x;
-    uint word = 0;
-    uint bits = tile.bits[0];
-    for (uint pair = clump; pair < clumps * tile.count; pair += kTileThreads, clump += kTileThreads) {
-        while (bits == 0 || clump >= clumps) {
-            clump -= bits != 0 ? clumps : 0;
-            bits = bits != 0 ? bits & bits - 1 : tile.bits[++word];
+    bool found = false;
+    for (; !found && walk.pair < clumps * tile.count; walk.pair += kTileThreads, walk.clump += kTileThreads) {
+        while (walk.bits == 0 || walk.clump >= clumps) {
+            walk.clump -= walk.bits != 0 ? clumps : 0;
+            walk.bits = walk.bits != 0 ? walk.bits & walk.bits - 1 : tile.bits[++walk.word];
         }
-        mark_ball(word * 32 + findLSB(bits), ball_round_clump(team, clump_list[team][clump]));
+        light = walk.word * 32 + findLSB(walk.bits);
+        ball = ball_round_clump(team, clump_list[team][walk.clump]);
+        ball.centre = in_light_axes(light, ball.centre - offset_of_light(camera.index, light));
+        found = may_reach(light, ball);
     }
+    return found;
+}
+
+void mark_tile(uint team) {
+    Walk walk = Walk(gl_LocalInvocationID.x, gl_LocalInvocationID.x, ~0u, 0);
+    uint light;
+    Ball ball;
+    while (find_pair(team, walk, light, ball)) mark_ball(light, ball);
 }
 
 void main() {
