@@ -255,7 +255,7 @@ GNOMON_API GnomonResult gnomon_destroy_instance(GnomonContext* context, GnomonIn
 
 typedef enum GnomonLightType {
     GNOMON_LIGHT_SUN = 0,
-    GNOMON_LIGHT_POINT = 1, /* this and the next are "local": each keeps 24 KiB of its own beside the pool */
+    GNOMON_LIGHT_POINT = 1, /* this and the next are "local": each keeps 31 KiB of its own beside the pool */
     GNOMON_LIGHT_SPOT = 2,
     GNOMON_LIGHT_TYPE_MAX_ENUM = 0x7fffffff
 } GnomonLightType;

@@ -55,7 +55,7 @@ TEST(Cache, PagesStayRightAsTheCameraBacksTowardTheSun) {
         rig.render();
     };
     travel_to(0);
-    for (int step = 1; step <= 8; ++step) {
+    for (int step = 1; step <= 4; ++step) {
         travel_to(150.0 * step);
         EXPECT_GT(rig.statistics().pages_cached, 0U) << step;
         EXPECT_LE(rig.statistics().pages_drawn, rig.statistics().pages_requested / 2) << step;

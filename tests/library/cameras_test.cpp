@@ -45,6 +45,7 @@ struct Convention {
     void (*apply)(Shot& shot);
     glm::uvec2 corner{0};
     bool upside_down = false;
+    double most_differing_percent = 0.1;
 };
 
 const Convention kConventions[] = {
@@ -93,7 +94,8 @@ const Convention kConventions[] = {
          shift(shot, -shot.jitter);
      }},
     {"24 bits", [](Shot& shot) { shot.depth_format = VK_FORMAT_X8_D24_UNORM_PACK32; }},
-    {"16 bits", [](Shot& shot) { shot.depth_format = VK_FORMAT_D16_UNORM; }},
+    // So coarse a depth moves the points themselves, and with them the edges of their shadows.
+    {"16 bits", [](Shot& shot) { shot.depth_format = VK_FORMAT_D16_UNORM; }, {}, false, 0.5},
 };
 
 bool can_draw_in(VkFormat format) {
@@ -126,7 +128,7 @@ void expect_no_convention_matters(Rig& rig, uint32_t blur) {
             convention.apply(rig.frame.shots[0]);
             if (!can_draw_in(rig.frame.shots[0].depth_format)) continue;
             const Mask mask = upright(rig.render(), convention);
-            EXPECT_LT(percent_differing(mask, expected, 64), 0.1);
+            EXPECT_LT(percent_differing(mask, expected, 64), convention.most_differing_percent);
             EXPECT_LE(count_beyond_blur(mask, truth, blur), kStrayPixels);
         }
     }

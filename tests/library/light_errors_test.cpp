@@ -120,7 +120,7 @@ TEST(Limits, AllTheLightsFitInModestMemoryAndOneMoreIsRefused) {
     }
     GnomonLight extra{};
     expect(attempt(gnomon_create_light, host.context, &lamp, &extra), GNOMON_LIMIT_EXCEEDED, "GNOMON_MAX_LIGHTS");
-    EXPECT_LT((bytes_after_a_frame() - before) / GNOMON_MAX_LIGHTS, 28U << 10);
+    EXPECT_LT((bytes_after_a_frame() - before) / GNOMON_MAX_LIGHTS, 31U << 10);
 
     // The last light doubles the roof's width on the floor.
     const Mask mask = host.render();

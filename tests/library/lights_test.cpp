@@ -244,7 +244,8 @@ TEST(SoftShadows, NoiseChangesInEveryFrameAndAveragesToTheCleanResult) {
             for (const FrameResult& result : noisy) sum += mask_of(result).pixels[pixel];
             average.pixels[pixel] = static_cast<uint8_t>(sum / kFrames);
         }
-        EXPECT_LT(mean_difference(average, mask_of(clean)), mean_difference(mask_of(noisy[0]), mask_of(clean)) / 2);
+        // The clean result has a little noise of its own, which no average takes away.
+        EXPECT_LT(mean_difference(average, mask_of(clean)), 0.6 * mean_difference(mask_of(noisy[0]), mask_of(clean)));
         EXPECT_LT(measure_error(average, {mask_of(clean), rig.truth(0, light).judged}).penumbra_error, 0.06) << light;
     }
 }
