@@ -1,11 +1,13 @@
 #version 460
 // Requests the pages that the camera's pixels will look up, of all the local lights that reach their tile. A tile's
 // points are gathered into a few clumps by a grid in space, and its threads share out the pairs of a clump and a light.
+const uint kMergedPages = 1024;
+
 #include "virtual/merge.glsl"
 #include "virtual/tiles.glsl"
 
 const float kGridPixels = 20; // a cell is from half this wide to this wide
-const uint kClumps = 128;
+const uint kClumps = 64;
 const uint kClumpWords = 8;
 
 struct Ball {
