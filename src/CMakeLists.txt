@@ -49,6 +49,7 @@ gnomon_embed_shaders(gnomon ${CMAKE_CURRENT_SOURCE_DIR}
     cascades/make_moments.comp
     cascades/measure_depths.comp
     debug/paint_debug.comp
+    filter/march_rays.comp
     filter/resolve_local.comp
     filter/resolve_mask.comp
     filter/trace_canopy.comp

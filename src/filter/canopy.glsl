@@ -9,6 +9,10 @@ layout(buffer_reference, std430, buffer_reference_align = 16) buffer CanopyAt {
     CanopySample samples[];
 };
 
+layout(buffer_reference, std430, buffer_reference_align = 16) buffer MarchingAt {
+    uint words[kMarchingWords];
+};
+
 // A slab serves other pixels if the disc's radius there is at least this many times their distance.
 const float kRadiusBetween = 0.7; // from four samples
 const float kRadiusBeside = 3;    // from one
@@ -26,6 +30,11 @@ ivec2 lattice_pixel(ivec2 place) {
 
 uint lattice_index(ivec2 place) {
     return place.y * lattice_size().x + place.x;
+}
+
+MarchingAt own_marching_bits() {
+    const uint group = gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
+    return MarchingAt(camera.extra + 16ul * lattice_size().x * lattice_size().y + 4ul * kMarchingWords * group);
 }
 
 // The four samples round a pixel.
@@ -86,6 +95,21 @@ Canopy canopy_over(ivec2 pixel, Surface surface) {
     }
     const bool interpolates = max(between.base, lift) <= lowest && between.base <= 2 * beside.base;
     return interpolates ? between : beside;
+}
+
+// Returns -1 if the pixel has to march rays of its own.
+float visibility_under(Canopy canopy, Surface surface) {
+    if (canopy.blocked == ~0u) return 0;
+    if (!canopy.alone) return -1;
+    const Aim aim = aim_at_clipmap(camera.index, camera.light, surface);
+    if (aim.rung >= kLevels || length(aim.probe.footing.slope) * lights[camera.light].size > 1) return -1;
+    // A thin caster could lie between the samples, but not without covering the texel itself.
+    const Spot spot = spot_of(aim.probe, aim.rung);
+    const float depth = depth_in(kClipmapKind, spot.view, texel_under(aim.probe, spot), aim.probe.marked);
+    const vec2 rise = rise_along_axes(aim.probe.footing, floor(spot.texel) + 0.5 - spot.texel);
+    const float height = depth - spot.depth;
+    const bool clear = height <= rise.x + rise.y + kBiasTexels || height > canopy.base * spot.scale;
+    return depth != kUnknown && clear ? canopy.visible : -1;
 }
 
 #endif

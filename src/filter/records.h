@@ -13,6 +13,9 @@ const int kMaskBlock = 2; // pixels along a side, for each thread of resolve_mas
 
 const int kCanopySpacing = 4; // in pixels
 
+// After its samples, a canopy's buffer has a bit for each pixel that has to march: this many words for each workgroup.
+const uint kMarchingWords = 16;
+
 // What the casters that are far toward a soft sun do to the rays of one pixel. Heights are in world units.
 struct CanopySample {
     uint blocked; // as in Rays

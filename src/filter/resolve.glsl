@@ -6,13 +6,23 @@
 #include "filter/records.h"
 #include "filter/visibility.glsl"
 
+const uint kGroupThreads = kResolveThreads.x * kResolveThreads.y;
+
 layout(local_size_x = kResolveThreads.x, local_size_y = kResolveThreads.y) in;
 
-ivec2 own_place() {
+ivec2 place_of(uint thread) {
     // Threads that run together take a block of 8 x 4, which is likelier than a row to take one path.
-    const uint thread = gl_LocalInvocationIndex;
     const uvec2 place = uvec2(thread % 8 + thread / 32 % 2 * 8, thread / 8 % 4 + thread / 64 * 4);
     return ivec2(gl_WorkGroupID.xy * kResolveThreads + place);
+}
+
+ivec2 own_place() {
+    return place_of(gl_LocalInvocationIndex);
+}
+
+// In a pass where each thread has a block of 2 x 2, they are numbered through the workgroup.
+ivec2 numbered_pixel(uint number) {
+    return camera.viewport.xy + place_of(number / 4) * kMaskBlock + ivec2(number & 1, number >> 1 & 1);
 }
 
 ivec2 own_pixel() {

@@ -9,9 +9,10 @@ layout(set = kHostSet, binding = kMaskBinding) uniform writeonly image2D mask;
 
 const uint kLightKind = kVariant % kSoftVariant;
 const bool kSoft = kVariant >= kSoftVariant;
-const uint kThreads = kResolveThreads.x * kResolveThreads.y;
+const bool kHasCanopy = kSoft && kLightKind == kVirtualSun;
 
-shared ivec2 open_blocks[kThreads];
+shared uint marching[kMarchingWords];
+shared uint open_blocks[kGroupThreads];
 shared uint open_count;
 
 bool is_deep_in_shadow(ivec2 corner, vec4 depths) {
@@ -31,15 +32,13 @@ bool is_deep_in_shadow(ivec2 corner, vec4 depths) {
     return cover > greatest_allowance(high.w) || !may_need_allowance(corner, lights[camera.light].rows[2].xyz);
 }
 
+// Returns -1 for a pixel that is left to march_rays.
 float visibility(ivec2 pixel) {
     const float depth = depth_at(pixel);
     if (depth == 0) return 1;
     Receiver receiver = find_receiver(pixel, depth);
     if (!may_be_lit(kLightKind, camera.light, receiver)) return 0;
-    if (kSoft && kLightKind == kVirtualSun) {
-        receiver.surface.canopy = canopy_over(pixel, receiver.surface);
-        if (receiver.surface.canopy.blocked == ~0u) return 0;
-    }
+    if (kHasCanopy) return visibility_under(canopy_over(pixel, receiver.surface), receiver.surface);
     return filter_light(kLightKind, kSoft, camera.index, camera.light, receiver.surface);
 }
 
@@ -52,7 +51,7 @@ void settle_block(ivec2 corner) {
     [[unroll]] for (int i = 0; i < 4; ++i) depths[i] = depth_at(min(corner + ivec2(i % 2, i / 2), camera.viewport.zw));
     const bool sky = depths == vec4(0);
     if (!sky && !is_deep_in_shadow(corner, depths)) {
-        open_blocks[atomicAdd(open_count, 1)] = corner;
+        open_blocks[atomicAdd(open_count, 1)] = gl_LocalInvocationIndex;
         return;
     }
     [[unroll]] for (int i = 0; i < 4; ++i) {
@@ -62,14 +61,26 @@ void settle_block(ivec2 corner) {
 }
 
 void main() {
-    if (gl_LocalInvocationIndex == 0) open_count = 0;
+    const uint thread = gl_LocalInvocationIndex;
+    if (thread == 0) open_count = 0;
+    if (kHasCanopy && thread < kMarchingWords) marching[thread] = 0;
     barrier();
-    const ivec2 corner = camera.viewport.xy + own_place() * kMaskBlock;
+    const ivec2 corner = numbered_pixel(4 * thread);
     if (in_viewport(corner)) settle_block(corner);
     barrier();
 
-    [[dont_unroll]] for (uint i = gl_LocalInvocationIndex; i < 4 * open_count; i += kThreads) {
-        const ivec2 pixel = open_blocks[i / 4] + ivec2(i & 1, i >> 1 & 1);
-        if (in_viewport(pixel)) imageStore(mask, pixel, vec4(visibility(pixel)));
+    [[dont_unroll]] for (uint i = thread; i < 4 * open_count; i += kGroupThreads) {
+        const uint number = 4 * open_blocks[i / 4] + i % 4;
+        const ivec2 pixel = numbered_pixel(number);
+        if (!in_viewport(pixel)) continue;
+        const float visible = visibility(pixel);
+        if (kHasCanopy && visible < 0) {
+            atomicOr(marching[number / 32], 1u << number % 32);
+        } else {
+            imageStore(mask, pixel, vec4(visible));
+        }
     }
+    if (!kHasCanopy) return;
+    barrier();
+    if (thread < kMarchingWords) own_marching_bits().words[thread] = marching[thread];
 }

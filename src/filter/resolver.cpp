@@ -1,5 +1,6 @@
 #include "filter/resolver.h"
 
+#include "shaders/march_rays.h"
 #include "shaders/resolve_local.h"
 #include "shaders/resolve_mask.h"
 
@@ -7,6 +8,8 @@
 
 namespace gnomon {
 namespace {
+
+static_assert(sizeof(CanopySample) == 16, "shaders step over the samples by that size");
 
 constexpr uint32_t kHasCanopy = kVirtualSun + kSoftVariant;
 
@@ -20,7 +23,10 @@ void Resolver::prepare(uint32_t variant, const CameraParams& params) {
     if (!resolve_mask_[variant]) resolve_mask_[variant] = {layout_, shaders::resolve_mask, variant};
     if (variant != kHasCanopy) return;
     if (!trace_canopy_) trace_canopy_ = {layout_, shaders::trace_canopy};
-    const VkDeviceSize bytes = sizeof(CanopySample) * lattice_size(params).x * lattice_size(params).y;
+    if (!march_rays_) march_rays_ = {layout_, shaders::march_rays};
+    const gpu::Groups groups = groups_over(params, kResolveThreads, kMaskBlock);
+    const VkDeviceSize bytes = sizeof(CanopySample) * lattice_size(params).x * lattice_size(params).y +
+                               sizeof(uint32_t) * kMarchingWords * groups.x * groups.y;
     if (!canopy_ || canopy_->range().size < bytes) frames_.replace(canopy_, device_, bytes);
 }
 
@@ -29,14 +35,19 @@ void Resolver::prepare_local(bool soft) {
 }
 
 void Resolver::resolve(gpu::Commands& commands, uint32_t variant, CameraParams params) const {
-    if (variant == kHasCanopy) {
-        const uvec2 groups = (lattice_size(params) + kResolveThreads - 1U) / kResolveThreads;
-        params.extra = canopy_->range().address;
-        commands.barrier(gpu::kShaders, gpu::kShaders);
-        commands.dispatch(trace_canopy_, gpu::Groups{groups.x, groups.y}, params);
-        commands.barrier(gpu::kShaders, gpu::kShaders);
+    const gpu::Groups blocks = groups_over(params, kResolveThreads, kMaskBlock);
+    if (variant != kHasCanopy) {
+        commands.dispatch(resolve_mask_[variant], blocks, params);
+        return;
     }
-    commands.dispatch(resolve_mask_[variant], groups_over(params, kResolveThreads, kMaskBlock), params);
+    const uvec2 lattice = (lattice_size(params) + kResolveThreads - 1U) / kResolveThreads;
+    params.extra = canopy_->range().address;
+    commands.barrier(gpu::kShaders, gpu::kShaders);
+    commands.dispatch(trace_canopy_, gpu::Groups{lattice.x, lattice.y}, params);
+    commands.barrier(gpu::kShaders, gpu::kShaders);
+    commands.dispatch(resolve_mask_[variant], blocks, params);
+    commands.barrier(gpu::kShaders, gpu::kShaders);
+    commands.dispatch(march_rays_, blocks, params);
 }
 
 void Resolver::resolve_local(gpu::Commands& commands, bool soft, const CameraParams& params) const {

@@ -136,7 +136,7 @@ float filter_soft(March march, float top, Rays rays) {
             rays.blocked |= uint(dot(footing.slope, offset) > 1) << ray;
         }
     }
-    if (top > 0) cross_slabs(march, top, kLowestSlab, rays);
+    cross_slabs(march, top, kLowestSlab, rays);
     return float(bitCount(~rays.blocked)) / open;
 }
 

@@ -68,8 +68,7 @@ Aim aim_at(uint light_kind, uint camera_index, uint light, Surface surface) {
 // Returns -1 if the map lacks the point.
 float filter_soft(Probe probe, uint rung, uint light, Surface surface) {
     March march = March(probe, rung, spot_of(probe, rung), lights[light].size, mat2(1));
-    const float depth = depth_in(probe.kind, march.spot.view, texel_under(probe, march.spot), probe.marked);
-    if (depth == kUnknown) return -1;
+    if (depth_in(probe.kind, march.spot.view, texel_under(probe, march.spot), probe.marked) == kUnknown) return -1;
     float top;
     if (probe.kind == kLocalKind) {
         // The disc faces the receiver, so away from the face's axis the map sees it drawn out.
@@ -83,10 +82,6 @@ float filter_soft(Probe probe, uint rung, uint light, Surface surface) {
         const float highest =
             probe.kind == kClipmapKind ? frame.clipmaps[probe.family].top : frame.cascade_sets[probe.family].top;
         top = min(highest - probe.point.z, surface.canopy.base) * march.spot.scale;
-        // A thin caster could lie between the canopy's samples, but not without covering the texel itself.
-        const vec2 rise = rise_along_axes(probe.footing, floor(march.spot.texel) + 0.5 - march.spot.texel);
-        const float height = depth - march.spot.depth;
-        if (surface.canopy.alone && (height <= rise.x + rise.y + kBiasTexels || height > top)) top = 0;
     }
     return surface.canopy.visible * filter_soft(march, top, rays_under(surface.canopy, march, surface.noise));
 }
