@@ -131,7 +131,7 @@ typedef struct GnomonContextDesc {
      * only blur shadows. They are allocated by the first frame that needs them. */
     uint32_t pool_pages;
     /* Entries in the list of clusters to draw, [64, 4000000], which the other work lists follow; 0 is 1048576, about
-     * 36 MiB in all. A frame that needs more is still right, but slower: see GnomonStatistics.work_overflows. */
+     * 48 MiB in all. A frame that needs more is still right, but slower: see GnomonStatistics.work_overflows. */
     uint32_t work_capacity;
 } GnomonContextDesc;
 

@@ -62,6 +62,7 @@ nlohmann::ordered_json to_json(const GnomonStatistics& statistics) {
             {"work_overflows", statistics.work_overflows},
             {"gpu_bytes", statistics.gpu_bytes},
             {"geometry_bytes", statistics.geometry_bytes},
+            {"alpha_mask_bytes", statistics.alpha_mask_bytes},
             {"gpu_ms", times}};
 }
 
