@@ -5,27 +5,38 @@
 
 layout(set = kHostSet, binding = kMaskBinding) uniform writeonly image2D mask;
 
-shared uint listed[32 * kMarchingWords];
-shared uint listed_count;
-
-void main() {
-    const uint thread = gl_LocalInvocationIndex;
-    if (thread == 0) listed_count = 0;
-    barrier();
-    uint bits = own_marching_bits().words[thread / 8] >> thread % 8 * 4 & 15;
-    for (uint place = bits != 0 ? atomicAdd(listed_count, bitCount(bits)) : 0; bits != 0; bits &= bits - 1)
-        listed[place++] = 4 * thread + findLSB(bits);
-    barrier();
-
-    [[dont_unroll]] for (uint i = thread; i < listed_count; i += kGroupThreads) {
-        const ivec2 pixel = numbered_pixel(listed[i]);
-        Receiver receiver = find_receiver(pixel, depth_at(pixel));
-        float visible = 0;
-        if (may_be_lit(kVirtualSun, camera.light, receiver)) {
-            receiver.surface.canopy = canopy_over(pixel, receiver.surface);
-            if (receiver.surface.canopy.blocked != ~0u)
-                visible = filter_light(kVirtualSun, true, camera.index, camera.light, receiver.surface);
+// The number of the listed pixel that has `rank` others before it. Returns false if there are too few.
+bool find_listed(uint rank, out uint number) {
+    MarchingAt marching = own_marching_bits();
+    uint bits = 0;
+    uint before = 0;
+    uint skipped = 0;
+    number = 0;
+    [[unroll]] for (uint word = 0; word < kMarchingWords; ++word) {
+        if (before <= rank) {
+            bits = marching.words[word];
+            number = 32 * word;
+            skipped = before;
         }
-        imageStore(mask, pixel, vec4(visible));
+        before += bitCount(marching.words[word]);
     }
+    if (rank >= before) return false;
+    for (; skipped < rank; ++skipped) bits &= bits - 1;
+    number += findLSB(bits);
+    return true;
+}
+
+// Each layer of workgroups takes a quarter of the pixels that one of resolve_mask could have left.
+void main() {
+    uint number;
+    if (!find_listed(gl_WorkGroupID.z * kGroupThreads + gl_LocalInvocationIndex, number)) return;
+    const ivec2 pixel = numbered_pixel(number);
+    Receiver receiver = find_receiver(pixel, depth_at(pixel));
+    float visible = 0;
+    if (may_be_lit(kVirtualSun, camera.light, receiver)) {
+        receiver.surface.canopy = canopy_over(pixel, receiver.surface);
+        if (receiver.surface.canopy.blocked != ~0u)
+            visible = filter_light(kVirtualSun, true, camera.index, camera.light, receiver.surface);
+    }
+    imageStore(mask, pixel, vec4(visible));
 }

@@ -47,7 +47,7 @@ void Resolver::resolve(gpu::Commands& commands, uint32_t variant, CameraParams p
     commands.barrier(gpu::kShaders, gpu::kShaders);
     commands.dispatch(resolve_mask_[variant], blocks, params);
     commands.barrier(gpu::kShaders, gpu::kShaders);
-    commands.dispatch(march_rays_, blocks, params);
+    commands.dispatch(march_rays_, gpu::Groups{blocks.x, blocks.y, kMaskBlock * kMaskBlock}, params);
 }
 
 void Resolver::resolve_local(gpu::Commands& commands, bool soft, const CameraParams& params) const {
