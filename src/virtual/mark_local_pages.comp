@@ -1,13 +1,11 @@
 #version 460
 // Requests the pages that the camera's pixels will look up, of all the local lights that reach their tile. A tile's
 // points are gathered into a few clumps by a grid in space, and its threads share out the pairs of a clump and a light.
-const uint kMergedPages = 1024;
-
 #include "virtual/merge.glsl"
 #include "virtual/tiles.glsl"
 
-const float kGridPixels = 20; // a cell is from half this wide to this wide
-const uint kClumps = 64;
+const float kGridPixels = 20;      // a cell is from half this wide to this wide
+const uint kClumps = kTileThreads; // at a time
 const uint kClumpWords = 8;
 
 struct Ball {
@@ -20,6 +18,7 @@ shared uint clump_keys[kGroupTiles][kClumps];
 shared uint clump_bounds[kGroupTiles][kClumpWords][kClumps]; // through to_ordered(); the lower corner is negated
 shared uint clump_list[kGroupTiles][kClumps];
 shared uint clump_counts[kGroupTiles];
+shared uint points_left;
 
 // Never 0. Two cells that share one only make a wide clump.
 uint grid_key(vec4 point) {
@@ -28,30 +27,37 @@ uint grid_key(vec4 point) {
     return (cell.x * 0x9e3779b1u + cell.y * 0x85ebca6bu + cell.z * 0xc2b2ae35u + level * 0x27d4eb2fu) | 1;
 }
 
-// With no room left, the points join another cell's.
-void add_to_clump(uint team, uint key, vec4 low, vec4 high) {
-    uint place = key >> 32 - findMSB(kClumps);
-    for (uint probe = 0; probe < kClumps; ++probe, place = (place + 1) % kClumps) {
-        uint owner = clump_keys[team][place];
-        if (owner == 0) owner = atomicCompSwap(clump_keys[team][place], 0, key);
-        if (owner == 0) clump_list[team][atomicAdd(clump_counts[team], 1)] = place;
-        if (owner == 0 || owner == key) break;
+// Returns false if there is no room.
+bool add_to_clump(uint team, uint key, vec4 low, vec4 high) {
+    uint place = kClumps;
+    for (uint probe = 0; probe < kClumps && place == kClumps; ++probe) {
+        const uint tried = ((key >> 32 - findMSB(kClumps)) + probe) % kClumps;
+        uint owner = clump_keys[team][tried];
+        if (owner == 0) owner = atomicCompSwap(clump_keys[team][tried], 0, key);
+        if (owner == 0) clump_list[team][atomicAdd(clump_counts[team], 1)] = tried;
+        if (owner == 0 || owner == key) place = tried;
     }
+    if (place == kClumps) return false;
     [[unroll]] for (int axis = 0; axis < 4; ++axis) {
         atomicMax(clump_bounds[team][axis][place], to_ordered(-low[axis]));
         atomicMax(clump_bounds[team][4 + axis][place], to_ordered(high[axis]));
     }
+    return true;
 }
 
-// Most blocks go in whole, and most of those on an outline in two parts.
-void gather_block(uint team) {
+// Most blocks go in whole, and most of those on an outline in two parts. `wanted` has a bit for each
+// pixel, and so does the result, for those that found no room.
+uint gather_block(uint team, uint wanted) {
     vec4 points[kBlockPixels];
     uint left = 0;
     [[unroll]] for (int i = 0; i < kBlockPixels; ++i) {
         points[i] = block_point(i);
         left |= uint(points[i].w != 0) << i;
     }
+    left &= wanted;
+    uint refused = 0;
     while (left != 0) {
+        const uint before = left;
         vec4 seed;
         [[unroll]] for (int i = 0; i < kBlockPixels; ++i) {
             if ((left >> i & 1) != 0) seed = points[i];
@@ -65,8 +71,9 @@ void gather_block(uint team) {
             low = min(low, points[i]);
             high = max(high, points[i]);
         }
-        add_to_clump(team, grid_key(seed), low, high);
+        if (!add_to_clump(team, grid_key(seed), low, high)) refused |= before ^ left;
     }
+    return refused;
 }
 
 Ball ball_round_clump(uint team, uint place) {
@@ -148,15 +155,22 @@ void mark_tile(uint team) {
 
 void main() {
     const uint team = gl_LocalInvocationID.y;
-    if (gl_LocalInvocationID.x == 0) clump_counts[team] = 0;
-    for (uint place = gl_LocalInvocationID.x; place < kClumps; place += kTileThreads) {
-        clump_keys[team][place] = 0;
-        [[unroll]] for (uint word = 0; word < kClumpWords; ++word) clump_bounds[team][word][place] = 0;
-    }
+    const uint thread = gl_LocalInvocationID.x;
     start_merging();
     if (gl_GlobalInvocationID.xy == uvec2(0)) atomicMax(tally.crowding, crowding(camera.index));
-    if (tile_corner().x <= camera.viewport.z) gather_block(team);
-    barrier();
-    if (clump_counts[team] != 0) mark_tile(team);
+    uint left = tile_corner().x <= camera.viewport.z ? ~0u : 0;
+    for (bool more = true; more;) {
+        clump_keys[team][thread] = 0;
+        [[unroll]] for (uint word = 0; word < kClumpWords; ++word) clump_bounds[team][word][thread] = 0;
+        if (thread == 0) clump_counts[team] = 0;
+        if (gl_LocalInvocationIndex == 0) points_left = 0;
+        barrier();
+        if (left != 0) left = gather_block(team, left);
+        if (left != 0) atomicOr(points_left, 1);
+        barrier();
+        if (clump_counts[team] != 0) mark_tile(team);
+        more = points_left != 0;
+        barrier();
+    }
     finish_merging(kLocalKind);
 }

@@ -1,7 +1,5 @@
 #version 460
 // Requests the pages of one sun that the camera's pixels will look up. A thread takes a block of pixels.
-const uint kMergedPages = 256;
-
 #include "virtual/merge.glsl"
 
 #include "frame/depth_buffer.glsl"

@@ -1,10 +1,10 @@
 // A workgroup's pixels want the same few pages, so it merges their marks in shared memory and makes each one once.
-// The shader first declares kMergedPages, a power of two.
 #ifndef GNOMON_VIRTUAL_MERGE_GLSL
 #define GNOMON_VIRTUAL_MERGE_GLSL
 
 #include "virtual/mark.glsl"
 
+const uint kMergedPages = 256;
 const uint kMergeThreads = 128;
 const uint kSoftMark = 1u << 31;
 
