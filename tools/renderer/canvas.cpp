@@ -9,7 +9,7 @@ namespace gnomon::tools {
 namespace {
 
 constexpr VkImageUsageFlags kCanvasUsage = VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_SAMPLED_BIT |
-                                     VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
+                                           VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
 
 uint32_t checked_layers(const Device& device, uint32_t layers) {
     const uint32_t most = device.properties().limits.maxImageArrayLayers;
