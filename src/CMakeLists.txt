@@ -52,6 +52,7 @@ gnomon_embed_shaders(gnomon ${CMAKE_CURRENT_SOURCE_DIR}
     filter/march_rays.comp
     filter/resolve_local.comp
     filter/resolve_mask.comp
+    filter/smooth_canopy.comp
     filter/trace_canopy.comp
     geometry/refit_clusters.comp
     geometry/store_instances.comp

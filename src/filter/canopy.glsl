@@ -15,10 +15,10 @@ layout(buffer_reference, std430, buffer_reference_align = 16) buffer MarchingAt 
 
 // A slab serves other pixels if the disc's radius there is at least this many times their distance.
 const float kRadiusBetween = 0.7; // from four samples
-const float kRadiusBeside = 3;    // from one
+const float kRadiusBeside = 2;    // from one
 
 // And the slabs under it can be passed over if they blocked nothing at four samples that are this close.
-const float kRadiusAlone = 0.35;
+const float kRadiusAlone = 0.15;
 
 ivec2 lattice_size() {
     return (camera.viewport.zw - camera.viewport.xy) / kCanopySpacing + 2;
@@ -78,16 +78,17 @@ Canopy canopy_over(ivec2 pixel, Surface surface) {
     float lowest = 1e30;
     [[unroll]] for (int i = 0; i < 4; ++i) {
         const CanopySample own = quad.samples[i];
-        const float visible = float(bitCount(~own.blocked)) / kRays;
+        const float visible = unpackUnorm2x16(own.behind_and_visible).x;
+        const float behind = uintBitsToFloat(own.behind_and_visible & 0xffff0000u);
         const vec2 noise = noise_at(place + ivec2(i % 2, i / 2));
         const float base = max(abs(own.base), kRadiusBeside * quad.distances[i]);
         if (base < beside.base && max(base, lift) <= own.lowest)
-            beside = Canopy(base, visible, false, own.blocked, own.behind, noise);
+            beside = Canopy(base, visible, false, own.blocked, behind, noise);
 
         const vec2 weights = mix(1 - along, along, bvec2(i % 2, i / 2));
         if (weights.x * weights.y == 0) continue;
         if (bitCount(own.blocked) < bitCount(between.blocked))
-            between = Canopy(between.base, between.visible, between.alone, own.blocked, own.behind, noise);
+            between = Canopy(between.base, between.visible, between.alone, own.blocked, behind, noise);
         between.base = max(between.base, max(abs(own.base), kRadiusBetween * quad.distances[i]));
         between.alone = between.alone && -own.base >= kRadiusAlone * quad.distances[i];
         between.visible += weights.x * weights.y * visible;

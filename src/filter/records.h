@@ -18,10 +18,10 @@ const uint kMarchingWords = 16;
 
 // What the casters that are far toward a soft sun do to the rays of one pixel. Heights are in world units.
 struct CanopySample {
-    uint blocked; // as in Rays
-    float behind;
-    float base;   // casters above this are accounted for; negated if none under it blocks a ray
-    float lowest; // and none under this blocked a ray
+    uint blocked;            // as in Rays
+    uint behind_and_visible; // the first as the top half of a float; the second, out of 65535, is the mean round here
+    float base;              // casters above this are accounted for; negated if none under it blocks a ray
+    float lowest;            // and none under this blocked a ray
 };
 
 // Resolving is specialised by the kind of light, plus this if it may be soft.

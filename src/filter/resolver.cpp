@@ -4,6 +4,7 @@
 #include "shaders/resolve_local.h"
 #include "shaders/resolve_mask.h"
 
+#include "shaders/smooth_canopy.h"
 #include "shaders/trace_canopy.h"
 
 namespace gnomon {
@@ -23,6 +24,7 @@ void Resolver::prepare(uint32_t variant, const CameraParams& params) {
     if (!resolve_mask_[variant]) resolve_mask_[variant] = {layout_, shaders::resolve_mask, variant};
     if (variant != kHasCanopy) return;
     if (!trace_canopy_) trace_canopy_ = {layout_, shaders::trace_canopy};
+    if (!smooth_canopy_) smooth_canopy_ = {layout_, shaders::smooth_canopy};
     if (!march_rays_) march_rays_ = {layout_, shaders::march_rays};
     const gpu::Groups groups = groups_over(params, kResolveThreads, kMaskBlock);
     const VkDeviceSize bytes = sizeof(CanopySample) * lattice_size(params).x * lattice_size(params).y +
@@ -42,12 +44,14 @@ void Resolver::resolve(gpu::Commands& commands, uint32_t variant, CameraParams p
     }
     const uvec2 lattice = (lattice_size(params) + kResolveThreads - 1U) / kResolveThreads;
     params.extra = canopy_->range().address;
-    commands.barrier(gpu::kShaders, gpu::kShaders);
-    commands.dispatch(trace_canopy_, gpu::Groups{lattice.x, lattice.y}, params);
-    commands.barrier(gpu::kShaders, gpu::kShaders);
-    commands.dispatch(resolve_mask_[variant], blocks, params);
-    commands.barrier(gpu::kShaders, gpu::kShaders);
-    commands.dispatch(march_rays_, gpu::Groups{blocks.x, blocks.y, kMaskBlock * kMaskBlock}, params);
+    const auto run = [&](const gpu::Pass& pass, gpu::Groups groups) {
+        commands.barrier(gpu::kShaders, gpu::kShaders);
+        commands.dispatch(pass, groups, params);
+    };
+    run(trace_canopy_, {lattice.x, lattice.y});
+    run(smooth_canopy_, {lattice.x, lattice.y});
+    run(resolve_mask_[variant], blocks);
+    run(march_rays_, {blocks.x, blocks.y, kMaskBlock * kMaskBlock});
 }
 
 void Resolver::resolve_local(gpu::Commands& commands, bool soft, const CameraParams& params) const {

@@ -25,6 +25,7 @@ private:
     gpu::Frames& frames_;
     std::shared_ptr<gpu::Buffer> canopy_;
     gpu::Pass trace_canopy_;
+    gpu::Pass smooth_canopy_;
     gpu::Pass march_rays_;
     std::array<gpu::Pass, size_t{2} * kSoftVariant> resolve_mask_;
     std::array<gpu::Pass, 2> resolve_local_;

@@ -8,7 +8,7 @@
 
 #include "filter/probe.glsl"
 
-const int kLowestSlab = -2;
+const int kLowestSlab = -1;
 
 struct March {
     Probe probe;

@@ -28,8 +28,8 @@ CanopySample trace(ivec2 place) {
         cross_slabs(march, part == 0 ? top : min(top, base), part == 0 ? last : kLowestSlab, rays);
     }
     const bool alone = rays.blocked == high.blocked && high.blocked != ~0u && surface.normal != vec3(0);
-    return CanopySample(high.blocked, high.behind / scale, (alone ? -base : base) / scale,
-                        high.blocked != 0 ? 0.995 * high.lowest / scale : 1e30);
+    return CanopySample(high.blocked, floatBitsToUint(high.behind / scale) & 0xffff0000u,
+                        (alone ? -base : base) / scale, high.blocked != 0 ? 0.995 * high.lowest / scale : 1e30);
 }
 
 void main() {
