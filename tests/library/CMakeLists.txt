@@ -39,8 +39,8 @@ add_test(NAME glsl_names
                  "-DINCLUDES=${PROJECT_SOURCE_DIR}/include;${GNOMON_GENERATED_INCLUDES}"
                  -DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/host_shader.glsl -P ${CMAKE_CURRENT_SOURCE_DIR}/names_test.cmake)
 
-# A process for each test would spend most of its time starting Vulkan.
-foreach(shard 0 1)
-    add_test(NAME library_${shard} COMMAND gnomon_library_tests)
-    set_tests_properties(library_${shard} PROPERTIES ENVIRONMENT "GTEST_TOTAL_SHARDS=2;GTEST_SHARD_INDEX=${shard}")
-endforeach()
+# Compiling shaders is most of the time, so tests that use the same ones share a process.
+set(local_or_soft *Local*:*Soft*:Anywhere.*:DebugViews.*:Limits.*:Mistakes.*:Properties.NoLight*:Techniques.*)
+add_test(NAME library_suns COMMAND gnomon_library_tests --gtest_filter=-${local_or_soft})
+add_test(NAME library_lights COMMAND gnomon_library_tests --gtest_filter=${local_or_soft})
+set_tests_properties(library_suns library_lights PROPERTIES COST 1000)

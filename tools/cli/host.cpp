@@ -10,10 +10,10 @@
 namespace gnomon::tools {
 
 void show_progress(double share) {
-    constexpr size_t kWidth = 30;
+    constexpr size_t kBarWidth = 30;
     if (isatty(STDERR_FILENO) == 0) return;
-    const std::string bar(static_cast<size_t>(share * kWidth), '#');
-    fmt::print(stderr, "\r\x1b[K{}", share < 1 ? fmt::format("Building clusters [{:<{}}]", bar, kWidth) : "");
+    const std::string bar(static_cast<size_t>(share * kBarWidth), '#');
+    fmt::print(stderr, "\r\x1b[K{}", share < 1 ? fmt::format("Building clusters [{:<{}}]", bar, kBarWidth) : "");
 }
 
 Host::Host(const Options& options, const std::vector<const char*>& window_extensions)
