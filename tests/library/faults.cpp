@@ -2,6 +2,7 @@
 
 #include "gpu/device.h" // only for its list of the Vulkan functions that the library calls
 #include "shaders/do_nothing.h"
+#include "shared_pipelines.h"
 
 #include <atomic>
 #include <cstdlib>
@@ -67,9 +68,10 @@ VKAPI_ATTR VkResult VKAPI_CALL create_empty_shader(VkDevice device, const VkShad
 VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL device_function(VkDevice device, const char* asked) {
     const Unwatched outside;
     const std::string_view name = asked;
-    const bool empty = name == "vkCreateShaderModule" && outside.faults->shaders == Faults::Shaders::empty;
     const PFN_vkVoidFunction found =
-        empty ? reinterpret_cast<PFN_vkVoidFunction>(create_empty_shader) : vkGetDeviceProcAddr(device, asked);
+        outside.faults->shaders == Faults::Shaders::real ? device_function_sharing_pipelines(device, asked)
+        : name == "vkCreateShaderModule"                 ? reinterpret_cast<PFN_vkVoidFunction>(create_empty_shader)
+                                                         : vkGetDeviceProcAddr(device, asked);
     GNOMON_DEVICE_FUNCTIONS(GNOMON_RELAY)
     return found;
 }

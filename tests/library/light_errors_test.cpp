@@ -106,8 +106,9 @@ TEST(Errors, TheHardwareRasteriserNamesTheFeatureThatItLacks) {
 TEST(Limits, AllTheLightsFitInModestMemoryAndOneMoreIsRefused) {
     BareHost host;
     host.add_instance(host.add_mesh(geometry_of(roof_mesh({1, 1}, 1))));
+    Mask mask;
     const auto bytes_after_a_frame = [&] {
-        host.render();
+        mask = host.render();
         GnomonStatistics statistics{.size = sizeof statistics};
         host.tell(gnomon_get_statistics, host.frame_number, &statistics);
         return statistics.gpu_bytes;
@@ -123,7 +124,6 @@ TEST(Limits, AllTheLightsFitInModestMemoryAndOneMoreIsRefused) {
     EXPECT_LT((bytes_after_a_frame() - before) / GNOMON_MAX_LIGHTS, 31U << 10);
 
     // The last light doubles the roof's width on the floor.
-    const Mask mask = host.render();
     EXPECT_NEAR(percent_differing(mask, Mask(mask.size, 255), 127), 100.0 * 4 / 64, 0.5);
 }
 

@@ -46,7 +46,9 @@ VKAPI_ATTR void VKAPI_CALL keep_pipeline(VkDevice device, VkPipeline pipeline, c
         vkDestroyPipeline(device, pipeline, callbacks);
 }
 
-VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL sharing_device_function(VkDevice device, const char* asked) {
+} // namespace
+
+VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL device_function_sharing_pipelines(VkDevice device, const char* asked) {
     const std::string_view name = asked;
     if (name == "vkCreateShaderModule") return reinterpret_cast<PFN_vkVoidFunction>(share_module);
     if (name == "vkDestroyShaderModule") return reinterpret_cast<PFN_vkVoidFunction>(keep_object<VkShaderModule>);
@@ -57,11 +59,9 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL sharing_device_function(VkDevice device
     return vkGetDeviceProcAddr(device, asked);
 }
 
-} // namespace
-
 VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL function_sharing_pipelines(VkInstance instance, const char* name) {
     return std::string_view(name) == "vkGetDeviceProcAddr"
-               ? reinterpret_cast<PFN_vkVoidFunction>(sharing_device_function)
+               ? reinterpret_cast<PFN_vkVoidFunction>(device_function_sharing_pipelines)
                : vkGetInstanceProcAddr(instance, name);
 }
 

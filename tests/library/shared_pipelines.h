@@ -6,8 +6,9 @@
 
 namespace gnomon::tests {
 
-// Through this, a compute pipeline is made once and never destroyed.
+// Through these, a compute pipeline is made once and never destroyed.
 VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL function_sharing_pipelines(VkInstance instance, const char* name);
+VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL device_function_sharing_pipelines(VkDevice device, const char* asked);
 
 void destroy_shared_pipelines(VkDevice device);
 
