@@ -92,6 +92,7 @@ const float kFacetAngle = 0.6; // radians: a sphere of 12 segments, with a littl
 
 // Pixels over which normals are compared, since neighbours' may differ by less than their format can tell.
 const int kTurnBaseline = 4;
+const float kLeastTurn = 1e-5; // equal normals need not be 0 apart, since a GPU fuses normalising with subtracting
 
 float greatest_allowance(float pixel_size) {
     return kFacetAngle * (camera.viewport.w - camera.viewport.y + 1) * pixel_size;
@@ -122,7 +123,7 @@ float terminator_allowance(Receiver receiver, vec3 toward) {
         other = clamp(other, camera.viewport.xy, camera.viewport.zw);
         const float depth = depth_at(other);
         const float turn = distance(shading_normal(other), normal);
-        if (depth == 0 || turn == 0) continue;
+        if (depth == 0 || turn < kLeastTurn) continue;
         const float estimate = distance(unproject(other, depth).xyz, receiver.surface.offset) / turn;
         radius = radius == 0 ? estimate : min(radius, estimate);
     }
