@@ -29,7 +29,9 @@ void draw_segment(Sight sight, vec3 a, vec3 b, vec3 ink, inout vec3 color) {
     const vec3 along = cross(b - a, sight.direction);
     const vec3 nearest = mix(a, b, clamp(-dot(start, along) / max(dot(along, along), 1e-30), 0, 1)) - sight.origin;
     const float size = sight.pixel.x + sight.pixel.y * dot(nearest, sight.direction);
-    if (size > 0) color = mix(color, ink, clamp(1.5 - length(cross(nearest, sight.direction)) / size, 0, 1));
+    // Every ray passes through the eye, so the frustum's apex would cover the picture.
+    if (dot(nearest, sight.direction) > 0)
+        color = mix(color, ink, clamp(1.5 - length(cross(nearest, sight.direction)) / size, 0, 1));
 }
 
 // Corners whose numbers differ in one bit share an edge.

@@ -123,15 +123,16 @@ CameraPass::BoundTexture CameraPass::upload(const Texture& texture) const {
     return bound;
 }
 
-VkPipeline CameraPass::pipeline(VkFormat depth_format, bool tests_alpha) {
-    Owned<VkPipeline>& known = pipelines_[{depth_format, tests_alpha}];
+VkPipeline CameraPass::pipeline(VkFormat depth_format, uint32_t variant) {
+    Owned<VkPipeline>& known = pipelines_[{depth_format, variant}];
     if (known) return known.get();
 
     known = program_.graphics_pipeline({.vertex = shaders::place_vertices.code,
                                         .fragment = shaders::write_surface.code,
-                                        .variant = tests_alpha,
+                                        .variant = variant,
                                         .colors = kColorFormats,
-                                        .depth = depth_format});
+                                        .depth = depth_format,
+                                        .blends = variant == kInkSurface});
     return known.get();
 }
 
@@ -181,13 +182,16 @@ void CameraPass::draw(VkCommandBuffer commands, const Pose& pose, const Shot& sh
     begin_rendering(
         commands, shot, colors,
         attach(commands, target.depth, backdrop ? &backdrop->depth : nullptr, {.depthStencil = {shot.far_depth()}}));
-    for (uint32_t mesh = 0; mesh < by_mesh.size(); ++mesh) {
-        if (by_mesh[mesh].empty()) continue;
-        const std::optional<float> cutoff = scene_.materials[scene_.meshes[mesh].material].alpha_cutoff;
-        vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline(shot.depth_format, cutoff.has_value()));
-        program_.bind(commands, texture_of(mesh));
-        draw_mesh(commands, program_, mesh, by_mesh[mesh], {.eye = eye.homogeneous, .alpha_cutoff = cutoff.value_or(0)},
-                  arena);
+    for (const bool ink : {false, true}) {
+        for (uint32_t mesh = 0; mesh < by_mesh.size(); ++mesh) {
+            const Material& material = scene_.materials[scene_.meshes[mesh].material];
+            if (by_mesh[mesh].empty() || material.ink != ink) continue;
+            const uint32_t variant = ink ? kInkSurface : material.alpha_cutoff ? kTestedSurface : kPlainSurface;
+            vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline(shot.depth_format, variant));
+            program_.bind(commands, texture_of(mesh));
+            draw_mesh(commands, program_, mesh, by_mesh[mesh],
+                      {.eye = eye.homogeneous, .alpha_cutoff = material.alpha_cutoff.value_or(0)}, arena);
+        }
     }
     vkCmdEndRendering(commands);
     for (const GpuImage* image : {&target.depth, &target.color, &target.normal}) {

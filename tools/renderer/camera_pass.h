@@ -52,13 +52,13 @@ private:
     };
 
     BoundTexture upload(const Texture& texture) const;
-    VkPipeline pipeline(VkFormat depth_format, bool tests_alpha);
+    VkPipeline pipeline(VkFormat depth_format, uint32_t variant);
 
     const Device& device_;
     const Scene& scene_;
     const Geometry& geometry_;
     Program program_;
-    std::map<std::pair<VkFormat, bool>, Owned<VkPipeline>> pipelines_;
+    std::map<std::pair<VkFormat, uint32_t>, Owned<VkPipeline>> pipelines_;
     std::vector<BoundTexture> textures_; // the scene's, then a white one
     std::vector<Bounds> mesh_bounds_;
 };

@@ -84,7 +84,8 @@ void Glass::draw(VkCommandBuffer commands, const FrameRequest& request, const Ta
                                                .fragment = shaders::shade_glass.code,
                                                .colors = {&kRadianceFormat, 1},
                                                .depth = target.shot.depth_format,
-                                               .blends = true});
+                                               .blends = true,
+                                               .writes_depth = false});
     }
 
     const VkRenderingAttachmentInfo color{.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,

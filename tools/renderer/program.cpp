@@ -58,7 +58,7 @@ Owned<VkPipeline> Program::graphics_pipeline(const GraphicsDesc& desc) const {
     const VkPipelineDepthStencilStateCreateInfo depth{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
         .depthTestEnable = desc.depth != VK_FORMAT_UNDEFINED,
-        .depthWriteEnable = !desc.blends};
+        .depthWriteEnable = desc.writes_depth};
     const auto color_count = static_cast<uint32_t>(desc.colors.size());
     const std::vector<VkPipelineColorBlendAttachmentState> writes(
         color_count, {.blendEnable = desc.blends,

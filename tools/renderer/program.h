@@ -19,7 +19,8 @@ struct GraphicsDesc {
     uint32_t variant = 0; // the fragment shader's constant 0
     std::span<const VkFormat> colors;
     VkFormat depth = VK_FORMAT_UNDEFINED;
-    bool blends = false; // premultiplied colour over what is there, writing no depth
+    bool blends = false; // premultiplied colour over what is there
+    bool writes_depth = true;
 };
 
 // One set of images, in the order of their bindings, then perhaps Gnomon's set, and 128 bytes of push constants.

@@ -23,6 +23,11 @@ struct DrawnInstance {
     uint64_t normals;
 };
 
+// The variants of write_surface.
+const uint kPlainSurface = 0;
+const uint kTestedSurface = 1;
+const uint kInkSurface = 2;
+
 struct DrawParams {
     vec4 base_color;
     vec4 eye; // homogeneous offset: a direction for an orthographic camera

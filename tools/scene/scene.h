@@ -29,6 +29,7 @@ struct Material {
     std::optional<float> alpha_cutoff;
     bool blended = false; // meant to be seen through, with an opacity of `alpha` times the texture's
     float alpha = 1;      // of the base colour
+    bool ink = false;     // black and single-sided, as the inside-out shells that draw outlines are
 };
 
 struct MorphTarget {

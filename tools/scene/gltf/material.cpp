@@ -72,6 +72,8 @@ MaterialUse MaterialReader::read_material(int index) {
         use.texture_from_uv = texture_from_uv(transform);
     }
 
+    material.ink = !source.doubleSided && !material.texture && glm::length(material.base_color) < 0.03F;
+
     const double cutoff = alpha_ == AlphaHandling::opaque ? 0 : least_alpha(source);
     if (cutoff <= 0) return use;
     material.blended = source.alphaMode == "BLEND";
