@@ -64,6 +64,15 @@ TEST(DebugViews, TheCacheTurnsFromRedToGreenAndToYellowUnderAMover) {
     EXPECT_EQ(percent_tinted(moving, kRed, kGreen), 0);
 }
 
+TEST(DebugViews, ACameraSeesItsOwnFrustumOnlyAtThePicturesEdge) {
+    Rig rig(yard());
+    const Picture bounds = paint(rig, GNOMON_DEBUG_BOUNDS);
+    const auto white = std::ranges::count_if(bounds.pixels, [](auto color) {
+        return std::min({color.r, color.g, color.b}) > 240;
+    });
+    EXPECT_LE(white, 2 * (kSize.x + kSize.y));
+}
+
 TEST(DebugViews, AnObserverSeesTheBoundsFollowTheCamera) {
     Rig rig(yard());
     rig.frame.lights = {cascades({.count = 1, .resolution = 256, .distance = 8})};
