@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(gnomon VERSION 0.1.0 DESCRIPTION "Shadows for Vulkan renderers" LANGUAGES C CXX)
+project(gnomon VERSION 0.2.0 DESCRIPTION "Shadows for Vulkan renderers" LANGUAGES C CXX)
 
 option(GNOMON_BUILD_TOOLS "Build the gnomon program" ${PROJECT_IS_TOP_LEVEL})
 option(GNOMON_BUILD_TESTS "Build the tests; they need the tools and Embree" OFF)

@@ -8,7 +8,7 @@ set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/gnomon)
 install(TARGETS gnomon EXPORT gnomon-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/gnomon TYPE INCLUDE)
 install(FILES ${GNOMON_GENERATED_INCLUDES}/gnomon/internal.glsl DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/gnomon)
-install(FILES LICENSE README.md TYPE DOC)
+install(FILES CHANGELOG.md LICENSE README.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
 
 install(EXPORT gnomon-targets NAMESPACE gnomon:: DESTINATION ${config_folder})

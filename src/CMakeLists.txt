@@ -9,34 +9,39 @@ add_library(gnomon
     api/entry_points.cpp
     api/lighting.cpp
     api/statistics.cpp
+    base/failure.cpp
     cascades/cascade_maps.cpp
     cascades/plan.cpp
-    debug/painter.cpp
-    filter/resolver.cpp
-    frame/camera.cpp
-    frame/light.cpp
-    frame/tables.cpp
-    geometry/clusters.cpp
-    geometry/collapse.cpp
-    geometry/deviation.cpp
-    geometry/group.cpp
-    geometry/hierarchy.cpp
-    geometry/instances.cpp
-    geometry/islands.cpp
-    geometry/meshes.cpp
-    geometry/packing.cpp
-    geometry/split.cpp
-    geometry/triangles.cpp
     gpu/commands.cpp
     gpu/descriptors.cpp
     gpu/device.cpp
     gpu/frames.cpp
     gpu/heap.cpp
+    gpu/packed_buffers.cpp
     gpu/pipelines.cpp
     gpu/resources.cpp
     gpu/timer.cpp
     gpu/uploader.cpp
+    lod/clusters.cpp
+    lod/collapse.cpp
+    lod/deviation.cpp
+    lod/group.cpp
+    lod/hierarchy.cpp
+    lod/islands.cpp
+    lod/packing.cpp
+    lod/split.cpp
+    lod/triangles.cpp
+    lookup/debug_views.cpp
+    lookup/resolver.cpp
+    maps/layer_maps.cpp
+    maps/paged_maps.cpp
     raster/rasterizer.cpp
+    scene/instances.cpp
+    scene/meshes.cpp
+    views/camera.cpp
+    views/frame_tables.cpp
+    views/light.cpp
+    views/light_grid.cpp
     virtual/page_cache.cpp
     virtual/plan.cpp
     virtual/virtual_maps.cpp)
@@ -48,14 +53,12 @@ gnomon_embed_shaders(gnomon ${CMAKE_CURRENT_SOURCE_DIR}
     cascades/halve_moments.comp
     cascades/make_moments.comp
     cascades/measure_depths.comp
-    debug/paint_debug.comp
-    filter/march_rays.comp
-    filter/resolve_local.comp
-    filter/resolve_mask.comp
-    filter/smooth_canopy.comp
-    filter/trace_canopy.comp
-    geometry/refit_clusters.comp
-    geometry/store_instances.comp
+    lookup/march_rays.comp
+    lookup/paint_debug.comp
+    lookup/resolve_local.comp
+    lookup/resolve_mask.comp
+    lookup/smooth_far_blockers.comp
+    lookup/trace_far_blockers.comp
     raster/clear_pages.comp
     raster/cull_clusters.comp
     raster/cull_instances.comp
@@ -67,28 +70,31 @@ gnomon_embed_shaders(gnomon ${CMAKE_CURRENT_SOURCE_DIR}
     raster/place_in_layers.vert
     raster/place_triangles.vert
     raster/split_triangles.comp
+    raster/summarise_pages.comp
     raster/test_alpha.frag
     raster/write_texels.frag
+    scene/refit_clusters.comp
+    scene/store_instances.comp
+    views/bin_lights.comp
     virtual/age_pages.comp
     virtual/allocate_pages.comp
-    virtual/bin_lights.comp
-    virtual/choose_step.comp
+    virtual/choose_resolution.comp
     virtual/count_pages.comp
-    virtual/keep_pages.comp
+    virtual/dilate_requests.comp
+    virtual/evict_pages.comp
+    virtual/invalidate_new_casters.comp
+    virtual/invalidate_old_casters.comp
     virtual/mark_local_pages.comp
     virtual/mark_pages.comp
     virtual/mark_points.comp
-    virtual/place_views.comp
-    virtual/refresh_faces.comp
-    virtual/release_pages.comp
-    virtual/stamp_new_casters.comp
-    virtual/stamp_old_casters.comp
-    virtual/widen_requests.comp)
+    virtual/place_clipmap.comp
+    virtual/rebuild_page_table.comp
+    virtual/refresh_base_maps.comp)
 
 file(GLOB shader_includes CONFIGURE_DEPENDS */*.glsl */*.h)
 add_custom_command(
     OUTPUT ${GNOMON_GENERATED_INCLUDES}/gnomon/internal.glsl
-    COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_CURRENT_SOURCE_DIR} -DSOURCE=filter/anywhere.glsl
+    COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_CURRENT_SOURCE_DIR} -DSOURCE=lookup/anywhere.glsl
             -DOUTPUT=${GNOMON_GENERATED_INCLUDES}/gnomon/internal.glsl -P ${PROJECT_SOURCE_DIR}/cmake/join_shader.cmake
     DEPENDS ${shader_includes} ${PROJECT_SOURCE_DIR}/cmake/join_shader.cmake
     COMMENT "Joining gnomon/internal.glsl"

@@ -10,7 +10,8 @@
  *     your lighting, multiplied by the masks or by what gnomon.glsl says of any point
  *
  * Structs   Zero them, set `size` to their sizeof, and fill in what you need: zero is the default of every field
- *           that has one. They need to live only as long as the call.
+ *           that has one. They need to live only as long as the call. Any other `size` is refused, since it means that
+ *           the header and the library are of different versions.
  * Errors    A call that fails changes nothing. It returns a code and, unless `error` is NULL, writes a sentence there.
  * Handles   The zero handle is "none". A handle that was destroyed is recognised and refused.
  * Matrices  16 doubles, column by column, as in GLSL. No up axis, handedness or unit is assumed.
@@ -27,10 +28,10 @@
 #include <vulkan/vulkan_core.h>
 
 #define GNOMON_VERSION_MAJOR 0
-#define GNOMON_VERSION_MINOR 1
+#define GNOMON_VERSION_MINOR 2
 #define GNOMON_VERSION_PATCH 0
 
-/* Later versions may raise these limits, and never lower them. GNOMON_MAX_CASCADES sizes an array, and so stays. */
+/* Later versions may raise these limits, and never lower them. */
 #define GNOMON_MAX_FRAMES_IN_FLIGHT 8
 #define GNOMON_MIN_POOL_PAGES 16
 #define GNOMON_MAX_POOL_PAGES 16383
@@ -158,7 +159,6 @@ typedef struct GnomonGeometryDesc {
     uint32_t position_stride; /* bytes; 0 is 12 */
     uint32_t uv_stride;       /* bytes; 0 is 8 */
     uint32_t index_size;      /* bytes, 2 or 4; 0 is 4 */
-    uint32_t reserved;
 } GnomonGeometryDesc;
 
 /* Welds the triangles and cuts them into clusters. This is the slow part of making a mesh; it needs no GPU and no
@@ -330,8 +330,7 @@ typedef struct GnomonLightDesc {
     float radius; /* of a local light, in world units; 0 gives hard shadows */
     /* How far a local light reaches; 0 is no limit. Pixels beyond it cost nothing, so give one if you have many. */
     float range;
-    float half_angle; /* of a spot's cone, in radians, (0, pi]; 0 is pi / 4 */
-    uint32_t reserved;
+    float half_angle;                  /* of a spot's cone, in radians, (0, pi]; 0 is pi / 4 */
     const GnomonCascadeDesc* cascades; /* copied; NULL is all defaults */
 } GnomonLightDesc;
 

@@ -14,25 +14,13 @@ namespace {
 // Well inside a float's range, so that no product of two overflows on the GPU.
 constexpr float kLargestNumber = 1e15F;
 
-// A struct from a later header is fine as long as it leaves the fields that this version lacks at zero.
-template <typename Struct>
-Struct copy_of(const Struct* given, const char* name = "desc") {
-    const Struct& known = sized(given, name);
-    constexpr uint32_t kLargestStruct = 4096;
-    require(known.size <= kLargestStruct, "%s.size is %u; set it to the struct's sizeof", name, known.size);
-    const auto* bytes = reinterpret_cast<const uint8_t*>(given);
-    require(std::all_of(bytes + sizeof known, bytes + known.size, [](uint8_t byte) { return byte == 0; }),
-            "%s.size is %u, and it sets fields that this version of Gnomon does not have", name, known.size);
-    return known;
-}
-
 template <typename Value>
 void default_to(Value& field, std::type_identity_t<Value> value) {
     if (field == Value{}) field = value;
 }
 
 void check_range(uint32_t value, uint32_t least, uint32_t most, const char* name) {
-    require(value >= least, "%s is %u; the least is %u", name, value, least);
+    GNOMON_REQUIRE(value >= least, "%s is %u; the least is %u", name, value, least);
     if (value > most) fail(GNOMON_LIMIT_EXCEEDED, "%s is %u; the most is %u", name, value, most);
 }
 
@@ -41,22 +29,22 @@ template <typename Enum>
 void check_enum(const Enum& field, Enum last, const char* name) {
     int32_t value = 0;
     std::memcpy(&value, &field, sizeof value);
-    require(value >= 0 && value <= last, "%s is %d, which is none of its values", name, value);
+    GNOMON_REQUIRE(value >= 0 && value <= last, "%s is %d, which is none of its values", name, value);
 }
 
 void check_flags(uint32_t flags, uint32_t known, const char* name = "flags") {
-    require((flags & ~known) == 0, "%s has the unknown bits 0x%x", name, flags & ~known);
+    GNOMON_REQUIRE((flags & ~known) == 0, "%s has the unknown bits 0x%x", name, flags & ~known);
 }
 
 // It refuses NaN too.
 void check_between(float value, float least, float most, const char* name) {
-    require(value >= least && value <= most, "%s is %g; it must be in [%g, %g]", name, value, least, most);
+    GNOMON_REQUIRE(value >= least && value <= most, "%s is %g; it must be in [%g, %g]", name, value, least, most);
 }
 
 void check_numbers(std::span<const double> numbers, const char* name) {
     for (size_t i = 0; i < numbers.size(); ++i) {
-        require(std::abs(numbers[i]) <= kLargestNumber, "%s[%zu] is %g; it must be finite and at most 1e15 in size",
-                name, i, numbers[i]);
+        GNOMON_REQUIRE(std::abs(numbers[i]) <= kLargestNumber,
+                       "%s[%zu] is %g; it must be finite and at most 1e15 in size", name, i, numbers[i]);
     }
 }
 
@@ -64,7 +52,7 @@ void check_numbers(std::span<const double> numbers, const char* name) {
 void check_affine(const double* matrix, const char* name) {
     check_numbers({matrix, 16}, name);
     const double miss = std::abs(matrix[3]) + std::abs(matrix[7]) + std::abs(matrix[11]) + std::abs(matrix[15] - 1);
-    require(miss < 1e-5, "%s is not affine: elements 3, 7, 11 and 15 must be 0, 0, 0 and 1", name);
+    GNOMON_REQUIRE(miss < 1e-5, "%s is not affine: elements 3, 7, 11 and 15 must be 0, 0, 0 and 1", name);
 }
 
 void check_viewport(const VkViewport& viewport) {
@@ -72,25 +60,26 @@ void check_viewport(const VkViewport& viewport) {
         return std::floor(from) == from && std::floor(length) == length && length != 0 &&
                std::min(from, from + length) >= 0 && std::max(from, from + length) <= GNOMON_MAX_IMAGE_SIDE;
     };
-    require(viewport.width > 0 && whole(viewport.x, viewport.width) && whole(viewport.y, viewport.height),
-            "depth.viewport is %g x %g at %g, %g; it must cover whole pixels between 0 and %d", viewport.width,
-            viewport.height, viewport.x, viewport.y, GNOMON_MAX_IMAGE_SIDE);
-    require(std::isnormal(viewport.maxDepth - viewport.minDepth), "depth.viewport has the depths %g and %g",
-            viewport.minDepth, viewport.maxDepth);
+    GNOMON_REQUIRE(viewport.width > 0 && whole(viewport.x, viewport.width) && whole(viewport.y, viewport.height),
+                   "depth.viewport is %g x %g at %g, %g; it must cover whole pixels between 0 and %d", viewport.width,
+                   viewport.height, viewport.x, viewport.y, GNOMON_MAX_IMAGE_SIDE);
+    GNOMON_REQUIRE(std::isnormal(viewport.maxDepth - viewport.minDepth), "depth.viewport has the depths %g and %g",
+                   viewport.minDepth, viewport.maxDepth);
 }
 
 } // namespace
 
 GnomonContextDesc checked(const GnomonContextDesc* given) {
-    GnomonContextDesc desc = copy_of(given);
-    require(desc.frames_in_flight != 0, "frames_in_flight is 0; pass how many frames your renderer queues");
+    GnomonContextDesc desc = sized(given, "desc");
+    GNOMON_REQUIRE(desc.frames_in_flight != 0, "frames_in_flight is 0; pass how many frames your renderer queues");
     check_range(desc.frames_in_flight, 1, GNOMON_MAX_FRAMES_IN_FLIGHT, "frames_in_flight");
-    require(desc.get_instance_proc_addr, "get_instance_proc_addr is NULL");
-    require(desc.instance, "instance is NULL");
-    require(desc.physical_device, "physical_device is NULL");
-    require(desc.device, "device is NULL");
+    GNOMON_REQUIRE(desc.get_instance_proc_addr, "get_instance_proc_addr is NULL");
+    GNOMON_REQUIRE(desc.instance, "instance is NULL");
+    GNOMON_REQUIRE(desc.physical_device, "physical_device is NULL");
+    GNOMON_REQUIRE(desc.device, "device is NULL");
     sized(desc.enabled_features, "enabled_features");
-    require(!desc.allocator || (desc.allocator->allocate && desc.allocator->free), "allocator has a NULL function");
+    GNOMON_REQUIRE(!desc.allocator || (desc.allocator->allocate && desc.allocator->free),
+                   "allocator has a NULL function");
     default_to(desc.pool_pages, 4096);
     default_to(desc.work_capacity, 1 << 20);
     check_range(desc.pool_pages, GNOMON_MIN_POOL_PAGES, GNOMON_MAX_POOL_PAGES, "pool_pages");
@@ -99,14 +88,13 @@ GnomonContextDesc checked(const GnomonContextDesc* given) {
 }
 
 GnomonGeometryDesc checked(const GnomonGeometryDesc* given) {
-    GnomonGeometryDesc desc = copy_of(given);
+    GnomonGeometryDesc desc = sized(given, "desc");
     check_flags(desc.flags, GNOMON_GEOMETRY_DEFORMS);
-    check_flags(desc.reserved, 0, "reserved");
-    require(desc.positions || desc.vertex_count == 0, "positions is NULL");
-    require(desc.indices || desc.index_count == 0, "indices is NULL, but index_count is %u", desc.index_count);
+    GNOMON_REQUIRE(desc.positions || desc.vertex_count == 0, "positions is NULL");
+    GNOMON_REQUIRE(desc.indices || desc.index_count == 0, "indices is NULL, but index_count is %u", desc.index_count);
     const uint32_t corners = desc.indices ? desc.index_count : desc.vertex_count;
     const char* const name = desc.indices ? "index_count" : "vertex_count";
-    require(corners % 3 == 0, "%s is %u, which is not a multiple of 3", name, corners);
+    GNOMON_REQUIRE(corners % 3 == 0, "%s is %u, which is not a multiple of 3", name, corners);
     check_range(desc.index_count, 0, 3 * GNOMON_MAX_MESH_TRIANGLES, "index_count");
     check_range(desc.vertex_count, 0, 3 * GNOMON_MAX_MESH_TRIANGLES, "vertex_count");
     default_to(desc.position_stride, 12);
@@ -114,15 +102,16 @@ GnomonGeometryDesc checked(const GnomonGeometryDesc* given) {
     default_to(desc.index_size, 4);
     check_range(desc.position_stride, 12, UINT32_MAX, "position_stride");
     check_range(desc.uv_stride, 8, UINT32_MAX, "uv_stride");
-    require(desc.index_size == 2 || desc.index_size == 4, "index_size is %u; it must be 2 or 4", desc.index_size);
+    GNOMON_REQUIRE(desc.index_size == 2 || desc.index_size == 4, "index_size is %u; it must be 2 or 4",
+                   desc.index_size);
     return desc;
 }
 
 GnomonAlphaMaskDesc checked(const GnomonAlphaMaskDesc* given) {
-    GnomonAlphaMaskDesc desc = copy_of(given);
+    GnomonAlphaMaskDesc desc = sized(given, "desc");
     check_range(desc.width, 1, GNOMON_MAX_IMAGE_SIDE, "width");
     check_range(desc.height, 1, GNOMON_MAX_IMAGE_SIDE, "height");
-    require(desc.alpha, "alpha is NULL");
+    GNOMON_REQUIRE(desc.alpha, "alpha is NULL");
     check_enum(desc.wrap_u, GNOMON_WRAP_CLAMP, "wrap_u");
     check_enum(desc.wrap_v, GNOMON_WRAP_CLAMP, "wrap_v");
     default_to(desc.texel_stride, 1);
@@ -131,16 +120,16 @@ GnomonAlphaMaskDesc checked(const GnomonAlphaMaskDesc* given) {
 }
 
 GnomonMeshDesc checked(const GnomonMeshDesc* given) {
-    GnomonMeshDesc desc = copy_of(given);
-    require(desc.clusters, "clusters is NULL");
+    GnomonMeshDesc desc = sized(given, "desc");
+    GNOMON_REQUIRE(desc.clusters, "clusters is NULL");
     default_to(desc.alpha_cutoff, 0.5F);
-    require(desc.alpha_cutoff > 0 && desc.alpha_cutoff <= 1, "alpha_cutoff is %g; it must be in (0, 1]",
-            desc.alpha_cutoff);
+    GNOMON_REQUIRE(desc.alpha_cutoff > 0 && desc.alpha_cutoff <= 1, "alpha_cutoff is %g; it must be in (0, 1]",
+                   desc.alpha_cutoff);
     return desc;
 }
 
 GnomonInstanceDesc checked(const GnomonInstanceDesc* given) {
-    GnomonInstanceDesc desc = copy_of(given);
+    GnomonInstanceDesc desc = sized(given, "desc");
     check_flags(desc.flags, GNOMON_INSTANCE_HIDDEN);
     check_enum(desc.mobility, GNOMON_MOBILITY_DYNAMIC, "mobility");
     default_to(desc.caster_groups, 1);
@@ -148,7 +137,7 @@ GnomonInstanceDesc checked(const GnomonInstanceDesc* given) {
 }
 
 GnomonCascadeDesc checked(const GnomonCascadeDesc* given) {
-    GnomonCascadeDesc desc = given ? copy_of(given, "cascades") : GnomonCascadeDesc{};
+    GnomonCascadeDesc desc = given ? sized(given, "cascades") : GnomonCascadeDesc{};
     check_flags(desc.flags, GNOMON_CASCADES_NO_BLEND | GNOMON_CASCADES_PLAIN_MOMENTS | GNOMON_CASCADES_NO_BLEED_CLAMP,
                 "cascades.flags");
     check_enum(desc.fit, GNOMON_FIT_TIGHT, "cascades.fit");
@@ -168,22 +157,22 @@ GnomonCascadeDesc checked(const GnomonCascadeDesc* given) {
     float before = 0;
     for (uint32_t i = 0; desc.splits == GNOMON_SPLITS_MANUAL && i + 1 < desc.count; ++i) {
         const float split = desc.manual_splits[i];
-        require(split > before && split < (desc.distance != 0 ? desc.distance : kLargestNumber),
-                "cascades.manual_splits[%u] is %g; they must ascend from 0, and stay under cascades.distance", i,
-                split);
+        GNOMON_REQUIRE(split > before && split < (desc.distance != 0 ? desc.distance : kLargestNumber),
+                       "cascades.manual_splits[%u] is %g; they must ascend from 0, and stay under cascades.distance", i,
+                       split);
         before = split;
     }
     return desc;
 }
 
 GnomonLightDesc checked(const GnomonLightDesc* given) {
-    GnomonLightDesc desc = copy_of(given);
+    GnomonLightDesc desc = sized(given, "desc");
     check_enum(desc.type, GNOMON_LIGHT_SPOT, "type");
     check_enum(desc.technique, GNOMON_TECHNIQUE_VARIANCE, "technique");
-    check_flags(desc.reserved, 0, "reserved");
     check_numbers(desc.direction, "direction");
     check_numbers(desc.position, "position");
-    require(desc.type == GNOMON_LIGHT_POINT || glm::length(glm::make_vec3(desc.direction)) > 0, "direction is zero");
+    GNOMON_REQUIRE(desc.type == GNOMON_LIGHT_POINT || glm::length(glm::make_vec3(desc.direction)) > 0,
+                   "direction is zero");
     default_to(desc.caster_groups, ~0U);
     default_to(desc.half_angle, glm::quarter_pi<float>());
     check_between(desc.resolution_bias, -4, 8, "resolution_bias");
@@ -195,7 +184,7 @@ GnomonLightDesc checked(const GnomonLightDesc* given) {
 }
 
 GnomonFrameDesc checked(const GnomonFrameDesc* given) {
-    const GnomonFrameDesc desc = given ? copy_of(given) : GnomonFrameDesc{};
+    const GnomonFrameDesc desc = given ? sized(given, "desc") : GnomonFrameDesc{};
     check_flags(desc.flags, 2 * GNOMON_FRAME_NO_OCCLUSION - 1);
     check_enum(desc.raster, GNOMON_RASTER_MIXED, "raster");
     check_enum(desc.layering, GNOMON_LAYERING_GEOMETRY_SHADER, "layering");
@@ -203,59 +192,60 @@ GnomonFrameDesc checked(const GnomonFrameDesc* given) {
 }
 
 GnomonPointsDesc checked(const GnomonPointsDesc* given) {
-    GnomonPointsDesc desc = copy_of(given);
+    GnomonPointsDesc desc = sized(given, "desc");
     check_range(desc.count, 0, 4000000, "count");
-    require(desc.positions != 0 || desc.count == 0, "positions is 0");
-    require(desc.positions % 4 == 0, "positions is not a multiple of 4");
+    GNOMON_REQUIRE(desc.positions != 0 || desc.count == 0, "positions is 0");
+    GNOMON_REQUIRE(desc.positions % 4 == 0, "positions is not a multiple of 4");
     default_to(desc.stride, 12);
-    require(desc.stride >= 12 && desc.stride % 4 == 0, "stride is %u; it must be a multiple of 4 from 12", desc.stride);
+    GNOMON_REQUIRE(desc.stride >= 12 && desc.stride % 4 == 0, "stride is %u; it must be a multiple of 4 from 12",
+                   desc.stride);
     check_numbers(desc.origin, "origin");
     check_between(desc.resolution_bias, 0, 16, "resolution_bias");
     return desc;
 }
 
 GnomonDebugDesc checked(const GnomonDebugDesc* given) {
-    const GnomonDebugDesc desc = copy_of(given);
+    const GnomonDebugDesc desc = sized(given, "desc");
     check_enum(desc.view, GNOMON_DEBUG_BOUNDS, "view");
-    require(desc.picture, "picture is NULL");
+    GNOMON_REQUIRE(desc.picture, "picture is NULL");
     return desc;
 }
 
 GnomonDepthDesc checked(const GnomonDepthDesc* given) {
-    GnomonDepthDesc desc = copy_of(given, "depth");
+    GnomonDepthDesc desc = sized(given, "depth");
     check_enum(desc.order, GNOMON_DEPTH_ORDER_NEAR_IS_1, "depth.order");
     check_affine(desc.view_from_world, "depth.view_from_world");
     check_numbers(desc.clip_from_view, "depth.clip_from_view");
-    require(std::abs(desc.jitter[0]) <= 64 && std::abs(desc.jitter[1]) <= 64,
-            "depth.jitter is %g, %g; it must be within 64 pixels", desc.jitter[0], desc.jitter[1]);
+    GNOMON_REQUIRE(std::abs(desc.jitter[0]) <= 64 && std::abs(desc.jitter[1]) <= 64,
+                   "depth.jitter is %g, %g; it must be within 64 pixels", desc.jitter[0], desc.jitter[1]);
     if (desc.viewport.minDepth == 0) default_to(desc.viewport.maxDepth, 1);
     check_viewport(desc.viewport);
-    require(desc.view, "depth.view is NULL");
+    GNOMON_REQUIRE(desc.view, "depth.view is NULL");
     default_to(desc.layout, VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL);
     default_to(desc.format, VK_FORMAT_D32_SFLOAT);
     return desc;
 }
 
 GnomonMarkDesc checked(const GnomonMarkDesc* given) {
-    GnomonMarkDesc desc = copy_of(given);
+    GnomonMarkDesc desc = sized(given, "desc");
     default_to(desc.stride, 1);
-    require(desc.stride <= 2, "stride is %u; it must be 1 or 2", desc.stride);
+    GNOMON_REQUIRE(desc.stride <= 2, "stride is %u; it must be 1 or 2", desc.stride);
     return desc;
 }
 
 GnomonResolveDesc checked(const GnomonResolveDesc* given) {
-    GnomonResolveDesc desc = copy_of(given);
-    require(desc.lights || desc.light_count == 0, "lights is NULL");
-    require(desc.masks || desc.light_count == 0, "masks is NULL");
-    for (uint32_t i = 0; i < desc.light_count; ++i) require(desc.masks[i], "masks[%u] is NULL", i);
-    require(!desc.local_mask || !desc.depth, "local_mask is set, so depth must be NULL");
+    GnomonResolveDesc desc = sized(given, "desc");
+    GNOMON_REQUIRE(desc.lights || desc.light_count == 0, "lights is NULL");
+    GNOMON_REQUIRE(desc.masks || desc.light_count == 0, "masks is NULL");
+    for (uint32_t i = 0; i < desc.light_count; ++i) GNOMON_REQUIRE(desc.masks[i], "masks[%u] is NULL", i);
+    GNOMON_REQUIRE(!desc.local_mask || !desc.depth, "local_mask is set, so depth must be NULL");
     check_enum(desc.normal_encoding, GNOMON_NORMALS_UNSIGNED, "normal_encoding");
     default_to(desc.normals_layout, VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL);
     return desc;
 }
 
 glm::dmat4 checked_placement(const double* world_from_object) {
-    require(world_from_object, "world_from_object is NULL");
+    GNOMON_REQUIRE(world_from_object, "world_from_object is NULL");
     const glm::dmat4 matrix = glm::make_mat4(world_from_object);
     if (matrix == glm::dmat4(0)) return glm::identity<glm::dmat4>();
     check_affine(world_from_object, "world_from_object");

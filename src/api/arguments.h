@@ -2,7 +2,7 @@
 // Handles are checked where they are looked up.
 #pragma once
 
-#include "gpu/failure.h"
+#include "base/failure.h"
 
 #include <glm/glm.hpp>
 
@@ -10,15 +10,17 @@ namespace gnomon {
 
 template <typename Value>
 Value& required(Value* pointer, const char* name) {
-    require(pointer != nullptr, "%s is NULL", name);
+    GNOMON_REQUIRE(pointer != nullptr, "%s is NULL", name);
     return *pointer;
 }
 
-// For a struct that the library writes to, in place.
+// A struct's `size` is the check that the caller's header and this library match.
 template <typename Struct>
 Struct& sized(Struct* pointer, const char* name) {
     const uint32_t size = required(pointer, name).size;
-    require(size >= sizeof(Struct), "%s.size is %u; set it to the struct's sizeof, %zu", name, size, sizeof(Struct));
+    GNOMON_REQUIRE(size == sizeof(Struct),
+                   "%s.size is %u; set it to the struct's sizeof, which is %zu in this version of Gnomon", name, size,
+                   sizeof(Struct));
     return *pointer;
 }
 

@@ -19,7 +19,7 @@ GnomonAlphaMask Casters::create(const GnomonAlphaMaskDesc& desc) {
 
 GnomonMesh Casters::create(const GnomonMeshDesc& desc) {
     MaskEntry* const mask = desc.alpha_mask.id != 0 ? &masks_.get(desc.alpha_mask, "alpha_mask") : nullptr;
-    require(!mask || desc.clusters->mesh.has_uvs, "alpha_mask is set, but the clusters were built without uvs");
+    GNOMON_REQUIRE(!mask || desc.clusters->mesh.has_uvs, "alpha_mask is set, but the clusters were built without uvs");
     meshes_.reserve();
     Mesh mesh = upload_mesh(heap_, uploader_, desc.clusters->mesh, mask ? mask->memory->address : 0, desc.alpha_cutoff);
     if (mask) ++mask->users;
@@ -49,9 +49,9 @@ void Casters::move(GnomonInstance instance, const double* world_from_object) {
 }
 
 void Casters::deform(GnomonInstance instance, VkDeviceAddress positions, uint32_t stride) {
-    require(positions % 4 == 0, "positions is not a multiple of 4");
-    require(stride == 0 || (stride >= 12 && stride % 4 == 0), "stride is %u; it must be a multiple of 4 from 12",
-            stride);
+    GNOMON_REQUIRE(positions % 4 == 0, "positions is not a multiple of 4");
+    GNOMON_REQUIRE(stride == 0 || (stride >= 12 && stride % 4 == 0), "stride is %u; it must be a multiple of 4 from 12",
+                   stride);
     instances_.deform(index_of(instance), positions, stride != 0 ? stride : 12);
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/handles.h"
-#include "geometry/instances.h"
+#include "scene/instances.h"
 
 struct GnomonClusters {
     gnomon::ClusteredMesh mesh;

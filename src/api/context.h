@@ -3,7 +3,7 @@
 
 #include "api/casters.h"
 #include "api/lighting.h"
-#include "debug/painter.h"
+#include "lookup/debug_views.h"
 
 // Descriptions come here already checked.
 struct GnomonContext {
@@ -21,24 +21,29 @@ public:
     void discard_frame();
     void mark(VkCommandBuffer handle, const GnomonMarkDesc& desc);
     void mark_points(VkCommandBuffer handle, const GnomonPointsDesc& desc);
+    // In four stages: upload, allocate, draw and summarise.
     void draw(VkCommandBuffer handle);
     void resolve(VkCommandBuffer handle, const GnomonResolveDesc& desc);
     void debug(VkCommandBuffer handle, const GnomonDebugDesc& desc);
     void read_statistics(uint64_t frame_number, GnomonStatistics& statistics);
 
 private:
-    enum class Stage { no_frame, begun, marking, drawn };
+    enum class State { no_frame, begun, marking, drawn };
 
     // A depth buffer to look shadows up for.
     struct Receivers {
-        GnomonDepthDesc depth;
-        gnomon::CameraParams params;
+        GnomonDepthDesc desc;
+        gnomon::DepthBuffer depths;
     };
 
+    bool has_local_lights() const { return required_.virtual_maps.local_slots != 0; }
     void require_before_draw(const char* call) const;
     const gnomon::CameraState& marked_camera(GnomonCamera camera);
     Receivers receivers(const char* call, GnomonCamera camera, const GnomonDepthDesc* depth);
     gnomon::gpu::Commands record(VkCommandBuffer handle);
+    VkDeviceAddress write_plan(gnomon::gpu::Commands& commands, const gnomon::SunMap& map,
+                               const gnomon::CameraModel& camera);
+    void upload(gnomon::gpu::Commands& commands) const;
 
     gnomon::gpu::Device device_;
     gnomon::gpu::Layout layout_;
@@ -46,17 +51,18 @@ private:
     gnomon::gpu::Heap mask_heap_;
     gnomon::gpu::Uploader uploader_;
     gnomon::gpu::Frames frames_;
-    gnomon::FrameTables frame_tables_;
     gnomon::Instances instances_;
+    gnomon::FrameTables frame_tables_;
+    gnomon::LightGrid light_grid_;
     gnomon::Rasterizer rasterizer_;
     gnomon::VirtualMaps virtual_maps_;
     gnomon::CascadeMaps cascade_maps_;
     gnomon::Resolver resolver_;
-    gnomon::Painter painter_;
+    gnomon::DebugViews debug_views_;
     gnomon::Casters casters_;
     gnomon::Lighting lighting_;
     gnomon::gpu::Tables tables_;
     uint32_t pool_pages_;
-    gnomon::Census census_;
-    Stage stage_ = Stage::no_frame;
+    gnomon::FrameRequirements required_;
+    State state_ = State::no_frame;
 };

@@ -46,9 +46,9 @@ LightModel checked_light(const GnomonLightDesc* given) {
 GnomonResult gnomon_query_features(PFN_vkGetInstanceProcAddr get_instance_proc_addr, VkInstance instance,
                                    VkPhysicalDevice physical_device, GnomonFeatures* features, GnomonError* error) {
     return guarded(error, [&] {
-        require(get_instance_proc_addr, "get_instance_proc_addr is NULL");
-        require(instance, "instance is NULL");
-        require(physical_device, "physical_device is NULL");
+        GNOMON_REQUIRE(get_instance_proc_addr, "get_instance_proc_addr is NULL");
+        GNOMON_REQUIRE(instance, "instance is NULL");
+        GNOMON_REQUIRE(physical_device, "physical_device is NULL");
         gpu::query_features(get_instance_proc_addr, instance, physical_device, sized(features, "features"));
     });
 }

@@ -1,8 +1,10 @@
 // Objects named by handles that notice when they are stale.
 #pragma once
 
-#include "gpu/heap.h"
+#include "base/failure.h"
+#include "base/lists.h"
 
+#include <cassert>
 #include <optional>
 
 namespace gnomon {
@@ -18,7 +20,7 @@ public:
     // The index that add() will use. After this call add() cannot fail.
     uint32_t reserve() {
         if (free_.empty()) {
-            gpu::make_room(free_, entries_.size() + 1);
+            make_room(free_, entries_.size() + 1);
             entries_.emplace_back();
             free_.push_back(static_cast<uint32_t>(entries_.size() - 1));
         }
@@ -42,14 +44,14 @@ public:
 
     // `name` is the caller's field or parameter.
     Item& get(Handle handle, const char* name) {
-        require(handle.id != 0, "%s is the zero handle", name);
+        GNOMON_REQUIRE(handle.id != 0, "%s is the zero handle", name);
         Item* const item = find(handle);
         if (!item) fail(GNOMON_STALE_HANDLE, "%s was destroyed, or is not of this context", name);
         return *item;
     }
 
-    // The handle must be good.
     void remove(Handle handle) noexcept {
+        assert(find(handle) && free_.size() < free_.capacity());
         Entry& entry = entries_[index_of(handle)];
         entry.item.reset();
         if (++entry.generation == 0) entry.generation = 1;
@@ -69,7 +71,7 @@ private:
         std::optional<Item> item;
     };
 
-    Handle handle_at(uint32_t index) const { return {uint64_t{entries_[index].generation} << 32 | index}; }
+    Handle handle_at(uint32_t index) const { return {(uint64_t{entries_[index].generation} << 32) | index}; }
 
     std::vector<Entry> entries_;
     std::vector<uint32_t> free_; // has room for every entry

@@ -3,6 +3,7 @@
 
 #include "api/handles.h"
 #include "cascades/cascade_maps.h"
+#include "lookup/resolver.h"
 #include "virtual/virtual_maps.h"
 
 namespace gnomon {
@@ -25,12 +26,11 @@ struct CameraState {
 };
 
 // What a frame's lights and cameras need.
-struct Census {
+struct FrameRequirements {
     uint32_t light_slots = 0; // lights are numbered below this
     bool any_soft_local = false;
-    std::array<bool, kViewKinds> moving{};
-    VirtualMaps::Needs virtual_maps;
-    CascadeMaps::Needs cascades;
+    VirtualMaps::Requirements virtual_maps;
+    CascadeMaps::Requirements cascades;
 };
 
 class Lighting {
@@ -45,15 +45,14 @@ public:
     void destroy(GnomonCamera camera);
 
     // A clipmap keeps its number, and so its cached pages, for as long as its camera and its light exist.
-    Census assign_maps() noexcept;
+    FrameRequirements assign_maps(bool forgets_cache) noexcept;
     void begin_frame(std::span<LightRecord> records) noexcept;
 
     std::span<const SunMap> sun_maps() const { return std::span(sun_maps_).first(sun_map_count_); }
     CameraState& camera(GnomonCamera handle) { return cameras_.get(handle, "camera"); }
 
-    // As the light was when the frame began: see kSoftVariant. `name` is the caller's field.
-    uint32_t variant_of(GnomonLight light, const char* name);
-    uint32_t map_of(GnomonCamera camera, GnomonLight light) const;
+    // As the light was when the frame began. `name` is the caller's field.
+    LightVariant variant_of(GnomonLight light, const char* name);
 
 private:
     struct Entry {
@@ -61,19 +60,19 @@ private:
         LightRecord record;
         bool changed = false; // since the last frame began
         bool changed_before = false;
-        uint32_t variant = kNoLight;
+        LightVariant variant;
 
         // A light that changes in two frames running will most likely change in the next.
         bool is_moving() const { return changed && changed_before; }
     };
 
     // What each camera needs of the suns.
-    struct Load {
+    struct SunCounts {
         size_t suns = 0;
         size_t clipmaps = 0;
         size_t cascades = 0;
 
-        Load with(const LightModel& light, int times) const;
+        SunCounts with(const LightModel& light, int times) const;
     };
 
     struct ClipmapOwner {
@@ -83,14 +82,14 @@ private:
         bool operator==(const ClipmapOwner&) const = default;
     };
 
-    void check_room(const Load& load, size_t cameras) const;
+    void check_room(const SunCounts& counts, size_t cameras) const;
     uint32_t claim_clipmap(ClipmapOwner owner) noexcept;
     uint32_t next_epoch() noexcept;
 
     const VirtualMaps& maps_;
     Handles<GnomonLight, Entry> lights_;
     Handles<GnomonCamera, CameraState> cameras_;
-    Load load_;
+    SunCounts sun_counts_;
     std::array<ClipmapOwner, kMaxSunMaps> clipmap_owners_{};
     std::array<SunMap, kMaxSunMaps> sun_maps_{};
     size_t sun_map_count_ = 0;

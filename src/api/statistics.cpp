@@ -6,48 +6,50 @@ namespace gnomon {
 namespace {
 
 uint64_t widen(uvec2 halves) {
-    return uint64_t{halves.y} << 32 | halves.x;
+    return (uint64_t{halves.y} << 32) | halves.x;
 }
 
 } // namespace
 
-void reset_counts(const gpu::Frame& frame, uint32_t pool_pages, GnomonRaster raster) noexcept {
-    const Counts counts{.tally = {.available = pool_pages}, .pool_pages = pool_pages, .raster = raster};
-    std::memcpy(frame.readback.range().mapped, &counts, sizeof counts);
+void reset_counters(const gpu::Frame& frame, uint32_t pool_pages, GnomonRaster raster) noexcept {
+    const Readback readback{.cache = {.free_pages = pool_pages}, .pool_pages = pool_pages, .raster = raster};
+    std::memcpy(frame.readback.range().mapped, &readback, sizeof readback);
 }
 
-void copy_counts(gpu::Commands& commands, const gpu::Frame& frame, const Rasterizer& rasterizer,
-                 const VirtualMaps& maps) {
+void copy_counters(gpu::Commands& commands, const gpu::Frame& frame, const Rasterizer& rasterizer,
+                   const VirtualMaps& maps) {
     const auto copy = [&](const gpu::Range& from, size_t offset) {
         if (from.size != 0) commands.copy(from, frame.readback.range().part(offset, from.size));
     };
-    copy(maps.tally(), offsetof(Counts, tally));
-    copy(rasterizer.work(), offsetof(Counts, work));
-    if (rasterizer.overdraw()) copy(rasterizer.overdraw()->range().part(0, sizeof(uvec2)), offsetof(Counts, texels));
+    copy(maps.counters(), offsetof(Readback, cache));
+    copy(rasterizer.work(), offsetof(Readback, work));
+    if (rasterizer.overdraw()) copy(rasterizer.overdraw()->range().part(0, sizeof(uvec2)), offsetof(Readback, texels));
     commands.barrier(gpu::kCopies, gpu::kCpuReads);
-    commands.stamp("copy_statistics");
+    commands.timestamp("copy_statistics");
 }
 
-void read_counts(const gpu::Frame& frame, GnomonStatistics& statistics) {
-    Counts counts;
-    std::memcpy(&counts, frame.readback.range().mapped, sizeof counts);
-    const Tally& tally = counts.tally;
-    if (counts.work.frame != static_cast<uint32_t>(frame.number)) {
+void read_counters(const gpu::Frame& frame, GnomonStatistics& statistics) {
+    Readback readback;
+    std::memcpy(&readback, frame.readback.range().mapped, sizeof readback);
+    const CacheCounters& cache = readback.cache;
+    if (readback.work.frame != static_cast<uint32_t>(frame.number)) {
         fail(GNOMON_NOT_READY, "frame_number names a frame that the GPU has not finished");
     }
-    statistics.pages_requested = tally.needed[0];
-    statistics.pages_drawn = tally.pages_drawn;
-    statistics.pages_cached = tally.pages_cached;
-    statistics.pages_degraded = tally.pages_degraded;
-    statistics.static_pages_drawn = tally.static_pages_drawn;
-    statistics.pool_pages_free = tally.available - tally.taken;
-    statistics.pool_pages_used = counts.pool_pages - statistics.pool_pages_free;
-    statistics.resolution_bias = static_cast<float>(tally.step) / 4 + static_cast<float>(tally.crowding);
-    statistics.work_overflows = counts.work.overflows;
-    statistics.clusters_drawn = counts.work.clusters;
-    statistics.triangles_drawn = widen(counts.work.triangles);
-    statistics.texels_drawn = widen(counts.texels);
-    statistics.raster = counts.raster;
+    assert(cache.taken_pages <= cache.free_pages && "choose_resolution leaves enough pages to allocate");
+    statistics.pages_requested = cache.needed[0];
+    statistics.pages_drawn = cache.pages_drawn;
+    statistics.pages_cached = cache.pages_cached;
+    statistics.pages_degraded = cache.pages_degraded;
+    statistics.static_pages_drawn = cache.static_pages_drawn;
+    statistics.pool_pages_free = cache.free_pages - cache.taken_pages;
+    statistics.pool_pages_used = readback.pool_pages - statistics.pool_pages_free;
+    statistics.resolution_bias =
+        static_cast<float>(cache.resolution_bias) / kBiasesPerLevel + static_cast<float>(cache.light_load_bias);
+    statistics.work_overflows = readback.work.overflows;
+    statistics.clusters_drawn = readback.work.clusters;
+    statistics.triangles_drawn = widen(readback.work.triangles);
+    statistics.texels_drawn = widen(readback.texels);
+    statistics.raster = readback.raster;
 }
 
 } // namespace gnomon

@@ -6,8 +6,8 @@
 namespace gnomon {
 
 // A frame's read-back buffer.
-struct Counts {
-    Tally tally;
+struct Readback {
+    CacheCounters cache;
     Work work;
     uvec2 texels;
     uint32_t pool_pages;
@@ -15,12 +15,12 @@ struct Counts {
 };
 
 // Writes what holds if the GPU copies nothing over it.
-void reset_counts(const gpu::Frame& frame, uint32_t pool_pages, GnomonRaster raster) noexcept;
+void reset_counters(const gpu::Frame& frame, uint32_t pool_pages, GnomonRaster raster) noexcept;
 
-void copy_counts(gpu::Commands& commands, const gpu::Frame& frame, const Rasterizer& rasterizer,
-                 const VirtualMaps& maps);
+void copy_counters(gpu::Commands& commands, const gpu::Frame& frame, const Rasterizer& rasterizer,
+                   const VirtualMaps& maps);
 
 // Fails if the GPU has not finished the frame.
-void read_counts(const gpu::Frame& frame, GnomonStatistics& statistics);
+void read_counters(const gpu::Frame& frame, GnomonStatistics& statistics);
 
 } // namespace gnomon

@@ -3,17 +3,17 @@
 #include "cascades/moment_pass.glsl"
 
 void main() {
-    Task task;
-    if (!take_task(task)) return;
-    const CascadeMoments scratch = CascadeMoments(params.scratch, task.map.side, 1);
-    const uint view = kFirstCascadeView + task.layer;
-    const float width = 1 + 0.5 * params.blur * min(views[view].camera.w / views[view - task.cascade].camera.w, 1);
+    MomentTexel own;
+    if (!take_texel(own)) return;
+    const MomentMap scratch = MomentMap(params.scratch, own.map.side, 1);
+    const float texels_per_first = views[own.view].texels_per_unit / views[own.view - own.cascade].texels_per_unit;
+    const float width = 1 + 0.5 * params.blur * min(texels_per_first, 1);
     const int reach = int(ceil(0.5 * width - 0.5));
     vec2 sum = vec2(0);
     for (int i = -reach; i <= reach; ++i) {
-        const ivec2 texel = task.texel + (params.axis == 0 ? ivec2(i, 0) : ivec2(0, i));
-        sum +=
-            min(0.5 * width + 0.5 - abs(i), 1) / width * load_moments(params.axis == 0 ? task.map : scratch, texel, 0);
+        const ivec2 texel = own.texel + (params.axis == 0 ? ivec2(i, 0) : ivec2(0, i));
+        const float weight = min(0.5 * width + 0.5 - abs(i), 1) / width;
+        sum += weight * load_moments(params.axis == 0 ? own.map : scratch, texel, 0);
     }
-    store_moments(params.axis == 0 ? scratch : task.map, task.texel, sum);
+    store_moments(params.axis == 0 ? scratch : own.map, own.texel, sum);
 }

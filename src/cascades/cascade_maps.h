@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cascades/plan.h"
-#include "frame/tables.h"
+#include "maps/layer_maps.h"
 #include "raster/rasterizer.h"
 
 namespace gnomon {
@@ -10,33 +10,35 @@ namespace gnomon {
 class CascadeMaps {
 public:
     // What a frame will ask of it.
-    struct Needs {
+    struct Requirements {
         uint32_t sets = 0;
         uint32_t layers = 0;
         uint32_t side = 0; // the greatest
         VkDeviceSize moment_bytes = 0;
-        VkDeviceSize scratch_bytes = 0;
+        VkDeviceSize scratch_bytes = 0; // for the blur; it comes before the moments
 
         void add(const LightModel& sun);
-        uint32_t pages() const;
+        uint32_t pages() const { return layers * pages_per_layer(side); }
     };
 
-    CascadeMaps(gpu::Device& device, const gpu::Layout& layout, gpu::Frames& frames, const Rasterizer& rasterizer);
+    CascadeMaps(gpu::Device& device, const gpu::Layout& layout, gpu::Frames& frames, Rasterizer& rasterizer);
 
     // Does the part of begin_frame() that can fail.
-    void prepare(gpu::Tables& tables, const GnomonFrameDesc& desc, const Needs& needs);
-    void begin_frame(const GnomonFrameDesc& desc, const Needs& needs) noexcept;
-    void discard_frame() noexcept { initialised_ = false; }
-    void start(gpu::Commands& commands);
+    void prepare(gpu::Tables& tables, const GnomonFrameDesc& desc, const Requirements& required);
+    void begin_frame(const GnomonFrameDesc& desc, const Requirements& required) noexcept;
+    void discard_frame() noexcept { maps_.discard_frame(); }
+    void start(gpu::Commands& commands) { maps_.start(commands); }
 
     // Gives a set its layers in this frame.
     CascadePlan plan(uint32_t set, const CameraModel& camera, const LightModel& sun, const Bounds& casters);
 
-    // The camera's depth must be bound, and `params` have its flags, its indices and the plan.
-    void fit(gpu::Commands& commands, CameraParams params, const GnomonCascadeDesc& desc) const;
+    // The camera's depth must be bound, and `depths` give points in the sun's light space.
+    void fit(gpu::Commands& commands, const FitCascadesParams& params, const GnomonCascadeDesc& desc, uint32_t camera,
+             const DepthBuffer& depths) const;
 
-    // Draws what has been fitted in this frame.
+    // Its parts of the frame's stages, for what has been fitted. The summary of a variance map is its moments.
     void draw(gpu::Commands& commands) const;
+    void summarise(gpu::Commands& commands) const;
 
 private:
     struct VarianceSet {
@@ -44,19 +46,13 @@ private:
         GnomonCascadeDesc desc;
     };
 
-    void prepare_image(std::shared_ptr<gpu::Image>& image, bool needed, gpu::Image::Shape shape, gpu::Image::Use use);
-    void filter(gpu::Commands& commands, const VarianceSet& variance) const;
+    void make_moments(gpu::Commands& commands, const VarianceSet& variance) const;
 
-    gpu::Device& device_;
     const gpu::Layout& layout_;
-    gpu::Frames& frames_;
-    const Rasterizer& rasterizer_;
+    Rasterizer& rasterizer_;
+    LayerMaps maps_;
 
-    std::shared_ptr<gpu::Image> maps_;
-    std::shared_ptr<gpu::Image> attachments_;
-    std::shared_ptr<gpu::Buffer> moments_; // after the blur's scratch map
-    bool initialised_ = false;
-
+    Requirements required_;
     GnomonLayering layering_ = GNOMON_LAYERING_ONE_PASS;
     uint32_t layers_used_ = 0;
     VkDeviceSize moments_used_ = 0;

@@ -2,30 +2,30 @@
 #ifndef GNOMON_CASCADES_MOMENT_PASS_GLSL
 #define GNOMON_CASCADES_MOMENT_PASS_GLSL
 
-#include "cascades/moments.glsl"
 #include "cascades/records.h"
+#include "maps/moments.glsl"
 
 layout(local_size_x = kMomentThreads.x, local_size_y = kMomentThreads.y) in;
 layout(push_constant) uniform Push {
     MomentParams params;
 };
 
-struct Task {
+struct MomentTexel {
     uint cascade;
-    uint layer;
-    CascadeMoments map;
+    uint view;
+    MomentMap map;
     ivec2 texel;
 };
 
-bool take_task(out Task task) {
-    task.cascade = params.first_cascade + gl_WorkGroupID.z;
-    task.layer = frame.cascade_sets[params.set].first_layer + task.cascade;
-    task.map = moments_of(params.set, task.cascade);
-    task.texel = ivec2(gl_GlobalInvocationID.xy);
-    return max(task.texel.x, task.texel.y) < task.map.side >> params.mip;
+bool take_texel(out MomentTexel own) {
+    own.cascade = params.first_cascade + gl_WorkGroupID.z;
+    own.view = frame.cascade_sets[params.set].first_view + own.cascade;
+    own.map = moments_of(params.set, own.cascade);
+    own.texel = ivec2(gl_GlobalInvocationID.xy);
+    return max(own.texel.x, own.texel.y) < (own.map.side >> params.mip);
 }
 
-void store_moments(CascadeMoments map, ivec2 texel, vec2 moments) {
+void store_moments(MomentMap map, ivec2 texel, vec2 moments) {
     MomentsAt(map.address).at[moment_index(map, texel, params.mip)] = moments;
 }
 

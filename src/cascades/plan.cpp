@@ -1,6 +1,6 @@
 #include "cascades/plan.h"
 
-#include "cascades/layout.h"
+#include "maps/moment_layout.h"
 
 #include <algorithm>
 #include <array>
@@ -14,8 +14,8 @@ using glm::dvec2, glm::dvec3, glm::dvec4;
 static_assert(kFitSphere == GNOMON_FIT_SPHERE && kFitBox == GNOMON_FIT_BOX && kFitCentred == GNOMON_FIT_CENTRED &&
               kFitTight == GNOMON_FIT_TIGHT);
 
-constexpr double kUnfaded = 0.9;      // of the range
-constexpr double kWidestRatio = 1024; // of its end to its start, for logarithmic splits
+constexpr double kUnfaded = (kFadeParts - 1.0) / kFadeParts; // of the range
+constexpr double kWidestRatio = 1024;                        // of its end to its start, for logarithmic splits
 
 // Offsets from the eye. An edge is at origin + t * ray at the distance t along the axis.
 struct Frustum {
@@ -82,10 +82,12 @@ Span orthographic_span(const Frustum& frustum, const Bounds& box) {
         return unit_from_offset * (glm::mix(box.low, box.high, glm::bvec3(i & 1, i & 2, i & 4)) - frustum.origins[0]);
     };
     Span span;
-    for (int i = 0; i < 24; ++i) {
-        const dvec3 from = corner(i / 3);
-        const dvec3 to = corner(i / 3 | 1 << i % 3);
-        add_clipped(span, from, to, {from.z, to.z}, prism);
+    for (int i = 0; i < 8; ++i) {
+        for (const int axis_bit : {1, 2, 4}) {
+            const dvec3 from = corner(i);
+            const dvec3 to = corner(i | axis_bit);
+            add_clipped(span, from, to, {from.z, to.z}, prism);
+        }
     }
     for (int i = 0; i < 4; ++i) {
         add_clipped(span, frustum.origins[i] + frustum.rays[i] * frustum.near,
@@ -118,6 +120,11 @@ double log_share(const CameraModel& camera, const GnomonCascadeDesc& desc) {
     return desc.splits == GNOMON_SPLITS_MIXED ? desc.split_mix : 1;
 }
 
+uint32_t splitter_of(const CameraModel& camera, const GnomonCascadeDesc& desc) {
+    if (desc.splits != GNOMON_SPLITS_DEPTH) return kSplitByPlan;
+    return log_share(camera, desc) > 0 ? kSplitPixelsLogarithmically : kSplitPixelsUniformly;
+}
+
 // Zhang and others, "Parallel-Split Shadow Maps for Large-scale Virtual Environments".
 double split_at(const Span& span, double share, double logarithmic) {
     const double uniform = glm::mix(span.start, span.end, share);
@@ -141,7 +148,7 @@ CascadePlan plan_cascades(const CameraModel& camera, const LightModel& sun, cons
     const float margin = variance ? 1.5F * static_cast<float>(snap) + desc.blur / 2 + 2 : 4;
     CascadePlan plan{.near = static_cast<float>(camera.perspective ? 0 : span.start),
                      .start = static_cast<float>(span.start),
-                     .log_share = desc.splits == GNOMON_SPLITS_DEPTH ? static_cast<float>(logarithmic) : -1,
+                     .splits = splitter_of(camera, desc),
                      .blend = desc.flags & GNOMON_CASCADES_NO_BLEND ? 0 : desc.blend,
                      .count = desc.count,
                      .side = side,
@@ -149,7 +156,7 @@ CascadePlan plan_cascades(const CameraModel& camera, const LightModel& sun, cons
                      .flags = (desc.fit == GNOMON_FIT_CENTRED ? kCascadesCentred : 0) |
                               (desc.flags & GNOMON_CASCADES_PLAIN_MOMENTS ? kCascadesPlainMoments : 0),
                      .bleed_clamp = desc.flags & GNOMON_CASCADES_NO_BLEED_CLAMP ? 0 : desc.bleed_clamp,
-                     .top = static_cast<float>(casters.around(camera.eye, rotation).high.z),
+                     .highest_caster = static_cast<float>(casters.around(camera.eye, rotation).high.z),
                      .snap = snap,
                      .margin = std::min(margin, static_cast<float>(side) / 4)};
     for (int i = 0; i < 4; ++i) {
@@ -162,9 +169,9 @@ CascadePlan plan_cascades(const CameraModel& camera, const LightModel& sun, cons
             manual ? desc.manual_splits[i] : static_cast<float>(split_at(span, (i + 1.0) / desc.count, logarithmic));
     }
     const double widest = std::max(span.end - span.start, glm::length(frustum.origins[3] - frustum.origins[0]));
-    const int first_level = level_of(widest / side) - static_cast<int>(kPlannedLevels) * 2 / 3;
-    for (int i = 0; i < static_cast<int>(kPlannedLevels); ++i)
-        plan.levels[i] = nearest_anchor(rotation, camera.eye, sun.shape.position, first_level + i);
+    const int first_exponent = exponent_of(widest / side) - static_cast<int>(kPlannedAnchors) * 2 / 3;
+    for (int i = 0; i < static_cast<int>(kPlannedAnchors); ++i)
+        plan.anchors[i] = nearest_anchor(rotation, camera.eye, sun.shape.position, first_exponent + i);
     return plan;
 }
 

@@ -1,14 +1,14 @@
 // The part of placing cascades that needs doubles: their range and their splits. No GPU is involved.
 #pragma once
 
+#include "base/bounds.h"
 #include "cascades/records.h"
-#include "frame/camera.h"
-#include "frame/light.h"
-#include "geometry/bounds.h"
+#include "views/camera.h"
+#include "views/light.h"
 
 namespace gnomon {
 
-// Without its layers and moments.
+// Without its views and moments.
 CascadePlan plan_cascades(const CameraModel& camera, const LightModel& sun, const Bounds& casters);
 
 } // namespace gnomon

@@ -2,7 +2,7 @@
 #ifndef GNOMON_CASCADES_RECORDS_H
 #define GNOMON_CASCADES_RECORDS_H
 
-#include "raster/views.h"
+#include "views/view.h"
 
 #ifdef __cplusplus
 namespace gnomon {
@@ -13,32 +13,55 @@ const uint kFitBox = 1;
 const uint kFitCentred = 2;
 const uint kFitTight = 3;
 
-// What the CPU works out in doubles. Light space here is turned but not scaled, and has the camera at its origin.
+// Shadows fade out over the last one of this many parts of their range.
+const int kFadeParts = 10;
+
+// Who decides where cascades end.
+const uint kSplitByPlan = 0;
+const uint kSplitPixelsUniformly = 1; // between the nearest pixel and the furthest
+const uint kSplitPixelsLogarithmically = 2;
+
+// What the CPU works out in doubles. Points are in light space.
 struct CascadePlan {
     vec4 origins[4]; // the frustum's edge at distance t along the camera's axis is at origin + t * ray
     vec4 rays[4];
-    float ends[kMaxCascades]; // unless the depth buffer decides
-    float near;               // where the first slice starts
-    float start;              // where its shadows are likely to
-    float log_share;          // of the splits, if the depth buffer decides; otherwise negative
+    float ends[kMaxCascades];
+    float near;  // where the first slice starts
+    float start; // where its shadows are likely to
+    uint splits;
     float blend;
     uint64_t moments;
-    uint first_layer;
+    uint first_view;
     uint count;
     int side;
     uint fit;
     uint flags; // as in CascadeSet, like the next two
     float bleed_clamp;
-    float top;
-    int snap;     // texels
+    float highest_caster;
+    int snap;     // the texels that a window moves by at once
     float margin; // round a slice, in texels
     uint unused;
-    Anchor levels[kPlannedLevels]; // consecutive
+    Anchor anchors[kPlannedAnchors]; // of consecutive exponents
+};
+
+struct MeasureDepthsParams {
+    DepthBuffer depths; // gives points in the sun's light space
+    uint camera;
+    uint light;
+    uint set;
+    uint centred; // distances are straight from the eye, not along its axis
+};
+
+const uvec2 kMeasureThreads = uvec2(16, 16);
+const int kMeasureBlock = 4; // pixels along a side, for each thread
+
+struct FitCascadesParams {
+    uint64_t plan;
+    uint light;
+    uint set;
 };
 
 const uvec2 kMomentThreads = uvec2(32, 8);
-const uvec2 kMeasureThreads = uvec2(16, 16);
-const int kMeasureBlock = 4; // pixels along a side, for each thread
 
 struct MomentParams {
     uint64_t scratch; // room for one cascade's first mip
@@ -47,11 +70,9 @@ struct MomentParams {
     float blur;
     int mip;  // to write
     int axis; // to blur along
-    uint unused;
 };
 
 #ifdef __cplusplus
-static_assert(sizeof(CascadePlan) % 16 == 0 && offsetof(CascadePlan, levels) == 224);
 } // namespace gnomon
 #endif
 

@@ -4,12 +4,11 @@
 #define GNOMON_FILTER_RECEIVER_GLSL
 
 #include "filter/surface.glsl"
-#include "frame/depth_buffer.glsl"
+#include "views/depth_buffer.glsl"
 
-layout(set = kHostSet, binding = kNormalsBinding) uniform sampler2D normal_buffer;
+layout(set = kHostSet, binding = kNormalsBinding) uniform sampler2D normal_image;
 
 // In pixels.
-const float kLeastError = 0.015; // the host's rasteriser snaps vertices too
 const float kFlatMiss = 0.005;
 const float kSteepestGuess = 8; // depth per pixel that is believed without a second neighbour's support
 
@@ -19,59 +18,68 @@ struct Receiver {
     ivec2 side; // which way, along x and y, the neighbours on the same surface are
 };
 
-vec3 shading_normal(ivec2 pixel) {
-    vec3 normal = texelFetch(normal_buffer, clamp(pixel, camera.viewport.xy, camera.viewport.zw), 0).xyz;
-    if ((camera.flags & kCameraUnsignedNormals) != 0) normal = normal * 2 - 1;
+bool has_normals(DepthBuffer depths) {
+    return (depths.flags & kDepthsHaveNormals) != 0;
+}
+
+vec3 shading_normal(DepthBuffer depths, ivec2 pixel) {
+    vec3 normal = texelFetch(normal_image, clamp_to_viewport(depths, pixel), 0).xyz;
+    if ((depths.flags & kDepthsUnsignedNormals) != 0) normal = normal * 2 - 1;
     return normal * inversesqrt(max(dot(normal, normal), 1e-12));
 }
 
+struct DepthSlope {
+    float change; // for each pixel
+    float miss;   // by how much the neighbours' line passes the pixel's own depth
+    int side;
+};
+
 // Depth is linear across a triangle on screen. So of the two sides of a pixel, the one whose next two depths point
-// straight at the pixel's own is on the same triangle. Returns the change per pixel, and by how much it missed.
-vec2 depth_slope(ivec2 pixel, float depth, ivec2 axis, out int side) {
+// straight at the pixel's own is on the same triangle.
+DepthSlope depth_slope(DepthBuffer depths, ivec2 pixel, float depth, ivec2 axis) {
+    const int places[4] = {-2, -1, 1, 2};
     vec4 steps;
     [[unroll]] for (int i = 0; i < 4; ++i) {
-        const ivec2 neighbour = pixel + axis * (i < 2 ? i - 2 : i - 1);
-        steps[i] = depth_at(clamp(neighbour, camera.viewport.xy, camera.viewport.zw)) - depth;
+        steps[i] = depth_at(depths, clamp_to_viewport(depths, pixel + axis * places[i])) - depth;
     }
-    const ivec2 before = (pixel - camera.viewport.xy) * axis;
-    const ivec2 after = (camera.viewport.zw - pixel) * axis;
-    const float miss_before = before.x + before.y < 2 ? 2 : abs(2 * steps[1] - steps[0]);
-    const float miss_after = after.x + after.y < 2 ? 2 : abs(2 * steps[2] - steps[3]);
+    const ivec2 before = (pixel - depths.viewport.xy) * axis;
+    const ivec2 after = (depths.viewport.zw - pixel) * axis;
+    const float off_screen_miss = 2; // more than any two depths differ
+    const float miss_before = before.x + before.y < 2 ? off_screen_miss : abs(2 * steps[1] - steps[0]);
+    const float miss_after = after.x + after.y < 2 ? off_screen_miss : abs(2 * steps[2] - steps[3]);
     // On a surface two pixels wide both sides miss, and the nearer neighbour is the one that is on it.
     const bool use_before = miss_before + 0.125 * abs(steps[1]) < miss_after + 0.125 * abs(steps[2]);
-    side = use_before ? -1 : 1;
-    return use_before ? vec2(-steps[1], miss_before) : vec2(steps[2], miss_after);
+    return use_before ? DepthSlope(-steps[1], miss_before, -1) : DepthSlope(steps[2], miss_after, 1);
 }
 
-float depth_step_at(float depth) {
-    return (camera.flags & kCameraUnormDepth) != 0 ? camera.depth_step
-                                                   : camera.depth_step * abs(depth + camera.far_depth);
+float depth_step_at(DepthBuffer depths, float depth) {
+    return (depths.flags & kDepthsUnorm) != 0 ? depths.depth_step : depths.depth_step * abs(depth + depths.far_depth);
 }
 
 // How far a pixel's point may be from its surface, whichever way that faces.
-float depth_doubt(ivec2 pixel, float depth) {
-    return distance(unproject(pixel, depth + 3 * depth_step_at(depth) / kLeastRoughFacing).xyz,
-                    unproject(pixel, depth).xyz);
+float position_error(DepthBuffer depths, ivec2 pixel, float depth) {
+    return distance(unproject(depths, pixel, depth + 3 * depth_step_at(depths, depth) / kLeastRoughFacing).position,
+                    unproject(depths, pixel, depth).position);
 }
 
-Receiver find_receiver(ivec2 pixel, float depth) {
-    Receiver receiver;
-    const vec4 point = unproject(pixel, depth);
-    receiver.pixel = pixel;
+// How a point moves with its pixel's x (0), its y (1) or its depth (2), in pixels.
+vec3 point_derivative(DepthBuffer depths, vec3 point, int axis) {
+    const vec4 column = depths.point_from_pixel[axis];
+    return (column.xyz - point * column.w) * (1 / depths.pixel_scale);
+}
 
-    // How the point moves with x, y and depth, in pixels.
-    const mat4 m = camera.point_from_pixel;
-    const float per_pixel = 1 / camera.pixel_scale;
-    const vec3 right = (m[0].xyz - point.xyz * m[0].w) * per_pixel;
-    const vec3 down = (m[1].xyz - point.xyz * m[1].w) * per_pixel;
-    const vec3 deeper = (m[2].xyz - point.xyz * m[2].w) * per_pixel;
+Receiver find_receiver(DepthBuffer depths, ivec2 pixel, float depth) {
+    const PixelPoint point = unproject(depths, pixel, depth);
+    const vec3 right = point_derivative(depths, point.position, 0);
+    const vec3 down = point_derivative(depths, point.position, 1);
+    const vec3 deeper = point_derivative(depths, point.position, 2);
     const float pixels_per_depth = length(deeper);
 
-    const float step = depth_step_at(depth);
-    const vec2 along_x = depth_slope(pixel, depth, ivec2(1, 0), receiver.side.x);
-    const vec2 along_y = depth_slope(pixel, depth, ivec2(0, 1), receiver.side.y);
-    vec2 slopes = vec2(along_x.x, along_y.x);
-    const vec2 misses = max(vec2(along_x.y, along_y.y) - 4 * step, 0) * pixels_per_depth;
+    const float step = depth_step_at(depths, depth);
+    const DepthSlope along_x = depth_slope(depths, pixel, depth, ivec2(1, 0));
+    const DepthSlope along_y = depth_slope(depths, pixel, depth, ivec2(0, 1));
+    vec2 slopes = vec2(along_x.change, along_y.change);
+    const vec2 misses = max(vec2(along_x.miss, along_y.miss) - 4 * step, 0) * pixels_per_depth;
 
     // A steep slope that the next pixel does not bear out is a jump to another surface: this one is a wire or a leaf.
     const bvec2 jumps = greaterThan(min(misses * 2, abs(slopes) * pixels_per_depth), vec2(kSteepestGuess));
@@ -81,53 +89,12 @@ Receiver find_receiver(ivec2 pixel, float depth) {
     const float facing = abs(dot(normal, deeper));
     const float quantisation = 3 * step * facing;
     const bool is_flat = !any(jumps) && largest(misses) * facing / pixels_per_depth + quantisation < kFlatMiss;
-    receiver.surface = Surface(point.xyz, point.w, (camera.flags & kCameraMirrored) != 0 ? -normal : normal,
-                               (kLeastError + quantisation) * point.w, is_flat, 0,
-                               (camera.flags & kCameraMarkedAll) != 0, noise_at(pixel), kNoCanopy);
-    if (!is_flat && (camera.flags & kCameraHasNormals) != 0) receiver.surface.normal = shading_normal(pixel);
-    return receiver;
-}
-
-const float kFacetAngle = 0.6; // radians: a sphere of 12 segments, with a little to spare
-
-// Pixels over which normals are compared, since neighbours' may differ by less than their format can tell.
-const int kTurnBaseline = 4;
-const float kLeastTurn = 1e-5; // equal normals need not be 0 apart, since a GPU fuses normalising with subtracting
-
-float greatest_allowance(float pixel_size) {
-    return kFacetAngle * (camera.viewport.w - camera.viewport.y + 1) * pixel_size;
-}
-
-// Whether the next function could return anything but 0, from the shading normals alone.
-bool may_need_allowance(ivec2 pixel, vec3 toward) {
-    if ((camera.flags & kCameraHasNormals) == 0) return false;
-    const vec3 normal = shading_normal(pixel);
-    if (dot(normal, toward) <= 0 || dot(normal, toward) > kFacetAngle) return false;
-    return shading_normal(pixel + ivec2(kTurnBaseline, 0)) != normal ||
-           shading_normal(pixel + ivec2(0, kTurnBaseline)) != normal;
-}
-
-// A facet that has turned from the light while its shading normals have not is shadowed by the facet before it, and
-// shows as a step in the terminator. Returns how far along the light to ignore casters so that it does not: about a
-// facet's length, judged by how fast the shading normals turn. 0 where that does not apply.
-float terminator_allowance(Receiver receiver, vec3 toward) {
-    const float facing = dot(receiver.surface.normal, toward);
-    if ((camera.flags & kCameraHasNormals) == 0 || facing > 4 * kLeastFacing || facing < -kFacetAngle) return 0;
-    const vec3 normal = shading_normal(receiver.pixel);
-    if (dot(normal, toward) <= max(facing + kLeastFacing, 0)) return 0;
-
-    float radius = 0;
-    [[unroll]] for (int axis = 0; axis < 2; ++axis) {
-        ivec2 other = receiver.pixel;
-        other[axis] += kTurnBaseline * receiver.side[axis];
-        other = clamp(other, camera.viewport.xy, camera.viewport.zw);
-        const float depth = depth_at(other);
-        const float turn = distance(shading_normal(other), normal);
-        if (depth == 0 || turn < kLeastTurn) continue;
-        const float estimate = distance(unproject(other, depth).xyz, receiver.surface.offset) / turn;
-        radius = radius == 0 ? estimate : min(radius, estimate);
-    }
-    return min(kFacetAngle * radius, greatest_allowance(receiver.surface.pixel));
+    Surface surface =
+        Surface(point.position, point.pixel_size, (depths.flags & kDepthsMirrored) != 0 ? -normal : normal,
+                (kLeastError + quantisation) * point.pixel_size, is_flat, 0, (depths.flags & kDepthsMarked) != 0,
+                noise_at(pixel), kNoFarBlockers);
+    if (!is_flat && has_normals(depths)) surface.normal = shading_normal(depths, pixel);
+    return Receiver(surface, pixel, ivec2(along_x.side, along_y.side));
 }
 
 #endif

@@ -1,37 +1,40 @@
-// A point to be lit, and the bias that follows from what is known of it. Nobody has to set one.
+// A point to be lit, and the depth bias that follows from what is known of it. Nobody has to set one.
 #ifndef GNOMON_FILTER_SURFACE_GLSL
 #define GNOMON_FILTER_SURFACE_GLSL
 
-#include "frame/frame.glsl"
+#include "views/frame.glsl"
 
 // What the casters that are far toward a sun do to the rays of a soft shadow. Neighbouring pixels share it.
-struct Canopy {
-    float base;    // casters further than this are accounted for
-    float visible; // through those
-    bool alone;    // no lower caster was seen round here
-    uint blocked;  // these three are as in Rays
+struct FarBlockers {
+    float base;       // casters further than this are accounted for
+    float visible;    // through those
+    bool none_nearer; // no lower caster was seen round here
+    uint blocked;     // these three are as in Rays
     float behind;
     vec2 noise;
 };
 
-const Canopy kNoCanopy = Canopy(1e30, 1, false, 0, 0, vec2(0));
+const FarBlockers kNoFarBlockers = FarBlockers(1e30, 1, false, 0, 0, vec2(0));
 
 // In world axes and units.
 struct Surface {
     vec3 offset;
-    float pixel;     // a pixel's size there
-    vec3 normal;     // unit length; zero in the air
-    float error;     // how far the true surface may be from that plane, nearby
-    bool is_flat;    // otherwise the normal is a guess
-    float allowance; // how far toward the light to ignore casters
-    bool marked;     // its pages were requested, so they hold all their casters there
-    vec2 noise;      // from 0 to 1
-    Canopy canopy;
+    float pixel_size;
+    vec3 normal;           // unit length; zero in the air
+    float error;           // how far the true surface may be from that plane, nearby
+    bool is_flat;          // otherwise the normal is a guess
+    float terminator_bias; // how far toward the light to ignore casters
+    bool marked;           // its pages were requested, so they hold all their casters there
+    vec2 noise;            // from 0 to 1
+    FarBlockers far_blockers;
 };
 
-Surface point_in_air(vec3 offset, float pixel, float error, bool marked) {
-    return Surface(offset, pixel, vec3(0), error, false, 0, marked, vec2(0), kNoCanopy);
+Surface point_in_air(vec3 offset, float pixel_size, float error, bool marked) {
+    return Surface(offset, pixel_size, vec3(0), error, false, 0, marked, vec2(0), kNoFarBlockers);
 }
+
+// In pixels: the host's rasteriser snaps vertices too.
+const float kLeastError = 0.015;
 
 // The cosine to the light under which a plane is too near edge-on to follow.
 const float kLeastFacing = 0.01;
@@ -40,34 +43,34 @@ const float kLeastRoughFacing = 0.1;
 // For the creases between the triangles that one filter spans, and for slivers, whose depths hosts only roughly know.
 const float kBiasTexels = 0.15;
 const float kBiasPixels = 0.3;
-const float kRoughDoubt = 0.2;
+const float kRoughSlopeError = 0.2;
 
-// A receiver as a map sees it.
-struct Footing {
-    vec2 slope;  // of its plane
-    float doubt; // how much steeper the true surface may be
-    float lift;  // toward the light, in world units
+// A receiver as a map sees it, for a receiver-plane depth bias.
+struct ReceiverPlane {
+    vec2 slope;
+    float slope_error; // how much steeper the true surface may be
+    float depth_bias;  // toward the light, in world units
 };
 
 // `normal` is in the map's axes, with z toward the light.
-Footing footing_of(Surface surface, vec3 normal) {
-    if (normal == vec3(0)) return Footing(vec2(0), 0, surface.error);
+ReceiverPlane receiver_plane(Surface surface, vec3 normal) {
+    if (normal == vec3(0)) return ReceiverPlane(vec2(0), 0, surface.error);
     const float facing = max(normal.z, surface.is_flat ? kLeastFacing : kLeastRoughFacing);
-    return Footing(-normal.xy / facing, surface.is_flat ? 0 : kRoughDoubt,
-                   surface.error / facing + kBiasPixels * surface.pixel + surface.allowance);
+    return ReceiverPlane(-normal.xy / facing, surface.is_flat ? 0 : kRoughSlopeError,
+                         surface.error / facing + kBiasPixels * surface.pixel_size + surface.terminator_bias);
 }
 
 // How far the receiver may rise, `offset` to the side. Following its plane only upward keeps a wrong guess at it from
 // darkening anything.
-vec2 rise_along_axes(Footing footing, vec2 offset) {
-    return max(footing.slope * offset, 0) + footing.doubt * abs(offset);
+vec2 rise_along_axes(ReceiverPlane plane, vec2 offset) {
+    return max(plane.slope * offset, 0) + plane.slope_error * abs(offset);
 }
 
 // Two low-discrepancy patterns over the screen: Jimenez's interleaved gradient, and Roberts's R2.
 vec2 noise_at(vec2 pixel) {
     const vec2 still =
         vec2(52.9829189 * fract(dot(pixel, vec2(0.06711056, 0.00583715))), dot(pixel, vec2(0.7548777, 0.5698403)));
-    return fract(still + frame.noise_seed % 1024 * vec2(0.618034, 0.414214));
+    return fract(still + (frame.noise_seed % 1024) * vec2(0.618034, 0.414214));
 }
 
 #endif

@@ -5,7 +5,7 @@ namespace gnomon::gpu {
 Commands::Commands(VkCommandBuffer handle, const Layout& layout, Frames& frames)
     : handle_(handle), device_(layout.device()), layout_(layout.pipeline()), frames_(frames) {
     bind_tables(VK_PIPELINE_BIND_POINT_COMPUTE);
-    stamp(nullptr);
+    timestamp(nullptr);
 }
 
 void Commands::bind(const HostImages& images) {
@@ -45,23 +45,24 @@ void Commands::bind_tables(VkPipelineBindPoint point) {
     device_.vkCmdBindDescriptorSets(handle_, point, layout_, kLookUpSet, 2, sets, 0, nullptr);
 }
 
-void Commands::render(const Canvas& canvas, const Range& arguments) {
+void Commands::render(const RenderTarget& target, const Range& arguments) {
     constexpr VkImageLayout kAttached = VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL;
-    const Image* const image = canvas.depths;
+    assert(target.first_layer == 0 || target.layers == 1);
+    const Image* const image = target.depths;
     VkRenderingAttachmentInfo depths{.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
                                      .imageLayout = kAttached,
                                      .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR};
     VkImageSubresourceRange layers{};
     if (image) {
-        depths.imageView = canvas.layers == 1 ? image->layer_view(canvas.first_layer) : image->view();
-        layers = image->layers(canvas.first_layer, canvas.layers == 1 ? 1 : image->shape().layers);
+        depths.imageView = target.layers == 1 ? image->layer_view(target.first_layer) : image->view();
+        layers = image->layers(target.first_layer, target.layers == 1 ? 1 : image->shape().layers);
         transition(*image, layers, VK_IMAGE_LAYOUT_UNDEFINED, kAttached);
     }
-    const VkRect2D area{{0, 0}, {canvas.side, canvas.side}};
-    const VkViewport viewport{0, 0, static_cast<float>(canvas.side), static_cast<float>(canvas.side), 0, 1};
+    const VkRect2D area{{0, 0}, {target.side, target.side}};
+    const VkViewport viewport{0, 0, static_cast<float>(target.side), static_cast<float>(target.side), 0, 1};
     const VkRenderingInfo info{.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
                                .renderArea = area,
-                               .layerCount = canvas.layers,
+                               .layerCount = target.layers,
                                .pDepthAttachment = image ? &depths : nullptr};
     bind_tables(VK_PIPELINE_BIND_POINT_GRAPHICS);
     device_.vkCmdBeginRendering(handle_, &info);
@@ -90,11 +91,12 @@ void Commands::transition(const Image& image, const VkImageSubresourceRange& lay
     device_.vkCmdPipelineBarrier2(handle_, &info);
 }
 
-void Commands::stamp(const char* name) {
-    frames_.current().timer.stamp(handle_, name);
+void Commands::timestamp(const char* name) {
+    frames_.current().timer.timestamp(handle_, name);
 }
 
 void Commands::begin_pass(const Pass& pass, VkPipelineBindPoint point, const void* params, uint32_t size) {
+    assert(pass && "it must have been prepared");
     if (device_.vkCmdBeginDebugUtilsLabelEXT) {
         const VkDebugUtilsLabelEXT label{.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, .pLabelName = pass.name()};
         device_.vkCmdBeginDebugUtilsLabelEXT(handle_, &label);
@@ -113,7 +115,7 @@ void Commands::launch(const Range& arguments) {
 
 void Commands::end_pass(const Pass& pass) {
     if (device_.vkCmdEndDebugUtilsLabelEXT) device_.vkCmdEndDebugUtilsLabelEXT(handle_);
-    stamp(pass.name());
+    timestamp(pass.name());
 }
 
 } // namespace gnomon::gpu

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gpu/frames.h"
+#include "gpu/queue.h"
 
 #include <type_traits>
 
@@ -31,16 +32,19 @@ struct Groups {
     uint32_t z = 1;
 };
 
+// About as many as keep a large GPU busy.
+constexpr uint32_t kFullGpuGroups = 4096;
+
 // At least `count` workgroups, for a shader that calls group_index().
 constexpr Groups in_rows(uint32_t count) {
     return {count < kGroupsPerRow ? count : kGroupsPerRow, divide_up(count, kGroupsPerRow)};
 }
 
 // What a graphics pass draws to: a square with no attachment, or layers of an image, which it clears first.
-struct Canvas {
+struct RenderTarget {
     uint32_t side;
     const Image* depths = nullptr;
-    uint32_t first_layer = 0; // must be 0 unless there is only one
+    uint32_t first_layer = 0;
     uint32_t layers = 1;
 };
 
@@ -62,9 +66,9 @@ public:
 
     // `arguments` holds a VkDrawIndirectCommand.
     template <typename Params>
-    void draw(const Pass& pass, const Canvas& canvas, const Range& arguments, const Params& params) {
+    void draw(const Pass& pass, const RenderTarget& target, const Range& arguments, const Params& params) {
         begin_pass(pass, VK_PIPELINE_BIND_POINT_GRAPHICS, &params, sizeof params);
-        render(canvas, arguments);
+        render(target, arguments);
         end_pass(pass);
     }
 
@@ -77,12 +81,12 @@ public:
     void initialise(const Image& image);
 
     // Charges the time since the last pass to `name`, a static string.
-    void stamp(const char* name);
+    void timestamp(const char* name);
 
 private:
     void bind_tables(VkPipelineBindPoint point);
     void transition(const Image& image, const VkImageSubresourceRange& layers, VkImageLayout from, VkImageLayout to);
-    void render(const Canvas& canvas, const Range& arguments);
+    void render(const RenderTarget& target, const Range& arguments);
     void begin_pass(const Pass& pass, VkPipelineBindPoint point, const void* params, uint32_t size);
     void launch(Groups groups);
     void launch(const Range& arguments);

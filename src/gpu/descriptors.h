@@ -1,8 +1,8 @@
 // The one layout of all pipelines, and the descriptor sets that go with it.
 #pragma once
 
+#include "gpu/bindings.h"
 #include "gpu/resources.h"
-#include "gpu/shared.h"
 
 #include <array>
 #include <span>

@@ -157,7 +157,7 @@ GnomonAllocation Device::allocate_directly(const VkMemoryRequirements& requireme
                                            VkMemoryPropertyFlags properties) const {
     // Vulkan orders memory types so that the first one that fits is the best.
     uint32_t type = 0;
-    while (!(requirements.memoryTypeBits >> type & 1) || (~memory_.memoryTypes[type].propertyFlags & properties)) {
+    while (!(requirements.memoryTypeBits & (1U << type)) || (~memory_.memoryTypes[type].propertyFlags & properties)) {
         if (++type == memory_.memoryTypeCount) fail(GNOMON_VULKAN_FAILED, "no memory type has flags %u", properties);
     }
     const VkMemoryAllocateFlagsInfo flags{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,

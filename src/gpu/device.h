@@ -1,7 +1,7 @@
 // The host's Vulkan device, as the library reaches it.
 #pragma once
 
-#include "gpu/failure.h"
+#include "base/failure.h"
 
 #include <optional>
 #include <utility>

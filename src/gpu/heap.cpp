@@ -1,5 +1,7 @@
 #include "gpu/heap.h"
 
+#include "base/lists.h"
+
 #include <algorithm>
 
 namespace gnomon::gpu {
@@ -22,7 +24,7 @@ struct Heap::Lease {
 };
 
 Span Heap::allocate(VkDeviceSize size) {
-    size = round_up<VkDeviceSize>(std::max<VkDeviceSize>(size, 1), 16);
+    size = round_up(std::max<VkDeviceSize>(size, 1), 16);
     for (const std::unique_ptr<Block>& block : blocks_) {
         for (size_t gap = 0; gap < block->gaps.size(); ++gap) {
             if (block->gaps[gap].end - block->gaps[gap].begin >= size) return take(*block, gap, size);
@@ -57,6 +59,8 @@ void Heap::release(Block& block, const Range& range) noexcept {
     Gap freed{range.offset, range.offset + range.size};
     auto next = std::lower_bound(block.gaps.begin(), block.gaps.end(), freed,
                                  [](const Gap& a, const Gap& b) { return a.begin < b.begin; });
+    assert((next == block.gaps.end() || freed.end <= next->begin) &&
+           (next == block.gaps.begin() || std::prev(next)->end <= freed.begin));
     if (next != block.gaps.end() && next->begin == freed.end) {
         freed.end = next->end;
         next = block.gaps.erase(next);
@@ -64,6 +68,7 @@ void Heap::release(Block& block, const Range& range) noexcept {
     if (next != block.gaps.begin() && std::prev(next)->end == freed.begin) {
         std::prev(next)->end = freed.end;
     } else {
+        assert(block.gaps.size() < block.gaps.capacity());
         block.gaps.insert(next, freed);
     }
 }

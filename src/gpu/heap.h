@@ -11,16 +11,13 @@ namespace gnomon::gpu {
 // Returns to its heap with its last owner.
 using Span = std::shared_ptr<const Range>;
 
-// Grows geometrically, so that the next `count - size()` push_backs cannot throw.
-template <typename Element>
-void make_room(std::vector<Element>& list, size_t count) {
-    if (list.capacity() < count) list.reserve(count + count / 2);
-}
-
-// Must outlive its spans. A buffer is released as soon as nothing in it is in use.
+// A buffer is released as soon as nothing in it is in use.
 class Heap {
 public:
     Heap(Device& device, Place place) : device_(device), place_(place) {}
+    Heap(const Heap&) = delete;
+    Heap& operator=(const Heap&) = delete;
+    ~Heap() { assert(blocks_.empty() && "a heap must outlive its spans"); }
 
     // Aligned to 16 bytes.
     Span allocate(VkDeviceSize size);

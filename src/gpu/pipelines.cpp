@@ -6,7 +6,9 @@ namespace {
 // Points into itself.
 class Stages {
 public:
-    Stages(const Device& device, uint32_t variant) : device_(device), variant_(variant) {}
+    Stages(const Device& device, const Constants& constants) : device_(device), constants_(constants) {
+        for (uint32_t id = 0; id < entries_.size(); ++id) entries_[id] = {id, id * uint32_t{sizeof id}, sizeof id};
+    }
     Stages(const Stages&) = delete;
     Stages& operator=(const Stages&) = delete;
 
@@ -21,7 +23,7 @@ public:
                           stage,
                           modules_[count_].get(),
                           "main",
-                          &constants_};
+                          &specialisation_};
         ++count_;
     }
 
@@ -30,9 +32,9 @@ public:
 
 private:
     const Device& device_;
-    uint32_t variant_;
-    VkSpecializationMapEntry entry_{0, 0, sizeof variant_};
-    VkSpecializationInfo constants_{1, &entry_, sizeof variant_, &variant_};
+    Constants constants_;
+    std::array<VkSpecializationMapEntry, std::tuple_size_v<Constants>> entries_{};
+    VkSpecializationInfo specialisation_{std::tuple_size_v<Constants>, entries_.data(), sizeof constants_, &constants_};
     std::array<Owned<VkShaderModule, &Device::vkDestroyShaderModule>, 3> modules_;
     std::array<VkPipelineShaderStageCreateInfo, 3> infos_{};
     uint32_t count_ = 0;
@@ -40,9 +42,9 @@ private:
 
 } // namespace
 
-Pass::Pass(const Layout& layout, const Shader& shader, uint32_t variant) : name_(shader.name) {
+Pass::Pass(const Layout& layout, const Shader& shader, const Constants& constants) : name_(shader.name) {
     const Device& device = layout.device();
-    Stages stages(device, variant);
+    Stages stages(device, constants);
     stages.add(VK_SHADER_STAGE_COMPUTE_BIT, shader);
     const VkComputePipelineCreateInfo info{
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, .stage = *stages.infos(), .layout = layout.pipeline()};
@@ -53,9 +55,9 @@ Pass::Pass(const Layout& layout, const Shader& shader, uint32_t variant) : name_
     pipeline_ = {device, pipeline};
 }
 
-Pass::Pass(const Layout& layout, const DrawShaders& shaders, uint32_t variant) : name_(shaders.vertex.name) {
+Pass::Pass(const Layout& layout, const DrawShaders& shaders, const Constants& constants) : name_(shaders.vertex.name) {
     const Device& device = layout.device();
-    Stages stages(device, variant);
+    Stages stages(device, constants);
     stages.add(VK_SHADER_STAGE_VERTEX_BIT, shaders.vertex);
     stages.add(VK_SHADER_STAGE_GEOMETRY_BIT, shaders.geometry);
     stages.add(VK_SHADER_STAGE_FRAGMENT_BIT, shaders.fragment);

@@ -22,12 +22,19 @@ struct DrawShaders {
     bool has_depths; // an attachment that keeps the greatest; otherwise none at all
 };
 
-// `variant` is the shaders' first specialisation constant.
+// The shaders' specialisation constants, by constant_id.
+using Constants = std::array<uint32_t, 3>;
+
 class Pass {
 public:
     Pass() = default;
-    Pass(const Layout& layout, const Shader& shader, uint32_t variant = 0);
-    Pass(const Layout& layout, const DrawShaders& shaders, uint32_t variant);
+    Pass(const Layout& layout, const Shader& shader, const Constants& constants = {});
+    Pass(const Layout& layout, const DrawShaders& shaders, const Constants& constants);
+
+    // Creates the pipeline, if this is its first use.
+    void prepare(const Layout& layout, const Shader& shader, const Constants& constants = {}) {
+        if (!*this) *this = {layout, shader, constants};
+    }
 
     explicit operator bool() const { return name_; }
     const char* name() const { return name_; }

@@ -1,24 +1,16 @@
 // Buffers and images with their memory.
 #pragma once
 
+#include "base/numbers.h"
 #include "gpu/device.h"
 
+#include <cassert>
 #include <cstddef>
 #include <vector>
 
 namespace gnomon::gpu {
 
 enum class Place { gpu, cpu };
-
-template <typename Number>
-constexpr Number divide_up(Number value, Number divisor) {
-    return (value + divisor - 1) / divisor;
-}
-
-template <typename Number>
-constexpr Number round_up(Number value, Number multiple) {
-    return divide_up(value, multiple) * multiple;
-}
 
 // Part of a buffer, which it does not own.
 struct Range {
@@ -29,6 +21,7 @@ struct Range {
     std::byte* mapped = nullptr; // null in Place::gpu
 
     Range part(VkDeviceSize start, VkDeviceSize length) const {
+        assert(start + length <= size);
         return {buffer, offset + start, length, address + start, mapped ? mapped + start : nullptr};
     }
 };
@@ -80,7 +73,10 @@ public:
     const Shape& shape() const { return shape_; }
     VkImage handle() const { return image_.get(); }
     VkImageView view() const { return view_.get(); }
-    VkImageView layer_view(uint32_t layer) const { return layer_views_[layer].get(); } // of depths only
+    VkImageView layer_view(uint32_t layer) const {
+        assert(use_ == Use::depths && layer < shape_.layers);
+        return layer_views_[layer].get();
+    }
     VkImageSubresourceRange layers(uint32_t first, uint32_t count) const;
 
     // The one that it is in whenever it is not being drawn to.

@@ -29,7 +29,7 @@ void Timer::restart(bool enabled) {
     enabled_ = enabled;
 }
 
-void Timer::stamp(VkCommandBuffer commands, const char* name) {
+void Timer::timestamp(VkCommandBuffer commands, const char* name) {
     if (!enabled_ || names_.size() == kCapacity) return;
     device_->vkCmdWriteTimestamp2(commands, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, queries_.get(),
                                   static_cast<uint32_t>(names_.size()));

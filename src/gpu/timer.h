@@ -15,7 +15,7 @@ public:
     void restart(bool enabled);
 
     // Ends the pass `name`, a static string. Null starts a run of passes instead.
-    void stamp(VkCommandBuffer commands, const char* name);
+    void timestamp(VkCommandBuffer commands, const char* name);
 
     // Fills `pass_count` and `passes`.
     void read(GnomonStatistics& statistics) const;

@@ -1,28 +1,32 @@
 #version 460
-// A workgroup for each quarter of each dirty page.
+// A workgroup for each tile of each dirty page.
 #define GNOMON_FRAME_ACCESS
-#include "raster/bins.glsl"
+#include "raster/patches.glsl"
 #include "raster/store.glsl"
 
 layout(local_size_x = kCellTexels, local_size_y = kCellTexels) in;
 
-void clear_tile(Destination destination, uint tile) {
-    if (tile == 0 && gl_LocalInvocationIndex < 2) bins[bin_of(destination.target, gl_LocalInvocationIndex == 1)] = 0;
-    [[unroll]] for (uint i = 0; i < 16; ++i) {
-        const uvec2 cell = uvec2(tile % 2, tile / 2) * 4 + uvec2(i % 4, i / 4);
-        const ivec2 texel = ivec2(cell * kCellTexels + gl_LocalInvocationID.xy);
-        if (!has_cell(destination.cells, cell.y * 8 + cell.x)) continue;
-        store_depth(destination, texel, kNoCaster);
-        if (kCountsTexels && !is_base(destination)) cell_texels[overdraw_index(destination, texel)] = 0;
+const ivec2 kTileCells = ivec2(kTileTexels / kCellTexels);
+
+void clear_tile(Target target) {
+    if (is_first_tile() && gl_LocalInvocationIndex < 2) {
+        bins[bin_of(target.number, kFirstPhase + gl_LocalInvocationIndex)] = 0;
+    }
+    [[unroll]] for (uint i = 0; i < kTileCells.x * kTileCells.y; ++i) {
+        const ivec2 cell = own_tile_corner() / kCellTexels + place_in_block(i, kTileCells);
+        const ivec2 texel = cell * kCellTexels + ivec2(gl_LocalInvocationID.xy);
+        if (!has_cell(target.cells, cell_number(cell))) continue;
+        store_depth(target, texel, kNoCaster);
+        if (kCountsTexels && !is_base_map(target)) cell_texels[overdraw_index(target, texel)] = 0;
     }
 }
 
 void main() {
-    if (group_index() / kPageTiles >= dirty_page_count()) return;
-    // When the hardware draws the cascades, this runs only if draw_overflow is about to add to them.
-    if (kKind == kCascadeKind && group_index() + gl_LocalInvocationIndex == 0) frame.cascade_sources |= kDrawnByCompute;
+    if (!has_tile()) return;
+    // When the hardware draws the layers, this runs only if draw_overflow is about to add to them.
+    if (kStorage == kImageLayer && group_index() + gl_LocalInvocationIndex == 0) frame.layer_sources |= kDrawnByCompute;
     for (uint layer = kStaticLayer; layer <= kDynamicLayer; ++layer) {
-        const Destination destination = own_destination(dirty_page(group_index() / kPageTiles), layer);
-        if (destination.target != 0) clear_tile(destination, group_index() % kPageTiles);
+        const Target target = distinct_target(own_page(), layer);
+        if (target.number != kNoTarget) clear_tile(target);
     }
 }

@@ -1,16 +1,17 @@
-// A workgroup puts one cluster in a view, transforming each vertex once, to be drawn triangle by triangle.
+// A workgroup projects one cluster into a view, each vertex once, to be drawn triangle by triangle.
 // The shader declares its size before including this.
 #ifndef GNOMON_RASTER_CLUSTER_GLSL
 #define GNOMON_RASTER_CLUSTER_GLSL
 
 #include "raster/lists.glsl"
-#include "raster/triangle.glsl"
+#include "raster/setup.glsl"
+#include "scene/instances.glsl"
 
-shared vec4 corners[kClusterVertices];
-shared vec2 corner_uvs[kClusterVertices];
-shared uint triangle_corners[kClusterTriangles]; // a byte each
+shared vec4 cluster_corners[kClusterVertices];
+shared vec2 cluster_uvs[kClusterVertices];
+shared uint cluster_triangles[kClusterTriangles]; // a byte for each vertex
 
-struct Placed {
+struct ProjectedCluster {
     uint view_index;
     View view;
     uint layer;
@@ -20,35 +21,34 @@ struct Placed {
 };
 
 // The whole workgroup must call it together.
-Placed place_cluster(Draw draw) {
+ProjectedCluster project_cluster(Draw draw) {
     const uint thread = gl_LocalInvocationIndex;
     const Instance instance = instances[draw.instance];
     const Cluster cluster = load_cluster(instance, draw.node);
-    const View view = load_view(kKind, draw.view);
-    const Placed placed = Placed(draw.view, view, layer_of(view, instance), instance.mesh, alpha_test_of(instance.mesh),
-                                 triangle_count(cluster));
+    const View view = load_view(kProjection, draw.view);
+    const AlphaTest test = alpha_test_of(instance.mesh);
     const float error = cluster_error(view, instance, draw.node);
     [[unroll]] for (uint first = 0; first < kClusterTriangles; first += gl_WorkGroupSize.x) {
         if (first + thread >= triangle_count(cluster)) continue;
-        const uvec3 vertices = load_triangle(instance, cluster, first + thread);
-        triangle_corners[first + thread] = vertices.x | vertices.y << 8 | vertices.z << 16;
+        cluster_triangles[first + thread] = pack_bytes(uvec4(load_triangle(instance, cluster, first + thread), 0));
     }
     [[unroll]] for (uint first = 0; first < kClusterVertices; first += gl_WorkGroupSize.x) {
         const uint vertex = first + thread;
         if (vertex >= vertex_count(cluster)) continue;
-        corners[vertex] = place_corner(view, instance, load_position(instance, cluster, vertex), error);
-        if (placed.test.mask != 0) corner_uvs[vertex] = load_uv(instance, cluster, vertex);
+        cluster_corners[vertex] = project_corner(view, instance, load_position(instance, cluster, vertex), error);
+        if (!is_opaque(test)) cluster_uvs[vertex] = load_uv(instance, cluster, vertex);
     }
     barrier();
-    return placed;
+    return ProjectedCluster(draw.view, view, cache_layer_of(view, instance), instance.mesh, test,
+                            triangle_count(cluster));
 }
 
-Triangle triangle_at(Placed placed, uint index) {
-    const uvec3 vertices = uvec3(triangle_corners[index]) >> uvec3(0, 8, 16) & 0xff;
+Triangle triangle_at(ProjectedCluster cluster, uint index) {
+    const uvec4 vertices = unpack_bytes(cluster_triangles[index]);
     Triangle triangle;
     [[unroll]] for (int i = 0; i < 3; ++i) {
-        triangle.corners[i] = corners[vertices[i]];
-        triangle.uvs[i] = placed.test.mask != 0 ? corner_uvs[vertices[i]] : vec2(0);
+        triangle.corners[i] = cluster_corners[vertices[i]];
+        triangle.uvs[i] = !is_opaque(cluster.test) ? cluster_uvs[vertices[i]] : vec2(0);
     }
     return triangle;
 }

@@ -1,60 +1,77 @@
-// Which casters a view needs: those over pages to draw, at the right level of detail.
+// Which casters a view needs: those over dirty pages, at the right level of detail.
 #ifndef GNOMON_RASTER_CULL_GLSL
 #define GNOMON_RASTER_CULL_GLSL
 
-#include "raster/project.glsl"
-#include "raster/round.glsl"
+#include "raster/targets.glsl"
+#include "scene/instances.glsl"
+#include "views/project.glsl"
 
-// Whether any of the texels, which are in the view's dirty rectangle, may need drawing in `layer`. Where they span at
-// most two pages each way the pages say; otherwise a clipmap's pyramid does, at the level where they span two nodes.
+// For texels that span at most two pages each way.
+bool any_target_wants(uint view, uint layer, Rect texels) {
+    bool wanted = false;
+    [[unroll]] for (int corner = 0; corner < 4; ++corner) {
+        const ivec2 page = corner_of(pages_of(texels), corner);
+        const Target target = target_of(view, page, layer);
+        wanted = wanted || wants_any(target, texels, page);
+    }
+    return wanted;
+}
+
+// Whether any of the texels, which are in the view's dirty rectangle, may need drawing in `layer`. Over a few pages the
+// page table and the receiver masks say; over more, the flag pyramid does, where there is one.
 bool needs_drawing(uint view, uint layer, Rect texels) {
     if (is_empty(texels)) return false;
-    const Rect pages = pages_of(texels);
-    const ivec2 span = pages.high - pages.low;
-    const int mip = findMSB(max(max(span.x, span.y) - 1, 0)) + 1;
-    if (kKind == kCascadeKind || (kKind == kLocalKind && mip > 0)) return true;
-    bool needed = false;
-    [[unroll]] for (int corner = 0; corner < 4; ++corner) {
-        const ivec2 node = corner_of(pages, corner) >> mip;
-        if (mip == 0) {
-            const Destination destination = destination_of(view, node, layer);
-            needed = needed || (destination.target != 0 && (destination.cells & cells_under(texels, node)) != uvec2(0));
-        } else {
-            const uint index = pyramid_index(node, mip);
-            needed = needed || (summaries[view].pyramid[index / 16] >> index % 16 * 2 + layer & 1) != 0;
-        }
-    }
-    return needed;
+    if (kStorage == kImageLayer) return true;
+    if (pyramid_mip_for(pages_of(texels)) == 0) return any_target_wants(view, layer, texels);
+    return kStorage == kHashedPages || pyramid_has_flag(view, layer, pages_of(texels));
 }
 
-// The error allowed in object space. For a local light that is at the sphere's nearest point, or with `side` 1 at its
-// furthest; toward a face's corners texels are about this much smaller than in its middle.
-float allowed_error(View view, Instance instance, vec4 sphere, float side) {
-    const float corner_share = 0.7;
-    const float stretch = instance.translation_low.w;
-    precise float error = params.lod_texels / (view.camera.w * stretch);
-    if (kKind != kLocalKind) return min(error, 0.5 * kNoCoarser);
-    precise float distance = length(project(kKind, view, instance, sphere.xyz).xyz) + side * sphere.w * stretch;
-    return min(error * corner_share * max(distance, 0), 0.5 * kNoCoarser);
+// Where on a sphere a perspective view judges an error, in radii beyond its centre.
+const float kNearestPoint = -1;
+const float kFurthestPoint = 1;
+
+// Toward a face's corners, texels are about this much smaller than in its middle.
+const float kCornerTexelShare = 0.7;
+
+// Still under the coarser error of the coarsest clusters, so that those are always drawn.
+const float kMostAllowedError = 0.5 * kNoCoarser;
+
+// In object space.
+float allowed_error(View view, Instance instance, vec4 sphere, float where) {
+    precise float error = params.lod_texels / (view.texels_per_unit * instance.stretch);
+    if (kProjection == kOrthographic) return min(error, kMostAllowedError);
+    const vec3 centre = project(kProjection, view, instance, sphere.xyz).position;
+    precise float distance = length(centre) + where * sphere.w * instance.stretch;
+    return min(error * kCornerTexelShare * max(distance, 0), kMostAllowedError);
 }
 
+// Of a cluster, whether it is on the cut through the levels of detail; of a higher node, whether any under it may be.
 bool has_right_detail(View view, Instance instance, uint tier, uint node, Box box) {
     LodSpheres spheres = LodSpheres(vec4(0), vec4(0));
-    if (kKind == kLocalKind && instance.positions == 0) spheres = load_spheres(instance, tier, node);
+    if (kProjection == kPerspective && !is_deformed(instance)) spheres = load_spheres(instance, tier, node);
+    const bool is_cluster = tier == kClusterTier;
     // Higher nodes must not lose a cluster to rounding.
-    const float slack = tier == 0 ? 1 : 1.01;
-    return box.centre.w <= allowed_error(view, instance, spheres.own, tier == 0 ? -1 : 1) * slack &&
-           box.half_size.w * slack > allowed_error(view, instance, spheres.coarser, -1);
+    const float slack = is_cluster ? 1 : 1.01;
+    const float where = is_cluster ? kNearestPoint : kFurthestPoint;
+    const bool is_fine_enough = box.own_error <= allowed_error(view, instance, spheres.own, where) * slack;
+    return is_fine_enough && box.coarser_error * slack > allowed_error(view, instance, spheres.coarser, kNearestPoint);
 }
 
 // The texels within `bounds` that a node could draw to; none if it is not needed.
 Rect cull_node(uint view_index, View view, Instance instance, uint tier, uint node, Rect bounds) {
-    if (node >= node_count(instance, tier)) return kNoTexels;
-    if (tier > 0 && instance.positions != 0) return bounds;
+    if (node >= node_count(instance, tier)) return kEmptyRect;
+    const bool has_box = tier == kClusterTier || !is_deformed(instance);
+    if (!has_box) return bounds;
     const Box box = load_box(instance, tier, node);
-    if (!has_right_detail(view, instance, tier, node, box)) return kNoTexels;
-    const Rect texels = intersect(footprint(kKind, view, instance, box), bounds);
-    return needs_drawing(view_index, layer_of(view, instance), texels) ? texels : kNoTexels;
+    if (!has_right_detail(view, instance, tier, node, box)) return kEmptyRect;
+    const Rect texels = intersect(footprint(kProjection, view, instance, box), bounds);
+    return needs_drawing(view_index, cache_layer_of(view, instance), texels) ? texels : kEmptyRect;
+}
+
+// The same for a whole instance, but only whether it is needed.
+bool needs_instance(uint view_index, View view, Instance instance, Rect bounds) {
+    const Rect texels = intersect(instance_footprint(kProjection, view, instance), bounds);
+    return needs_drawing(view_index, cache_layer_of(view, instance), texels);
 }
 
 #endif

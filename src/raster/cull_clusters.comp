@@ -11,39 +11,55 @@ layout(set = kWorkSet, binding = kClusterDrawsBinding, std430) writeonly buffer 
     uvec2 cluster_draws[];
 };
 
-// For compute, then for the hardware.
-shared uint group_counts[2];
-shared uint group_firsts[2];
+const uint kComputeList = 0;
+const uint kHardwareList = 1;
+const uint kLists = 2;
+
+shared uint group_counts[kLists];
+shared uint group_firsts[kLists];
 shared uint group_triangles;
 
 // The cluster's triangles if it needs drawing, else 0.
 uint cull(Draw draw, out uint list) {
-    list = 0;
+    list = kComputeList;
     if (params.phase == kFirstPhase && culls_occluded() && !was_visible(draw)) return 0;
     const Instance instance = instances[draw.instance];
-    const View view = load_view(kKind, draw.view);
-    const Rect texels = cull_node(draw.view, view, instance, 0, draw.node, dirty_texels(kKind, draw.view));
+    const View view = load_view(kProjection, draw.view);
+    const Rect texels =
+        cull_node(draw.view, view, instance, kClusterTier, draw.node, dirty_texels(kStorage, draw.view));
     if (is_empty(texels)) return 0;
     if (params.phase == kSecondPhase) {
-        if (is_hidden(draw, view, instance, texels)) return 0;
+        if (is_occluded(draw, view, instance, texels)) return 0;
         note_visible(draw);
         if (was_visible(draw)) return 0;
     }
     const uint triangles = triangle_count(load_cluster(instance, draw.node));
-    list = uint(area_of(texels) >= params.hardware_texels * triangles);
+    if (area_of(texels) >= params.hardware_texels * triangles) list = kHardwareList;
     return triangles;
+}
+
+uint reserve_clusters(uint list, uint count) {
+    const bool computes = list == kComputeList;
+    return reserve(computes ? kClusterQueue : kHardwareQueue, count, computes ? 1 : 3 * kClusterTriangles,
+                   params.cluster_capacity);
+}
+
+void add_to_statistics(uint clusters, uint triangles) {
+    atomicAdd(work.clusters, clusters);
+    const bool carries = atomicAdd(work.triangles.x, triangles) > ~triangles;
+    if (carries) atomicAdd(work.triangles.y, 1);
 }
 
 void main() {
     if (params.phase == kSecondPhase && !culls_occluded()) return;
     const uint member = gl_LocalInvocationIndex;
-    if (member < 2) group_counts[member] = 0;
+    if (member < kLists) group_counts[member] = 0;
     if (member == 0) group_triangles = 0;
     barrier();
 
     const uint thread = group_index() * kCullThreads + member;
     Draw draw;
-    uint list = 0;
+    uint list = kComputeList;
     uint triangles = 0;
     if (thread / kNodeChildren < list_length(kBatchQueue, params.node_capacity)) {
         draw = unpack_draw(nodes[thread / kNodeChildren]);
@@ -56,14 +72,10 @@ void main() {
         atomicAdd(group_triangles, triangles);
     }
     barrier();
-    if (member < 2 && group_counts[member] != 0) {
-        group_firsts[member] = reserve(member == 0 ? kClusterQueue : kHardwareQueue, group_counts[member],
-                                       member == 0 ? 1 : 3 * kClusterTriangles, params.cluster_capacity);
-    }
-    if (member == 2 && group_triangles != 0) {
-        atomicAdd(work.clusters, group_counts[0] + group_counts[1]);
-        count_triangles(group_triangles);
-    }
+    if (member < kLists && group_counts[member] != 0)
+        group_firsts[member] = reserve_clusters(member, group_counts[member]);
+    if (member == kLists && group_triangles != 0)
+        add_to_statistics(group_counts[kComputeList] + group_counts[kHardwareList], group_triangles);
     barrier();
 
     if (triangles == 0) return;

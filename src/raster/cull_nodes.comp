@@ -1,5 +1,5 @@
 #version 460
-// A thread for each batch of clusters under each listed node.
+// A thread for each batch of clusters under each listed top node.
 #include "raster/cull.glsl"
 #include "raster/lists.glsl"
 
@@ -11,11 +11,11 @@ layout(set = kWorkSet, binding = kNodesBinding, std430) buffer Nodes {
 void main() {
     const uint thread = group_index() * kCullThreads + gl_LocalInvocationIndex;
     if (thread / kNodeChildren >= list_length(kNodeQueue, params.node_capacity)) return;
-    Draw draw = unpack_draw(nodes[params.node_capacity + thread / kNodeChildren]);
+    Draw draw = unpack_draw(nodes[top_node_place(thread / kNodeChildren)]);
     draw.node = draw.node * kNodeChildren + thread % kNodeChildren;
-    const View view = load_view(kKind, draw.view);
-    if (is_empty(cull_node(draw.view, view, instances[draw.instance], 1, draw.node, dirty_texels(kKind, draw.view))))
-        return;
-    const uint place = reserve(kBatchQueue, 1, kCullThreads / kNodeChildren, params.node_capacity);
+    const View view = load_view(kProjection, draw.view);
+    const Rect dirty = dirty_texels(kStorage, draw.view);
+    if (is_empty(cull_node(draw.view, view, instances[draw.instance], kBatchTier, draw.node, dirty))) return;
+    const uint place = reserve_node(kBatchQueue);
     if (place < params.node_capacity) nodes[place] = pack_draw(draw);
 }

@@ -1,90 +1,84 @@
 #version 460
-// Draws the large triangles, and finds the range of depths in each cell. A workgroup holds a quarter of a dirty page in
-// its registers, so it needs no atomics, and a patch that is already hidden costs next to nothing. Each team has two
-// cells of that, and steps through them in blocks.
-#define GNOMON_ACCESS
-#include "raster/bins.glsl"
+// Draws the patches. A workgroup holds a tile of a dirty page in its registers, so it needs no atomics, and a patch
+// that is already hidden costs next to nothing. The tile is divided into regions of two cells, and the threads of each
+// step through it in wide blocks.
 #include "raster/fill.glsl"
+#include "raster/patches.glsl"
 
 const ivec2 kRegion = ivec2(2, 1) * kCellTexels;
-const uint kRegions = kTileTexels * kTileTexels / (kRegion.x * kRegion.y);
-const int kOwnTexels = 16;
-const uint kLoaders = kRegions * kTeamThreads / kBinChains; // threads that fetch a patch together
+const ivec2 kTileRegions = kTileTexels / kRegion;
+const uint kRegions = kTileRegions.x * kTileRegions.y;
+const ivec2 kRegionBlocks = kRegion / kWideBlock;
+const int kOwnTexels = kRegionBlocks.x * kRegionBlocks.y;
+const uint kLoaders = kRegions * kWideThreads / kBinChains; // threads that fetch a patch together
 
-layout(local_size_x = kRegions * kTeamThreads) in;
+GNOMON_STATIC_ASSERT(kLoaders == kOpaquePatchWords);
 
-shared uvec4 fetched[kBinChains][kVWord + 1];
+layout(local_size_x = kRegions * kWideThreads) in;
+
+shared uvec4 fetched[kBinChains][kOpaquePatchWords + kAlphaPatchWords];
 shared uint touching[kRegions][kBinChains / 32]; // for each region, a bit for each fetched patch
-shared uint least[2 * kRegions];
-shared uint greatest[2 * kRegions];
 
 float depths[kOwnTexels];
 
 // In the page.
-ivec2 region_corner(uint region) {
-    const uint tile = group_index() % kPageTiles;
-    return ivec2(tile % 2, tile / 2) * kTileTexels + ivec2(region % 2, region / 2) * kRegion;
+Rect region_texels(uint region) {
+    const ivec2 corner = own_tile_corner() + place_in_block(region, kTileRegions) * kRegion;
+    return Rect(corner, corner + kRegion - 1);
 }
 
-ivec2 block_offset(int i) {
-    return ivec2(i % 4, i / 4) * kTeamBlock;
+// Of one of a thread's texels, from its first.
+ivec2 own_offset(int i) {
+    return place_in_block(i, kRegionBlocks) * kWideBlock;
 }
 
-Shape fetched_shape(uint chain) {
-    Shape shape;
-    shape.step_x = ivec3(fetched[chain][kStepXWord].xyz);
-    shape.step_y = ivec3(fetched[chain][kStepYWord].xyz);
-    shape.edges = ivec3(fetched[chain][kEdgesWord].xyz);
-    shape.depth = uintBitsToFloat(fetched[chain][kDepthWord].xyz);
-    shape.top = uintBitsToFloat(fetched[chain][kDepthWord].w);
-    return shape;
+// Which of the region's two cells that is in.
+int own_cell(int i) {
+    return own_offset(i).x / kCellTexels;
 }
 
 // Returns the next of the chain.
 uint fetch(uint first_word, uint chain, uint loader) {
-    const uvec4 words[4] = {patches[first_word], patches[first_word + 1], patches[first_word + 2],
-                            patches[first_word + 3]};
+    const Patch found = unpack_patch(
+        uvec4[](patches[first_word], patches[first_word + 1], patches[first_word + 2], patches[first_word + 3]));
     fetched[chain][loader] = patches[first_word + loader];
-    if ((words[kStepYWord].w & kAlphaTested) != 0 && loader < 2)
-        fetched[chain][kUWord + loader] = patches[first_word + kUWord + loader];
+    if (found.alpha_tested && loader < kAlphaPatchWords)
+        fetched[chain][kOpaquePatchWords + loader] = patches[first_word + kOpaquePatchWords + loader];
 
-    Shape shape;
-    shape.step_x = ivec3(words[kStepXWord].xyz);
-    shape.step_y = ivec3(words[kStepYWord].xyz);
-    shape.edges = ivec3(words[kEdgesWord].xyz);
     [[unroll]] for (uint region = loader; region < kRegions; region += kLoaders) {
-        const Rect part = intersect(unpack_rect(words[kStepYWord].w),
-                                    Rect(region_corner(region), region_corner(region) + kRegion - 1));
-        if (!is_empty(part) && may_cover(shape, part.low - kShapeReach, part.high - kShapeReach))
-            atomicOr(touching[region][chain / 32], 1u << chain % 32);
+        const Rect part = intersect(found.texels, region_texels(region));
+        if (!is_empty(part) && patch_may_cover(found.setup, part))
+            atomicOr(touching[region][chain / 32], 1u << (chain % 32));
     }
-    return words[kStepXWord].w;
+    return found.next;
 }
 
 // `first` is this thread's first texel in the page. Returns false if all of them hide the patch.
-bool draw_patch(Destination destination, uint chain, ivec2 first, float lowest) {
-    Shape shape = fetched_shape(chain);
-    const ivec2 offset = first - kShapeReach;
-    const vec2 gain = max(shape.depth.xy * block_offset(kOwnTexels - 1), 0);
-    if (min(evaluate(shape.depth, offset) + gain.x + gain.y, shape.top) < lowest) return false;
+bool draw_patch(Target target, uint chain, ivec2 first, float lowest) {
+    const Patch drawn =
+        unpack_patch(uvec4[](fetched[chain][0], fetched[chain][1], fetched[chain][2], fetched[chain][3]));
+    const ivec2 offset = first - kSetupReach;
+    const vec2 rise = max(drawn.setup.depth.xy * own_offset(kOwnTexels - 1), 0);
+    const float highest = min(evaluate(drawn.setup.depth, offset) + rise.x + rise.y, drawn.setup.greatest_depth);
+    if (highest < lowest) return false;
 
-    shape = moved(shape, offset);
-    if ((fetched[chain][kStepYWord].w & kAlphaTested) == 0) {
+    TriangleSetup setup = moved(drawn.setup, offset);
+    if (!drawn.alpha_tested) {
         [[unroll]] for (int i = 0; i < kOwnTexels; ++i) {
-            if (!covers(shape, block_offset(i))) continue;
-            count_texel(destination, first + block_offset(i));
-            depths[i] = max(depths[i], min(evaluate(shape.depth, block_offset(i)), shape.top));
+            if (!covers(setup, own_offset(i))) continue;
+            count_texel(target, first + own_offset(i));
+            depths[i] = max(depths[i], depth_at(setup, own_offset(i)));
         }
         return true;
     }
-    const AlphaTest test = alpha_test_of(packUint2x32(uvec2(fetched[chain][kUWord].w, fetched[chain][kVWord].w)));
-    shape.u = moved(uintBitsToFloat(fetched[chain][kUWord].xyz), offset);
-    shape.v = moved(uintBitsToFloat(fetched[chain][kVWord].xyz), offset);
+    const AlphaTest test = alpha_test_of(unpack_alpha_words(uvec4[](fetched[chain][4], fetched[chain][5]), setup));
+    setup.u = moved(setup.u, offset);
+    setup.v = moved(setup.v, offset);
     [[unroll]] for (int i = 0; i < kOwnTexels; ++i) {
-        if (!covers(shape, block_offset(i))) continue;
-        count_texel(destination, first + block_offset(i));
-        const float depth = min(evaluate(shape.depth, block_offset(i)), shape.top);
-        if (depth > depths[i] && is_solid_at(shape, test, block_offset(i))) depths[i] = depth;
+        if (!covers(setup, own_offset(i))) continue;
+        count_texel(target, first + own_offset(i));
+        const float depth = depth_at(setup, own_offset(i));
+        if (depth > depths[i] && is_solid_at(setup, test, own_offset(i))) depths[i] = depth;
     }
     return true;
 }
@@ -95,81 +89,50 @@ float lowest_depth() {
     return lowest;
 }
 
-void draw_bin(Destination destination, uint bin, ivec2 first, bool wanted) {
+// Takes one patch of every chain at a time.
+void draw_bin(Target target, uint bin, ivec2 first, bool wanted) {
     const uint thread = gl_LocalInvocationIndex;
-    const uint region = thread / kTeamThreads;
+    const uint region = thread / kWideThreads;
     const uint chain = thread / kLoaders;
     const uint count = bins[bin];
     uint next = bins[bin + 1 + chain];
     float lowest = lowest_depth();
     for (uint done = 0; done < count; done += kBinChains) {
-        if (thread % kTeamThreads < kBinChains / 32) touching[region][thread % kTeamThreads] = 0;
+        if (thread % kWideThreads < kBinChains / 32) touching[region][thread % kWideThreads] = 0;
         barrier();
         if (done + chain < count) next = fetch(next, chain, thread % kLoaders);
         barrier();
         for (uint word = 0; wanted && word < kBinChains / 32; ++word) {
-            for (uint bits = touching[region][word]; bits != 0; bits &= bits - 1) {
-                if (draw_patch(destination, word * 32 + findLSB(bits), first, lowest)) lowest = lowest_depth();
+            for (uint bits = touching[region][word]; bits != 0; bits = without_lowest_bit(bits)) {
+                if (draw_patch(target, word * 32 + findLSB(bits), first, lowest)) lowest = lowest_depth();
             }
         }
         barrier();
     }
 }
 
-// A cell that nobody reads gets an empty range, which hides everything.
-void store_ranges(Destination destination, uint first_cell, bvec2 wanted) {
-    const uint thread = gl_LocalInvocationIndex;
-    const uint own = thread / kTeamThreads * 2;
-    if (thread % kTeamThreads < 2) {
-        least[own + thread % 2] = to_ordered(-kNoCaster);
-        greatest[own + thread % 2] = to_ordered(kNoCaster);
-    }
-    barrier();
-    [[unroll]] for (int side = 0; side < 2; ++side) {
-        vec2 range = vec2(-kNoCaster, kNoCaster);
-        [[unroll]] for (int i = 0; i < kOwnTexels; ++i) {
-            if (i % 4 / 2 == side) range = vec2(min(range.x, depths[i]), max(range.y, depths[i]));
-        }
-        if (!wanted[side]) continue;
-        atomicMin(least[own + side], to_ordered(range.x));
-        atomicMax(greatest[own + side], to_ordered(range.y));
-    }
-    barrier();
-    if (thread % kTeamThreads < 2) {
-        depth_ranges[range_index(destination.target, ivec2(0)) + first_cell + thread % 2] =
-            vec2(from_ordered(least[own + thread % 2]), from_ordered(greatest[own + thread % 2]));
-    }
-}
+void draw_tile(Target target) {
+    const uint bin = bin_of(target.number, params.phase);
+    if (bins[bin] == 0 || (is_base_map(target) && !is_first_tile())) return;
 
-void draw_tile(Destination destination) {
-    const uint bin = bin_of(destination.target, params.phase == kSecondPhase);
-    const bool has_ranges = kKind != kCascadeKind && !is_base(destination);
-    const bool has_patches = bins[bin] != 0 && (!is_base(destination) || group_index() % kPageTiles == 0);
-    if (!has_ranges && !has_patches) return;
-
-    const ivec2 corner = region_corner(gl_LocalInvocationIndex / kTeamThreads);
-    const ivec2 first = corner + place_in_block(gl_LocalInvocationIndex);
-    const uint cell = range_index(1, corner / kCellTexels);
-    const bvec2 wanted = bvec2(has_cell(destination.cells, cell), has_cell(destination.cells, cell + 1));
+    const ivec2 corner = region_texels(gl_LocalInvocationIndex / kWideThreads).low;
+    const ivec2 first = corner + place_in_block(gl_LocalInvocationIndex, kWideBlock);
+    const uint cell = cell_number(corner / kCellTexels);
+    const bvec2 wanted = bvec2(has_cell(target.cells, cell), has_cell(target.cells, cell + 1));
+    // A cell that nobody reads hides every patch.
     [[unroll]] for (int i = 0; i < kOwnTexels; ++i) {
-        depths[i] = wanted[i % 4 / 2] ? load_depth(destination, first + block_offset(i)) : -kNoCaster;
+        depths[i] = wanted[own_cell(i)] ? load_depth(target, first + own_offset(i)) : -kNoCaster;
     }
-    if (has_patches) {
-        draw_bin(destination, bin, first, any(wanted));
-        [[unroll]] for (int i = 0; i < kOwnTexels; ++i) {
-            if (wanted[i % 4 / 2]) store_depth(destination, first + block_offset(i), depths[i]);
-        }
+    draw_bin(target, bin, first, any(wanted));
+    [[unroll]] for (int i = 0; i < kOwnTexels; ++i) {
+        if (wanted[own_cell(i)]) store_depth(target, first + own_offset(i), depths[i]);
     }
-    if (has_ranges) store_ranges(destination, cell, wanted);
 }
 
 void main() {
-    if (group_index() / kPageTiles >= dirty_page_count()) return;
-    const uint news = list_length(kClusterQueue, 1) + list_length(kHardwareQueue, 1) +
-                      work.queues[own_queue(kOverflowQueue)].groups_y;
-    if (params.phase == kSecondPhase && news == 0) return;
+    if (!has_tile() || phase_is_idle()) return;
     [[dont_unroll]] for (uint layer = kStaticLayer; layer <= kDynamicLayer; ++layer) {
-        const Destination destination = own_destination(dirty_page(group_index() / kPageTiles), layer);
-        if (destination.target != 0) draw_tile(destination);
+        const Target target = distinct_target(own_page(), layer);
+        if (target.number != kNoTarget) draw_tile(target);
     }
 }

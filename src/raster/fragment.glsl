@@ -2,13 +2,16 @@
 #ifndef GNOMON_RASTER_FRAGMENT_GLSL
 #define GNOMON_RASTER_FRAGMENT_GLSL
 
-#include "raster/corners.glsl"
+#include "raster/triangle.glsl"
 
-layout(location = 0) in vec3 surface;
-layout(location = 1) flat in uvec4 draw;
+layout(location = 0) in vec2 in_uv;
+layout(location = 1) in float in_depth;
+layout(location = 2) flat in uint in_view_index;
+layout(location = 3) flat in uint in_layer;
+layout(location = 4) flat in uvec2 in_alpha_mesh;
 
 bool passes_alpha_test() {
-    return draw.zw == uvec2(0) || is_solid(alpha_test_of(packUint2x32(draw.zw)), surface.xy);
+    return in_alpha_mesh == uvec2(0) || is_solid(alpha_test_of(packUint2x32(in_alpha_mesh)), in_uv);
 }
 
 #endif

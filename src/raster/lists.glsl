@@ -2,24 +2,43 @@
 #ifndef GNOMON_RASTER_LISTS_GLSL
 #define GNOMON_RASTER_LISTS_GLSL
 
-#include "raster/queues.glsl"
 #include "raster/round.glsl"
+#include "raster/work.glsl"
 
 const uint kOverflowSlices = 16; // workgroups that share a page in draw_overflow
 
 uint own_queue(uint queue) {
-    return queue_of(kKind, queue) + (queue >= kClusterQueue && params.phase == kSecondPhase ? kPhaseQueues : 0);
+    return queue_index(kStorage, queue, params.phase);
+}
+
+uint list_length(uint queue, uint capacity) {
+    return min(work.queues[own_queue(queue)].count, capacity);
 }
 
 uint dirty_page_count() {
-    if (kKind == kCascadeKind) return params.family_count * pages_across(params.side) * pages_across(params.side);
-    return work.queues[own_queue(kDirtyPageQueue)].count / kPageTiles;
+    if (kStorage == kImageLayer) return params.group_count * pages_per_layer(params.side);
+    return work.queues[own_queue(kDirtyTileQueue)].count / kPageTiles;
 }
 
+// Returns its address.
 uint dirty_page(uint index) {
-    if (kKind != kCascadeKind) return dirty_pages[first_dirty_page(kKind) + index];
-    const uint across = pages_across(params.side);
-    return address_of(params.first_family + index / (across * across), ivec2(index % across, index / across % across));
+    if (kStorage != kImageLayer) return dirty_lists.pages[first_dirty_page(kStorage) + index];
+    const ivec2 page = place_in_block(index, ivec2(pages_across(params.side)));
+    return address_of(params.first_view + index / pages_per_layer(params.side), page);
+}
+
+// The list of nodes has two halves: the batches, and the top nodes. Once those are culled, the second is used again
+// for the jobs of split_triangles, which take two entries each.
+uint top_node_place(uint index) {
+    return params.node_capacity + index;
+}
+
+uint split_job_place(uint index) {
+    return params.node_capacity + 2 * index;
+}
+
+uint split_job_capacity() {
+    return params.node_capacity / 2;
 }
 
 // Reserves `count` entries and returns the first. The caller writes only those under `capacity`. If any are left over,
@@ -29,24 +48,47 @@ uint reserve(uint queue, uint count, uint per_group, uint capacity) {
     const uint first = atomicAdd(work.queues[index].count, count);
     const uint end = min(first + count, capacity);
     if (queue == kHardwareQueue) {
+        // The vertices of each instance, and the instances.
         work.queues[own_queue(kHardwareDraw)].groups_x = per_group;
         atomicMax(work.queues[own_queue(kHardwareDraw)].groups_y, end);
     } else if (queue != kPatchQueue) {
-        launch_more(index, first, end, per_group);
+        grow_dispatch(index, first, end, per_group);
     }
     if (first + count > capacity) {
         atomicAdd(work.overflows, first + count - max(first, capacity));
-        launch_more(own_queue(kOverflowQueue), 0, dirty_page_count() * kOverflowSlices, 1);
+        grow_dispatch(own_queue(kOverflowQueue), 0, dirty_page_count() * kOverflowSlices, 1);
     }
     return first;
 }
 
-uint list_length(uint queue, uint capacity) {
-    return min(work.queues[own_queue(queue)].count, capacity);
+// For a node that a later pass gives a thread to each child of.
+uint reserve_node(uint queue) {
+    return reserve(queue, 1, kCullThreads / kNodeChildren, params.node_capacity);
 }
 
-void count_triangles(uint count) {
-    if (atomicAdd(work.triangles.x, count) > ~count) atomicAdd(work.triangles.y, 1);
+// Whether this is a second phase that has found nothing more to draw.
+bool phase_is_idle() {
+    const uint work_found = list_length(kClusterQueue, 1) + list_length(kHardwareQueue, 1) +
+                            work.queues[own_queue(kOverflowQueue)].groups_y;
+    return params.phase == kSecondPhase && work_found == 0;
+}
+
+// For passes with a workgroup for each tile of each dirty page.
+bool has_tile() {
+    return group_index() / kPageTiles < dirty_page_count();
+}
+
+uint own_page() {
+    return dirty_page(group_index() / kPageTiles);
+}
+
+// In its page.
+ivec2 own_tile_corner() {
+    return place_in_quad(group_index()) * kTileTexels;
+}
+
+bool is_first_tile() {
+    return group_index() % kPageTiles == 0;
 }
 
 #endif

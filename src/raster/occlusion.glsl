@@ -1,9 +1,12 @@
-// Whether what is already drawn hides a cluster from the light, and whether it did in the last frame.
+// Two-phase Hi-Z occlusion culling: whether what is already drawn hides a cluster from the light, and whether it did in
+// the last frame.
 #ifndef GNOMON_RASTER_OCCLUSION_GLSL
 #define GNOMON_RASTER_OCCLUSION_GLSL
 
+#include "maps/depth_ranges.glsl"
 #include "raster/lists.glsl"
-#include "raster/project.glsl"
+#include "raster/targets.glsl"
+#include "views/project.glsl"
 
 layout(set = kWorkSet, binding = kHistoryBinding, std430) buffer History {
     uint history[];
@@ -18,35 +21,35 @@ bool culls_occluded() {
     return params.phase != kOnlyPhase && list_length(kBatchQueue, many_batches) == many_batches;
 }
 
-// A run of clusters shares a word.
+// A run of 32 clusters shares a word.
 uint history_word(Draw draw, uint which_half) {
-    uint hash = (draw.instance * 0x9e3779b1u ^ draw.view * 0x85ebca6bu) + draw.node / 32 + kKind;
-    hash = (hash ^ hash >> 15) * 0xc2b2ae35u;
-    return which_half * kHistoryWords + (hash >> 32 - findMSB(kHistoryWords));
+    uint hash = ((draw.instance * kHashFactors.x) ^ (draw.view * kHashFactors.y)) + draw.node / 32 + kStorage;
+    hash = (hash ^ (hash >> 15)) * kHashFactors.z;
+    return which_half * kHistoryWords + hash_below(hash, kHistoryWords);
 }
 
 bool was_visible(Draw draw) {
-    return (history[history_word(draw, 1 - params.history_half)] >> draw.node % 32 & 1) != 0;
+    return has_bit(history[history_word(draw, 1 - params.history_half)], draw.node % 32);
 }
 
 void note_visible(Draw draw) {
-    atomicOr(history[history_word(draw, params.history_half)], 1u << draw.node % 32);
+    atomicOr(history[history_word(draw, params.history_half)], 1u << (draw.node % 32));
 }
 
-bool is_hidden(Draw draw, View view, Instance instance, Rect texels) {
+bool is_occluded(Draw draw, View view, Instance instance, Rect texels) {
     const Rect cells = Rect(texels.low / kCellTexels, texels.high / kCellTexels);
-    if (is_base_map(kKind, draw.view) || area_of(cells) > kMostTestedCells) return false;
-    const Extent extent = extent_in(kKind, view, instance, load_box(instance, 0, draw.node));
-    const float nearest = kKind == kLocalKind ? 1 / max(extent.low.z, 1e-30) : extent.high.z;
+    if (!is_in_pool(kStorage, draw.view) || area_of(cells) > kMostTestedCells) return false;
+    const ViewBox box = project(kProjection, view, instance, load_box(instance, kClusterTier, draw.node));
+    const float nearest = kProjection == kPerspective ? 1 / max(box.low.z, 1e-30) : box.high.z;
 
     const Rect pages = pages_of(texels);
     for (ivec2 page = pages.low; page.y <= pages.high.y; page = next_in(pages, page)) {
-        const uint target = destination_of(draw.view, page, layer_of(view, instance)).target;
-        const Rect part = intersect(cells, Rect(page * 8, page * 8 + 7));
+        const uint pool_page = target_of(draw.view, page, cache_layer_of(view, instance)).number;
+        const Rect part = intersect(cells, shifted(square_rect(kPageCells), page * kPageCells));
         float lowest = -kNoCaster;
-        for (ivec2 cell = part.low; target != 0 && cell.y <= part.high.y && lowest > nearest;
+        for (ivec2 cell = part.low; pool_page != kNoTarget && cell.y <= part.high.y && lowest > nearest;
              cell = next_in(part, cell)) {
-            lowest = min(lowest, depth_ranges[range_index(target, cell)].x);
+            lowest = min(lowest, depth_ranges[pool_cell_index(pool_page, cell)].x);
         }
         if (lowest <= nearest) return false;
     }

@@ -2,17 +2,21 @@
 #ifndef GNOMON_RASTER_OVERDRAW_GLSL
 #define GNOMON_RASTER_OVERDRAW_GLSL
 
-#include "raster/tables.glsl"
+#include "maps/depth_ranges.glsl"
+#include "raster/records.h"
 
 layout(set = kWorkSet, binding = kOverdrawBinding, std430) buffer Overdraw {
     uvec2 texels_drawn; // 64 bits
-    uint cell_texels[]; // the pool's pages, then the cascades'
+    uint cell_texels[];
 };
 
-uint overdraw_of_cascade(uint layer, ivec2 texel, int side) {
-    const uvec2 page = texel / kPageTexels;
-    const uint index = (layer * pages_across(side) + page.y) * pages_across(side) + page.x;
-    return range_index((1 << kPoolIndexBits) + index + 1, texel / kCellTexels);
+uint overdraw_in_pool(uint pool_page, ivec2 texel) {
+    return pool_cell_index(pool_page, texel / kCellTexels);
+}
+
+// `page_index` is as layer_page_index() gives it.
+uint overdraw_in_layers(uint page_index, ivec2 texel) {
+    return first_overdraw_cell(page_index) + cell_number(texel / kCellTexels);
 }
 
 #endif

@@ -1,5 +1,7 @@
 #version 460
-// The old way to draw all cascades in one pass, kept so that its cost can be measured.
+// Draws all layers in one pass by a geometry shader, so that the cost of that can be measured.
+#include "maps/records.h"
+
 layout(triangles) in;
 layout(triangle_strip, max_vertices = 3) out;
 
@@ -12,18 +14,27 @@ out gl_PerVertex {
     vec4 gl_Position;
     float gl_ClipDistance[4];
 };
-layout(location = 0) in vec3 in_surface[];
-layout(location = 1) flat in uvec4 in_draw[];
-layout(location = 0) out vec3 out_surface;
-layout(location = 1) flat out uvec4 out_draw;
+layout(location = 0) in vec2 in_uv[];
+layout(location = 1) in float in_depth[];
+layout(location = 2) flat in uint in_view_index[];
+layout(location = 3) flat in uint in_layer[];
+layout(location = 4) flat in uvec2 in_alpha_mesh[];
+layout(location = 0) out vec2 out_uv;
+layout(location = 1) out float out_depth;
+layout(location = 2) flat out uint out_view_index;
+layout(location = 3) flat out uint out_layer;
+layout(location = 4) flat out uvec2 out_alpha_mesh;
 
 void main() {
     for (int i = 0; i < 3; ++i) {
         gl_Position = gl_in[i].gl_Position;
         for (int side = 0; side < 4; ++side) gl_ClipDistance[side] = gl_in[i].gl_ClipDistance[side];
-        gl_Layer = int(in_draw[i].x);
-        out_surface = in_surface[i];
-        out_draw = in_draw[i];
+        gl_Layer = int(image_layer_of(in_view_index[i]));
+        out_uv = in_uv[i];
+        out_depth = in_depth[i];
+        out_view_index = in_view_index[i];
+        out_layer = in_layer[i];
+        out_alpha_mesh = in_alpha_mesh[i];
         EmitVertex();
     }
 }

@@ -1,8 +1,8 @@
 #version 460
-// For all cascades in one pass.
+// For all image layers in one pass.
 #extension GL_ARB_shader_viewport_layer_array : require
 #include "raster/place_triangle.glsl"
 
 void main() {
-    gl_Layer = int(place_triangle());
+    gl_Layer = int(image_layer_of(place_triangle()));
 }

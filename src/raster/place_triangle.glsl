@@ -1,9 +1,10 @@
 // The hardware's vertex stage: an instance for each listed cluster, and three vertices for each of its triangles. Each
-// vertex places the whole triangle, so that it gets the same bias as in the compute rasteriser.
+// vertex projects the whole triangle, so that it gets the same bias as in the compute rasteriser.
 #ifndef GNOMON_RASTER_PLACE_TRIANGLE_GLSL
 #define GNOMON_RASTER_PLACE_TRIANGLE_GLSL
 
 #include "raster/planes.glsl"
+#include "scene/instances.glsl"
 
 layout(set = kWorkSet, binding = kClusterDrawsBinding, std430) readonly buffer ClusterDraws {
     uvec2 cluster_draws[];
@@ -13,30 +14,37 @@ out gl_PerVertex {
     vec4 gl_Position;
     float gl_ClipDistance[4];
 };
-layout(location = 0) out vec3 out_surface;    // UV, and a sun's depth or the share to keep of a local light's
-layout(location = 1) flat out uvec4 out_draw; // the view, the layer, and the mesh's address if it is alpha-tested
+layout(location = 0) out vec2 out_uv;
+layout(location = 1) out float out_depth; // biased; in a perspective view, the share to keep of 1 / z
+layout(location = 2) flat out uint out_view_index;
+layout(location = 3) flat out uint out_layer;       // static or dynamic
+layout(location = 4) flat out uvec2 out_alpha_mesh; // the mesh's address if it is alpha-tested
 
 // Returns the view.
 uint place_triangle() {
     const Draw draw = unpack_draw(cluster_draws[params.first_hardware_draw + gl_InstanceIndex]);
     const Instance instance = instances[draw.instance];
     const Cluster cluster = load_cluster(instance, draw.node);
-    const View view = load_view(kKind, draw.view);
-    const bool masked = alpha_test_of(instance.mesh).mask != 0;
+    const View view = load_view(kProjection, draw.view);
+    const bool alpha_tested = !is_opaque(alpha_test_of(instance.mesh));
+    // Outside, until it proves to be worth drawing.
     gl_Position = vec4(2, 2, 0, 1);
     [[unroll]] for (int i = 0; i < 4; ++i) gl_ClipDistance[i] = -1;
-    out_surface = vec3(0);
-    out_draw = uvec4(draw.view, layer_of(view, instance), masked ? unpackUint2x32(instance.mesh) : uvec2(0));
+    out_uv = vec2(0);
+    out_depth = 0;
+    out_view_index = draw.view;
+    out_layer = cache_layer_of(view, instance);
+    out_alpha_mesh = alpha_tested ? unpackUint2x32(instance.mesh) : uvec2(0);
     if (gl_VertexIndex / 3 >= triangle_count(cluster)) return draw.view;
 
     const uvec3 vertices = load_triangle(instance, cluster, gl_VertexIndex / 3);
     const float error = cluster_error(view, instance, draw.node);
     Triangle triangle;
     [[unroll]] for (int i = 0; i < 3; ++i) {
-        triangle.corners[i] = place_corner(view, instance, load_position(instance, cluster, vertices[i]), error);
+        triangle.corners[i] = project_corner(view, instance, load_position(instance, cluster, vertices[i]), error);
         triangle.uvs[i] = vec2(0);
     }
-    const Rect dirty = dirty_texels(kKind, draw.view);
+    const Rect dirty = dirty_texels(kStorage, draw.view);
     const Rect texels = intersect(texels_under(view, triangle), dirty);
     const Planes planes = planes_of(triangle, texels.low - view.window);
     if (is_empty(texels) || planes.winding == 0) return draw.view;
@@ -44,12 +52,13 @@ uint place_triangle() {
     const float bias = caster_bias(view, triangle, planes.depth, texels.low - view.window);
     const uint own = gl_VertexIndex % 3;
     const vec4 corner = own == 0 ? triangle.corners[0] : own == 1 ? triangle.corners[1] : triangle.corners[2];
-    const vec3 point = kKind == kLocalKind ? homogeneous(corner) : vec3(corner.xy, 1);
+    const vec3 point = kProjection == kPerspective ? homogeneous(corner) : vec3(corner.xy, 1);
     const vec2 texel = point.xy / kSubtexels + view.window * point.z;
-    out_surface = vec3(masked ? load_uv(instance, cluster, vertices[own]) : vec2(0),
-                       kKind == kLocalKind ? 1 - bias : corner.z - bias);
-    gl_Position = vec4(texel * (2.0 / params.side) - point.z,
-                       kKind == kCascadeKind ? out_surface.z / kAttachmentDepths : 0.5 * point.z, point.z);
+    if (alpha_tested) out_uv = load_uv(instance, cluster, vertices[own]);
+    out_depth = kProjection == kPerspective ? 1 - bias : corner.z - bias;
+    // Pages have no attachment, so any depth inside the clip volume will do.
+    const float clip_depth = kStorage == kImageLayer ? out_depth / kAttachmentDepths : 0.5 * point.z;
+    gl_Position = vec4(texel * (2.0 / params.side) - point.z, clip_depth, point.z);
     // A texel's margin keeps the clipper's rounding away from the texels that count.
     const vec4 inside = vec4(texel - (dirty.low - 1) * point.z, (dirty.high + 2) * point.z - texel);
     [[unroll]] for (int i = 0; i < 4; ++i) gl_ClipDistance[i] = inside[i];

@@ -1,5 +1,5 @@
 #version 460
-// For pages, and for cascades when something else picks the layer.
+// For pages, and for image layers when something else picks the layer.
 #include "raster/place_triangle.glsl"
 
 void main() {

@@ -1,8 +1,8 @@
-// A triangle's depth and UVs as linear functions of the texel, with the caster's own bias.
+// A triangle's depth and UVs as linear functions of the texel, and the caster's own depth bias.
 #ifndef GNOMON_RASTER_PLANES_GLSL
 #define GNOMON_RASTER_PLANES_GLSL
 
-#include "raster/corners.glsl"
+#include "raster/triangle.glsl"
 
 const float kFurthestPivot = 1 << 30;
 
@@ -10,7 +10,7 @@ const float kFurthestPivot = 1 << 30;
 const float kSlopeBias = 1.0 / 128;
 const float kSteepestBiasedSlope = 64;
 
-// Each is (change along x, change along y, value at the base texel). For a local light the UVs are times the depth.
+// Each is (change along x, change along y, value at the base texel). In a perspective view the UVs are times the depth.
 struct Planes {
     vec3 depth;
     vec3 u;
@@ -25,7 +25,7 @@ int64_t wide_cross(ivec2 a, ivec2 b) {
 // What the planes are to pass through at a projected corner.
 vec3 values_at(Triangle triangle, int corner) {
     const float depth = triangle.corners[corner].z;
-    return vec3(depth, triangle.uvs[corner] * (kKind == kLocalKind ? depth : 1));
+    return vec3(depth, triangle.uvs[corner] * (kProjection == kPerspective ? depth : 1));
 }
 
 Planes projected_planes(Triangle triangle, ivec2 base) {
@@ -53,7 +53,7 @@ Planes projected_planes(Triangle triangle, ivec2 base) {
 }
 
 // Olano and Greer, "Triangle Scan Conversion using 2D Homogeneous Coordinates": it needs no near plane.
-Planes clipped_planes(Triangle triangle, ivec2 base) {
+Planes homogeneous_planes(Triangle triangle, ivec2 base) {
     vec3 points[3];
     float size = 0;
     [[unroll]] for (int i = 0; i < 3; ++i) {
@@ -74,24 +74,24 @@ Planes clipped_planes(Triangle triangle, ivec2 base) {
 
 // `base` is a texel as project() counts them.
 Planes planes_of(Triangle triangle, ivec2 base) {
-    if (is_clipped(triangle)) return clipped_planes(triangle, base);
+    if (has_homogeneous_corner(triangle)) return homogeneous_planes(triangle, base);
     return projected_planes(triangle, base);
 }
 
 // Each caster steps back by its own error, which only it knows: a ground of two vast triangles or a simplified statue
-// gets the bias that it needs, and the pebbles beside it get next to none. For a sun this is to be subtracted from
-// depths; for a local light, the share of them to take off.
+// gets the bias that it needs, and the pebbles beside it get next to none. In an orthographic view this is to be
+// subtracted from depths; in a perspective one, it is the share of them to take off.
 float caster_bias(View view, Triangle triangle, vec3 depth, ivec2 base) {
     const float error = error_of(triangle);
-    if (kKind != kLocalKind) {
+    if (kProjection == kOrthographic) {
         return error * min(length(vec3(depth.xy, 1)), kSteepestBiasedSlope) +
                kSlopeBias * min(abs(depth.x) + abs(depth.y), kSteepestBiasedSlope);
     }
     const float per_plane_distance =
-        length(vec3(depth.xy * view.camera.w, depth.z + dot(depth.xy, view.side / 2 - 0.5 - base)));
-    if (is_clipped(triangle)) return min(error * per_plane_distance, 0.5);
-    const float nearest = max(triangle.corners[0].z, max(triangle.corners[1].z, triangle.corners[2].z));
-    const float snapping = kSlopeBias / (view.camera.w * nearest);
+        length(vec3(depth.xy * view.texels_per_unit, depth.z + dot(depth.xy, view.side / 2 - 0.5 - base)));
+    if (has_homogeneous_corner(triangle)) return min(error * per_plane_distance, 0.5);
+    const float nearest = greatest_depth_of(triangle);
+    const float snapping = kSlopeBias / (view.texels_per_unit * nearest);
     return min((error + snapping) * min(per_plane_distance, kSteepestBiasedSlope * nearest), 0.5);
 }
 

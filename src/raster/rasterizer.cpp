@@ -1,5 +1,6 @@
 #include "raster/rasterizer.h"
 
+#include "scene/instances.h"
 #include "shaders/clear_pages.h"
 #include "shaders/cull_clusters.h"
 #include "shaders/cull_instances.h"
@@ -11,6 +12,7 @@
 #include "shaders/place_in_layers.h"
 #include "shaders/place_triangles.h"
 #include "shaders/split_triangles.h"
+#include "shaders/summarise_pages.h"
 #include "shaders/test_alpha.h"
 #include "shaders/write_texels.h"
 
@@ -19,12 +21,10 @@
 namespace gnomon {
 namespace {
 
-using gpu::divide_up, gpu::kCopies, gpu::kDrawing, gpu::kIndirect, gpu::kShaders;
+using gpu::kCopies, gpu::kDrawing, gpu::kIndirect, gpu::kShaders;
 
-static_assert(GNOMON_MAX_POOL_PAGES < 1U << kPoolIndexBits, "a page-table entry must reach every pool page");
-static_assert(GNOMON_MAX_INSTANCES <= 1U << 22, "a listed draw has 22 bits for its instance");
-static_assert(GNOMON_MAX_LIGHTS * kLightFaces * kFaceViews < 1U << 18,
-              "a listed draw and an address have 18 bits for the view");
+static_assert(GNOMON_MAX_INSTANCES <= 1U << kDrawInstanceBits, "a listed draw must reach every instance");
+static_assert(std::max(kMaxFaces * kFaceViews, kListedViews) <= 1U << kDrawViewBits, "and every view");
 
 // How far a simplified caster may stray from the true one.
 constexpr float kLodTexels = 0.5F;
@@ -32,42 +32,20 @@ constexpr float kLodTexels = 0.5F;
 // In a mixed frame, clusters whose bounds have this many texels for each triangle go to the hardware.
 constexpr float kHardwareTexels = 64;
 
-constexpr uint32_t kFullGpuGroups = 4096;
+// The views that cull_instances takes as one group, by storage.
+constexpr uint32_t kGroupViews[kStorages] = {kClipmapViews, kFaceViews, 1};
 
-constexpr uint32_t kFamilyViews[kViewKinds] = {kClipmapViews, kFaceViews, 1};
-
-// Dispatches a round's passes, each after the one before.
-struct Launcher {
-    gpu::Commands& commands;
-    const RasterParams& params;
-    gpu::Range queues; // starts at the round's first
-
-    gpu::Range list(uint32_t queue) const {
-        const uint32_t later = queue >= kClusterQueue && params.phase == kSecondPhase ? kPhaseQueues : 0;
-        return queues.part((queue + later) * sizeof(Queue), sizeof(Queue));
-    }
-
-    void operator()(const gpu::Pass& pass, const auto& size) const {
-        commands.barrier(kShaders | kIndirect, kShaders | kIndirect);
-        commands.dispatch(pass, size, params);
-    }
-
-    void over_tiles(const gpu::Pass& pass, const Rasterizer::Round& round) const {
-        const auto across = divide_up<uint32_t>(round.side, kPageTexels);
-        if (round.kind == kCascadeKind) {
-            (*this)(pass, gpu::in_rows(round.family_count * across * across * kPageTiles));
-        } else {
-            (*this)(pass, list(kDirtyPageQueue));
-        }
-    }
-};
-
-uint32_t layering_of(const GnomonFrameDesc& desc, uint32_t kind) {
-    return kind == kCascadeKind ? desc.layering : GNOMON_LAYERING_ONE_PASS;
+// As round.glsl declares them.
+gpu::Constants round_constants(ViewType type, bool counts_texels = false) {
+    return {type.projection, type.storage, counts_texels};
 }
 
-gpu::DrawShaders hardware_shaders(uint32_t kind, GnomonLayering layering) {
-    if (kind != kCascadeKind) return {shaders::place_triangles, {}, shaders::write_texels, false};
+GnomonLayering layering_of(const GnomonFrameDesc& desc, ViewType type) {
+    return type.storage == kImageLayer ? desc.layering : GNOMON_LAYERING_ONE_PASS;
+}
+
+gpu::DrawShaders hardware_shaders(ViewType type, GnomonLayering layering) {
+    if (type.storage != kImageLayer) return {shaders::place_triangles, {}, shaders::write_texels, false};
     if (layering == GNOMON_LAYERING_ONE_PASS) return {shaders::place_in_layers, {}, shaders::test_alpha, true};
     const gpu::Shader geometry = layering == GNOMON_LAYERING_GEOMETRY_SHADER ? shaders::pick_layer : gpu::Shader{};
     return {shaders::place_triangles, geometry, shaders::test_alpha, true};
@@ -75,21 +53,51 @@ gpu::DrawShaders hardware_shaders(uint32_t kind, GnomonLayering layering) {
 
 } // namespace
 
-gpu::Groups groups_for_instances(uint32_t instance_count, uint32_t tasks) {
-    constexpr uint32_t kLongestLoop = 128;
-    const uint32_t columns = std::max(divide_up(instance_count, kCullThreads), 1U);
-    return {columns, std::max({std::min(tasks, kFullGpuGroups / columns), divide_up(tasks, kLongestLoop), 1U})};
-}
+// Dispatches the passes of one phase of a round, each after the one before.
+struct Rasterizer::Launcher {
+    gpu::Commands& commands;
+    const Round& round;
+    const Passes& passes;
+    const gpu::Range& work;
+    RasterParams params;
 
-Rasterizer::Passes::Passes(const gpu::Layout& layout, uint32_t variant)
-    : clear_pages(layout, shaders::clear_pages, variant),
-      cull_instances(layout, shaders::cull_instances, variant % kCountingVariant),
-      cull_nodes(layout, shaders::cull_nodes, variant % kCountingVariant),
-      cull_clusters(layout, shaders::cull_clusters, variant % kCountingVariant),
-      draw_clusters(layout, shaders::draw_clusters, variant),
-      split_triangles(layout, shaders::split_triangles, variant % kCountingVariant),
-      draw_overflow(layout, shaders::draw_overflow, variant),
-      draw_tiles(layout, shaders::draw_tiles, variant) {}
+    gpu::Range queues(uint32_t first, uint32_t count = 1) const {
+        return work.part(queue_index(round.type.storage, first, params.phase) * sizeof(Queue), count * sizeof(Queue));
+    }
+
+    void operator()(const gpu::Pass& pass, const auto& size) const {
+        commands.barrier(kShaders | kIndirect, kShaders | kIndirect);
+        commands.dispatch(pass, size, params);
+    }
+
+    void over_queue(const gpu::Pass& pass, uint32_t queue) const { (*this)(pass, queues(queue)); }
+
+    void over_tiles(const gpu::Pass& pass) const {
+        if (round.type.storage == kImageLayer) {
+            (*this)(pass, gpu::in_rows(layer_tile_count(round.group_count, round.side)));
+        } else {
+            over_queue(pass, kDirtyTileQueue);
+        }
+    }
+
+    void over_instances(const gpu::Pass& pass) const {
+        gpu::Groups groups = groups_for_instances(params.instance_count, round.group_count);
+        groups.z = std::clamp(gpu::kFullGpuGroups / (groups.x * groups.y), 1U, kGroupViews[round.type.storage]);
+        (*this)(pass, groups);
+    }
+};
+
+Rasterizer::Passes::Passes(const gpu::Layout& layout, ViewType type, bool counts_texels)
+    : clear_pages(layout, shaders::clear_pages, round_constants(type, counts_texels)),
+      cull_instances(layout, shaders::cull_instances, round_constants(type)),
+      cull_nodes(layout, shaders::cull_nodes, round_constants(type)),
+      cull_clusters(layout, shaders::cull_clusters, round_constants(type)),
+      draw_clusters(layout, shaders::draw_clusters, round_constants(type, counts_texels)),
+      split_triangles(layout, shaders::split_triangles, round_constants(type)),
+      draw_overflow(layout, shaders::draw_overflow, round_constants(type, counts_texels)),
+      draw_tiles(layout, shaders::draw_tiles, round_constants(type, counts_texels)) {
+    if (type.storage != kImageLayer) summarise_pages = {layout, shaders::summarise_pages, round_constants(type)};
+}
 
 Rasterizer::Rasterizer(gpu::Device& device, const gpu::Layout& layout, gpu::Frames& frames, uint32_t work_capacity)
     : device_(device),
@@ -98,6 +106,7 @@ Rasterizer::Rasterizer(gpu::Device& device, const gpu::Layout& layout, gpu::Fram
       work_capacity_(work_capacity),
       params_{.node_capacity = work_capacity / 2, .patch_capacity = work_capacity * 2},
       work_(device, sizeof(Work)),
+      dirty_lists_(device, sizeof(DirtyLists)),
       nodes_(device, params_.node_capacity * sizeof(uvec2) * 2),
       cluster_draws_(device, work_capacity * sizeof(uvec2)),
       patches_(device, params_.patch_capacity * sizeof(uvec4)),
@@ -116,22 +125,22 @@ GnomonRaster Rasterizer::choose(const GnomonFrameDesc& desc) const {
     return raster;
 }
 
-void Rasterizer::prepare(gpu::Tables& tables, const GnomonFrameDesc& desc, const Needs& needs) {
-    for (uint32_t kind = 0; kind < kViewKinds; ++kind) {
-        if (!needs.kinds[kind]) continue;
-        const uint32_t variant = kind + (desc.flags & GNOMON_FRAME_COUNT_TEXELS ? kCountingVariant : 0);
-        if (!passes_[variant]) passes_[variant] = std::make_unique<Passes>(layout_, variant);
-        gpu::Pass& hardware = passes_[variant]->hardware[layering_of(desc, kind)];
-        if (desc.raster != GNOMON_RASTER_COMPUTE && !hardware)
-            hardware = {layout_, hardware_shaders(kind, desc.layering), variant};
-    }
+void Rasterizer::prepare_passes(ViewType type, const GnomonFrameDesc& desc) {
+    assert(desc.raster != GNOMON_RASTER_AUTO);
+    const bool counts_texels = (desc.flags & GNOMON_FRAME_COUNT_TEXELS) != 0;
+    std::unique_ptr<Passes>& passes = passes_[type.projection][type.storage][counts_texels];
+    if (!passes) passes = std::make_unique<Passes>(layout_, type, counts_texels);
+    gpu::Pass& hardware = passes->hardware[layering_of(desc, type)];
+    if (desc.raster != GNOMON_RASTER_COMPUTE && !hardware)
+        hardware = {layout_, hardware_shaders(type, desc.layering), round_constants(type, counts_texels)};
+}
 
-    const VkDeviceSize targets = std::max({needs.pool_pages + needs.faces, needs.cascade_pages, 1U});
-    const VkDeviceSize bin_bytes = targets * 2 * kBinWords * sizeof(uint32_t);
+void Rasterizer::prepare(gpu::Tables& tables, const GnomonFrameDesc& desc, const Requirements& required) {
+    const uint32_t targets = std::max({required.pool_pages + required.faces, required.layer_pages, 1U});
+    const VkDeviceSize bin_bytes = sizeof(uint32_t) * bin_of(targets + 1, kOnlyPhase);
     if (!bins_ || bins_->range().size < bin_bytes) frames_.replace(bins_, device_, bin_bytes + bin_bytes / 4);
 
-    const VkDeviceSize overdraw_bytes =
-        sizeof(uvec2) + ((1U << kPoolIndexBits) + VkDeviceSize{needs.cascade_pages}) * 64 * 4;
+    const VkDeviceSize overdraw_bytes = sizeof(uvec2) + sizeof(uint32_t) * first_overdraw_cell(required.layer_pages);
     if (!(desc.flags & GNOMON_FRAME_COUNT_TEXELS)) {
         frames_.release(overdraw_);
     } else if (!overdraw_ || overdraw_->range().size != overdraw_bytes) {
@@ -139,7 +148,8 @@ void Rasterizer::prepare(gpu::Tables& tables, const GnomonFrameDesc& desc, const
         overdraw_cleared_ = false;
     }
     if (overdraw_) tables.buffers[kOverdrawBinding] = overdraw_->range();
-    tables.buffers[kQueuesBinding] = work_.range();
+    tables.buffers[kWorkBinding] = work_.range();
+    tables.buffers[kDirtyListsBinding] = dirty_lists_.range();
     tables.buffers[kNodesBinding] = nodes_.range();
     tables.buffers[kClusterDrawsBinding] = cluster_draws_.range();
     tables.buffers[kHistoryBinding] = history_.range();
@@ -147,7 +157,8 @@ void Rasterizer::prepare(gpu::Tables& tables, const GnomonFrameDesc& desc, const
     tables.buffers[kPatchesBinding] = patches_.range();
 }
 
-void Rasterizer::begin_frame(const GnomonFrameDesc& desc, const Needs& needs, uint32_t instance_count) noexcept {
+void Rasterizer::begin_frame(const GnomonFrameDesc& desc, const Requirements& required,
+                             uint32_t instance_count) noexcept {
     frame_ = desc;
     const bool mixed = desc.raster == GNOMON_RASTER_MIXED;
     params_.instance_count = instance_count;
@@ -155,75 +166,83 @@ void Rasterizer::begin_frame(const GnomonFrameDesc& desc, const Needs& needs, ui
     params_.first_hardware_draw = mixed ? work_capacity_ / 2 : 0;
     params_.lod_texels = desc.flags & GNOMON_FRAME_NO_LOD ? 0 : kLodTexels;
     params_.hardware_texels = mixed ? kHardwareTexels : desc.raster == GNOMON_RASTER_HARDWARE ? 0 : 1e30F;
-    params_.first_base_target = needs.pool_pages + 1;
+    params_.first_base_target = required.pool_pages + 1;
     params_.history_half = frames_.number() % 2;
-    // The history is of the last frame's dirty pages, so it says nothing unless the same ones are drawn again.
-    for (const uint32_t kind : {kClipmapKind, kLocalKind}) {
-        const bool redrawn = needs.redrawn[kind] || (desc.flags & GNOMON_FRAME_NO_CACHE);
-        culls_occluded_[kind] = redrawn && !(desc.flags & GNOMON_FRAME_NO_OCCLUSION);
-    }
+    writes_history_ = culls_occluded(required.redraws_all);
 }
 
 void Rasterizer::start(gpu::Commands& commands) {
     const Work fresh{.frame = static_cast<uint32_t>(frames_.number())};
     commands.write(work(), &fresh);
-    if (culls_occluded_[kClipmapKind] || culls_occluded_[kLocalKind]) {
+    if (writes_history_) {
         const VkDeviceSize half = history_.range().size / 2;
         commands.clear(history_.range().part(params_.history_half * half, half));
     }
-    if (overdraw_)
-        commands.clear(overdraw_->range().part(
-            0, std::exchange(overdraw_cleared_, true) ? sizeof(uvec2) : overdraw_->range().size));
+    if (!overdraw_) return;
+    // Cached pages keep their counts.
+    const bool cleared_before = std::exchange(overdraw_cleared_, true);
+    commands.clear(overdraw_->range().part(0, cleared_before ? sizeof(uvec2) : overdraw_->range().size));
+}
+
+Rasterizer::Launcher Rasterizer::launcher(gpu::Commands& commands, const Round& round, uint32_t phase) const {
+    const std::unique_ptr<Passes>& passes = passes_[round.type.projection][round.type.storage][overdraw_ != nullptr];
+    assert(passes && "prepare_passes() comes first");
+    RasterParams params = params_;
+    params.first_view = kFirstCascadeView + round.first_layer;
+    params.group_count = round.group_count;
+    params.side = static_cast<int>(round.side);
+    params.phase = phase;
+    return {commands, round, *passes, work(), params};
 }
 
 void Rasterizer::draw(gpu::Commands& commands, const Round& round) const {
-    const Passes& passes = passes_for(round.kind);
-    RasterParams params = params_;
-    params.first_family = round.first_family;
-    params.family_count = round.family_count;
-    params.side = static_cast<int>(round.side);
-    const Launcher run{commands, params, queue(round.kind * kRoundQueues)};
-
-    if (round.first_family != 0) {
+    const Launcher run = launcher(commands, round, kOnlyPhase);
+    if (round.first_layer != 0) {
+        // An earlier round has used these queues.
         commands.barrier(kShaders | kIndirect, kCopies);
-        commands.clear(run.queues.part(0, kRoundQueues * sizeof(Queue)));
+        commands.clear(run.queues(0, kRoundQueues));
         commands.barrier(kCopies, kShaders | kIndirect);
     }
-    if (round.kind != kCascadeKind || frame_.raster != GNOMON_RASTER_HARDWARE)
-        run.over_tiles(passes.clear_pages, round);
+    if (round.type.storage != kImageLayer || frame_.raster != GNOMON_RASTER_HARDWARE)
+        run.over_tiles(run.passes.clear_pages);
+    run.over_instances(run.passes.cull_instances);
+    run.over_queue(run.passes.cull_nodes, kNodeQueue);
+    if (!culls_occluded(round.redraws_all)) return draw_phase(run);
 
-    gpu::Groups instances = groups_for_instances(params.instance_count, round.family_count);
-    instances.z = std::clamp(kFullGpuGroups / (instances.x * instances.y), 1U, kFamilyViews[round.kind]);
-    run(passes.cull_instances, instances);
-    run(passes.cull_nodes, run.list(kNodeQueue));
-    if (culls_occluded_[round.kind]) {
-        params.phase = kFirstPhase;
-        draw_phase(commands, round, params);
-        params.phase = kSecondPhase;
-    }
-    draw_phase(commands, round, params);
+    assert(writes_history_ && round.type.storage != kImageLayer);
+    const Launcher first = launcher(commands, round, kFirstPhase);
+    draw_phase(first);
+    first.over_tiles(first.passes.summarise_pages);
+    draw_phase(launcher(commands, round, kSecondPhase));
 }
 
-void Rasterizer::draw_phase(gpu::Commands& commands, const Round& round, const RasterParams& params) const {
-    const Passes& passes = passes_for(round.kind);
-    const Launcher run{commands, params, queue(round.kind * kRoundQueues)};
-    const bool cascades = round.kind == kCascadeKind;
+void Rasterizer::draw_phase(const Launcher& run) const {
+    const Passes& passes = run.passes;
+    const Round& round = run.round;
+    const bool layers = round.type.storage == kImageLayer;
     const bool computes = frame_.raster != GNOMON_RASTER_HARDWARE;
 
-    run(passes.cull_clusters, run.list(kBatchQueue));
+    run.over_queue(passes.cull_clusters, kBatchQueue);
     if (computes) {
-        run(passes.draw_clusters, run.list(kClusterQueue));
-        run(passes.split_triangles, run.list(kSplitQueue));
+        run.over_queue(passes.draw_clusters, kClusterQueue);
+        run.over_queue(passes.split_triangles, kSplitQueue);
     }
     if (frame_.raster != GNOMON_RASTER_COMPUTE) {
-        const gpu::Canvas canvas{round.side, round.attachment, round.first_family, cascades ? round.family_count : 1};
-        commands.barrier(kShaders | kIndirect, kDrawing);
-        commands.draw(passes.hardware[layering_of(frame_, round.kind)], canvas, run.list(kHardwareDraw), params);
-        commands.barrier(kDrawing, kShaders | kIndirect | kCopies);
+        const gpu::RenderTarget target{round.side, round.attachments, round.first_layer,
+                                       layers ? round.group_count : 1};
+        run.commands.barrier(kShaders | kIndirect, kDrawing);
+        run.commands.draw(passes.hardware[layering_of(frame_, round.type)], target, run.queues(kHardwareDraw),
+                          run.params);
+        run.commands.barrier(kDrawing, kShaders | kIndirect | kCopies);
     }
-    if (cascades && !computes) run(passes.clear_pages, run.list(kOverflowQueue));
-    if (params.phase != kFirstPhase) run(passes.draw_overflow, run.list(kOverflowQueue));
-    if (!cascades || computes) run.over_tiles(passes.draw_tiles, round);
+    if (layers && !computes) run.over_queue(passes.clear_pages, kOverflowQueue);
+    if (run.params.phase != kFirstPhase) run.over_queue(passes.draw_overflow, kOverflowQueue);
+    if (computes) run.over_tiles(passes.draw_tiles);
+}
+
+void Rasterizer::summarise(gpu::Commands& commands, const Round& round) const {
+    const Launcher run = launcher(commands, round, culls_occluded(round.redraws_all) ? kSecondPhase : kOnlyPhase);
+    run.over_tiles(run.passes.summarise_pages);
 }
 
 } // namespace gnomon

@@ -2,32 +2,29 @@
 #pragma once
 
 #include "gpu/commands.h"
-#include "raster/views.h"
+#include "raster/records.h"
 
 namespace gnomon {
 
-// Rows for a pass with a thread for each instance whose rows share out `tasks`: enough to fill a GPU, and to keep each
-// thread's loop short.
-gpu::Groups groups_for_instances(uint32_t instance_count, uint32_t tasks);
-
 class Rasterizer {
 public:
-    // Views of one kind, drawn together.
+    // Views of one type, drawn together. A frame has at most one round for each paged storage.
     struct Round {
-        uint32_t kind;
-        uint32_t first_family = 0;
-        uint32_t family_count = 0; // of local lights' faces, an upper bound
+        ViewType type;
+        uint32_t group_count = 0; // clipmaps or image layers; of faces, an upper bound
+        bool redraws_all = false; // the same pages as in the last frame, so occlusion culling has a history to go by
+        // The rest are for image layers.
+        uint32_t first_layer = 0;
         uint32_t side = kViewTexels;
-        const gpu::Image* attachment = nullptr; // for cascades, if the hardware is in use
+        const gpu::Image* attachments = nullptr; // if the hardware is in use
     };
 
     // What a frame will ask of it.
-    struct Needs {
-        std::array<bool, kViewKinds> kinds{};
+    struct Requirements {
         uint32_t pool_pages = 0;
         uint32_t faces = 0;
-        uint32_t cascade_pages = 0;
-        std::array<bool, kViewKinds> redrawn{}; // a light of that kind will draw all its pages
+        uint32_t layer_pages = 0;
+        bool redraws_all = false; // in any round
     };
 
     Rasterizer(gpu::Device& device, const gpu::Layout& layout, gpu::Frames& frames, uint32_t work_capacity);
@@ -35,24 +32,28 @@ public:
     // Never GNOMON_RASTER_AUTO. Fails if the device lacks what the frame asks for.
     GnomonRaster choose(const GnomonFrameDesc& desc) const;
 
-    // Does the part of begin_frame() that can fail. desc.raster is what choose() returned.
-    void prepare(gpu::Tables& tables, const GnomonFrameDesc& desc, const Needs& needs);
-    void begin_frame(const GnomonFrameDesc& desc, const Needs& needs, uint32_t instance_count) noexcept;
+    // These do the part of begin_frame() that can fail, the first for each type of view that the frame will draw.
+    // desc.raster is what choose() returned.
+    void prepare_passes(ViewType type, const GnomonFrameDesc& desc);
+    void prepare(gpu::Tables& tables, const GnomonFrameDesc& desc, const Requirements& required);
+    void begin_frame(const GnomonFrameDesc& desc, const Requirements& required, uint32_t instance_count) noexcept;
     void discard_frame() noexcept { overdraw_cleared_ = false; }
 
     // Records copies, for the caller's barriers to go round.
     void start(gpu::Commands& commands);
     void draw(gpu::Commands& commands, const Round& round) const;
 
+    // Finds the depth ranges of the pages that a round has drawn.
+    void summarise(gpu::Commands& commands, const Round& round) const;
+
     const gpu::Range& work() const { return work_.range(); } // holds a Work
-    gpu::Range queue(uint32_t index) const { return work().part(index * sizeof(Queue), sizeof(Queue)); }
 
     // Null unless the frame counts texels; it starts with their 64-bit total.
     const gpu::Buffer* overdraw() const { return overdraw_.get(); }
 
 private:
     struct Passes {
-        Passes(const gpu::Layout& layout, uint32_t variant);
+        Passes(const gpu::Layout& layout, ViewType type, bool counts_texels);
 
         gpu::Pass clear_pages;
         gpu::Pass cull_instances;
@@ -62,13 +63,17 @@ private:
         gpu::Pass split_triangles;
         gpu::Pass draw_overflow;
         gpu::Pass draw_tiles;
-        // By GnomonLayering; only cascades have more than the first.
+        gpu::Pass summarise_pages; // not for image layers
+        // By GnomonLayering; only image layers have more than the first.
         std::array<gpu::Pass, GNOMON_LAYERING_GEOMETRY_SHADER + 1> hardware;
     };
+    struct Launcher;
 
-    // Lists, culls and draws the clusters of the batches, for params.phase.
-    void draw_phase(gpu::Commands& commands, const Round& round, const RasterParams& params) const;
-    const Passes& passes_for(uint32_t kind) const { return *passes_[kind + (overdraw_ ? kCountingVariant : 0)]; }
+    bool culls_occluded(bool redraws_all) const { return redraws_all && !(frame_.flags & GNOMON_FRAME_NO_OCCLUSION); }
+    Launcher launcher(gpu::Commands& commands, const Round& round, uint32_t phase) const;
+
+    // Lists, culls and draws the clusters of the batches.
+    void draw_phase(const Launcher& run) const;
 
     gpu::Device& device_;
     const gpu::Layout& layout_;
@@ -76,9 +81,10 @@ private:
     uint32_t work_capacity_;
     RasterParams params_;
     GnomonFrameDesc frame_{};
-    std::array<bool, kViewKinds> culls_occluded_{};
+    bool writes_history_ = false;
 
     gpu::Buffer work_;
+    gpu::Buffer dirty_lists_;
     gpu::Buffer nodes_;
     gpu::Buffer cluster_draws_;
     gpu::Buffer patches_;
@@ -86,7 +92,7 @@ private:
     std::shared_ptr<gpu::Buffer> bins_;
     std::shared_ptr<gpu::Buffer> overdraw_;
     bool overdraw_cleared_ = false;
-    std::array<std::unique_ptr<Passes>, kCountingVariant + kViewKinds> passes_;
+    std::unique_ptr<Passes> passes_[kProjections][kStorages][2]; // the last: whether they count texels
 };
 
 } // namespace gnomon

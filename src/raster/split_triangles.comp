@@ -1,8 +1,8 @@
 #version 460
 // Cuts a cluster's large triangles into patches. The pages under all of them are counted through, and dealt out to the
 // threads of all its slices, so a ground of two triangles takes no longer than a wall of a hundred.
-#include "geometry/records.h"
-#include "raster/bins.glsl"
+#include "raster/patches.glsl"
+#include "raster/targets.glsl"
 
 layout(local_size_x = kClusterTriangles) in;
 
@@ -12,22 +12,17 @@ layout(set = kWorkSet, binding = kNodesBinding, std430) readonly buffer Nodes {
     uvec2 nodes[];
 };
 
-shared uint page_ends[kClusterTriangles]; // running totals
+shared uint page_ends[kClusterTriangles]; // for each triangle, the pages under it and all before it
 shared uint group_words;
 shared uint group_first;
 
-struct Piece {
-    uint target; // 0: there is none
-    Rect texels; // in the page
-    Shape shape;
-};
-
-void count_pages(Placed placed, Rect dirty) {
+// A prefix sum, by Hillis and Steele's doubling.
+void count_pages(ProjectedCluster cluster, Rect dirty) {
     const uint thread = gl_LocalInvocationIndex;
     uint sum = 0;
-    if (thread < placed.triangle_count) {
-        const Triangle triangle = triangle_at(placed, thread);
-        const Rect texels = intersect(texels_under(placed.view, triangle), dirty);
+    if (thread < cluster.triangle_count) {
+        const Triangle triangle = triangle_at(cluster, thread);
+        const Rect texels = intersect(texels_under(cluster.view, triangle), dirty);
         if (!is_empty(texels) && is_large(triangle, texels)) sum = area_of(pages_of(texels));
     }
     [[unroll]] for (uint reach = 1; reach < kClusterTriangles; reach *= 2) {
@@ -40,68 +35,68 @@ void count_pages(Placed placed, Rect dirty) {
     barrier();
 }
 
-Piece cut(Placed placed, Rect dirty, uint item) {
+// By binary search.
+uint triangle_over(uint counted_page) {
     uint index = 0;
-    [[unroll]] for (uint reach = kClusterTriangles / 2; reach > 0; reach /= 2) index +=
-        page_ends[index + reach - 1] <= item ? reach : 0;
-    const Triangle triangle = triangle_at(placed, index);
-    const Rect texels = intersect(texels_under(placed.view, triangle), dirty);
-    const Rect pages = pages_of(texels);
-    const uint rest = page_ends[index] - 1 - item;
-    const ivec2 page = pages.low + ivec2(rest % size_of(pages).x, rest / size_of(pages).x);
-
-    Piece piece;
-    piece.target = 0;
-    const Destination destination = destination_of(placed.view_index, page, placed.layer);
-    const uvec2 cells = destination.cells & cells_under(texels, page);
-    if (destination.target == 0 || cells == uvec2(0)) return piece;
-    const ivec2 corner = page * kPageTexels;
-    piece.texels = intersect(Rect(texels.low - corner, texels.high - corner), extent_of(cells));
-    if (set_up(placed.view, triangle, corner + kShapeReach, piece.shape) &&
-        may_cover(piece.shape, piece.texels.low - kShapeReach, piece.texels.high - kShapeReach)) {
-        piece.target = destination.target;
+    [[unroll]] for (uint reach = kClusterTriangles / 2; reach > 0; reach /= 2) {
+        index += page_ends[index + reach - 1] <= counted_page ? reach : 0;
     }
-    return piece;
+    return index;
 }
 
-void write_patch(Placed placed, Piece piece, uint word) {
-    const uint bin = bin_of(piece.target, params.phase == kSecondPhase);
-    const uint next = atomicExchange(bins[bin + 1 + atomicAdd(bins[bin], 1) % kBinChains], word);
-    const Shape shape = piece.shape;
-    patches[word + kStepXWord] = uvec4(shape.step_x, next);
-    patches[word + kStepYWord] =
-        uvec4(shape.step_y, pack_rect(piece.texels) | (placed.test.mask != 0 ? kAlphaTested : 0));
-    patches[word + kEdgesWord] = uvec4(shape.edges, 0);
-    patches[word + kDepthWord] = floatBitsToUint(vec4(shape.depth, shape.top));
-    if (placed.test.mask == 0) return;
-    patches[word + kUWord] = uvec4(floatBitsToUint(shape.u), unpackUint2x32(placed.mesh).x);
-    patches[word + kVWord] = uvec4(floatBitsToUint(shape.v), unpackUint2x32(placed.mesh).y);
+// Returns the number of the patch's target, or kNoTarget if there is nothing to draw.
+uint cut_patch(ProjectedCluster cluster, Rect dirty, uint counted_page, out Patch cut) {
+    const uint index = triangle_over(counted_page);
+    const Triangle triangle = triangle_at(cluster, index);
+    const Rect texels = intersect(texels_under(cluster.view, triangle), dirty);
+    const Rect pages = pages_of(texels);
+    const uint rest = page_ends[index] - 1 - counted_page;
+    const ivec2 page = pages.low + ivec2(rest % size_of(pages).x, rest / size_of(pages).x);
+
+    const Target target = target_of(cluster.view_index, page, cluster.layer);
+    const uvec2 cells = target.cells & cells_under(texels, page);
+    if (target.number == kNoTarget || cells == kNoCells) return kNoTarget;
+    const ivec2 corner = page * kPageTexels;
+    cut.texels = intersect(shifted(texels, -corner), texels_round(cells));
+    cut.alpha_tested = !is_opaque(cluster.test);
+    const bool has_area = set_up(cluster.view, triangle, corner + kSetupReach, cut.setup);
+    return has_area && patch_may_cover(cut.setup, cut.texels) ? target.number : kNoTarget;
+}
+
+// Returns the patch that was the end of its chain.
+uint add_to_bin(uint target, uint first_word) {
+    const uint bin = bin_of(target, params.phase);
+    const uint chain = atomicAdd(bins[bin], 1) % kBinChains;
+    return atomicExchange(bins[bin + 1 + chain], first_word);
 }
 
 void main() {
-    if (group_index() >= list_length(kSplitQueue, params.node_capacity / 2)) return;
+    if (group_index() >= list_length(kSplitQueue, split_job_capacity())) return;
     const uint thread = gl_LocalInvocationIndex;
-    const Draw draw = unpack_draw(nodes[params.node_capacity + 2 * group_index()]);
-    const uvec2 slice = nodes[params.node_capacity + 2 * group_index() + 1];
-    const Rect dirty = dirty_texels(kKind, draw.view);
+    const Draw draw = unpack_draw(nodes[split_job_place(group_index())]);
+    const uint slice = nodes[split_job_place(group_index()) + 1].x;
+    const uint slices = nodes[split_job_place(group_index()) + 1].y;
+    const Rect dirty = dirty_texels(kStorage, draw.view);
     if (thread == 0) group_words = 0;
-    const Placed placed = place_cluster(draw);
-    count_pages(placed, dirty);
+    const ProjectedCluster cluster = project_cluster(draw);
+    count_pages(cluster, dirty);
 
     const uint total = page_ends[kClusterTriangles - 1];
-    const uint words = placed.test.mask != 0 ? kVWord + 1 : kUWord;
-    for (uint first = slice.x * kClusterTriangles; first < total; first += slice.y * kClusterTriangles) {
-        Piece piece;
-        piece.target = 0;
-        if (first + thread < total) piece = cut(placed, dirty, first + thread);
-        const uint place = piece.target != 0 ? atomicAdd(group_words, words) : 0;
+    const uint words = patch_words(cluster.test);
+    for (uint first = slice * kClusterTriangles; first < total; first += slices * kClusterTriangles) {
+        Patch cut;
+        uint target = kNoTarget;
+        if (first + thread < total) target = cut_patch(cluster, dirty, first + thread, cut);
+        const uint place = target != kNoTarget ? atomicAdd(group_words, words) : 0;
         barrier();
         if (thread == 0 && group_words != 0) {
             group_first = reserve(kPatchQueue, group_words, 0, params.patch_capacity);
             group_words = 0;
         }
         barrier();
-        if (piece.target != 0 && group_first + place + words <= params.patch_capacity)
-            write_patch(placed, piece, group_first + place);
+        if (target != kNoTarget && group_first + place + words <= params.patch_capacity) {
+            cut.next = add_to_bin(target, group_first + place);
+            store_patch(group_first + place, cut, cluster.mesh);
+        }
     }
 }

@@ -5,10 +5,10 @@
 
 void main() {
     const ivec2 texel = ivec2(gl_FragCoord.xy);
-    if (is_empty(intersect(Rect(texel, texel), dirty_texels(kKind, draw.x)))) return;
-    const Destination destination = destination_of(draw.x, texel >> kPageShift, draw.y);
-    if (destination.target == 0) return;
-    count_texel(destination, texel & kPageTexels - 1);
+    if (is_empty(intersect(Rect(texel, texel), dirty_texels(kStorage, in_view_index)))) return;
+    const Target target = target_of(in_view_index, page_of_texel(texel), in_layer);
+    if (target.number == kNoTarget) return;
+    count_texel(target, texel_in_page(texel));
     if (!passes_alpha_test()) return;
-    keep_nearest(destination, texel & kPageTexels - 1, kKind == kLocalKind ? surface.z * gl_FragCoord.w : surface.z);
+    keep_nearest(target, texel_in_page(texel), kProjection == kPerspective ? in_depth * gl_FragCoord.w : in_depth);
 }

@@ -1,14 +1,11 @@
 #version 460
-// Notes which cached pages are in use, and counts the others by age. Those leave the page table, though not the pool,
-// so that what a frame shows never depends on what earlier frames happened to request.
+// Notes which cached pages are in use, and counts the others by LRU bucket. Those leave the page table, though not the
+// pool, so that what a frame shows never depends on what earlier frames happened to request.
 #include "virtual/cache.glsl"
 
 layout(local_size_x = kPageThreads) in;
-layout(push_constant) uniform Push {
-    CacheParams params;
-};
 
-shared uint counts[kAgeClasses]; // class 0 counts the empty pages here
+shared uint counts[kLruBuckets];
 
 void main() {
     const uint thread = gl_LocalInvocationIndex;
@@ -20,13 +17,13 @@ void main() {
         const PoolPage page = pool_pages[index];
         if (page.epoch == 0) {
             atomicAdd(counts[0], 1);
-        } else if ((steps_needing(page.slot) & steps_kept()) != 0) {
+        } else if ((biases_needing(page.slot) & biases_kept()) != 0) {
             pool_pages[index].last_used = params.frame;
         } else {
             page_table[page.slot] = 0;
-            atomicAdd(counts[age_class(page, params.frame)], 1);
+            atomicAdd(counts[lru_bucket(page)], 1);
         }
     }
     barrier();
-    if (counts[thread] != 0) atomicAdd(tally.ages[thread], counts[thread]);
+    if (counts[thread] != 0) atomicAdd(counters.lru_buckets[thread], counts[thread]);
 }

@@ -1,67 +1,64 @@
 #version 460
-// Gives pool pages to the requests that lack them, and hands those to the rasteriser. choose_step made sure that
-// there are enough.
+// Gives pool pages to the requests that lack them, and hands those to the rasteriser. choose_resolution made sure that
+// there are enough, and reading the statistics asserts it.
 #include "virtual/cache.glsl"
 
-#include "raster/dirty.glsl"
+#include "raster/dirty_pages.glsl"
 
 layout(local_size_x = kPageThreads) in;
-layout(push_constant) uniform Push {
-    CacheParams params;
-};
 
-// The page stays empty in the pool's books, and so is free again in the next frame, unless remember() follows.
+// The page stays empty in the pool's records, and so is free again in the next frame, unless cache_page() follows.
 uint take_page() {
-    const uint page = available[atomicAdd(tally.taken, 1)];
+    const uint page = free_pages[atomicAdd(counters.taken_pages, 1)];
     pool_pages[page - 1].last_used = params.frame;
     return page;
 }
 
-void remember(uint pool_page, uint slot, View view) {
-    const uint address = address_at(slot);
-    const uint name = view_of(address) | (kind_of(slot) == kLocalKind ? kLocalViewBit : 0);
-    pool_pages[pool_page - 1] = PoolPage(view.first_page + page_of(address), name, view.epoch, view.camera.w,
-                                         view.depth_origin, params.frame, slot);
+void cache_page(uint pool_page, uint slot, View view) {
+    const uint address = address_of_slot(slot);
+    const uint name = view_of_address(address) | (type_of_slot(slot).storage == kHashedPages ? kHashedViewBit : 0);
+    pool_pages[pool_page - 1] = PoolPage(view.first_page + page_of_address(address), name, view.epoch,
+                                         view.texels_per_unit, view.depth_origin, params.frame, slot);
 }
 
 void main() {
     uint slot;
-    if (!take_request(slot)) return;
-    const uint steps = steps_needing(slot);
-    const bool needed = (steps >> tally.step & 1) != 0;
-    const View view = load_view(kind_of(slot), view_of(address_at(slot)));
-    const bool uncached_view = (view.flags & kViewUncached) != 0;
+    if (!take_requested_slot(counters.requests.count, slot)) return;
+    const uint biases = biases_needing(slot);
+    const bool needed = has_bit(biases, counters.resolution_bias);
+    const ViewType type = type_of_slot(slot);
+    const View view = load_view(type.projection, view_of_address(address_of_slot(slot)));
     uint entry = page_table[slot];
     if (!needed) {
-        if ((steps & 1) != 0) atomicAdd(tally.pages_degraded, 1);
-        const bool early = (steps & steps_kept()) != 0 && entry == 0 && !uncached_view;
-        if (!early || atomicAdd(tally.ahead_taken, 1) >= tally.ahead_quota) return;
+        if (has_bit(biases, 0)) atomicAdd(counters.pages_degraded, 1);
+        const bool may_prefetch = (biases & biases_kept()) != 0 && entry == 0 && !is_uncached(view);
+        if (!may_prefetch || atomicAdd(counters.prefetched_pages, 1) >= counters.prefetch_quota) return;
     }
 
-    const bool dynamic = needed && (uncached_view || has_stamp(kDynamicStamp, slot));
+    const bool dynamic = needed && (is_uncached(view) || has_dynamic_caster(slot));
     if (entry != 0 && !dynamic) {
-        atomicAdd(tally.pages_cached, 1);
+        atomicAdd(counters.pages_cached, 1);
         return;
     }
 
     uint layers = dynamic ? 1u << kDynamicLayer : 0;
-    const bool merged = dynamic && (uncached_view || tally.merge_layers != 0);
+    const bool merged = dynamic && (is_uncached(view) || counters.merge_layers != 0);
     if (entry == 0 || merged) {
         const uint page = entry != 0 ? pool_page(entry, kStaticLayer) : take_page();
-        entry = drawing_entry(page, merged ? page : 0);
+        entry = with_dynamic_page(entry_to_draw(page), merged ? page : 0);
         if (merged) {
             pool_pages[page - 1].epoch = 0;
         } else {
-            remember(page, slot, view);
+            cache_page(page, slot, view);
         }
-        if (!uncached_view) layers |= 1u << kStaticLayer;
-        atomicAdd(tally.static_pages_drawn, 1);
+        if (!is_uncached(view)) layers |= 1u << kStaticLayer;
+        atomicAdd(counters.static_pages_drawn, 1);
     }
     if (dynamic && !merged) entry = with_dynamic_page(entry, take_page());
     page_table[slot] = entry;
 
-    // Receivers were marked at full resolution, and those that degrading moves here were not.
-    if (tally.step != 0) receivers[slot] = uvec2(~0u);
-    atomicAdd(tally.pages_drawn, 1);
-    mark_dirty(kind_of(slot), address_at(slot), layers);
+    // Receivers were marked at full resolution, and those that a resolution bias moves here were not.
+    if (counters.resolution_bias != 0) receiver_masks[slot] = kAllCells;
+    atomicAdd(counters.pages_drawn, 1);
+    mark_dirty(type.storage, address_of_slot(slot), layers);
 }

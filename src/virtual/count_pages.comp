@@ -1,31 +1,47 @@
 #version 460
-// Counts the pages that each step of degrading would need.
-#include "virtual/cache.glsl"
+// Counts the pages that each resolution bias would need.
+#include "virtual/requests.glsl"
+
+#include "virtual/invalidation.glsl"
 
 layout(local_size_x = kPageThreads) in;
 
-// For each step, the pages that are cached, uncached, cached under dynamic casters, uncached under them, and ahead.
-shared uint counts[5][32];
+// A page is of one of the first four sorts, whose numbers are these bits.
+const uint kCached = 0;
+const uint kUncached = 1;
+const uint kDynamic = 2;
+const uint kFiner = 4;
+const uint kSorts = 5;
+
+GNOMON_STATIC_ASSERT(kBiases < 32 && kSorts <= kPageThreads / 32);
+
+shared uint counts[kSorts][32];
+
+void count(uint sort, uint biases) {
+    for (; biases != 0; biases = without_lowest_bit(biases)) atomicAdd(counts[sort][findLSB(biases)], 1);
+}
+
+void add_to_counters(uint bias) {
+    const uint both = counts[kUncached | kDynamic][bias];
+    const uint drawn = counts[kUncached][bias] + counts[kDynamic][bias] + both;
+    atomicAdd(counters.needed[bias], counts[kCached][bias] + drawn);
+    atomicAdd(counters.uncached[bias], counts[kUncached][bias] + both);
+    atomicAdd(counters.dynamic[bias], counts[kDynamic][bias] + both);
+    atomicAdd(counters.drawn[bias], drawn);
+    atomicAdd(counters.finer[bias], counts[kFiner][bias]);
+}
 
 void main() {
     const uint thread = gl_LocalInvocationIndex;
-    if (thread < 5 * 32) counts[thread / 32][thread % 32] = 0;
+    if (thread < kSorts * 32) counts[thread / 32][thread % 32] = 0;
     barrier();
 
     uint slot;
-    if (take_request(slot)) {
-        const uint steps = steps_needing(slot);
-        const uint kind = uint(page_table[slot] == 0) | uint(has_stamp(kDynamicStamp, slot)) << 1;
-        for (uint rest = steps; rest != 0; rest &= rest - 1) atomicAdd(counts[kind][findLSB(rest)], 1);
-        for (uint rest = steps << 1 & ~steps; rest != 0; rest &= rest - 1) atomicAdd(counts[4][findLSB(rest)], 1);
+    if (take_requested_slot(counters.requests.count, slot)) {
+        const uint biases = biases_needing(slot);
+        count((page_table[slot] == 0 ? kUncached : kCached) | (has_dynamic_caster(slot) ? kDynamic : 0), biases);
+        count(kFiner, (biases << 1) & ~biases);
     }
     barrier();
-
-    if (thread >= kSteps || group_index() * kPageThreads >= work.queues[kRequestQueue].count) return;
-    const uint drawn = counts[1][thread] + counts[2][thread] + counts[3][thread];
-    atomicAdd(tally.needed[thread], counts[0][thread] + drawn);
-    atomicAdd(tally.uncached[thread], counts[1][thread] + counts[3][thread]);
-    atomicAdd(tally.dynamic[thread], counts[2][thread] + counts[3][thread]);
-    atomicAdd(tally.drawn[thread], drawn);
-    atomicAdd(tally.ahead[thread], counts[4][thread]);
+    if (thread < kBiases && group_index() * kPageThreads < counters.requests.count) add_to_counters(thread);
 }

@@ -1,62 +1,77 @@
 #version 460
 // Requests the pages of one sun that the camera's pixels will look up. A thread takes a block of pixels.
-#include "virtual/merge.glsl"
+#include "virtual/merge_marks.glsl"
 
-#include "frame/depth_buffer.glsl"
+#include "views/depth_buffer.glsl"
+
+layout(local_size_x = kMarkThreads.x, local_size_y = kMarkThreads.y) in;
+layout(push_constant) uniform Push {
+    MarkPagesParams params;
+};
 
 const int kBlockPixels = kMarkBlock * kMarkBlock;
 
-layout(local_size_x = kMarkThreads.x, local_size_y = kMarkThreads.y) in;
+GNOMON_STATIC_ASSERT(kMergeThreads == kMarkThreads.x * kMarkThreads.y);
 
-// Blocks that are more than one run. Their pixels are shared out afterward, so that no thread waits for them.
+// Blocks that are more than one mark. Their pixels are shared out afterward, so that no thread waits for them.
 shared uint broken_blocks[kMergeThreads];
 shared uint broken_count;
 
-ivec2 block_pixel(uint thread, uint index, int stride) {
-    const uvec2 block = gl_WorkGroupID.xy * kMarkThreads + uvec2(thread % kMarkThreads.x, thread / kMarkThreads.x);
-    const ivec2 place = ivec2(block * kMarkBlock + uvec2(index % kMarkBlock, index / kMarkBlock));
-    return min(camera.viewport.xy + place * stride, camera.viewport.zw);
+ivec2 block_pixel(uint thread, uint index) {
+    const ivec2 block = ivec2(gl_WorkGroupID.xy * kMarkThreads) + place_in_block(thread, ivec2(kMarkThreads));
+    return pixel_at(params.depths, (block * kMarkBlock + place_in_block(index, ivec2(kMarkBlock))) * params.stride);
 }
 
-// One run for the whole block, if that lands in a small part of one level; otherwise `low` exceeds `high`.
-Run whole_block(int stride) {
-    vec3 low = vec3(3e38); // z: a pixel's size
-    vec3 high = vec3(-3e38);
+Mark mark_of(PixelPoint point) {
+    return mark_in_clipmap(params.clipmap, params.light, point.position, point.pixel_size);
+}
+
+// Whether a point's mark is in the level that its size asks for, and was not moved to one that reaches it.
+bool is_in_wanted_level(Mark mark, PixelPoint point) {
+    const uint exponent = exponent_of(point.pixel_size * lights[params.light].texel_scale);
+    return mark.view == view_of_exponent(params.clipmap, exponent) &&
+           exponent - frame.clipmaps[params.clipmap].finest_exponent < kClipmapLevels;
+}
+
+// Gives one mark for this thread's whole block, if that lands in a small part of one level.
+bool mark_whole_block(out Mark mark) {
+    PointBounds bounds = kNoPoints;
     [[unroll]] for (int i = 0; i < kBlockPixels; ++i) {
-        const ivec2 pixel = block_pixel(gl_LocalInvocationIndex, i, stride);
-        const float depth = depth_at(pixel);
-        const vec3 point = unproject(pixel, depth).xyw;
-        if (depth == 0) continue;
-        low = min(low, point);
-        high = max(high, point);
+        const ivec2 pixel = block_pixel(gl_LocalInvocationIndex, i);
+        const float depth = depth_at(params.depths, pixel);
+        const PixelPoint point = unproject(params.depths, pixel, depth);
+        if (depth != kSkyDepth) add_point(bounds, point);
     }
-    if (low.x > high.x) return kNoRun;
-    Run run = in_clipmap(camera.map, camera.light, vec3(low.xy, 0), low.z);
-    const Run other = in_clipmap(camera.map, camera.light, vec3(high.xy, 0), high.z);
-    const uint level = floatBitsToUint(low.z * lights[camera.light].texel_scale) >> kLevelShift;
-    const bool as_wanted =
-        run.view == view_of_level(camera.map, level) && level - frame.clipmaps[camera.map].finest_level < kLevels;
-    if (!as_wanted || other.wishes == 0 || !join(run, other)) return Run(0, 0, vec2(1), vec2(0));
-    return with_wishes_between(run);
+    mark = kNoMark;
+    if (is_empty(bounds)) return true;
+
+    const Mark first = mark_of(bounds.low);
+    const Mark last = mark_of(bounds.high);
+    const vec2 low = min(first.low, last.low);
+    const vec2 high = max(first.high, last.high);
+    if (!is_in_wanted_level(first, bounds.low) || last.view != first.view || largest(high - low) > kWidestMark)
+        return false;
+    const uint extremes = first.request | last.request;
+    mark = Mark(first.view, bits_between(findLSB(extremes), findMSB(extremes)), low, high);
+    return true;
 }
 
 void main() {
     if (gl_LocalInvocationIndex == 0) broken_count = 0;
     start_merging();
-    const int stride = (camera.flags & kCameraMarkedAll) != 0 ? 1 : 2;
     // Pixels that are skipped may lie over the border, so a stride of 2 reaches 5% of a page.
-    const Marking marking = marking_of(kClipmapKind, camera.light, stride == 1 ? 0 : 0.05 * kPageTexels);
+    const Marker marker = marker_of(kClipmapView, params.light, params.stride == 1 ? 0 : 0.05 * kPageTexels);
 
-    const Run run = whole_block(stride);
-    if (run.low.x > run.high.x) broken_blocks[atomicAdd(broken_count, 1)] = gl_LocalInvocationIndex;
-    merge(marking, run);
+    Mark mark;
+    if (!mark_whole_block(mark)) broken_blocks[atomicAdd(broken_count, 1)] = gl_LocalInvocationIndex;
+    merge_mark(marker, mark);
     barrier();
 
     for (uint i = gl_LocalInvocationIndex; i < broken_count * kBlockPixels; i += kMergeThreads) {
-        const ivec2 pixel = block_pixel(broken_blocks[i / kBlockPixels], i % kBlockPixels, stride);
-        const float depth = depth_at(pixel);
-        const vec4 point = unproject(pixel, depth);
-        if (depth != 0) merge(marking, in_clipmap(camera.map, camera.light, point.xyz, point.w));
+        const ivec2 pixel = block_pixel(broken_blocks[i / kBlockPixels], i % kBlockPixels);
+        const float depth = depth_at(params.depths, pixel);
+        const PixelPoint point = unproject(params.depths, pixel, depth);
+        if (depth != kSkyDepth) merge_mark(marker, mark_of(point));
     }
-    finish_merging(kClipmapKind);
+    finish_merging(kClipmapView);
 }

@@ -2,70 +2,76 @@
 
 #include "shaders/age_pages.h"
 #include "shaders/allocate_pages.h"
-#include "shaders/choose_step.h"
+#include "shaders/choose_resolution.h"
 #include "shaders/count_pages.h"
-#include "shaders/keep_pages.h"
-#include "shaders/release_pages.h"
-#include "shaders/stamp_new_casters.h"
-#include "shaders/stamp_old_casters.h"
-
-#include <algorithm>
+#include "shaders/evict_pages.h"
+#include "shaders/invalidate_new_casters.h"
+#include "shaders/invalidate_old_casters.h"
+#include "shaders/rebuild_page_table.h"
 
 namespace gnomon {
+namespace {
 
-using gpu::divide_up, gpu::Groups, gpu::kIndirect, gpu::kShaders;
+using gpu::Groups, gpu::kIndirect, gpu::kShaders;
 
-PageCache::PageCache(gpu::Device& device, const gpu::Layout& layout, const Rasterizer& rasterizer, uint32_t pool_pages)
-    : rasterizer_(rasterizer),
-      pool_(device,
-            {std::min(pool_pages, kPoolRowPages) * kPageTexels, divide_up(pool_pages, kPoolRowPages) * kPageTexels}),
-      pages_(device, sizeof(CacheHeader) + sizeof(PoolPage) * pool_pages),
-      depth_ranges_(device, sizeof(vec2) * 64 * pool_pages),
-      available_(device, sizeof(uint32_t) * pool_pages),
-      stamp_old_casters_(layout, shaders::stamp_old_casters),
-      stamp_new_casters_(layout, shaders::stamp_new_casters),
-      keep_pages_(layout, shaders::keep_pages),
+bool invalidates_any(const CacheParams& params, const CasterFrame& casters) {
+    return casters.changes.count != 0 && params.forget_all == 0;
+}
+
+void invalidate(gpu::Commands& commands, const gpu::Pass& pass, const CacheParams& params, const CasterFrame& casters,
+                uint32_t caster_count) {
+    commands.dispatch(pass, groups_for_instances(caster_count, params.view_count + params.face_count),
+                      InvalidateParams{.changes = casters.changes.address,
+                                       .caster_count = caster_count,
+                                       .view_count = params.view_count,
+                                       .face_count = params.face_count,
+                                       .frame = params.frame,
+                                       .forget_all = params.forget_all});
+    commands.barrier(kShaders, kShaders);
+}
+
+} // namespace
+
+PageCache::PageCache(gpu::Device& device, const gpu::Layout& layout, uint32_t pool_pages)
+    : pages_(device, sizeof(CacheHeader) + sizeof(PoolPage) * pool_pages),
+      free_pages_(device, sizeof(uint32_t) * pool_pages),
+      invalidate_old_casters_(layout, shaders::invalidate_old_casters),
+      invalidate_new_casters_(layout, shaders::invalidate_new_casters),
+      rebuild_page_table_(layout, shaders::rebuild_page_table),
       count_pages_(layout, shaders::count_pages),
-      choose_step_(layout, shaders::choose_step),
+      choose_resolution_(layout, shaders::choose_resolution),
       age_pages_(layout, shaders::age_pages),
-      release_pages_(layout, shaders::release_pages),
+      evict_pages_(layout, shaders::evict_pages),
       allocate_pages_(layout, shaders::allocate_pages) {}
 
 void PageCache::bind(gpu::Tables& tables) const {
-    tables.images[kPoolBinding] = &pool_;
     tables.buffers[kCacheBinding] = pages_.range();
-    tables.buffers[kDepthRangesBinding] = depth_ranges_.range();
-    tables.buffers[kAvailableBinding] = available_.range();
+    tables.buffers[kFreePagesBinding] = free_pages_.range();
 }
 
-void PageCache::initialise(gpu::Commands& commands) const {
-    commands.initialise(pool_);
-    commands.clear(pages_.range());
+void PageCache::invalidate_old_casters(gpu::Commands& commands, const CacheParams& params,
+                                       const CasterFrame& casters) const {
+    if (invalidates_any(params, casters))
+        invalidate(commands, invalidate_old_casters_, params, casters, casters.changes.count);
 }
 
-void PageCache::invalidate(gpu::Commands& commands, const Instances& instances, const CacheParams& params) const {
-    const auto stamp = [&](const gpu::Pass& pass, uint32_t casters) {
-        commands.dispatch(pass, groups_for_instances(casters, params.view_count + params.face_count), params);
-        commands.barrier(kShaders, kShaders);
-    };
-    const bool stale = params.change_count != 0 && params.forget_all == 0;
-    if (stale) stamp(stamp_old_casters_, params.change_count);
-    instances.record_changes(commands);
-    if (stale || instances.frame().any_dynamic) stamp(stamp_new_casters_, params.instance_count);
+void PageCache::invalidate_new_casters(gpu::Commands& commands, const CacheParams& params,
+                                       const CasterFrame& casters) const {
+    if (invalidates_any(params, casters) || casters.any_dynamic)
+        invalidate(commands, invalidate_new_casters_, params, casters, casters.slots);
 }
 
-void PageCache::allocate(gpu::Commands& commands, const CacheParams& params) const {
+void PageCache::allocate(gpu::Commands& commands, const CacheParams& params, const gpu::Range& requests) const {
     const Groups pool{divide_up(params.pool_pages, kPageThreads)};
-    const gpu::Range requests = rasterizer_.queue(kRequestQueue);
-    commands.dispatch(keep_pages_, pool, params);
+    commands.dispatch(rebuild_page_table_, pool, params);
     commands.barrier(kShaders | kIndirect, kShaders | kIndirect);
     commands.dispatch(count_pages_, requests, params);
     commands.barrier(kShaders | kIndirect, kShaders);
-    commands.dispatch(choose_step_, Groups{}, params);
+    commands.dispatch(choose_resolution_, Groups{}, params);
     commands.barrier(kShaders, kShaders);
     commands.dispatch(age_pages_, pool, params);
     commands.barrier(kShaders, kShaders);
-    commands.dispatch(release_pages_, pool, params);
+    commands.dispatch(evict_pages_, pool, params);
     commands.barrier(kShaders, kShaders | kIndirect);
     commands.dispatch(allocate_pages_, requests, params);
 }

@@ -1,39 +1,38 @@
-// The pool: which of its pages are still good, and which requests get the rest.
+// The pool's records: which of its pages are still good, and which requests get the rest.
 #pragma once
 
-#include "geometry/instances.h"
-#include "raster/rasterizer.h"
+#include "scene/instances.h"
 #include "virtual/records.h"
 
 namespace gnomon {
 
 class PageCache {
 public:
-    PageCache(gpu::Device& device, const gpu::Layout& layout, const Rasterizer& rasterizer, uint32_t pool_pages);
+    PageCache(gpu::Device& device, const gpu::Layout& layout, uint32_t pool_pages);
 
     void bind(gpu::Tables& tables) const;
 
-    // Empties it. Records copies, for the caller's barriers to go round.
-    void initialise(gpu::Commands& commands) const;
+    // Records a copy, for the caller's barriers to go round.
+    void forget_all(gpu::Commands& commands) const { commands.clear(pages_.range()); }
 
-    // Replaces the instances that changed, and stamps the pages under them as they were and as they are.
-    void invalidate(gpu::Commands& commands, const Instances& instances, const CacheParams& params) const;
-    void allocate(gpu::Commands& commands, const CacheParams& params) const;
+    // These come before and after the changed instances are replaced.
+    void invalidate_old_casters(gpu::Commands& commands, const CacheParams& params, const CasterFrame& casters) const;
+    void invalidate_new_casters(gpu::Commands& commands, const CacheParams& params, const CasterFrame& casters) const;
+
+    // `requests` holds the Queue of the requested slots.
+    void allocate(gpu::Commands& commands, const CacheParams& params, const gpu::Range& requests) const;
 
 private:
-    const Rasterizer& rasterizer_;
-    gpu::Image pool_;
     gpu::Buffer pages_;
-    gpu::Buffer depth_ranges_;
-    gpu::Buffer available_;
+    gpu::Buffer free_pages_;
 
-    gpu::Pass stamp_old_casters_;
-    gpu::Pass stamp_new_casters_;
-    gpu::Pass keep_pages_;
+    gpu::Pass invalidate_old_casters_;
+    gpu::Pass invalidate_new_casters_;
+    gpu::Pass rebuild_page_table_;
     gpu::Pass count_pages_;
-    gpu::Pass choose_step_;
+    gpu::Pass choose_resolution_;
     gpu::Pass age_pages_;
-    gpu::Pass release_pages_;
+    gpu::Pass evict_pages_;
     gpu::Pass allocate_pages_;
 };
 

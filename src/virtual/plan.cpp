@@ -36,10 +36,8 @@ Bounds slice_in_texels(const CameraModel& camera, const dmat3& rotation, double 
 
 } // namespace
 
-ClipmapPlan plan_clipmap(const CameraModel& camera, const LightModel& sun, const Bounds& casters,
-                         uint32_t coarse_side) {
+ClipmapPlan plan_clipmap(const CameraModel& camera, const LightModel& sun, const Bounds& casters, CoarsePages coarse) {
     const dmat3 rotation = sun.light_from_world();
-
     const double scale = camera.pixel_scale() * sun.texel_scale();
     const Bounds slice = slice_in_texels(camera, rotation, scale);
     const Bounds around = casters.around(camera.eye, rotation);
@@ -52,18 +50,21 @@ ClipmapPlan plan_clipmap(const CameraModel& camera, const LightModel& sun, const
 
     ClipmapPlan plan{.slice_low = vec4(slice.low, 0),
                      .slice_high = vec4(slice.high, 0),
-                     .casters_low = vec4(around.low, least_size),
-                     .casters_high = vec4(around.high, std::max(least_size, greatest_size)),
-                     .coarse_side = coarse_side};
-    for (int i = 0; i < static_cast<int>(kPlannedLevels); ++i) {
-        plan.levels[i] = nearest_anchor(rotation, camera.eye, sun.shape.position, level_of(least_size) + i);
+                     .casters_low = around.low,
+                     .least_texel_size = static_cast<float>(least_size),
+                     .casters_high = around.high,
+                     .greatest_texel_size = static_cast<float>(std::max(least_size, greatest_size)),
+                     .coarse_side = coarse.side,
+                     .coarse_views = coarse.views};
+    for (int i = 0; i < static_cast<int>(kPlannedAnchors); ++i) {
+        plan.anchors[i] = nearest_anchor(rotation, camera.eye, sun.shape.position, exponent_of(least_size) + i);
     }
 
     // The camera is within half a page of the middle of the coarse pages, and the filter needs a few texels.
-    const double coarse_texels = (coarse_side - 1) * kPageTexels / 2.0 - 4;
-    const int outer = level_of(std::min(reach, std::max(furthest.x, furthest.y)) / coarse_texels) + 1;
-    plan.coarse[0] = nearest_anchor(rotation, camera.eye, sun.shape.position, outer - kInnerCoarseLevels);
-    plan.coarse[1] = nearest_anchor(rotation, camera.eye, sun.shape.position, outer);
+    const double coarse_texels = (coarse.side - 1) * kPageTexels / 2.0 - 4;
+    const int outer = exponent_of(std::min(reach, std::max(furthest.x, furthest.y)) / coarse_texels) + 1;
+    plan.coarse_anchors[0] = nearest_anchor(rotation, camera.eye, sun.shape.position, outer - kInnerCoarseLevels);
+    plan.coarse_anchors[1] = nearest_anchor(rotation, camera.eye, sun.shape.position, outer);
     return plan;
 }
 

@@ -1,81 +1,134 @@
-// The clipmaps and the cache, as shaders see them.
+// Marking and the cache, as shaders see them.
 #ifndef GNOMON_VIRTUAL_RECORDS_H
 #define GNOMON_VIRTUAL_RECORDS_H
 
-#include "raster/views.h"
+#include "gpu/queue.h"
+#include "maps/records.h"
 
 #ifdef __cplusplus
 namespace gnomon {
 #endif
 
 // What the CPU works out in doubles, for the GPU to place a clipmap by once it has looked at the depth buffer.
-// Light space here is turned but not scaled, and has the camera at its origin.
 struct ClipmapPlan {
     vec4 slice_low; // round what any one level serves, in its own texels
     vec4 slice_high;
-    vec4 casters_low;  // light space; they stand in when no sample of the depth buffer finds a surface
-    vec4 casters_high; // w: the least and the greatest texel size wanted
-    uint coarse_side;  // in pages: 4, or 2 and only the outer view when the pool is small
-    uint unused[3];
-    Anchor levels[kPlannedLevels]; // consecutive
-    Anchor coarse[kCoarseViews];
+    // In light space. These four stand in for the receivers' when no sample of the depth buffer finds a surface.
+    vec3 casters_low;
+    float least_texel_size;
+    vec3 casters_high;
+    float greatest_texel_size;
+    uint coarse_side;  // in pages
+    uint coarse_views; // that are requested, from the outer one inward
+    uint unused[2];
+    Anchor anchors[kPlannedAnchors]; // of consecutive exponents
+    Anchor coarse_anchors[kCoarseViews];
+};
+
+// In both of these, `depths` gives points in the sun's light space.
+struct PlaceClipmapParams {
+    DepthBuffer depths;
+    uint64_t plan;
+    uint light;
+    uint clipmap;
+};
+
+struct MarkPagesParams {
+    DepthBuffer depths;
+    uint light;
+    uint clipmap;
+    int stride; // in pixels
 };
 
 const uvec2 kMarkThreads = uvec2(16, 8);
-const int kMarkBlock = 4;     // pixels along a side, for each thread
-const uint kTileThreads = 32; // for each tile of local lights
-const uint kGroupTiles = 4;
-const uint kPointThreads = 128;
-const uint kPointLights = 64; // that each row of workgroups marks points for
+const int kMarkBlock = 4; // pixels along a side, for each thread
 
-struct PointParams {
-    vec4 origin; // an offset; w: how many times wider than a pixel a texel may be
+struct MarkPointsParams {
+    vec3 origin;       // an offset
+    float pixel_scale; // how many times wider than a pixel a texel may be
     uint64_t positions;
     uint count;
     uint stride;
-    uint camera_index;
-    uint unused;
+    uint camera;
 };
 
-// To make requests fit, resolution falls in steps of a quarter of a level. After the last, only coarse pages are left.
-const uint kCoarseOnlyStep = 29;
-const uint kSteps = kCoarseOnlyStep + 1;
+const uint kPointThreads = 128;
+const uint kPointLights = 64; // that each row of workgroups marks points for
 
-const uint kLocalViewBit = 1u << 31;
+// To make requests fit, a resolution bias is added to every light's own. It counts quarters of a level, and at the last
+// only the coarse pages are left.
+const uint kBiasesPerLevel = 4;
+const uint kCoarseOnlyBias = 29;
+const uint kBiases = kCoarseOnlyBias + 1;
 
+// Each dense view has a bit for each page, and each face one for each square of a grid, in each of two planes.
+const uint kInvalidPlane = 0; // what is cached there is out of date
+const uint kDynamicPlane = 1; // a dynamic caster is over it
+const uint kInvalidationPlanes = 2;
+const int kFaceSquares = 32; // along a side
+
+struct ViewInvalidation {
+    uint words[kInvalidationPlanes * kPagesPerView / 32];
+};
+
+struct FaceInvalidation {
+    uint rows[kInvalidationPlanes * kFaceSquares];
+};
+
+struct InvalidateParams {
+    uint64_t changes;  // as in CasterFrame
+    uint caster_count; // of those, or of all instances
+    uint view_count;   // dense ones
+    uint face_count;
+    uint frame;
+    uint forget_all;
+};
+
+// The cache's truth: what one page of the pool holds.
 struct PoolPage {
     ivec2 place; // among all the pages of its level's plane
-    uint view;   // with kLocalViewBit if it is a local light's
-    uint epoch;  // its view's when it was drawn; 0: the page is empty
-    float scale; // and its texels per world unit
+    uint view;   // with kHashedViewBit if it is a face's
+    uint epoch;  // this and the next two are its view's when it was drawn; 0: the page is empty
+    float texels_per_unit;
     int depth_origin;
     uint last_used; // frame
     uint slot;      // in this frame
 };
 
-// Pages leave the pool a whole class at a time, oldest first, so which ones go does not depend on the order of threads.
-const uint kAgeClasses = 256;
+const uint kHashedViewBit = 1U << 31;
 
-// Counts that start each frame at zero.
-struct Tally {
-    // How many pages each step would have, of these kinds:
-    uint needed[kSteps];
-    uint uncached[kSteps];
-    uint dynamic[kSteps]; // with dynamic casters to keep apart
-    uint drawn[kSteps];   // either of the last two
-    uint ahead[kSteps];   // not needed, but needed by the next finer step
+struct CacheHeader {
+    uint frame; // the last, and its resolution bias
+    uint resolution_bias;
+    uint unused[2];
+};
 
-    uint step;
-    uint crowding;     // the greatest of any camera
-    uint merge_layers; // no room for dynamic pages of their own
-    uint looks_ahead;  // the budget holds the next finer step back, so its pages are kept and drawn early
-    uint ahead_quota;
+// Eviction is LRU, a whole bucket of pages at a time, so which ones go does not depend on the order of threads.
+const uint kLruBuckets = 256;
+
+// They start each frame at zero.
+struct CacheCounters {
+    Queue requests; // the slots with any
+    Queue marked;   // a copy of it from before dilate_requests, which adds to the list that it reads
+
+    // How many pages each resolution bias would have, of these kinds:
+    uint needed[kBiases];
+    uint uncached[kBiases];
+    uint dynamic[kBiases]; // with dynamic casters to keep apart
+    uint drawn[kBiases];   // either of the last two
+    uint finer[kBiases];   // not needed, but needed at the next lower bias
+
+    uint resolution_bias;
+    uint light_load_bias; // the greatest of any camera
+    uint merge_layers;    // no room for dynamic pages of their own
+    uint prefetches;      // the budget holds the next lower bias back, so its pages are kept and drawn early
+    uint prefetch_quota;
     uint demand; // for pool pages
 
-    uint ages[kAgeClasses]; // class 0 counts the empty pages instead
-    uint available;
-    uint taken;
-    uint ahead_taken;
+    uint lru_buckets[kLruBuckets]; // bucket 0 counts the empty pages instead
+    uint free_pages;
+    uint taken_pages;
+    uint prefetched_pages;
 
     uint pages_drawn;
     uint pages_cached;
@@ -83,35 +136,22 @@ struct Tally {
     uint static_pages_drawn;
 };
 
+// For the passes that allocate.
 struct CacheParams {
     uint frame;
     uint pool_pages;
-    uint view_count;
-    uint instance_count;
+    uint view_count; // dense ones
+    uint face_count;
     uint page_budget;
     uint forget_all;
-    uint64_t changes; // see CasterFrame
-    uint change_count;
-    uint face_count;
 };
 
 const uint kPageThreads = 256;
 
-// A bit for each page of a clipmap, or each square of a Face: its cached depths are out of date, or a dynamic caster is
-// over it.
-const uint kStaleStamp = 0;
-const uint kDynamicStamp = 1;
-const uint kStampWords = 2 * kViewEntries / 32;
-
-struct CacheHeader {
-    uint frame; // the last, and its step
-    uint step;
-    uint unused[2];
-};
-
 #ifdef __cplusplus
-static_assert(2 * kAnchorTexels == kViewTexels);
-static_assert(sizeof(ClipmapPlan) % 16 == 0 && sizeof(PoolPage) == 32);
+static_assert(kBiases - 1 + kBiasesPerLevel - 1 <= 32, "all but the last bias read their requests from one word");
+static_assert(kPageThreads == kLruBuckets, "a thread adds up each bucket");
+static_assert(kFaceSquares == 32 && kViewPages % 32 == 0, "rows of invalidation bits are whole words");
 } // namespace gnomon
 #endif
 

@@ -1,202 +1,181 @@
 #include "virtual/virtual_maps.h"
 
-#include "shaders/bin_lights.h"
+#include "shaders/dilate_requests.h"
 #include "shaders/mark_local_pages.h"
 #include "shaders/mark_pages.h"
 #include "shaders/mark_points.h"
-#include "shaders/place_views.h"
-#include "shaders/refresh_faces.h"
-#include "shaders/widen_requests.h"
-
-#include <algorithm>
-#include <bit>
+#include "shaders/place_clipmap.h"
+#include "shaders/refresh_base_maps.h"
 
 namespace gnomon {
 namespace {
 
-using gpu::divide_up, gpu::Groups, gpu::kCopies, gpu::kIndirect, gpu::kShaders;
+using gpu::Groups, gpu::kCopies, gpu::kIndirect, gpu::kShaders;
 
-constexpr uint32_t kLeastClipmapPages = 4;         // its outer coarse view, two pages wide
-constexpr uint32_t kComfortableClipmapPages = 256; // of which 32 coarse ones are a small part
+constexpr CoarsePages kFewestCoarsePages{.side = 2, .views = 1};
+constexpr CoarsePages kUsualCoarsePages{.side = 4, .views = kCoarseViews};
+
+// For each clipmap; with this many, the usual coarse pages are a small part.
+constexpr uint32_t kRoomyPoolPages = 8 * kUsualCoarsePages.count();
 
 // What a marking pass must come before: the next one, the next camera's record, or the passes over requests.
 constexpr gpu::Access kAfterMarking = kShaders | kIndirect | kCopies;
 
 } // namespace
 
-VirtualMaps::BaseMaps::BaseMaps(gpu::Device& device, uint32_t light_count)
-    : lights(light_count),
-      image(device, {kBaseRowLights * kLightFaces * kBaseTexels, light_count / kBaseRowLights * kBaseTexels}),
-      epochs(device, sizeof(uint32_t) * kLightFaces * light_count) {}
-
-VirtualMaps::VirtualMaps(gpu::Device& device, const gpu::Layout& layout, gpu::Frames& frames,
-                         const Rasterizer& rasterizer, uint32_t pool_pages)
-    : device_(device), layout_(layout), frames_(frames), rasterizer_(rasterizer), params_{.pool_pages = pool_pages} {}
+VirtualMaps::VirtualMaps(gpu::Device& device, const gpu::Layout& layout, gpu::Frames& frames, Rasterizer& rasterizer,
+                         uint32_t pool_pages)
+    : device_(device),
+      layout_(layout),
+      frames_(frames),
+      rasterizer_(rasterizer),
+      params_{.pool_pages = pool_pages},
+      maps_(device, frames, pool_pages) {}
 
 void VirtualMaps::check_room(size_t clipmaps) const {
-    const size_t slots = device_.limits().maxStorageBufferRange / sizeof(uvec2) - kLocalSlots;
-    const size_t most = slots / (size_t{kClipmapViews} * kViewEntries);
-    if (clipmaps > most)
+    if (const size_t most = maps_.most_dense_views() / kClipmapViews; clipmaps > most)
         fail(GNOMON_LIMIT_EXCEEDED, "cameras times suns would be %zu; this device's limit is %zu", clipmaps, most);
-    if (clipmaps * kLeastClipmapPages > params_.pool_pages) {
+    if (const size_t least = clipmaps * kFewestCoarsePages.count(); least > params_.pool_pages) {
         fail(GNOMON_LIMIT_EXCEEDED, "cameras times suns would be %zu, for which pool_pages must be at least %zu",
-             clipmaps, clipmaps * kLeastClipmapPages);
+             clipmaps, least);
     }
 }
 
-void VirtualMaps::prepare_passes(const Needs& needs) {
-    const auto make = [&](gpu::Pass& pass, const gpu::Shader& shader, bool needed) {
-        if (needed && !pass) pass = {layout_, shader};
-    };
-    make(place_views_, shaders::place_views, needs.clipmaps != 0);
-    make(mark_pages_, shaders::mark_pages, needs.clipmaps != 0);
-    make(bin_lights_, shaders::bin_lights, needs.local_slots != 0);
-    make(mark_local_pages_, shaders::mark_local_pages, needs.local_slots != 0);
-    make(refresh_faces_, shaders::refresh_faces, needs.local_slots != 0);
-    make(widen_requests_, shaders::widen_requests, needs.any_soft);
-    make(mark_points_, shaders::mark_points, true);
+void VirtualMaps::prepare_passes(const GnomonFrameDesc& desc, const Requirements& required) {
+    mark_points_.prepare(layout_, shaders::mark_points);
+    if (required.any_soft) dilate_requests_.prepare(layout_, shaders::dilate_requests);
+    if (required.clipmaps != 0) {
+        place_clipmap_.prepare(layout_, shaders::place_clipmap);
+        mark_pages_.prepare(layout_, shaders::mark_pages);
+        rasterizer_.prepare_passes(kClipmapView, desc);
+    }
+    if (required.local_slots != 0) {
+        mark_local_pages_.prepare(layout_, shaders::mark_local_pages);
+        refresh_base_maps_.prepare(layout_, shaders::refresh_base_maps);
+        rasterizer_.prepare_passes(kFaceView, desc);
+    }
 }
 
-VirtualMaps::ViewTables VirtualMaps::make_view_tables(uint32_t clipmaps, uint32_t lights) {
-    const VkDeviceSize views = VkDeviceSize{clipmaps} * kClipmapViews;
-    const VkDeviceSize faces = VkDeviceSize{lights} * kLightFaces;
-    const VkDeviceSize slots = kLocalSlots + views * kViewEntries;
-    const std::pair<uint32_t, VkDeviceSize> sizes[] = {{kTallyBinding, sizeof(Tally)},
-                                                       {kViewSummariesBinding, views * sizeof(ViewSummary)},
-                                                       {kStampsBinding, views * kStampWords * 4},
-                                                       {kFacesBinding, faces * sizeof(Face)},
-                                                       {kPageKeysBinding, lights != 0 ? kLocalSlots * 4 : 0},
-                                                       {kPageTableBinding, slots * 4},
-                                                       {kWishesBinding, slots * 4},
-                                                       {kReceiversBinding, slots * 8},
-                                                       {kRequestsBinding, slots * 4}, // the first of the lists
-                                                       {kBusyFacesBinding, faces * 4},
-                                                       {kDirtyPagesBinding, ((2U << kPoolIndexBits) + faces) * 4}};
-    constexpr VkDeviceSize kAlignment = 256; // the most that Vulkan lets a device ask for
-    VkDeviceSize total = 0;
-    for (const auto& [binding, size] : sizes) total += gpu::round_up(size, kAlignment);
+void VirtualMaps::prepare_tables(PagedViews views) {
+    const VkDeviceSize epoch_bytes = sizeof(uint32_t) * views.faces;
+    if (epoch_bytes != 0 && (!base_epochs_ || base_epochs_->range().size != epoch_bytes))
+        frames_.replace(base_epochs_, device_, epoch_bytes);
+    if (views == capacity_) return;
 
-    ViewTables tables{std::make_shared<gpu::Buffer>(device_, total), clipmaps, lights};
-    VkDeviceSize start = 0;
-    for (const auto& [binding, size] : sizes) {
-        tables.ranges.buffers[binding] = tables.buffer->range().part(start, size);
-        start += gpu::round_up(size, kAlignment);
-    }
-    tables.cleared = tables.buffer->range().part(0, tables.ranges.buffers[kRequestsBinding].offset);
-    return tables;
+    const VkDeviceSize slot_bytes = sizeof(uint32_t) * slot_count(views.dense_views);
+    const std::initializer_list<gpu::PackedBuffers::Part> cleared{
+        {kCountersBinding, sizeof(CacheCounters)},
+        {kViewInvalidationBinding, sizeof(ViewInvalidation) * views.dense_views},
+        {kFaceInvalidationBinding, sizeof(FaceInvalidation) * views.faces},
+        {kRequestsBinding, slot_bytes}};
+    const std::initializer_list<gpu::PackedBuffers::Part> lists{{kRequestedSlotsBinding, slot_bytes}};
+    frames_.replace(tables_, device_, cleared, lists);
+    capacity_ = views;
 }
 
-void VirtualMaps::prepare(gpu::Tables& tables, const Needs& needs) {
-    if (needs.local_slots == 0) frames_.release(base_maps_);
-    if (!needs.any()) return;
-    if (!cache_) cache_ = std::make_unique<PageCache>(device_, layout_, rasterizer_, params_.pool_pages);
-    prepare_passes(needs);
-    if (needs.local_slots > (base_maps_ ? base_maps_->lights : 0)) {
-        frames_.replace(base_maps_, device_, std::max(std::bit_ceil(needs.local_slots), kBaseRowLights));
-        base_maps_initialised_ = false;
+void VirtualMaps::prepare(gpu::Tables& tables, const GnomonFrameDesc& desc, const Requirements& required) {
+    if (required.local_slots == 0) {
+        maps_.release_base_maps();
+        frames_.release(base_epochs_);
     }
-    const uint32_t lights = base_maps_ ? base_maps_->lights : 0;
-    if (needs.clipmap_slots != tables_.clipmaps || lights != tables_.lights) {
-        ViewTables made = make_view_tables(needs.clipmap_slots, lights);
-        frames_.keep(tables_.buffer);
-        tables_ = std::move(made);
-    }
+    if (!required.any()) return;
+    if (!cache_) cache_ = std::make_unique<PageCache>(device_, layout_, params_.pool_pages);
+    prepare_passes(desc, required);
+    prepare_tables(maps_.prepare(tables, {required.clipmap_slots * kClipmapViews, required.faces()}));
 
     cache_->bind(tables);
-    for (uint32_t binding = 0; binding < kBindingCount; ++binding) {
-        if (tables_.ranges.buffers[binding].size != 0) tables.buffers[binding] = tables_.ranges.buffers[binding];
-    }
-    if (base_maps_) {
-        tables.images[kBaseMapsBinding] = &base_maps_->image;
-        tables.buffers[kBaseEpochsBinding] = base_maps_->epochs.range();
-    }
+    tables_->bind(tables);
+    if (base_epochs_) tables.buffers[kBaseEpochsBinding] = base_epochs_->range();
 }
 
-void VirtualMaps::begin_frame(const GnomonFrameDesc& desc, const Needs& needs) noexcept {
-    needs_ = needs;
+void VirtualMaps::begin_frame(const GnomonFrameDesc& desc, const Requirements& required) noexcept {
+    required_ = required;
     params_.frame = static_cast<uint32_t>(frames_.number());
-    params_.view_count = needs.clipmap_slots * kClipmapViews;
-    params_.face_count = needs.local_slots * kLightFaces;
+    params_.view_count = required.clipmap_slots * kClipmapViews;
+    params_.face_count = required.faces();
     params_.page_budget = desc.page_budget;
     params_.forget_all = desc.flags & GNOMON_FRAME_NO_CACHE;
     // No pass will tell the cache what changes in this frame.
-    if (!needs.any()) cache_initialised_ = false;
+    if (!required.any()) cache_is_valid_ = false;
+}
+
+void VirtualMaps::discard_frame() noexcept {
+    cache_is_valid_ = false;
+    maps_.discard_frame();
 }
 
 void VirtualMaps::start(gpu::Commands& commands) {
-    if (!needs_.any()) return;
-    if (!std::exchange(cache_initialised_, true)) cache_->initialise(commands);
-    if (base_maps_ && !std::exchange(base_maps_initialised_, true)) {
-        commands.initialise(base_maps_->image);
-        commands.clear(base_maps_->epochs.range());
-    }
-    commands.clear(tables_.cleared);
-}
-
-void VirtualMaps::reserve_tiles(uint32_t camera_index, CameraRecord& camera) {
-    if (needs_.local_slots == 0) return;
-    const Groups tiles = groups_over({.viewport = camera.viewport}, uvec2(kTileSide));
-    camera.tiles_across = tiles.x;
-    camera.tile_words = divide_up(needs_.local_slots, 32U);
-    const VkDeviceSize bytes = VkDeviceSize{tiles.x} * tiles.y * (1 + camera.tile_words) * 4;
-    std::shared_ptr<gpu::Buffer>& buffer = tiles_[camera_index];
-    if (!buffer || buffer->range().size < bytes) frames_.replace(buffer, device_, bytes + bytes / 4);
-    camera.tiles = buffer->range().address;
+    if (!required_.any()) return;
+    if (!std::exchange(cache_is_valid_, true)) cache_->forget_all(commands);
+    if (maps_.base_maps_are_new()) commands.clear(base_epochs_->range());
+    maps_.start(commands);
+    tables_->clear(commands);
 }
 
 ClipmapPlan VirtualMaps::plan(const CameraModel& camera, const LightModel& sun, const Bounds& casters) const {
-    return plan_clipmap(camera, sun, casters, params_.pool_pages >= needs_.clipmaps * kComfortableClipmapPages ? 4 : 2);
+    const bool roomy = params_.pool_pages >= required_.clipmaps * kRoomyPoolPages;
+    return plan_clipmap(camera, sun, casters, roomy ? kUsualCoarsePages : kFewestCoarsePages);
 }
 
-void VirtualMaps::mark_sun(gpu::Commands& commands, const CameraParams& params) const {
-    commands.dispatch(place_views_, Groups{}, params);
+void VirtualMaps::mark_sun(gpu::Commands& commands, const PlaceClipmapParams& params, uint32_t stride) const {
+    commands.dispatch(place_clipmap_, Groups{}, params);
     commands.barrier(kShaders, kShaders);
-    commands.dispatch(
-        mark_pages_, groups_over(params, kMarkThreads, kMarkBlock * (params.flags & kCameraMarkedAll ? 1 : 2)), params);
+    commands.dispatch(mark_pages_, groups_over(params.depths.viewport, kMarkThreads, kMarkBlock * stride),
+                      MarkPagesParams{params.depths, params.light, params.clipmap, static_cast<int>(stride)});
     commands.barrier(kShaders, kAfterMarking);
 }
 
-void VirtualMaps::mark_local_lights(gpu::Commands& commands, const CameraParams& params) const {
-    if (needs_.local_slots == 0) return;
-    const Groups groups = groups_over(params, {kGroupTiles, 1}, kTileSide);
-    commands.dispatch(bin_lights_, groups, params);
-    commands.barrier(kShaders, kShaders);
-    commands.dispatch(mark_local_pages_, groups, params);
+void VirtualMaps::mark_local_lights(gpu::Commands& commands, const GridPassParams& params) const {
+    commands.dispatch(mark_local_pages_, groups_over_grid(params), params);
     commands.barrier(kShaders, kAfterMarking);
 }
 
-void VirtualMaps::mark_points(gpu::Commands& commands, const PointParams& params, uint32_t light_count) const {
-    if (!needs_.any() || params.count == 0) return;
+void VirtualMaps::mark_points(gpu::Commands& commands, const MarkPointsParams& params, uint32_t light_count) const {
+    if (!required_.any() || params.count == 0) return;
     commands.dispatch(mark_points_,
                       Groups{divide_up(params.count, kPointThreads), divide_up(light_count, kPointLights)}, params);
     commands.barrier(kShaders, kAfterMarking);
 }
 
-void VirtualMaps::draw(gpu::Commands& commands, const Instances& instances) const {
-    if (!needs_.any()) {
-        instances.record_changes(commands);
-        return;
-    }
-    CacheParams params = params_;
-    params.instance_count = instances.frame().slots;
-    params.changes = instances.frame().changes.address;
-    params.change_count = instances.frame().changes.count;
+void VirtualMaps::invalidate_old_casters(gpu::Commands& commands, const CasterFrame& casters) const {
+    if (required_.any()) cache_->invalidate_old_casters(commands, params_, casters);
+}
 
-    if (needs_.any_soft) {
-        // Widening adds to the list that it reads, so it goes by a copy of its length.
-        commands.copy(rasterizer_.queue(kRequestQueue), rasterizer_.queue(kMarkedQueue));
+void VirtualMaps::invalidate_new_casters(gpu::Commands& commands, const CasterFrame& casters) const {
+    if (required_.any()) cache_->invalidate_new_casters(commands, params_, casters);
+}
+
+void VirtualMaps::allocate(gpu::Commands& commands) const {
+    if (!required_.any()) return;
+    const gpu::Range requests = counters().part(offsetof(CacheCounters, requests), sizeof(Queue));
+    if (required_.any_soft) {
+        const gpu::Range marked = counters().part(offsetof(CacheCounters, marked), sizeof(Queue));
+        commands.copy(requests, marked);
         commands.barrier(kCopies, kShaders | kIndirect);
-        commands.dispatch(widen_requests_, rasterizer_.queue(kMarkedQueue), params);
+        commands.dispatch(dilate_requests_, marked, params_);
         commands.barrier(kShaders | kIndirect, kShaders | kIndirect);
     }
-    cache_->invalidate(commands, instances, params);
-    cache_->allocate(commands, params);
-    if (params.view_count != 0)
-        rasterizer_.draw(commands, {.kind = kClipmapKind, .family_count = needs_.clipmap_slots});
-    if (params.face_count == 0) return;
+    cache_->allocate(commands, params_, requests);
+    if (params_.face_count == 0) return;
     commands.barrier(kShaders | kIndirect, kShaders);
-    commands.dispatch(refresh_faces_, Groups{divide_up(params.face_count, kPageThreads)}, params);
-    rasterizer_.draw(commands, {.kind = kLocalKind, .family_count = params.face_count});
+    commands.dispatch(refresh_base_maps_, Groups{divide_up(params_.face_count, kPageThreads)}, params_);
+}
+
+std::array<Rasterizer::Round, 2> VirtualMaps::rounds() const {
+    return {{{kClipmapView, required_.clipmap_slots, required_.redraws_suns},
+             {kFaceView, required_.faces(), required_.redraws_local_lights}}};
+}
+
+void VirtualMaps::draw(gpu::Commands& commands) const {
+    for (const Rasterizer::Round& round : rounds()) {
+        if (round.group_count != 0) rasterizer_.draw(commands, round);
+    }
+}
+
+void VirtualMaps::summarise(gpu::Commands& commands) const {
+    for (const Rasterizer::Round& round : rounds()) {
+        if (round.group_count != 0) rasterizer_.summarise(commands, round);
+    }
 }
 
 } // namespace gnomon

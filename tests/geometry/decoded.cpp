@@ -22,7 +22,7 @@ std::vector<Record> read_records(const Words& words, size_t& word, size_t count)
 
 uint32_t read_bits(const Words& words, size_t& bit, uint32_t width) {
     const uint64_t pair = words.at(bit / 32) | uint64_t{words.at(bit / 32 + 1)} << 32;
-    const uint64_t value = pair >> bit % 32 & ((uint64_t{1} << width) - 1);
+    const uint64_t value = (pair >> (bit % 32)) & ((uint64_t{1} << width) - 1);
     bit += width;
     return static_cast<uint32_t>(value);
 }
@@ -33,7 +33,7 @@ std::vector<glm::vec3> read_points(const Words& words, size_t word, size_t count
     size_t bit = 32 * word;
     for (glm::vec3& point : points) {
         for (int axis = 0; axis < axes; ++axis) {
-            const uint32_t value = read_bits(words, bit, grid.w == 0 ? 32 : widths >> kWidthBits * axis & 31);
+            const uint32_t value = read_bits(words, bit, grid.w == 0 ? 32 : (widths >> (kWidthBits * axis)) & 31);
             point[axis] = grid.w == 0 ? std::bit_cast<float>(value) : static_cast<float>(value) * grid.w + grid[axis];
         }
     }
@@ -42,10 +42,11 @@ std::vector<glm::vec3> read_points(const Words& words, size_t word, size_t count
 
 Faces read_faces(const ClusteredMesh& mesh, const Cluster& cluster) {
     const Words& words = mesh.words;
-    const size_t vertices = cluster.sizes & 0xff;
-    Faces faces(cluster.sizes >> 8 & 0xff);
+    const size_t vertices = vertex_count(cluster);
+    Faces faces(triangle_count(cluster));
     const size_t first_position = cluster.triangles + (faces.size() * 3 * kCornerBits + 31) / 32;
-    const auto positions = read_points(words, first_position, vertices, 3, cluster.grid, cluster.sizes >> 16);
+    const auto positions = read_points(words, first_position, vertices, 3, vec4(cluster.grid_corner, cluster.grid_step),
+                                       position_widths(cluster));
     std::vector<glm::vec3> uvs(vertices, glm::vec3(0));
     if (mesh.has_uvs) {
         size_t word = cluster.uvs;
@@ -84,7 +85,7 @@ double distance_to(const Face& face, glm::dvec3 point) {
 Faces Decoded::cut(const std::function<double(vec4)>& allowed) const {
     Faces faces;
     for (size_t i = 0; i < clusters.size(); ++i) {
-        if (boxes[i].centre.w <= allowed(spheres[i].own) && boxes[i].half_size.w > allowed(spheres[i].coarser))
+        if (boxes[i].own_error <= allowed(spheres[i].own) && boxes[i].coarser_error > allowed(spheres[i].coarser))
             faces.insert(faces.end(), clusters[i].begin(), clusters[i].end());
     }
     return faces;
@@ -96,7 +97,7 @@ Faces Decoded::cut(double allowed) const {
 
 Faces Decoded::finest(size_t triangles) const {
     Faces faces;
-    for (size_t i = 0; i < clusters.size() && faces.size() < triangles && boxes[i].centre.w == 0; ++i)
+    for (size_t i = 0; i < clusters.size() && faces.size() < triangles && boxes[i].own_error == 0; ++i)
         faces.insert(faces.end(), clusters[i].begin(), clusters[i].end());
     return faces;
 }

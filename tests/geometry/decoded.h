@@ -1,8 +1,8 @@
 // A built mesh, read back as a shader would read it.
 #pragma once
 
-#include "geometry/clusters.h"
-#include "geometry/records.h"
+#include "lod/clusters.h"
+#include "lod/records.h"
 #include "scene/scene.h"
 
 #include <array>

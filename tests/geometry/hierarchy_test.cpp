@@ -69,12 +69,13 @@ TEST(Hierarchy, ErrorsRiseAndSpheresNest) {
         append(mesh, opaque(foliage(random, static_cast<int>(random() % 3000), 0.2F)));
         const Decoded built = decode(build(mesh));
         for (size_t i = 0; i < built.clusters.size(); ++i) {
-            const float coarser_error = built.boxes[i].half_size.w;
-            RC_ASSERT(built.boxes[i].centre.w <= coarser_error);
+            const float coarser_error = built.boxes[i].coarser_error;
+            RC_ASSERT(built.boxes[i].own_error <= coarser_error);
             RC_ASSERT(contains(built.spheres[i].coarser, built.spheres[i].own));
             bool has_heir = coarser_error == kNoCoarser;
             for (size_t j = i + 1; j < built.clusters.size() && !has_heir; ++j)
-                has_heir = built.boxes[j].centre.w == coarser_error && built.spheres[j].own == built.spheres[i].coarser;
+                has_heir =
+                    built.boxes[j].own_error == coarser_error && built.spheres[j].own == built.spheres[i].coarser;
             RC_ASSERT(has_heir);
         }
     });
@@ -95,8 +96,8 @@ TEST(Hierarchy, NodesBoundWhatIsBelowThem) {
         for (size_t i = 0; i < count; ++i) {
             const size_t parent = first + count + i / kNodeChildren;
             const Box& box = built.boxes[first + i];
-            EXPECT_LE(built.boxes[parent].centre.w, box.centre.w);
-            EXPECT_GE(built.boxes[parent].half_size.w, box.half_size.w);
+            EXPECT_LE(built.boxes[parent].own_error, box.own_error);
+            EXPECT_GE(built.boxes[parent].coarser_error, box.coarser_error);
             EXPECT_TRUE(contains(built.boxes[parent], box.centre - box.half_size, 1e-6));
             EXPECT_TRUE(contains(built.boxes[parent], box.centre + box.half_size, 1e-6));
             EXPECT_TRUE(contains(built.spheres[parent].own, built.spheres[first + i].own));
@@ -124,7 +125,7 @@ TEST(Hierarchy, TheStatedErrorIsAboutTheTrueDistance) {
         const Decoded built = decode(build(mesh));
         float last = 0;
         for (size_t i = 0; i < built.clusters.size(); ++i) {
-            const float error = built.boxes[i].centre.w;
+            const float error = built.boxes[i].own_error;
             if (error <= 2 * last) continue;
             last = error;
             const Faces faces = built.cut(error);

@@ -106,9 +106,11 @@ TEST(Storage, AnyFiniteInputBuildsTheSameTwice) {
         RC_ASSERT(build(mesh).words == built.mesh.words);
         RC_ASSERT(built.cut(1e29).empty() == built.clusters.empty());
         for (size_t i = 0; i < built.boxes.size(); ++i) {
-            for (const vec4 numbers : {built.boxes[i].centre, built.boxes[i].half_size, built.spheres[i].coarser})
+            const Box& box = built.boxes[i];
+            for (const vec4 numbers :
+                 {vec4(box.centre, box.own_error), vec4(box.half_size, box.coarser_error), built.spheres[i].coarser})
                 RC_ASSERT(!glm::any(glm::isnan(numbers)) && !glm::any(glm::isinf(numbers)));
-            RC_ASSERT(built.boxes[i].centre.w <= built.boxes[i].half_size.w);
+            RC_ASSERT(box.own_error <= box.coarser_error);
         }
     });
 }

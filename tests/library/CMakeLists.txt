@@ -22,18 +22,19 @@ set_target_properties(gnomon_library_tests PROPERTIES C_STANDARD 99 C_STANDARD_R
 target_compile_options(gnomon_library_tests PRIVATE $<$<COMPILE_LANG_AND_ID:C,GNU,Clang>:-pedantic-errors>)
 target_link_libraries(gnomon_library_tests PRIVATE gnomon_reference gnomon_renderer rapidcheck GTest::gtest_main)
 
-set(shared_headers cascades/records.h filter/records.h frame/records.h geometry/records.h raster/views.h virtual/records.h)
-list(TRANSFORM shared_headers PREPEND ${PROJECT_SOURCE_DIR}/src/ OUTPUT_VARIABLE shared_paths)
+file(GLOB library_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/*/*.h)
 set(layouts ${CMAKE_CURRENT_BINARY_DIR}/generated/layouts.cpp)
 add_custom_command(
     OUTPUT ${layouts}
-    COMMAND ${CMAKE_COMMAND} -DGLSLC=${GNOMON_GLSLC} -DROOT=${PROJECT_SOURCE_DIR}/src "-DHEADERS=${shared_headers}"
+    COMMAND ${CMAKE_COMMAND} -DGLSLC=${GNOMON_GLSLC} -DROOT=${PROJECT_SOURCE_DIR}/src "-DHEADERS=${library_headers}"
             -DOUTPUT=${layouts} -P ${CMAKE_CURRENT_SOURCE_DIR}/assert_layouts.cmake
-    DEPENDS assert_layouts.cmake ${shared_paths}
+    DEPENDS assert_layouts.cmake ${library_headers}
     VERBATIM)
 target_sources(gnomon_library_tests PRIVATE ${layouts})
 set_source_files_properties(${layouts} PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/src)
 
+add_test(NAME layers
+         COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}/src -P ${CMAKE_CURRENT_SOURCE_DIR}/layers_test.cmake)
 add_test(NAME glsl_names
          COMMAND ${CMAKE_COMMAND} -DGLSLC=${GNOMON_GLSLC}
                  "-DINCLUDES=${PROJECT_SOURCE_DIR}/include;${GNOMON_GENERATED_INCLUDES}"

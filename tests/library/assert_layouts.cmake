@@ -1,11 +1,16 @@
-# cmake -DGLSLC=<program> -DROOT=<src> -DHEADERS=<files under it> -DOUTPUT=<file.cpp> -P assert_layouts.cmake
+# cmake -DGLSLC=<program> -DROOT=<src> -DHEADERS=<all its headers> -DOUTPUT=<file.cpp> -P assert_layouts.cmake
 #
 # Writes a static_assert for the size and every offset that SPIR-V gives each struct that C++ and GLSL share.
 cmake_minimum_required(VERSION 3.22)
 
 foreach(header IN LISTS HEADERS)
-    string(APPEND includes "#include \"${header}\"\n")
-    file(STRINGS ${ROOT}/${header} structs REGEX "^struct [A-Za-z]+ {")
+    file(STRINGS ${header} is_shared REGEX "^#ifdef __cplusplus")
+    if(NOT is_shared)
+        continue()
+    endif()
+    file(RELATIVE_PATH included ${ROOT} ${header})
+    string(APPEND includes "#include \"${included}\"\n")
+    file(STRINGS ${header} structs REGEX "^struct [A-Za-z]+ {")
     list(TRANSFORM structs REPLACE "^struct ([A-Za-z]+) .*" "\\1")
     foreach(struct IN LISTS structs)
         string(APPEND members "${struct} some_${struct}[2];\n")
@@ -15,16 +20,19 @@ file(WRITE ${OUTPUT}.comp "#version 460\n${includes}layout(binding = 0, std430) 
 execute_process(COMMAND ${GLSLC} --target-env=vulkan1.3 -I ${ROOT} -S -o - ${OUTPUT}.comp
                 OUTPUT_VARIABLE spirv COMMAND_ERROR_IS_FATAL ANY)
 
-string(REGEX MATCHALL "OpMemberName %[A-Za-z]+ [0-9]+ \"[a-z0-9_]+\"" fields "${spirv}")
-string(REGEX MATCHALL "%_arr_[A-Z][A-Za-z]*_uint_2 ArrayStride [0-9]+" strides "${spirv}")
+# A struct that functions use too is two types, and the one in the buffer may have a number after its name.
+string(REGEX MATCHALL "OpMemberDecorate %[A-Za-z_0-9]+ [0-9]+ Offset [0-9]+" fields "${spirv}")
+string(REGEX MATCHALL "%_arr_[A-Z][A-Za-z]*(_[0-9]+)?_uint_2 ArrayStride [0-9]+" strides "${spirv}")
+list(FILTER fields EXCLUDE REGEX "%All ")
 if(NOT fields OR NOT strides)
     message(FATAL_ERROR "the SPIR-V names no struct")
 endif()
 foreach(field IN LISTS fields)
-    string(REGEX MATCH "%([A-Za-z]+) ([0-9]+) \"(.+)\"" unused "${field}")
-    set(operands "gnomon::${CMAKE_MATCH_1}, ${CMAKE_MATCH_3}")
-    string(REGEX MATCH "OpMemberDecorate %${CMAKE_MATCH_1} ${CMAKE_MATCH_2} Offset ([0-9]+)" unused "${spirv}")
-    string(APPEND asserts "static_assert(offsetof(${operands}) == ${CMAKE_MATCH_1});\n")
+    string(REGEX MATCH "%(([A-Za-z]+)[_0-9]* [0-9]+) Offset ([0-9]+)" unused "${field}")
+    set(struct ${CMAKE_MATCH_2})
+    set(offset ${CMAKE_MATCH_3})
+    string(REGEX MATCH "OpMemberName %${CMAKE_MATCH_1} \"([a-z0-9_]+)\"" unused "${spirv}")
+    string(APPEND asserts "static_assert(offsetof(gnomon::${struct}, ${CMAKE_MATCH_1}) == ${offset});\n")
 endforeach()
 
 # Push constants are never in arrays, so they need no padding at their end.

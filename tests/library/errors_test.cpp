@@ -120,16 +120,6 @@ TEST_F(Mistakes, InDescriptions) {
                     {"type", [](auto& d) { set_unknown(d.type); }},
                     {"technique", [](auto& d) { set_unknown(d.technique); }},
                     {"resolution_bias", [](auto& d) { d.resolution_bias = 9; }}});
-
-    // As a later header would have it.
-    struct {
-        GnomonLightDesc known;
-        uint64_t added;
-    } later{host.sun, 0};
-    later.known.size = sizeof later;
-    expect(update(&later.known), GNOMON_OK, "");
-    later.added = 1;
-    expect(update(&later.known), GNOMON_BAD_ARGUMENT, "size");
 }
 
 TEST_F(Mistakes, WithHandles) {

@@ -28,13 +28,13 @@ std::vector<Record> download(const GnomonContext* context, uint32_t binding, VkD
 std::string audit_pool(const GnomonContext* context, const GnomonStatistics& statistics) {
     const auto table = download<uint32_t>(context, kPageTableBinding);
     const auto pages = download<PoolPage>(context, kCacheBinding, sizeof(CacheHeader));
-    const auto available = download<uint32_t>(context, kAvailableBinding);
-    const Tally tally = download<Tally>(context, kTallyBinding)[0];
+    const auto free_pages = download<uint32_t>(context, kFreePagesBinding);
+    const CacheCounters counters = download<CacheCounters>(context, kCountersBinding)[0];
     const auto fault = [](size_t page, const char* what) { return "pool page " + std::to_string(page) + what; };
-    if (tally.taken > tally.available) return "more pages were taken than were available";
+    if (counters.taken_pages > counters.free_pages) return "more pages were taken than were free";
 
     // Pool pages count from 1.
-    std::vector<uint32_t> owners(size_t{1} << kPoolIndexBits);
+    std::vector<uint32_t> owners(kPoolIndices);
     for (uint32_t slot = 0; slot < table.size(); ++slot) {
         const uint32_t static_page = table[slot] % owners.size();
         const uint32_t dynamic_page = (table[slot] >> kPoolIndexBits) % owners.size();
@@ -48,11 +48,11 @@ std::string audit_pool(const GnomonContext* context, const GnomonStatistics& sta
         if (owners[page] > 1) return fault(page, " is mapped twice");
         if (pages[page - 1].epoch != 0) owners[page] = 1;
     }
-    for (uint32_t i = tally.taken; i < tally.available; ++i) ++owners[available[i]];
+    for (uint32_t i = counters.taken_pages; i < counters.free_pages; ++i) ++owners[free_pages[i]];
     for (size_t page = 1; page <= pages.size(); ++page) {
         if (owners[page] != 1) return fault(page, owners[page] == 0 ? " has leaked" : " is free and in use at once");
     }
-    return statistics.pool_pages_free == tally.available - tally.taken ? "" : "pool_pages_free is wrong";
+    return statistics.pool_pages_free == counters.free_pages - counters.taken_pages ? "" : "pool_pages_free is wrong";
 }
 
 } // namespace gnomon::tests

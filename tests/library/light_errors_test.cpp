@@ -15,8 +15,7 @@ TEST_F(Mistakes, InLightsAndCascades) {
                     {"range", [](auto& d) { d.range = -1; }},
                     {"range", [](auto& d) { d.range = INFINITY; }},
                     {"half_angle", [](auto& d) { d.half_angle = 3.2F; }},
-                    {"angular_diameter", [](auto& d) { d.angular_diameter = NAN; }},
-                    {"reserved", [](auto& d) { d.reserved = 1; }}});
+                    {"angular_diameter", [](auto& d) { d.angular_diameter = NAN; }}});
 
     // NULL cascades are no mistake, so a NULL light stands in for them.
     const GnomonCascadeDesc good{

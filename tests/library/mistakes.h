@@ -48,9 +48,12 @@ void expect_refused(const Desc& good, Use use, std::initializer_list<Mistake<Des
         mistake.make(desc);
         expect(use(&desc), mistake.result, mistake.word, where);
     }
-    Desc unsized = good;
-    unsized.size = 0;
-    expect(use(&unsized), GNOMON_BAD_ARGUMENT, "size", where);
+    // Not set, or as the header of another version would have it.
+    for (const size_t size : {size_t{0}, sizeof good - 4, sizeof good + 8}) {
+        Desc desc = good;
+        desc.size = static_cast<uint32_t>(size);
+        expect(use(&desc), GNOMON_BAD_ARGUMENT, "size", where);
+    }
     expect(use(nullptr), GNOMON_BAD_ARGUMENT, "NULL", where);
 }
 

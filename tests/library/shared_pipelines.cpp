@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <string>
 #include <string_view>
 #include <utility>
 
@@ -9,8 +10,8 @@ namespace gnomon::tests {
 namespace {
 
 VkSampler shared_sampler = VK_NULL_HANDLE;
-std::map<const uint32_t*, VkShaderModule> shared_modules; // by their code, which is static
-std::map<std::pair<VkShaderModule, uint32_t>, VkPipeline> shared_pipelines;
+std::map<const uint32_t*, VkShaderModule> shared_modules;                      // by their code, which is static
+std::map<std::pair<VkShaderModule, std::string>, VkPipeline> shared_pipelines; // and by their constants' bytes
 
 // Pipeline layouts are compatible only if they hold the same sampler.
 VKAPI_ATTR VkResult VKAPI_CALL share_sampler(VkDevice device, const VkSamplerCreateInfo* info,
@@ -34,8 +35,9 @@ VKAPI_ATTR void VKAPI_CALL keep_object(VkDevice, Handle, const VkAllocationCallb
 VKAPI_ATTR VkResult VKAPI_CALL share_pipeline(VkDevice device, VkPipelineCache cache, uint32_t,
                                               const VkComputePipelineCreateInfo* info, const VkAllocationCallbacks*,
                                               VkPipeline* pipeline) {
-    const uint32_t variant = *static_cast<const uint32_t*>(info->stage.pSpecializationInfo->pData);
-    VkPipeline& kept = shared_pipelines[{info->stage.module, variant}];
+    const VkSpecializationInfo& constants = *info->stage.pSpecializationInfo;
+    VkPipeline& kept =
+        shared_pipelines[{info->stage.module, {static_cast<const char*>(constants.pData), constants.dataSize}}];
     const VkResult result = kept ? VK_SUCCESS : vkCreateComputePipelines(device, cache, 1, info, nullptr, &kept);
     *pipeline = kept;
     return result;

@@ -1,0 +1,79 @@
+// Names for the bit tricks on integers and floats.
+#ifndef GNOMON_BASE_BITS_GLSL
+#define GNOMON_BASE_BITS_GLSL
+
+#include "base/numbers.h"
+
+bool has_bit(uint bits, uint number) {
+    return ((bits >> number) & 1) != 0;
+}
+
+// `count` is under 32.
+uint low_bits(uint count) {
+    return (1u << count) - 1;
+}
+
+// The bits from `first` to `last`, which may lie outside the word.
+uint bits_between(int first, int last) {
+    return (~0u << max(first, 0)) & (~0u >> max(31 - last, 0));
+}
+
+uint lowest_bit(uint bits) {
+    return bits & -bits;
+}
+
+uint without_lowest_bit(uint bits) {
+    return bits & (bits - 1);
+}
+
+// 0 for anything under 2.
+int ceil_log2(int value) {
+    return findMSB(max(value - 1, 0)) + 1;
+}
+
+// The exponent field of a float that is not negative, with its bias.
+uint exponent_of(float value) {
+    return floatBitsToUint(value) >> kFractionBits;
+}
+
+int floor_log2(float value) {
+    return int(exponent_of(value)) - kExponentBias;
+}
+
+// The power of two that has this exponent field, and one over it.
+float power_of(uint exponent) {
+    return uintBitsToFloat(exponent << kFractionBits);
+}
+
+float inverse_power_of(uint exponent) {
+    return power_of(2 * kExponentBias - exponent);
+}
+
+// Tests the exponent, since a compiler may assume that no float is a NaN.
+bool is_finite(vec3 v) {
+    const uint exponent_field = 0x7f800000u;
+    return all(notEqual(floatBitsToUint(v) & exponent_field, uvec3(exponent_field)));
+}
+
+// These undo to_ordered().
+float from_ordered(uint ordered) {
+    return uintBitsToFloat(ordered ^ (uint(int(~ordered) >> 31) | 0x80000000u));
+}
+
+vec3 from_ordered(uvec3 ordered) {
+    return vec3(from_ordered(ordered.x), from_ordered(ordered.y), from_ordered(ordered.z));
+}
+
+vec4 from_ordered(uvec4 ordered) {
+    return vec4(from_ordered(ordered.xyz), from_ordered(ordered.w));
+}
+
+uint pack_bytes(uvec4 bytes) {
+    return bytes.x | (bytes.y << 8) | (bytes.z << 16) | (bytes.w << 24);
+}
+
+uvec4 unpack_bytes(uint word) {
+    return (uvec4(word) >> uvec4(0, 8, 16, 24)) & 0xff;
+}
+
+#endif

@@ -1,0 +1,36 @@
+// Included first by every header that both C++ and GLSL read. Their structs are laid out as std430 does it: 4- and
+// 8-byte scalars and vectors, with a scalar after each vector of three. A test compares the offsets with the SPIR-V's.
+#ifndef GNOMON_BASE_PRELUDE_H
+#define GNOMON_BASE_PRELUDE_H
+
+#ifdef __cplusplus
+#include <glm/glm.hpp>
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+#define GNOMON_SHARED_FUNCTION constexpr
+#define GNOMON_STATIC_ASSERT(holds) static_assert(holds)
+
+namespace gnomon {
+
+using glm::ivec2, glm::ivec3, glm::ivec4, glm::mat4, glm::uvec2, glm::uvec4, glm::vec2, glm::vec3, glm::vec4;
+using uint = uint32_t;
+
+constexpr uint floatBitsToUint(float value) {
+    return std::bit_cast<uint>(value);
+}
+
+} // namespace gnomon
+#else
+#extension GL_EXT_buffer_reference : require
+#extension GL_EXT_control_flow_attributes : require
+#extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
+
+#define GNOMON_SHARED_FUNCTION
+// GLSL has no static_assert, but it refuses an array of negative size.
+#define GNOMON_STATIC_ASSERT(holds) void gnomon_static_assert(int size[(holds) ? 1 : -1])
+#endif
+
+#endif

@@ -1,0 +1,75 @@
+// What a filter is asked: a receiver among one group of views, and the level to read it from.
+#ifndef GNOMON_FILTER_QUERY_GLSL
+#define GNOMON_FILTER_QUERY_GLSL
+
+#include "filter/surface.glsl"
+#include "views/levels.glsl"
+
+// How far from a receiver the filters read, in texels, with a little to spare. Marking requests that much.
+const float kPcfReach = 1.75;
+const float kSoftTexels = 8; // a wider penumbra is read from a coarser level
+const float kSoftReach = kSoftTexels + 1;
+
+struct ShadowQuery {
+    ViewGroup group;
+    vec3 point; // with its depth bias: in light space, or for a perspective group the two tangents and 1 / z
+    ReceiverPlane plane;
+    bool marked; // as in Surface
+};
+
+// A technique's choice.
+struct LevelSelection {
+    ShadowQuery query;
+    uint level;
+    float texel_width; // that it wants, in the level's texels: from 1 to 2
+    float blend;       // the share of the next level, or of no shadow after the last
+};
+
+// The query's point in one of its views.
+struct MapCoord {
+    uint view;
+    vec2 texel;
+    float depth;
+    float depth_per_texel; // the depth that is as long as a texel is wide
+    float scale;           // texels for each unit of the point's xy
+};
+
+ShadowQuery sun_query(ViewGroup group, uint light, Surface surface, bool marked) {
+    const ReceiverPlane plane = receiver_plane(surface, in_light_axes(light, surface.normal));
+    return ShadowQuery(group, in_light_axes(light, surface.offset) + vec3(0, 0, plane.depth_bias), plane, marked);
+}
+
+// `point` is the surface's, from the light and in the face's axes.
+ShadowQuery face_query(ViewGroup group, uint light, vec3 point, Surface surface, bool marked) {
+    const vec3 normal = to_face_axes(in_light_axes(light, surface.normal), side_of_face(group.index));
+    const ReceiverPlane plane = receiver_plane(surface, vec3(normal.xy, -dot(normal, point) / point.z));
+    const float depth = 1 / max(point.z - plane.depth_bias, 0.5 * point.z);
+    return ShadowQuery(group, vec3(point.xy / point.z, depth), plane, marked);
+}
+
+bool is_perspective(ShadowQuery query) {
+    return query.group.type.projection == kPerspective;
+}
+
+MapCoord map_coord(ShadowQuery query, uint level) {
+    const uint view = view_of_level(query.group, level);
+    if (is_perspective(query)) {
+        const uint light = light_of_face(query.group.index);
+        const float focal = mip_focal(light, level);
+        return MapCoord(view, texel_of_tangent(light, level, query.point.xy), query.point.z, query.point.z / focal,
+                        focal);
+    }
+    const vec3 position = in_view(view, query.point);
+    return MapCoord(view, position.xy, position.z, 1, views[view].texels_per_unit);
+}
+
+// Kept within the range of an int, and of the map where rounding put a point just outside its face.
+ivec2 texel_under(ShadowQuery query, MapCoord coord) {
+    const float side = side_of_view(query.group.type, coord.view);
+    return ivec2(floor(is_perspective(query) ? clamp(coord.texel, 0, side - 1) : clamp(coord.texel, -1, side)));
+}
+
+// What a filter returns if its map lacks the point.
+const float kNotInMap = -1;
+
+#endif

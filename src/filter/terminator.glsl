@@ -1,0 +1,62 @@
+// The terminator problem: a facet that has turned from the light while its shading normals have not is shadowed by the
+// facet before it, and shows as a step at the edge of a smooth mesh's own shadow.
+#ifndef GNOMON_FILTER_TERMINATOR_GLSL
+#define GNOMON_FILTER_TERMINATOR_GLSL
+
+#include "filter/receiver.glsl"
+
+const float kFacetAngle = 0.6; // radians: a sphere of 12 segments, with a little to spare
+
+// Pixels over which normals are compared, since neighbours' may differ by less than their format can tell.
+const int kTurnBaseline = 4;
+const float kLeastTurn = 1e-5; // equal normals need not be 0 apart, since a GPU fuses normalising with subtracting
+
+float greatest_terminator_bias(DepthBuffer depths, float pixel_size) {
+    return kFacetAngle * size_of(viewport_of(depths)).y * pixel_size;
+}
+
+// Whether the next function could return anything but 0, from the shading normals alone.
+bool may_need_terminator_bias(DepthBuffer depths, ivec2 pixel, vec3 toward) {
+    if (!has_normals(depths)) return false;
+    const vec3 normal = shading_normal(depths, pixel);
+    if (dot(normal, toward) <= 0 || dot(normal, toward) > kFacetAngle) return false;
+    return shading_normal(depths, pixel + ivec2(kTurnBaseline, 0)) != normal ||
+           shading_normal(depths, pixel + ivec2(0, kTurnBaseline)) != normal;
+}
+
+// How far along the light to ignore casters: about a facet's length, judged by how fast the shading normals turn. 0
+// where the problem does not arise.
+float terminator_bias(DepthBuffer depths, Receiver receiver, vec3 toward) {
+    const float facing = dot(receiver.surface.normal, toward);
+    if (!has_normals(depths) || facing > 4 * kLeastFacing || facing < -kFacetAngle) return 0;
+    const vec3 normal = shading_normal(depths, receiver.pixel);
+    if (dot(normal, toward) <= max(facing + kLeastFacing, 0)) return 0;
+
+    float radius = 0; // of curvature
+    [[unroll]] for (int axis = 0; axis < 2; ++axis) {
+        ivec2 other = receiver.pixel;
+        other[axis] += kTurnBaseline * receiver.side[axis];
+        other = clamp_to_viewport(depths, other);
+        const float depth = depth_at(depths, other);
+        const float turn = distance(shading_normal(depths, other), normal);
+        if (depth == kSkyDepth || turn < kLeastTurn) continue;
+        const float estimate = distance(unproject(depths, other, depth).position, receiver.surface.offset) / turn;
+        radius = radius == 0 ? estimate : min(radius, estimate);
+    }
+    return min(kFacetAngle * radius, greatest_terminator_bias(depths, receiver.surface.pixel_size));
+}
+
+// Whether the receiver faces a light that is `toward` it, or zero if out of reach. Sets its terminator bias too.
+bool may_be_lit(DepthBuffer depths, vec3 toward, inout Receiver receiver) {
+    const Surface surface = receiver.surface;
+    if (toward == vec3(0)) return false;
+    if (surface.is_flat) {
+        receiver.surface.terminator_bias = terminator_bias(depths, receiver, toward);
+        return receiver.surface.terminator_bias != 0 || dot(surface.normal, toward) > 0;
+    }
+    // Where the depths are too coarse to show a plane, the bias that they need would let light through the surface.
+    const bool coarse = surface.error > 4 * kLeastError * surface.pixel_size && has_normals(depths);
+    return !coarse || dot(surface.normal, toward) >= 0;
+}
+
+#endif

@@ -1,0 +1,297 @@
+#include "lod/collapse.h"
+
+#include "lod/deviation.h"
+
+#include <array>
+#include <cmath>
+#include <utility>
+
+namespace gnomon::lod {
+namespace {
+
+// A point gathers a dozen planes or more, so the root of their sum overstates the distance. Planes are not weighted by
+// area, or the narrow rim of a plank would count for nothing.
+constexpr double kCostPerRootQuadric = 0.25;
+constexpr double kSampleWeight = 0.6;
+// Another mesh may meet this one at its border, and light would come through the gap.
+constexpr double kBorderWeight = 5;
+// Among free collapses, short edges go first, which keeps fans small.
+constexpr double kCostPerLength = 1e-8;
+constexpr size_t kLargestFan = 96;
+
+double cross(glm::dvec2 a, glm::dvec2 b) {
+    return a.x * b.y - a.y * b.x;
+}
+
+} // namespace
+
+Collapser::Collapser(Group& group, std::vector<double> limits, bool has_uvs)
+    : group_(group),
+      limits_(std::move(limits)),
+      has_uvs_(has_uvs),
+      origin_(0.5 * (group.bounds.low + group.bounds.high)),
+      noise_(2e-7 * (glm::length(origin_) + glm::distance(group.bounds.low, group.bounds.high))),
+      states_(group.points.size()),
+      queue_(group.corners.size()) {
+    add_planes();
+    add_edges();
+}
+
+void Collapser::add_planes() {
+    std::vector<Point> normals(group_.removed.size());
+    for (uint32_t first = 0; first < group_.corners.size(); first += 3) {
+        const Point a = group_.position_at(first);
+        normals[first / 3] = plane_normal(group_.position_at(first + 1) - a, group_.position_at(first + 2) - a);
+        const Quadric plane = Quadric::of_plane(normals[first / 3], a - origin_);
+        for (uint32_t corner = first; corner < first + 3; ++corner)
+            states_[group_.corners[corner].point].quadric += plane;
+    }
+    // These draw the surface back to the host's, from which earlier levels have let it drift.
+    const double samples_per_triangle =
+        static_cast<double>(group_.error_samples.size()) / static_cast<double>(normals.size());
+    const double weight = kSampleWeight / std::sqrt(std::max(samples_per_triangle / 2, 1.0));
+    for (const ErrorSample& sample : group_.error_samples) {
+        states_[group_.corners[sample.corner].point].quadric +=
+            Quadric::of_plane(weight * normals[sample.corner / 3], Point(sample.position) - origin_);
+    }
+}
+
+// A plane at right angles to the triangle holds the outline.
+void Collapser::add_border(Edge edge, uint32_t third) {
+    const Point start = group_.points[edge.from].position;
+    const Point along = group_.points[edge.to].position - start;
+    const Point outward = glm::cross(along, glm::cross(along, group_.points[third].position - start));
+    const double length = glm::length(outward);
+    const Quadric plane = Quadric::of_plane(outward * (length > 0 ? kBorderWeight / length : 0), start - origin_);
+    for (const uint32_t end : {edge.from, edge.to}) {
+        states_[end].quadric += plane;
+        states_[end].on_border = true;
+    }
+}
+
+// Whether two triangles on an edge lie back to back, as at the rim of a sheet with two sides.
+bool Collapser::is_fold(Edge edge, uint32_t third, uint32_t other_third) const {
+    const Point start = group_.points[edge.from].position;
+    const Point along = group_.points[edge.to].position - start;
+    const Point one = glm::cross(along, group_.points[third].position - start);
+    const Point other = glm::cross(along, group_.points[other_third].position - start);
+    const double agreement = glm::dot(one, other);
+    return agreement * std::abs(agreement) >= 0.95 * squared(one) * squared(other);
+}
+
+void Collapser::add_edges() {
+    std::vector<Edge> edges;
+    edges.reserve(group_.corners.size());
+    std::vector<uint32_t> border_third(states_.size());
+    for (uint32_t from = 0; from < states_.size(); ++from) {
+        const size_t first = edges.size();
+        ++visit_;
+        const auto meet = [&](uint32_t to, uint32_t third) {
+            if (to < from || (group_.points[from].locked && group_.points[to].locked)) return;
+            if (std::exchange(states_[to].visit, visit_) != visit_) {
+                edges.push_back({from, to});
+                border_third[to] = third;
+            } else if (border_third[to] != kNone && !is_fold({from, to}, third, border_third[to])) {
+                border_third[to] = kNone;
+            }
+        };
+        group_.for_corners_at(from, [&](uint32_t corner) {
+            const uint32_t next = group_.corners[next_corner(corner)].point;
+            const uint32_t previous = group_.corners[previous_corner(corner)].point;
+            meet(next, previous);
+            meet(previous, next);
+        });
+        for (const Edge edge : std::span(edges).subspan(first)) {
+            if (border_third[edge.to] != kNone) add_border(edge, border_third[edge.to]);
+        }
+    }
+    for (const Edge edge : edges) offer(edge, plan(edge).cost);
+}
+
+Collapser::Plan Collapser::plan(Edge edge) const {
+    if (group_.points[edge.from].locked) std::swap(edge.from, edge.to);
+    const Group::Node& from = group_.points[edge.from];
+    const Group::Node& to = group_.points[edge.to];
+    if (from.locked) return {edge, {}, std::numeric_limits<double>::infinity()};
+
+    Quadric sum = states_[edge.from].quadric;
+    sum += states_[edge.to].quadric;
+    Plan best{edge, to.position, sum.at(to.position - origin_)};
+    const double squared_length = squared(to.position - from.position);
+    if (!to.locked) {
+        const double at_from = sum.at(from.position - origin_);
+        if (at_from < best.cost) best = {{edge.to, edge.from}, from.position, at_from};
+        // A new position would need new UVs.
+        if (!has_uvs_ && best.cost > noise_ * noise_) {
+            const Point middle = 0.5 * (from.position + to.position) - origin_;
+            const Point least = sum.least_near(middle);
+            const double at_least = sum.at(least);
+            if (at_least < best.cost && squared(least - middle) < squared_length)
+                best = {edge, least + origin_, at_least};
+        }
+    }
+    best.cost = std::sqrt(kCostPerRootQuadric * kCostPerRootQuadric * best.cost +
+                          kCostPerLength * kCostPerLength * squared_length);
+    return best;
+}
+
+void Collapser::offer(Edge edge, double cost) {
+    if (cost < limits_[edge.from]) queue_.push(cost, edge);
+}
+
+// False if the edge has gone, or has too many triangles round it to check quickly.
+bool Collapser::gather_fan(Edge edge) {
+    staying_.clear();
+    going_.clear();
+    const auto gather = [&](uint32_t end, uint32_t other) {
+        return group_.any_corner_at(end, [&](uint32_t corner) {
+            if (group_.corners[next_corner(corner)].point != other &&
+                group_.corners[previous_corner(corner)].point != other) {
+                staying_.push_back(corner);
+            } else if (end == edge.from) {
+                going_.push_back(corner);
+            }
+            return staying_.size() + going_.size() > kLargestFan;
+        });
+    };
+    return !gather(edge.from, edge.to) && !gather(edge.to, edge.from) && !going_.empty() && !staying_.empty();
+}
+
+// A collapse that changes the topology closes a hole or pinches a wire to nothing, which no plane notices. It costs the
+// size of the triangles that go. Dey et al., "Topology Preserving Edge Contraction", gives the test.
+double Collapser::tearing_cost(Edge edge) {
+    visit_ += 2;
+    const auto neighbours = [&](uint32_t corner) {
+        return std::array{group_.corners[next_corner(corner)].point, group_.corners[previous_corner(corner)].point};
+    };
+    const auto third = [&](uint32_t corner) { return neighbours(corner)[neighbours(corner)[0] == edge.to ? 1 : 0]; };
+    bool tears = going_.size() > 1 && states_[edge.from].on_border && states_[edge.to].on_border &&
+                 !is_fold(edge, third(going_[0]), third(going_[1]));
+    for (const uint32_t corner : going_) {
+        for (const uint32_t point : neighbours(corner)) states_[point].visit = visit_;
+    }
+    for (const uint32_t corner : staying_) {
+        for (const uint32_t point : neighbours(corner)) {
+            uint32_t& visit = states_[point].visit;
+            if (group_.corners[corner].point == edge.to) {
+                tears = tears || visit == visit_ - 1;
+            } else if (visit != visit_) {
+                visit = visit_ - 1;
+            }
+        }
+    }
+    if (!tears) return 0;
+    double longest = 0;
+    for (const uint32_t corner : going_) {
+        for (const uint32_t point : neighbours(corner))
+            longest = std::max(longest, squared(group_.points[point].position - group_.position_at(corner)));
+    }
+    return 0.5 * std::sqrt(longest);
+}
+
+// What else planes miss: a triangle turning over, and the tip of a spike sliding down it. Exact only above `allowed`.
+double Collapser::shape_cost(const Plan& plan, double allowed) const {
+    const Point from = group_.points[plan.edge.from].position;
+    const Point to = group_.points[plan.edge.to].position;
+    double worst = 0;
+    for (const uint32_t corner : staying_) {
+        const Point next = group_.position_at(next_corner(corner));
+        const Point opposite = group_.position_at(previous_corner(corner)) - next;
+        const Point before = glm::cross(opposite, group_.position_at(corner) - next);
+        const Point after = glm::cross(opposite, plan.position - next);
+        const double agreement = glm::dot(before, after);
+        if (agreement * std::abs(agreement) <= 0.04 * squared(before) * squared(after) && before != Point(0))
+            worst = squared(to - from);
+    }
+    for (const Point end : {from, to}) {
+        const Point offset = end - plan.position;
+        double nearest = squared(offset);
+        for (size_t i = 0; i < staying_.size() && nearest > allowed * allowed; ++i) {
+            const uint32_t corner = staying_[end == from ? i : staying_.size() - 1 - i];
+            const Point next = group_.position_at(next_corner(corner));
+            const Point previous = group_.position_at(previous_corner(corner));
+            if (glm::dot(offset, next - plan.position) <= 0 && glm::dot(offset, previous - plan.position) <= 0)
+                continue;
+            nearest = std::min(nearest, squared_distance_to_triangle(end, plan.position, next, previous));
+        }
+        if (nearest > allowed * allowed) worst = std::max(worst, nearest);
+    }
+    return std::sqrt(worst);
+}
+
+// A corner takes the UV from its own side of any seam. If that side does not reach the far end, it keeps its own.
+glm::vec2 Collapser::uv_after(uint32_t corner, Edge edge) const {
+    for (const uint32_t near : going_) {
+        if (group_.corners[near].uv != group_.corners[corner].uv) continue;
+        const Group::Corner& next = group_.corners[next_corner(near)];
+        return next.point == edge.to ? next.uv : group_.corners[previous_corner(near)].uv;
+    }
+    return group_.corners[corner].uv;
+}
+
+// How far the far end is from where each triangle's own mapping would put its new UV.
+double Collapser::slide_of(Edge edge) const {
+    const Point start = group_.points[edge.from].position;
+    const Point move = group_.points[edge.to].position - start;
+    double worst = 0;
+    for (const uint32_t corner : staying_) {
+        if (group_.corners[corner].point != edge.from) continue;
+        const glm::dvec2 uv = group_.corners[corner].uv;
+        const glm::dvec2 change = glm::dvec2(uv_after(corner, edge)) - uv;
+        const glm::dvec2 to_next = glm::dvec2(group_.corners[next_corner(corner)].uv) - uv;
+        const glm::dvec2 to_previous = glm::dvec2(group_.corners[previous_corner(corner)].uv) - uv;
+        const Point next = group_.position_at(next_corner(corner)) - start;
+        const Point previous = group_.position_at(previous_corner(corner)) - start;
+        const double area = cross(to_next, to_previous);
+        if (area != 0) {
+            const Point mapped = (next * cross(change, to_previous) + previous * cross(to_next, change)) / area;
+            const double reach = std::max({squared(move), squared(next), squared(previous)});
+            worst = std::max(worst, std::min(squared(mapped - move), reach));
+        } else if (change != glm::dvec2(0) || to_next != to_previous || to_next != change) {
+            worst = std::max(worst, squared(move));
+        }
+    }
+    return std::sqrt(worst + states_[edge.from].slide * states_[edge.from].slide);
+}
+
+void Collapser::collapse(const Plan& plan) {
+    const auto [from, to] = plan.edge;
+    uint32_t list = kNone;
+    for (const uint32_t corner : staying_) {
+        Group::Corner& moved = group_.corners[corner];
+        moved = {to, list, has_uvs_ && moved.point == from ? uv_after(corner, plan.edge) : moved.uv};
+        list = corner;
+    }
+    for (const uint32_t corner : going_) group_.remove_triangle_at(corner);
+    group_.points[from].first_corner = kNone;
+    group_.points[to].first_corner = list;
+    group_.points[to].position = plan.position;
+    group_.merged.join(from, to);
+    states_[to].quadric += states_[from].quadric;
+    states_[to].on_border = states_[to].on_border || states_[from].on_border;
+}
+
+// Quadrics only grow, so an edge need not be priced again until it comes up.
+void Collapser::try_next() {
+    const double allowed = queue_.next_cost();
+    const Edge queued = queue_.pop();
+    const Edge edge{group_.merged.find(queued.from), group_.merged.find(queued.to)};
+    if (edge.from == edge.to) return;
+    const Plan best = plan(edge);
+    if (best.cost > allowed) return offer(edge, best.cost);
+    if (!gather_fan(best.edge)) return;
+
+    const double slide = has_uvs_ ? slide_of(best.edge) : 0;
+    const double tolerated = std::max(allowed, noise_);
+    const double cost = std::max({best.cost, slide, tearing_cost(best.edge), shape_cost(best, tolerated)});
+    if (cost > tolerated) {
+        // Try again well before that, since other collapses may clear the way.
+        return offer(edge, allowed < noise_ / 2 ? noise_ / 2 : std::min(cost, std::max(2 * allowed, cost / 32)));
+    }
+    collapse(best);
+    states_[best.edge.to].slide = std::max(states_[best.edge.to].slide, slide);
+    worst_cost_ = std::max(worst_cost_, cost);
+    worst_slide_ = std::max(worst_slide_, slide);
+}
+
+} // namespace gnomon::lod

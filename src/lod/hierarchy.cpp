@@ -1,0 +1,221 @@
+#include "lod/hierarchy.h"
+
+#include "lod/collapse.h"
+#include "lod/deviation.h"
+#include "lod/islands.h"
+
+#include <array>
+#include <cfloat>
+#include <cmath>
+
+namespace gnomon::lod {
+namespace {
+
+// Large groups have little border to lock, and small ones follow a local light's distance closely.
+constexpr size_t kGroupClusters = 32;
+constexpr size_t kRootTriangles = 32;
+// So few triangles bend too sharply for costs to tell how far they stand out from the surface.
+constexpr size_t kMostCoarseTriangles = 128;
+// A level that keeps more of the triangles is not worth its memory.
+constexpr double kMostKept = 0.8;
+// Lower gives more levels, and so fewer triangles at a given error, for more time and memory.
+constexpr double kSteepestRise = 1.8;
+// Leaves room for every error to stay under kNoCoarser.
+constexpr double kFurthestSimplified = 1e27;
+
+void remove_about_half(Group& group, Collapser& collapser, Islands& islands, double inherited_error) {
+    const size_t half = group.triangle_count / 2;
+    const size_t target = half > size_t{4} * kClusterTriangles ? half - half % kClusterTriangles : half;
+    const size_t worthwhile = group.triangle_count * 7 / 10;
+    // Up to here the error is paid for already.
+    double free_cost = std::max(collapser.noise(), 0.7 * inherited_error);
+    double usual_cost = 0.5 * inherited_error;
+    for (;;) {
+        const double cost = std::min(collapser.next_cost(), islands.next_cost());
+        if (std::isinf(cost)) return;
+        if (cost > free_cost) {
+            if (group.triangle_count > worthwhile) usual_cost = std::max(usual_cost, cost);
+            // What came cheaply gets a level of its own, so that it does not wait for a far greater error.
+            if (group.triangle_count <= target || cost > kSteepestRise * usual_cost) return;
+        }
+        if (cost < islands.next_cost()) {
+            collapser.try_next();
+        } else {
+            if (group.triangle_count > target) free_cost = std::max(free_cost, 1.25 * cost);
+            islands.thin_next();
+        }
+    }
+}
+
+// Returns the error, or kNoCoarser if too little came of it.
+double simplify(Group& group, double inherited_error, bool has_uvs, const Bounds& room) {
+    const size_t before = group.triangle_count;
+    std::vector<Point> earlier(before <= kMostCoarseTriangles ? group.corners.size() : 0);
+    for (uint32_t corner = 0; corner < earlier.size(); ++corner) earlier[corner] = group.position_at(corner);
+    Islands islands(group);
+    Collapser collapser(group, islands.collapse_limits(), has_uvs);
+    remove_about_half(group, collapser, islands, inherited_error);
+    if (static_cast<double>(group.triangle_count) > kMostKept * static_cast<double>(before)) return kNoCoarser;
+
+    // Error samples show where surface was lost, but not where it was added or where its mask slid.
+    const double bulge = earlier.empty() ? 0 : measure_bulge(group, earlier);
+    const double unseen = std::max({collapser.worst_cost(), islands.worst_cost(), bulge + 0.5 * inherited_error,
+                                    std::hypot(inherited_error, collapser.worst_slide())});
+    islands.drop_error_samples();
+    const double error = measure_deviation(group, unseen);
+    islands.grow(room);
+    return error;
+}
+
+glm::vec4 sphere_of(const Bounds& bounds) {
+    const std::array ends{glm::vec4(bounds.low, 0), glm::vec4(bounds.high, 0)};
+    return sphere_round(ends);
+}
+
+// Each level is cut along other directions, so that a border which was locked in one lies inside a group in the next.
+glm::dmat3 cutting_frame(uint32_t round) {
+    const double turn = 2.4 * round;
+    const double tilt = 0.9 * round;
+    const Point x(std::cos(turn), std::sin(turn), 0);
+    const Point z(std::sin(tilt) * x.y, -std::sin(tilt) * x.x, std::cos(tilt));
+    return {x, glm::cross(z, x), z};
+}
+
+class Builder {
+public:
+    Builder(std::vector<LooseCluster>& clusters, size_t source_count, bool has_uvs)
+        : clusters_(clusters), uses_(source_count), has_uvs_(has_uvs), roots_(clusters.size()) {
+        std::iota(roots_.begin(), roots_.end(), 0U);
+        for (const LooseCluster& cluster : clusters) room_.add(cluster.bounds);
+    }
+
+    void build() {
+        size_t triangles = root_triangles();
+        // Other groups may succeed where these failed, but not if there is only one.
+        for (uint32_t round = 1, failures = 0; triangles > kRootTriangles && failures < 2; ++round) {
+            const bool is_one_group = roots_.size() <= kGroupClusters;
+            add_level(round);
+            const size_t left = root_triangles();
+            failures = left < triangles - triangles / 16 ? 0 : failures + (is_one_group ? 2 : 1);
+            triangles = left;
+        }
+    }
+
+private:
+    size_t root_triangles() const {
+        size_t corners = 0;
+        for (const uint32_t root : roots_) corners += clusters_[root].corners.size();
+        return corners / 3;
+    }
+
+    void add_level(uint32_t level) {
+        const glm::dmat3 frame = cutting_frame(level);
+        std::vector<Item> items;
+        items.reserve(roots_.size());
+        for (const uint32_t root : roots_) {
+            const Bounds& bounds = clusters_[root].bounds;
+            // A quarter keeps the turned centre within a float's range.
+            items.push_back({0.25 * (bounds.low + bounds.high) * frame, root});
+        }
+        std::vector<std::span<Item>> groups;
+        cut_into_runs(items, kGroupClusters, groups);
+        find_shared_sources(groups);
+
+        roots_.clear();
+        for (const std::span<Item> members : groups) {
+            if (replace(members, level)) continue;
+            for (const Item& member : members) roots_.push_back(member.index);
+        }
+    }
+
+    void find_shared_sources(const std::vector<std::span<Item>>& groups) {
+        for (const uint32_t root : roots_) {
+            for (const Vertex& vertex : clusters_[root].vertices) uses_[vertex.source] = {};
+        }
+        for (uint32_t group = 0; group < groups.size(); ++group) {
+            for (const Item& member : groups[group]) {
+                for (const Vertex& vertex : clusters_[member.index].vertices) {
+                    SourceUse& use = uses_[vertex.source];
+                    use.shared = use.shared || (use.group != kNone && use.group != group);
+                    use.group = group;
+                }
+            }
+        }
+    }
+
+    // False if the group will not simplify.
+    bool replace(std::span<const Item> members, uint32_t level) {
+        Group group = gather_group(clusters_, members, uses_);
+        if (glm::length(group.bounds.low) + glm::length(group.bounds.high) > kFurthestSimplified) return false;
+        float inherited_error = 0;
+        for (const Item& member : members)
+            inherited_error = std::max(inherited_error, clusters_[member.index].own_error);
+        const auto error =
+            std::max(static_cast<float>(simplify(group, inherited_error, has_uvs_, room_)), inherited_error);
+        if (error >= kNoCoarser) return false;
+
+        std::vector<LooseCluster> coarser = split_group(group);
+        std::vector<glm::vec4> spheres;
+        spheres.reserve(members.size() + coarser.size());
+        for (const Item& member : members) spheres.push_back(clusters_[member.index].spheres.own);
+        for (const LooseCluster& cluster : coarser) spheres.push_back(sphere_of(cluster.bounds));
+        const glm::vec4 sphere = sphere_round(spheres);
+        for (const Item& member : members) {
+            LooseCluster& cluster = clusters_[member.index];
+            cluster.coarser_error = error;
+            cluster.spheres.coarser = sphere;
+            cluster.error_samples = std::vector<ErrorSample>();
+        }
+        for (LooseCluster& cluster : coarser) {
+            cluster.level = level;
+            cluster.own_error = error;
+            cluster.spheres = {sphere, sphere};
+            roots_.push_back(static_cast<uint32_t>(clusters_.size()));
+            clusters_.push_back(std::move(cluster));
+        }
+        return true;
+    }
+
+    std::vector<LooseCluster>& clusters_;
+    std::vector<SourceUse> uses_;
+    bool has_uvs_;
+    std::vector<uint32_t> roots_; // those with nothing coarser yet
+    Bounds room_;
+};
+
+std::vector<ErrorSample> sample_each_vertex(const Triangles& mesh) {
+    std::vector<ErrorSample> error_samples;
+    std::vector<bool> seen(mesh.vertices.size());
+    for (uint32_t corner = 0; corner < mesh.indices.size(); ++corner) {
+        const Vertex& vertex = mesh.vertices[mesh.indices[corner]];
+        if (!seen[vertex.source]) error_samples.push_back({vertex.position, corner});
+        seen[vertex.source] = true;
+    }
+    return error_samples;
+}
+
+} // namespace
+
+glm::vec4 sphere_round(std::span<const glm::vec4> spheres) {
+    Bounds bounds;
+    for (const glm::dvec4 sphere : spheres) bounds.add({Point(sphere) - sphere.w, Point(sphere) + sphere.w});
+    const Point middle = glm::clamp(0.5 * (bounds.low + bounds.high), -double{FLT_MAX}, double{FLT_MAX});
+    const glm::vec3 centre = split(middle).high;
+    double radius = 0;
+    for (const glm::dvec4 sphere : spheres)
+        radius = std::max(radius, glm::distance(Point(sphere), Point(centre)) + sphere.w);
+    // The margin keeps nested spheres in order through a shader's rounding.
+    return {centre, std::min(radius * 1.0001, double{FLT_MAX})};
+}
+
+std::vector<LooseCluster> build_hierarchy(Triangles mesh, bool has_uvs, bool simplifies) {
+    std::vector<LooseCluster> clusters =
+        split_into_clusters(mesh, simplifies ? sample_each_vertex(mesh) : std::vector<ErrorSample>());
+    for (LooseCluster& cluster : clusters) cluster.spheres.coarser = cluster.spheres.own = sphere_of(cluster.bounds);
+    const size_t source_count = mesh.vertices.size();
+    mesh = {};
+    if (simplifies) Builder(clusters, source_count, has_uvs).build();
+    return clusters;
+}
+
+} // namespace gnomon::lod

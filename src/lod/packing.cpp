@@ -1,0 +1,203 @@
+#include "lod/packing.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cassert>
+#include <cmath>
+
+namespace gnomon::lod {
+namespace {
+
+constexpr double kBytesPerTriangle = 24;
+// Up to this many triangles, floats cost next to nothing, and such meshes are often vast floors and walls.
+constexpr size_t kMostExactTriangles = 256;
+constexpr uint32_t kMostStepBits = 21;
+static_assert(3 * kMostStepBits <= 64, "a shader reads a vertex as 64 bits");
+// Rounding can add a step at each end.
+constexpr double kMostSteps = (1 << kMostStepBits) - 3;
+constexpr double kFewestSteps = 1 << 14;
+// Along a small triangle: below the first the mesh keeps floats, and only above the second does it save memory.
+constexpr double kFewestFeatureSteps = 64;
+constexpr double kAmpleFeatureSteps = 512;
+constexpr float kFinestUvStep = 1.0F / (1 << 15);
+
+double largest(glm::dvec3 v) {
+    return std::max({v.x, v.y, v.z});
+}
+
+// Exact, since the step is a power of two: the result is always a float.
+glm::dvec3 snapped(glm::dvec3 value, double step) {
+    return step == 0 ? value : glm::floor(value * (1 / step) + 0.5) * step;
+}
+
+glm::uvec3 widths_for(const Bounds& bounds, double step) {
+    const glm::uvec3 steps((snapped(bounds.high, step) - snapped(bounds.low, step)) / step);
+    return {std::bit_width(steps.x), std::bit_width(steps.y), std::bit_width(steps.z)};
+}
+
+Bounds uv_bounds(const LooseCluster& cluster) {
+    Bounds bounds;
+    for (const Vertex& vertex : cluster.vertices) bounds.add(glm::dvec3(vertex.uv, 0));
+    return bounds;
+}
+
+// The longest side of a triangle that is smaller than all but a hundredth of them.
+double small_feature(std::span<const LooseCluster> clusters) {
+    std::vector<float> sizes;
+    for (const LooseCluster& cluster : clusters) {
+        for (size_t i = 0; cluster.level == 0 && i < cluster.corners.size(); i += 3) {
+            Bounds bounds;
+            for (size_t corner = i; corner < i + 3; ++corner)
+                bounds.add(cluster.vertices[cluster.corners[corner]].position);
+            sizes.push_back(static_cast<float>(std::min(largest(bounds.high - bounds.low), 1e38)));
+        }
+    }
+    const auto small = sizes.begin() + std::ssize(sizes) / 100;
+    std::ranges::nth_element(sizes, small);
+    return *small;
+}
+
+// Cards often use only the corners of their mask, and then a bit is enough.
+float choose_uv_step(std::span<const LooseCluster> clusters) {
+    float step = 1;
+    for (const LooseCluster& cluster : clusters) {
+        const Bounds bounds = uv_bounds(cluster);
+        if (largest(bounds.high - bounds.low) > kMostSteps * kFinestUvStep) return 0;
+        for (const Vertex& vertex : cluster.vertices) {
+            const glm::dvec3 uv(vertex.uv, 0);
+            while (step > kFinestUvStep && snapped(uv, step) != uv) step /= 2;
+        }
+    }
+    return step;
+}
+
+double bytes_on(std::span<const LooseCluster> clusters, Grids grids, bool has_uvs) {
+    // With its share of the higher nodes, and of the padding to whole words.
+    constexpr size_t kRecordBytes = sizeof(Box) + sizeof(LodSpheres) + sizeof(Cluster) + 8;
+    size_t bits = 0;
+    for (const LooseCluster& cluster : clusters) {
+        glm::uvec3 widths = widths_for(cluster.bounds, grids.position);
+        if (has_uvs) widths += grids.uv == 0 ? glm::uvec3(32, 32, 0) : widths_for(uv_bounds(cluster), grids.uv);
+        bits += 8 * (kRecordBytes + (has_uvs ? sizeof(UvGrid) : 0)) + kCornerBits * cluster.corners.size() +
+                (widths.x + widths.y + widths.z) * cluster.vertices.size();
+    }
+    return static_cast<double>(bits) / 8;
+}
+
+// Starts on a new word.
+class BitWriter {
+public:
+    explicit BitWriter(std::vector<uint32_t>& words) : words_(words) {}
+
+    void write(uint32_t value, uint32_t width) {
+        if (width == 0) return;
+        if (free_ != 0) words_.back() |= value << (32 - free_);
+        if (width > free_) {
+            words_.push_back(value >> free_);
+            free_ += 32;
+        }
+        free_ -= width;
+    }
+
+private:
+    std::vector<uint32_t>& words_;
+    uint32_t free_ = 0;
+};
+
+// The first `axes` of each vertex's `value_of`.
+template <typename ValueOf>
+void write_vertices(const LooseCluster& cluster, ValueOf value_of, int axes, glm::vec4 grid, glm::uvec3 widths,
+                    std::vector<uint32_t>& words) {
+    BitWriter writer(words);
+    for (const Vertex& vertex : cluster.vertices) {
+        for (int axis = 0; axis < axes; ++axis) {
+            const float value = value_of(vertex)[axis];
+            if (grid.w == 0) {
+                writer.write(std::bit_cast<uint32_t>(value), 32);
+            } else {
+                writer.write(static_cast<uint32_t>((double{value} - grid[axis]) / grid.w), widths[axis]);
+            }
+        }
+    }
+}
+
+uint32_t pack_widths(glm::uvec3 widths) {
+    assert(widths.x <= kMostStepBits && widths.y <= kMostStepBits && widths.z <= kMostStepBits);
+    return widths.x | (widths.y << kWidthBits) | (widths.z << (2 * kWidthBits));
+}
+
+} // namespace
+
+Grids choose_grids(std::span<const LooseCluster> clusters, bool has_uvs) {
+    size_t triangles = 0;
+    Bounds bounds;
+    for (const LooseCluster& cluster : clusters) {
+        if (cluster.level == 0) triangles += cluster.corners.size() / 3;
+        bounds.add(cluster.bounds);
+    }
+    if (triangles <= kMostExactTriangles) return {};
+
+    Grids grids{.uv = has_uvs ? choose_uv_step(clusters) : 0};
+    const double size = largest(bounds.high - bounds.low);
+    const double feature = small_feature(clusters);
+    const double finest = std::exp2(std::ceil(std::log2(size / kMostSteps)));
+    // A GPU may flush very small floats to zero.
+    if (finest > feature / kFewestFeatureSteps || finest < 1e-30 || finest > 1e24) return grids;
+
+    grids.position = static_cast<float>(finest);
+    const double coarsest = std::min(size / kFewestSteps, feature / kAmpleFeatureSteps);
+    const double budget = kBytesPerTriangle * static_cast<double>(triangles);
+    while (2 * grids.position <= coarsest && bytes_on(clusters, grids, has_uvs) > budget) grids.position *= 2;
+    return grids;
+}
+
+double snap_to_grids(LooseCluster& cluster, Grids grids) {
+    double furthest = 0;
+    for (Vertex& vertex : cluster.vertices) {
+        const glm::dvec3 position = snapped(vertex.position, grids.position);
+        const glm::dvec3 move = position - glm::dvec3(vertex.position);
+        furthest = std::max(furthest, glm::dot(move, move));
+        vertex.position = position;
+        if (grids.uv != 0) vertex.uv = snapped(glm::dvec3(vertex.uv, 0), grids.uv);
+    }
+    cluster.bounds = {snapped(cluster.bounds.low, grids.position), snapped(cluster.bounds.high, grids.position)};
+    return std::sqrt(furthest);
+}
+
+Cluster pack_cluster(const LooseCluster& cluster, Grids grids, bool has_uvs, bool deforms,
+                     std::vector<uint32_t>& words) {
+    const auto next_word = [&] { return static_cast<uint32_t>(words.size()); };
+    const glm::uvec3 widths = grids.position == 0 ? glm::uvec3(0) : widths_for(cluster.bounds, grids.position);
+    const auto vertices = static_cast<uint32_t>(cluster.vertices.size());
+    const auto triangles = static_cast<uint32_t>(cluster.corners.size() / 3);
+    assert(vertices <= kClusterVertices && triangles <= kClusterTriangles);
+    Cluster packed{.grid_corner = cluster.bounds.low,
+                   .grid_step = grids.position,
+                   .triangles = next_word(),
+                   .sizes = pack_sizes(vertices, triangles, pack_widths(widths))};
+    BitWriter writer(words);
+    for (const uint8_t corner : cluster.corners) writer.write(corner, kCornerBits);
+    write_vertices(
+        cluster, [](const Vertex& vertex) { return vertex.position; }, 3, vec4(packed.grid_corner, packed.grid_step),
+        widths, words);
+
+    if (has_uvs) {
+        packed.uvs = next_word();
+        const Bounds bounds = uv_bounds(cluster);
+        const glm::vec4 grid(bounds.low, grids.uv);
+        const glm::uvec3 uv_widths = grids.uv == 0 ? glm::uvec3(0) : widths_for(bounds, grids.uv);
+        const auto header =
+            std::bit_cast<std::array<uint32_t, kUvGridWords>>(UvGrid{grid.x, grid.y, grid.w, pack_widths(uv_widths)});
+        words.insert(words.end(), header.begin(), header.end());
+        write_vertices(
+            cluster, [](const Vertex& vertex) { return vertex.uv; }, 2, grid, uv_widths, words);
+    }
+    if (deforms) {
+        packed.sources = next_word();
+        for (const Vertex& vertex : cluster.vertices) words.push_back(vertex.source);
+    }
+    return packed;
+}
+
+} // namespace gnomon::lod

@@ -1,0 +1,129 @@
+#include "lod/split.h"
+
+#include "lod/partition.h"
+
+namespace gnomon::lod {
+namespace {
+
+constexpr uint32_t kMostBundledTriangles = 32;
+// Longer runs are cut by their triangles alone, which saves counting their vertices.
+constexpr size_t kMostCountedTriangles = 1280;
+// In each cluster, since both halves get the vertices on a cut, unless it runs between islands.
+constexpr size_t kSpareVertices = 10;
+
+// An item for each triangle. Those of a small island share a centre and a bundle.
+std::vector<Item> triangle_items(const Triangles& mesh) {
+    const std::vector<uint32_t>& indices = mesh.indices;
+    DisjointSets islands(mesh.vertices.size());
+    for (size_t i = 0; i < indices.size(); i += 3) islands.join({indices[i], indices[i + 1], indices[i + 2]});
+    std::vector<uint32_t> sizes(mesh.vertices.size());
+    for (size_t i = 0; i < indices.size(); i += 3) ++sizes[islands.find(indices[i])];
+
+    std::vector<Item> items(indices.size() / 3);
+    for (uint32_t i = 0; i < items.size(); ++i) {
+        const uint32_t* corners = &indices[size_t{i} * 3];
+        const uint32_t island = islands.find(corners[0]);
+        const glm::vec3 a = mesh.vertices[corners[0]].position;
+        const glm::vec3 b = mesh.vertices[corners[1]].position;
+        const glm::vec3 c = mesh.vertices[corners[2]].position;
+        // The middle of the box is the same for both halves of a quad, so cuts through a grid are straight.
+        const glm::vec3 middle = 0.5F * glm::min(a, glm::min(b, c)) + 0.5F * glm::max(a, glm::max(b, c));
+        items[i] = sizes[island] <= kMostBundledTriangles ? Item{mesh.vertices[island].position, i, island}
+                                                          : Item{middle, i, kNone};
+    }
+    return items;
+}
+
+class Splitter {
+public:
+    explicit Splitter(const Triangles& mesh) : mesh_(mesh), marks_(mesh.vertices.size()) {}
+
+    void split(std::span<Item> items, std::vector<std::span<Item>>& runs) {
+        size_t parts = (items.size() + kClusterTriangles - 1) / kClusterTriangles;
+        const size_t vertices = items.size() <= kMostCountedTriangles ? count_vertices(items) : 0;
+        const size_t planned = kClusterVertices - (!items.empty() && items[0].bundle != kNone ? 2 : kSpareVertices);
+        if (vertices > kClusterVertices) parts = std::max(parts, (vertices + planned - 1) / planned);
+        if (parts == 1) runs.push_back(items);
+        if (parts <= 1) return;
+
+        size_t count = items.size() * (parts / 2) / parts;
+        bisect(items, count);
+        if (const uint32_t bundle = items[count].bundle; bundle != kNone) {
+            const std::span<Item> before = items.first(count);
+            const auto end =
+                std::partition(before.begin(), before.end(), [&](const Item& item) { return item.bundle != bundle; });
+            if (end != before.begin()) count = static_cast<size_t>(end - before.begin());
+        }
+        split(items.first(count), runs);
+        split(items.subspan(count), runs);
+    }
+
+    LooseCluster cluster_of(std::span<const Item> items) {
+        LooseCluster cluster;
+        cluster.vertices.reserve(count_vertices(items));
+        cluster.corners.resize(3 * items.size());
+        uint8_t* corner = cluster.corners.data();
+        for (const Item& item : items) {
+            for (const uint32_t vertex : corners_of(item)) {
+                const uint8_t number = *corner++ = marks_[vertex].number;
+                if (number < cluster.vertices.size()) continue;
+                cluster.vertices.push_back(mesh_.vertices[vertex]);
+                cluster.bounds.add(mesh_.vertices[vertex].position);
+            }
+        }
+        return cluster;
+    }
+
+private:
+    struct Mark {
+        uint32_t visit = 0;
+        uint8_t number = 0;
+    };
+
+    std::span<const uint32_t, 3> corners_of(const Item& item) const {
+        return std::span(mesh_.indices).subspan(size_t{item.index} * 3).first<3>();
+    }
+
+    // Numbers them too, in the order in which they are met.
+    size_t count_vertices(std::span<const Item> items) {
+        ++visit_;
+        size_t count = 0;
+        for (const Item& item : items) {
+            for (const uint32_t vertex : corners_of(item)) {
+                if (marks_[vertex].visit != visit_) marks_[vertex] = {visit_, static_cast<uint8_t>(count++)};
+            }
+        }
+        return count;
+    }
+
+    const Triangles& mesh_;
+    std::vector<Mark> marks_;
+    uint32_t visit_ = 0;
+};
+
+} // namespace
+
+std::vector<LooseCluster> split_into_clusters(const Triangles& mesh, const std::vector<ErrorSample>& error_samples) {
+    std::vector<Item> items = triangle_items(mesh);
+    Splitter splitter(mesh);
+    std::vector<std::span<Item>> runs;
+    splitter.split(items, runs);
+
+    std::vector<LooseCluster> clusters;
+    clusters.reserve(runs.size());
+    std::vector<uint32_t> homes(items.size());
+    for (const std::span<Item> run : runs) {
+        auto home = static_cast<uint32_t>(clusters.size() * kClusterTriangles);
+        for (const Item& item : run) homes[item.index] = home++;
+        clusters.push_back(splitter.cluster_of(run));
+        clusters.back().error_samples.reserve(error_samples.size() / runs.size() * 5 / 4);
+    }
+    for (const ErrorSample& sample : error_samples) {
+        const uint32_t home = homes[sample.corner / 3];
+        clusters[home / kClusterTriangles].error_samples.push_back(
+            {sample.position, home % kClusterTriangles * 3 + sample.corner % 3});
+    }
+    return clusters;
+}
+
+} // namespace gnomon::lod

@@ -1,0 +1,64 @@
+// What gnomon.glsl is made of. The build joins this file and its includes into one, and renames what they declare.
+#ifndef GNOMON_LOOKUP_ANYWHERE_GLSL
+#define GNOMON_LOOKUP_ANYWHERE_GLSL
+
+#include "lookup/local_mask.glsl"
+#include "lookup/visibility.glsl"
+#include "views/light_grid.glsl"
+
+// The nearest to where an offset lands on screen, if only as a seed for noise.
+vec2 pixel_of_offset(uint camera, vec3 offset) {
+    const vec4 point = vec4(offset, 1);
+    const vec2 pixel = vec2(dot(cameras[camera].rows[0], point), dot(cameras[camera].rows[1], point)) /
+                       max(abs(dot(cameras[camera].rows[2], point)), 1e-20);
+    return floor(clamp(pixel, -1e5, 1e5) + 0.5);
+}
+
+// `magnitude` is that of the numbers that the offset was worked out from.
+float visibility_at(uint camera, uint light, vec3 offset, vec3 normal, float magnitude) {
+    const uint kind = light < frame.light_count ? lights[light].kind : kNoLight;
+    if (kind == kNoLight) return 0;
+    const vec3 toward = toward_light(kind, camera, light, offset);
+    if (toward == vec3(0) || (normal != vec3(0) && dot(normal, toward) <= 0)) return 0;
+
+    const float pixel_size = pixel_size_at(camera, offset);
+    const float rounding = (magnitude + length(offset)) / (1 << 22);
+    // Hosts tend to pass shading normals, so the plane is not wholly trusted.
+    Surface surface = point_in_air(offset, pixel_size, kLeastError * pixel_size + rounding, false);
+    if (normal != vec3(0)) surface.normal = normalize(normal);
+    surface.noise = noise_at(pixel_of_offset(camera, offset));
+    if (kind == kVirtualSun) return light_visibility(kVirtualSun, true, camera, light, surface);
+    if (kind == kLocalLight) return light_visibility(kLocalLight, true, camera, light, surface);
+    if (kind == kCascadeSun) return light_visibility(kCascadeSun, true, camera, light, surface);
+    return light_visibility(kVarianceSun, false, camera, light, surface);
+}
+
+struct LightWalk {
+    uint camera;
+    ivec2 pixel;
+    uvec4 mask;
+    vec3 offset;
+    vec3 normal;
+    uint count;
+    uint rank; // how many lights it has passed
+    LightCursor cursor;
+};
+
+LightWalk start_walk(uint camera, ivec2 pixel, uvec4 mask, vec3 offset, vec3 normal) {
+    const uint count = cameras[camera].light_words == 0 ? 0 : grid_tile_at(camera, pixel).count;
+    return LightWalk(camera, pixel, mask, offset, normal, count, 0, kBeforeFirstLight);
+}
+
+bool walk_on(inout LightWalk walk, out uint light, out float visibility) {
+    if (walk.rank == walk.count) return false;
+    light = next_light(grid_tile_at(walk.camera, walk.pixel), walk.cursor);
+    if (walk.rank < kPackedLights) {
+        visibility = unpack_visibility(walk.mask, walk.count, walk.rank);
+    } else {
+        visibility = visibility_at(walk.camera, light, walk.offset, walk.normal, 0);
+    }
+    ++walk.rank;
+    return true;
+}
+
+#endif

@@ -1,0 +1,40 @@
+// Turns shadow maps into a camera's masks.
+#pragma once
+
+#include "gpu/commands.h"
+#include "lookup/records.h"
+
+namespace gnomon {
+
+// What a look-up's pipeline is specialised for.
+struct LightVariant {
+    uint32_t kind = kNoLight;
+    bool soft = false;
+};
+
+class Resolver {
+public:
+    Resolver(gpu::Device& device, const gpu::Layout& layout, gpu::Frames& frames)
+        : device_(device), layout_(layout), frames_(frames) {}
+
+    // Each creates what it needs, if this is its first use.
+    void prepare(LightVariant variant, ivec4 viewport);
+    void prepare_local(bool any_soft);
+
+    // For both, the camera's images and the mask must be bound. The first fills in the addresses in `params`.
+    void resolve(gpu::Commands& commands, LightVariant variant, ResolveMaskParams params) const;
+    void resolve_local(gpu::Commands& commands, bool any_soft, const ResolveLocalParams& params) const;
+
+private:
+    gpu::Device& device_;
+    const gpu::Layout& layout_;
+    gpu::Frames& frames_;
+    std::shared_ptr<gpu::Buffer> far_blockers_; // the samples, and then the marching bits
+    gpu::Pass trace_far_blockers_;
+    gpu::Pass smooth_far_blockers_;
+    gpu::Pass march_rays_;
+    gpu::Pass resolve_mask_[kLightKinds][2]; // the last index: whether it is soft
+    gpu::Pass resolve_local_[2];
+};
+
+} // namespace gnomon

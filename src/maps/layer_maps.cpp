@@ -1,0 +1,34 @@
+#include "maps/layer_maps.h"
+
+namespace gnomon {
+
+void LayerMaps::prepare_image(std::shared_ptr<gpu::Image>& image, bool required, gpu::Image::Shape shape,
+                              gpu::Image::Use use) {
+    if (!required) {
+        frames_.release(image);
+    } else if (!image || image->shape() != shape) {
+        frames_.replace(image, device_, shape, use);
+        initialised_ = false;
+    }
+}
+
+void LayerMaps::prepare(gpu::Tables& tables, const Requirements& required) {
+    const gpu::Image::Shape shape{required.side, required.side, required.layers};
+    prepare_image(layers_, required.layers != 0, shape, gpu::Image::Use::storage);
+    prepare_image(attachments_, required.layers != 0 && required.attachments, shape, gpu::Image::Use::depths);
+    if (required.moment_bytes == 0) {
+        frames_.release(moments_);
+    } else if (!moments_ || moments_->range().size != required.moment_bytes) {
+        frames_.replace(moments_, device_, required.moment_bytes);
+    }
+    if (layers_) tables.images[kLayersBinding] = layers_.get();
+    if (attachments_) tables.images[kAttachmentsBinding] = attachments_.get();
+}
+
+void LayerMaps::start(gpu::Commands& commands) {
+    if (std::exchange(initialised_, true)) return;
+    if (layers_) commands.initialise(*layers_);
+    if (attachments_) commands.initialise(*attachments_);
+}
+
+} // namespace gnomon

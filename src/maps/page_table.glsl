@@ -1,0 +1,140 @@
+// The page table, and what runs parallel to it. A shader that writes any of the maps' tables first defines
+// GNOMON_MAPS_ACCESS as nothing.
+#ifndef GNOMON_MAPS_PAGE_TABLE_GLSL
+#define GNOMON_MAPS_PAGE_TABLE_GLSL
+
+#include "base/hash.glsl"
+#include "maps/pages.glsl"
+
+#ifndef GNOMON_MAPS_ACCESS
+#define GNOMON_MAPS_ACCESS restrict readonly
+#endif
+
+layout(set = kLookUpSet, binding = kPageTableBinding, std430) GNOMON_MAPS_ACCESS buffer PageTable {
+    uint page_table[];
+};
+// For each hashed slot, key_of() its page's address, or 0.
+layout(set = kLookUpSet, binding = kPageKeysBinding, std430) GNOMON_MAPS_ACCESS buffer PageKeys {
+    uint page_keys[];
+};
+// For each slot, the cells that receivers will look up.
+layout(set = kLookUpSet, binding = kReceiverMasksBinding, std430) GNOMON_MAPS_ACCESS buffer ReceiverMasks {
+    uvec2 receiver_masks[];
+};
+
+const uint kNoSlot = 0; // its entries stay zero
+const uint kMostProbes = 32;
+
+uint key_of(uint address) {
+    return address + 1;
+}
+
+uint address_of_key(uint key) {
+    return key - 1;
+}
+
+uint dense_slot(uint view, ivec2 page) {
+    return kHashedSlots + address_of(view, page);
+}
+
+uint probed_slot(uint address, uint probe) {
+    return max(probed_place(address, probe, kHashedSlots), kNoSlot + 1);
+}
+
+uint hashed_slot(uint view, ivec2 page) {
+    const uint address = address_of(view, page);
+    for (uint probe = 0; probe < kMostProbes; ++probe) {
+        const uint slot = probed_slot(address, probe);
+        const uint key = page_keys[slot];
+        if (key == key_of(address)) return slot;
+        if (key == 0) break;
+    }
+    return kNoSlot;
+}
+
+uint slot_of(uint storage, uint view, ivec2 page) {
+    return storage == kHashedPages ? hashed_slot(view, page) : dense_slot(view, page);
+}
+
+ViewType type_of_slot(uint slot) {
+    return slot < kHashedSlots ? kFaceView : kClipmapView;
+}
+
+uint address_of_slot(uint slot) {
+    return slot < kHashedSlots ? address_of_key(page_keys[slot]) : slot - kHashedSlots;
+}
+
+// An entry holds a pool page for each layer; when there is no room to keep the layers apart, both name the same one.
+// Above those is its state: kBeingDrawn, or else kCachedAtOrigin plus how many anchors the static page's depth origin
+// is from the view's. An entry of 0 maps nothing.
+const uint kEntryStateShift = 2 * kPoolIndexBits;
+const uint kBeingDrawn = 0;
+const int kMostOriginSteps = 7;
+const int kCachedAtOrigin = kMostOriginSteps + 1;
+
+GNOMON_STATIC_ASSERT(kCachedAtOrigin + kMostOriginSteps < 1 << (32 - kEntryStateShift));
+
+uint pool_page(uint entry, uint layer) {
+    return bitfieldExtract(entry, int(layer * kPoolIndexBits), int(kPoolIndexBits));
+}
+
+uint entry_state(uint entry) {
+    return entry >> kEntryStateShift;
+}
+
+uint entry_to_draw(uint static_page) {
+    return static_page | (kBeingDrawn << kEntryStateShift);
+}
+
+uint cached_entry(uint static_page, int origin_steps) {
+    return static_page | (uint(kCachedAtOrigin + origin_steps) << kEntryStateShift);
+}
+
+uint with_dynamic_page(uint entry, uint dynamic_page) {
+    return entry | (dynamic_page << kPoolIndexBits);
+}
+
+bool has_own_dynamic_page(uint entry) {
+    return pool_page(entry, kDynamicLayer) != 0 && pool_page(entry, kDynamicLayer) != pool_page(entry, kStaticLayer);
+}
+
+// What to add to the static page's depths to get the view's.
+int static_depth_offset(uint entry) {
+    return (entry_state(entry) == kBeingDrawn ? 0 : int(entry_state(entry)) - kCachedAtOrigin) * kAnchorTexels;
+}
+
+// The pool page that casters of `layer` are drawn into in this frame, or 0.
+uint page_to_draw(uint entry, uint layer) {
+    return layer == kStaticLayer && entry_state(entry) != kBeingDrawn ? 0 : pool_page(entry, layer);
+}
+
+// The entry of the page that holds `texels`, or 0 if it lacks casters there. Dynamic ones are drawn only under the
+// receiver mask, so unless the texels are known to have been marked, their cells are checked.
+uint complete_entry(uint storage, uint view, Rect texels, bool marked) {
+    const ivec2 page = page_of_texel(texels.low);
+    const uint slot = slot_of(storage, view, page);
+    const uint entry = page_table[slot];
+    if (marked || pool_page(entry, kDynamicLayer) == 0) return entry;
+    return (cells_under(texels, page) & ~receiver_masks[slot]) == kNoCells ? entry : 0;
+}
+
+bool in_map(ViewType type, uint view, ivec2 texel) {
+    return all(lessThan(uvec2(texel), uvec2(side_of_view(type, view))));
+}
+
+// complete_entry() at each corner of `texels`, which span at most two pages each way; 0 outside the view.
+uvec4 corner_entries(ViewType type, uint view, Rect texels, bool marked) {
+    const Rect pages = pages_of(texels);
+    uvec4 entries;
+    [[unroll]] for (int corner = 0; corner < 4; ++corner) {
+        const Rect part = part_in_page(texels, corner_of(pages, corner));
+        if (corner != 0 && pages.low == pages.high) {
+            entries[corner] = entries[0];
+        } else {
+            entries[corner] = in_map(type, view, part.low) ? complete_entry(type.storage, view, part, marked) : 0;
+        }
+    }
+    return entries;
+}
+
+#endif

@@ -1,0 +1,57 @@
+#include "maps/paged_maps.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace gnomon {
+
+static_assert(GNOMON_MAX_POOL_PAGES < kPoolIndices, "a page-table entry must reach every pool page");
+
+PagedMaps::Pool::Pool(gpu::Device& device, uint32_t pages)
+    : depths(device, {std::min(pages, kPoolRowPages) * kPageTexels, divide_up(pages, kPoolRowPages) * kPageTexels}),
+      depth_ranges(device, sizeof(vec2) * kCellsPerPage * pages) {}
+
+PagedMaps::PagedMaps(gpu::Device& device, gpu::Frames& frames, uint32_t pool_pages)
+    : device_(device), frames_(frames), pool_pages_(pool_pages) {}
+
+size_t PagedMaps::most_dense_views() const {
+    return (device_.limits().maxStorageBufferRange / sizeof(uvec2) - kHashedSlots) / kPagesPerView;
+}
+
+uint32_t PagedMaps::base_map_count() const {
+    return base_maps_ ? base_maps_->shape().height / kBaseTexels * kBaseRowFaces : 0;
+}
+
+PagedViews PagedMaps::prepare(gpu::Tables& tables, PagedViews wanted) {
+    if (!pool_) pool_ = std::make_unique<Pool>(device_, pool_pages_);
+    if (wanted.faces > base_map_count()) {
+        const uint32_t rows = std::bit_ceil(divide_up(wanted.faces, kBaseRowFaces));
+        frames_.replace(base_maps_, device_, gpu::Image::Shape{kBaseRowFaces * kBaseTexels, rows * kBaseTexels});
+        base_maps_initialised_ = false;
+    }
+    if (const PagedViews views{wanted.dense_views, base_map_count()}; views != capacity_) {
+        const size_t slots = slot_count(views.dense_views);
+        const std::initializer_list<gpu::PackedBuffers::Part> cleared{
+            {kDirtyViewFlagsBinding, sizeof(DirtyViewFlags) * views.dense_views},
+            {kDirtyFaceFlagsBinding, sizeof(DirtyFaceFlags) * views.faces},
+            {kPageKeysBinding, views.faces != 0 ? sizeof(uint32_t) * kHashedSlots : 0},
+            {kPageTableBinding, sizeof(uint32_t) * slots},
+            {kReceiverMasksBinding, sizeof(uvec2) * slots}};
+        frames_.replace(tables_, device_, cleared);
+        capacity_ = views;
+    }
+
+    tables.images[kPoolBinding] = &pool_->depths;
+    tables.buffers[kDepthRangesBinding] = pool_->depth_ranges.range();
+    if (base_maps_) tables.images[kBaseMapsBinding] = base_maps_.get();
+    tables_->bind(tables);
+    return capacity_;
+}
+
+void PagedMaps::start(gpu::Commands& commands) {
+    if (!std::exchange(pool_initialised_, true)) commands.initialise(pool_->depths);
+    if (base_maps_ && !std::exchange(base_maps_initialised_, true)) commands.initialise(*base_maps_);
+    tables_->clear(commands);
+}
+
+} // namespace gnomon

@@ -1,0 +1,59 @@
+// The memory of paged views: the pool with its depth ranges, the page table, the dirty flags and the base maps.
+#pragma once
+
+#include "gpu/packed_buffers.h"
+#include "maps/records.h"
+
+namespace gnomon {
+
+// How many views there are tables for.
+struct PagedViews {
+    uint32_t dense_views = 0;
+    uint32_t faces = 0;
+
+    bool operator==(const PagedViews&) const = default;
+};
+
+class PagedMaps {
+public:
+    PagedMaps(gpu::Device& device, gpu::Frames& frames, uint32_t pool_pages);
+
+    // The most that the device's buffers can hold a page table for.
+    size_t most_dense_views() const;
+
+    // For a frame with no local light.
+    void release_base_maps() { frames_.release(base_maps_); }
+
+    // Makes room for at least these views, and returns for how many it has. The pool comes with the first call.
+    PagedViews prepare(gpu::Tables& tables, PagedViews wanted);
+    void discard_frame() noexcept { pool_initialised_ = base_maps_initialised_ = false; }
+
+    // Empties the page table, which every frame builds afresh. Records copies, for the caller's barriers to go round.
+    void start(gpu::Commands& commands);
+
+    // Until start(): whether they have lost what earlier frames drew.
+    bool base_maps_are_new() const { return base_maps_ && !base_maps_initialised_; }
+
+private:
+    struct Pool {
+        Pool(gpu::Device& device, uint32_t pages);
+
+        gpu::Image depths;
+        gpu::Buffer depth_ranges;
+    };
+
+    uint32_t base_map_count() const;
+
+    gpu::Device& device_;
+    gpu::Frames& frames_;
+    uint32_t pool_pages_;
+
+    std::unique_ptr<Pool> pool_;
+    std::shared_ptr<gpu::Image> base_maps_;
+    std::shared_ptr<gpu::PackedBuffers> tables_;
+    PagedViews capacity_; // of those tables
+    bool pool_initialised_ = false;
+    bool base_maps_initialised_ = false;
+};
+
+} // namespace gnomon

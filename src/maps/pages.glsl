@@ -1,0 +1,111 @@
+// Pages, their cells and their addresses.
+#ifndef GNOMON_MAPS_PAGES_GLSL
+#define GNOMON_MAPS_PAGES_GLSL
+
+#include "maps/records.h"
+#include "views/levels.glsl"
+
+// Maps hold to_ordered() of the depth of the caster nearest the light, or of this.
+const float kNoCaster = -1e30;
+
+ivec2 page_of_texel(ivec2 texel) {
+    return texel >> kPageShift;
+}
+
+ivec2 texel_in_page(ivec2 texel) {
+    return texel & (kPageTexels - 1);
+}
+
+// The first texel of the page that a texel is in.
+ivec2 page_corner(ivec2 texel) {
+    return texel & -kPageTexels;
+}
+
+Rect pages_of(Rect texels) {
+    return Rect(page_of_texel(texels.low), page_of_texel(texels.high));
+}
+
+Rect texels_of(Rect pages) {
+    return Rect(pages.low * kPageTexels, pages.high * kPageTexels + kPageTexels - 1);
+}
+
+Rect part_in_page(Rect texels, ivec2 page) {
+    return intersect(texels, texels_of(Rect(page, page)));
+}
+
+bool in_window(ivec2 page) {
+    return uint(page.x | page.y) < kViewPages;
+}
+
+// An address is one page of one view.
+uint address_of(uint view, ivec2 page) {
+    return view * kPagesPerView + uint(page.y * kViewPages + page.x);
+}
+
+uint view_of_address(uint address) {
+    return address / kPagesPerView;
+}
+
+ivec2 page_of_address(uint address) {
+    return place_in_block(address, ivec2(kViewPages));
+}
+
+bool is_base_map(uint storage, uint view) {
+    return storage == kHashedPages && mip_of_view(view) == kBaseMip;
+}
+
+bool is_in_pool(uint storage, uint view) {
+    return storage != kImageLayer && !is_base_map(storage, view);
+}
+
+// Pool pages count from 1, so that 0 is "none".
+ivec2 pool_corner(uint pool_page) {
+    return ivec2((pool_page - 1) % kPoolRowPages, (pool_page - 1) / kPoolRowPages) * kPageTexels;
+}
+
+ivec2 base_map_corner(uint view) {
+    const uint face = face_of_view(view);
+    return ivec2(face % kBaseRowFaces, face / kBaseRowFaces) * kBaseTexels;
+}
+
+// Among those of all image layers, which are `side` texels wide.
+uint layer_page_index(uint view, ivec2 page, uint side) {
+    return (image_layer_of(view) * pages_across(side) + page.y) * pages_across(side) + page.x;
+}
+
+// A set of a page's cells has a byte for each row.
+const uvec2 kAllCells = uvec2(~0u);
+const uvec2 kNoCells = uvec2(0);
+
+// `cell` counts from the corner of a window or of its page.
+uint cell_number(ivec2 cell) {
+    const ivec2 in_page = cell & (kPageCells - 1);
+    return uint(in_page.y * kPageCells + in_page.x);
+}
+
+bool has_cell(uvec2 cells, uint number) {
+    return has_bit(number < 32 ? cells.x : cells.y, number % 32);
+}
+
+// The cells of a page that lie under `texels`, which are in the window and overlap the page.
+uvec2 cells_under(Rect texels, ivec2 page) {
+    const uvec2 low = uvec2(max(texels.low - page * kPageTexels, 0)) / kCellTexels;
+    const uvec2 high = uvec2(min(texels.high - page * kPageTexels, kPageTexels - 1)) / kCellTexels;
+    const uint in_every_row = 0x01010101u;
+    const uint columns = ((2u << high.x) - (1u << low.x)) * in_every_row;
+    const uint64_t rows = (~0ul << (kPageCells * low.y)) & (~0ul >> (kPageCells * (kPageCells - 1 - high.y)));
+    return unpackUint2x32(rows) & columns;
+}
+
+// The texels of a page, from 0, that hold all of a set of cells. It must not be empty.
+Rect texels_round(uvec2 cells) {
+    uint columns = cells.x | cells.y;
+    columns |= columns >> 16;
+    columns = (columns | (columns >> 8)) & 0xff;
+    const int first = cells.x != 0 ? findLSB(cells.x) : 32 + findLSB(cells.y);
+    const int last = cells.y != 0 ? 32 + findMSB(cells.y) : findMSB(cells.x);
+    return Rect(ivec2(findLSB(columns), first / kPageCells) * kCellTexels,
+                ivec2(findMSB(columns), last / kPageCells) * kCellTexels + kCellTexels - 1);
+}
+
+#endif

@@ -1,0 +1,73 @@
+// Reads depths from any storage.
+#ifndef GNOMON_MAPS_READ_DEPTHS_GLSL
+#define GNOMON_MAPS_READ_DEPTHS_GLSL
+
+#include "maps/depth_ranges.glsl"
+
+layout(set = kLookUpSet, binding = kPoolBinding) uniform usampler2DArray pool;
+layout(set = kLookUpSet, binding = kBaseMapsBinding) uniform usampler2DArray base_maps;
+layout(set = kLookUpSet, binding = kLayersBinding) uniform usampler2DArray image_layers;
+layout(set = kLookUpSet, binding = kAttachmentsBinding) uniform sampler2DArray layer_attachments;
+
+// In place of a depth that the view does not hold.
+const float kUnknownDepth = kHuge;
+
+float fetch_depth(usampler2DArray map, ivec2 texel) {
+    return from_ordered(texelFetch(map, ivec3(texel, 0), 0).r);
+}
+
+// Where textureGather() finds the 2 x 2 texels that start at `texel`.
+vec3 gather_coordinate(ivec2 texel, ivec3 map_size, uint layer) {
+    return vec3(vec2(texel + 1) / map_size.xy, layer);
+}
+
+// In the order of place_in_quad(), like all the quads below.
+vec4 gather_depths(usampler2DArray map, ivec2 texel, uint layer) {
+    return from_ordered(textureGather(map, gather_coordinate(texel, textureSize(map, 0), layer))).wzxy;
+}
+
+// A depth of 0 is how an attachment is cleared.
+vec4 gather_attachment(ivec2 texel, uint layer) {
+    const vec3 coordinate = gather_coordinate(texel, textureSize(layer_attachments, 0), layer);
+    const vec4 depths = textureGather(layer_attachments, coordinate).wzxy;
+    return mix(depths * kAttachmentDepths, vec4(kNoCaster), equal(depths, vec4(0)));
+}
+
+float page_depth(uint entry, ivec2 texel) {
+    const ivec2 within = texel_in_page(texel);
+    const float depth =
+        fetch_depth(pool, pool_corner(pool_page(entry, kStaticLayer)) + within) + static_depth_offset(entry);
+    if (!has_own_dynamic_page(entry)) return depth;
+    return max(depth, fetch_depth(pool, pool_corner(pool_page(entry, kDynamicLayer)) + within));
+}
+
+// `within` counts from the page's corner. Those of the four that are outside it mean nothing.
+vec4 page_quad(uint entry, ivec2 within) {
+    const vec4 depths =
+        gather_depths(pool, pool_corner(pool_page(entry, kStaticLayer)) + within, 0) + static_depth_offset(entry);
+    if (!has_own_dynamic_page(entry)) return depths;
+    return max(depths, gather_depths(pool, pool_corner(pool_page(entry, kDynamicLayer)) + within, 0));
+}
+
+vec4 base_map_quad(uint view, ivec2 texel) {
+    return gather_depths(base_maps, base_map_corner(view) + texel, 0);
+}
+
+vec4 layer_quad(uint view, ivec2 texel) {
+    const uint layer = image_layer_of(view);
+    vec4 depths = vec4(kNoCaster);
+    if ((frame.layer_sources & kDrawnByCompute) != 0) depths = gather_depths(image_layers, texel, layer);
+    if ((frame.layer_sources & kDrawnByHardware) != 0) depths = max(depths, gather_attachment(texel, layer));
+    return depths;
+}
+
+// The depth of the caster nearest the light, or kUnknownDepth.
+float depth_in(ViewType type, uint view, ivec2 texel, bool marked) {
+    if (!in_map(type, view, texel)) return kUnknownDepth;
+    if (type.storage == kImageLayer) return layer_quad(view, texel).x;
+    if (is_base_map(type.storage, view)) return fetch_depth(base_maps, base_map_corner(view) + texel);
+    const uint entry = complete_entry(type.storage, view, Rect(texel, texel), marked);
+    return entry != 0 ? page_depth(entry, texel) : kUnknownDepth;
+}
+
+#endif

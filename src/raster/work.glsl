@@ -1,0 +1,29 @@
+// The queues and the lists of dirty pages.
+#ifndef GNOMON_RASTER_WORK_GLSL
+#define GNOMON_RASTER_WORK_GLSL
+
+#include "gpu/groups.glsl"
+#include "maps/dirty_flags.glsl"
+#include "raster/records.h"
+
+layout(set = kWorkSet, binding = kWorkBinding, std430) buffer WorkBuffer {
+    Work work;
+};
+layout(set = kWorkSet, binding = kDirtyListsBinding, std430) GNOMON_MAPS_ACCESS buffer DirtyListsBuffer {
+    DirtyLists dirty_lists;
+};
+
+uint first_dirty_page(uint storage) {
+    return storage == kHashedPages ? kPoolIndices : 0;
+}
+
+// Lengthens a queue's dispatch from `first` entries to `end`, for a pass that takes `per_group` in each workgroup.
+void grow_dispatch(uint index, uint first, uint end, uint per_group) {
+    const uint rows = rows_after_growth(first, end, per_group);
+    if (rows == 0) return;
+    work.queues[index].groups_x = kGroupsPerRow;
+    work.queues[index].groups_z = 1;
+    atomicMax(work.queues[index].groups_y, rows);
+}
+
+#endif

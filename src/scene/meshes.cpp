@@ -1,0 +1,57 @@
+#include "scene/meshes.h"
+
+#include "scene/records.h"
+
+#include <algorithm>
+#include <cassert>
+#include <cstring>
+
+namespace gnomon {
+
+static_assert(kWrapRepeat == GNOMON_WRAP_REPEAT && kWrapMirror == GNOMON_WRAP_MIRROR &&
+              kWrapClamp == GNOMON_WRAP_CLAMP);
+
+namespace {
+
+// The two texels that meet at a corner, along one axis.
+std::array<size_t, 2> texels_round(uint32_t corner, uint32_t size, GnomonWrap wrap) {
+    if (wrap == GNOMON_WRAP_REPEAT && corner % size == 0) return {size - 1, 0};
+    return {std::max(corner, 1U) - 1, std::min(corner, size - 1)};
+}
+
+} // namespace
+
+gpu::Span upload_alpha_mask(gpu::Heap& heap, gpu::Uploader& uploader, const GnomonAlphaMaskDesc& desc) {
+    assert(desc.texel_stride != 0 && desc.row_stride != 0);
+    const AlphaMaskHeader header{ivec2(desc.width, desc.height), uvec2(desc.wrap_u, desc.wrap_v)};
+    gpu::Span memory = heap.allocate(sizeof header + size_t{4} * (desc.width + 1) * (desc.height + 1));
+    std::byte* out = uploader.stage(memory);
+    std::memcpy(out, &header, sizeof header);
+    out += sizeof header;
+    for (uint32_t y = 0; y <= desc.height; ++y) {
+        const auto rows = texels_round(y, desc.height, desc.wrap_v);
+        for (uint32_t x = 0; x <= desc.width; ++x) {
+            const auto columns = texels_round(x, desc.width, desc.wrap_u);
+            uint32_t word = 0;
+            for (size_t i = 0; i < 4; ++i)
+                word |= uint32_t{desc.alpha[rows[i / 2] * desc.row_stride + columns[i % 2] * desc.texel_stride]}
+                        << (8 * i);
+            std::memcpy(std::exchange(out, out + sizeof word), &word, sizeof word);
+        }
+    }
+    return memory;
+}
+
+Mesh upload_mesh(gpu::Heap& heap, gpu::Uploader& uploader, const ClusteredMesh& clusters, VkDeviceAddress alpha_mask,
+                 float alpha_cutoff) {
+    const std::span words(clusters.words);
+    Mesh mesh{heap.allocate(words.size_bytes()), clusters.cluster_count, clusters.bounds, clusters.deforms};
+    std::byte* out = uploader.stage(mesh.memory);
+    const MeshHeader header{
+        .alpha_mask = alpha_mask, .alpha_cutoff = alpha_cutoff * 255, .position_error = clusters.position_error};
+    std::memcpy(out, words.data(), words.size_bytes());
+    std::memcpy(out, &header, sizeof header);
+    return mesh;
+}
+
+} // namespace gnomon

@@ -1,0 +1,135 @@
+// Reads an instance's mesh, as lod/records.h lays it out.
+#ifndef GNOMON_SCENE_MESHES_GLSL
+#define GNOMON_SCENE_MESHES_GLSL
+
+#include "base/bits.glsl"
+#include "scene/records.h"
+
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer MeshAt {
+    MeshHeader header;
+};
+layout(buffer_reference, std430, buffer_reference_align = 16) buffer BoxesAt {
+    Box at[];
+};
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer SpheresAt {
+    LodSpheres at[];
+};
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer ClustersAt {
+    Cluster at[];
+};
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer InstancesAt {
+    Instance at[];
+};
+layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer WordsAt {
+    uint at[];
+};
+layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer FloatsAt {
+    float at[];
+};
+
+vec3 load_vec3(uint64_t address) {
+    FloatsAt floats = FloatsAt(address);
+    return vec3(floats.at[0], floats.at[1], floats.at[2]);
+}
+
+bool is_deformed(Instance instance) {
+    return instance.positions != 0;
+}
+
+uint node_count(Instance instance, uint tier) {
+    const uint shift = kNodeShift * tier;
+    return (instance.cluster_count + low_bits(shift)) >> shift;
+}
+
+uint first_node(Instance instance, uint tier) {
+    uint first = 0;
+    [[unroll]] for (uint below = 0; below < kTiers; ++below) first += below < tier ? node_count(instance, below) : 0;
+    return first;
+}
+
+// A deformed instance has boxes only for its clusters.
+Box load_box(Instance instance, uint tier, uint node) {
+    return BoxesAt(instance.boxes).at[first_node(instance, tier) + node];
+}
+
+LodSpheres load_spheres(Instance instance, uint tier, uint node) {
+    const uint64_t start = instance.mesh + kMeshHeaderBytes + kBoxBytes * first_node(instance, kTiers);
+    return SpheresAt(start).at[first_node(instance, tier) + node];
+}
+
+Cluster load_cluster(Instance instance, uint cluster) {
+    const uint node_bytes = kBoxBytes + kLodSpheresBytes;
+    return ClustersAt(instance.mesh + kMeshHeaderBytes + node_bytes * first_node(instance, kTiers)).at[cluster];
+}
+
+WordsAt words_at(Instance instance, uint word) {
+    return WordsAt(instance.mesh + 4 * uint64_t(word));
+}
+
+// The 32 bits that start `shift` bits into `low`.
+uint bits_across(uint low, uint high, uint shift) {
+    return uint(packUint2x32(uvec2(low, high)) >> shift);
+}
+
+uvec3 unpack_three(uint word, uint bits_each) {
+    return (uvec3(word) >> uvec3(0, bits_each, 2 * bits_each)) & low_bits(bits_each);
+}
+
+// One of a list of three numbers each, which have at most 21 bits.
+vec3 load_steps(Instance instance, uint first_word, uint packed_widths, uint index) {
+    const uvec3 widths = unpack_three(packed_widths, kWidthBits);
+    const uint bit = index * (widths.x + widths.y + widths.z);
+    WordsAt words = words_at(instance, first_word + bit / 32);
+    const uint middle = words.at[1];
+    const uvec2 bits = uvec2(bits_across(words.at[0], middle, bit % 32), bits_across(middle, words.at[2], bit % 32));
+    const uvec3 steps =
+        uvec3(bits.x, bits_across(bits.x, bits.y, widths.x), bits_across(bits.x, bits.y, widths.x + widths.y));
+    return vec3(steps & ((uvec3(1) << widths) - 1));
+}
+
+vec3 load_position(Instance instance, Cluster cluster, uint vertex) {
+    const uint first_word = cluster.triangles + divide_up(3 * kCornerBits * triangle_count(cluster), 32);
+    if (cluster.grid_step != 0) {
+        const vec3 steps = load_steps(instance, first_word, position_widths(cluster), vertex);
+        precise vec3 position = fma(steps, vec3(cluster.grid_step), cluster.grid_corner);
+        return position;
+    }
+    uint64_t address = instance.mesh + 4 * uint64_t(first_word + 3 * vertex);
+    if (is_deformed(instance)) {
+        const uint source = words_at(instance, cluster.sources + vertex).at[0];
+        address = instance.positions + uint64_t(source) * instance.position_stride;
+    }
+    return load_vec3(address);
+}
+
+uvec3 load_triangle(Instance instance, Cluster cluster, uint triangle) {
+    const uint bit = 3 * kCornerBits * triangle;
+    WordsAt words = words_at(instance, cluster.triangles + bit / 32);
+    return unpack_three(bits_across(words.at[0], words.at[1], bit % 32), kCornerBits);
+}
+
+vec2 load_uv(Instance instance, Cluster cluster, uint vertex) {
+    WordsAt words = words_at(instance, cluster.uvs);
+    const UvGrid grid =
+        UvGrid(uintBitsToFloat(words.at[0]), uintBitsToFloat(words.at[1]), uintBitsToFloat(words.at[2]), words.at[3]);
+    if (grid.step == 0) {
+        return uintBitsToFloat(uvec2(words.at[kUvGridWords + 2 * vertex], words.at[kUvGridWords + 2 * vertex + 1]));
+    }
+    const vec2 steps = load_steps(instance, cluster.uvs + kUvGridWords, grid.widths, vertex).xy;
+    precise vec2 uv = fma(steps, vec2(grid.step), vec2(grid.u, grid.v));
+    return uv;
+}
+
+Box box_between(vec3 low, vec3 high) {
+    return Box(0.5 * low + 0.5 * high, 0, 0.5 * high - 0.5 * low, kNoCoarser);
+}
+
+bool is_empty(Box box) {
+    return box.half_size.x < 0;
+}
+
+Box instance_box(Instance instance) {
+    return box_between(from_ordered(instance.low.xyz), from_ordered(instance.high.xyz));
+}
+
+#endif

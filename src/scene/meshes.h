@@ -1,0 +1,23 @@
+// Meshes and alpha masks in GPU memory.
+#pragma once
+
+#include "gpu/uploader.h"
+#include "lod/clusters.h"
+
+namespace gnomon {
+
+struct Mesh {
+    gpu::Span memory;
+    uint32_t cluster_count = 0;
+    Bounds bounds;
+    bool deforms = false;
+};
+
+// The strides must be filled in.
+gpu::Span upload_alpha_mask(gpu::Heap& heap, gpu::Uploader& uploader, const GnomonAlphaMaskDesc& desc);
+
+// `alpha_mask` is the address of an uploaded one, or 0.
+Mesh upload_mesh(gpu::Heap& heap, gpu::Uploader& uploader, const ClusteredMesh& clusters, VkDeviceAddress alpha_mask,
+                 float alpha_cutoff);
+
+} // namespace gnomon

@@ -1,0 +1,60 @@
+// Alpha masks and instances as shaders see them.
+#ifndef GNOMON_SCENE_RECORDS_H
+#define GNOMON_SCENE_RECORDS_H
+
+#include "lod/records.h"
+
+#ifdef __cplusplus
+namespace gnomon {
+#endif
+
+const uint kWrapRepeat = 0;
+const uint kWrapMirror = 1;
+const uint kWrapClamp = 2;
+
+// After it comes a word for each corner of each texel, with the four alphas round it, so that a test is one read.
+struct AlphaMaskHeader {
+    ivec2 size;
+    uvec2 wrap;
+};
+
+const uint kInstanceCasts = 1; // exists, is not hidden and has triangles
+const uint kInstanceDynamic = 2;
+
+struct Instance {
+    vec4 rows[3];         // of world_from_object, with the floats nearest to its translation
+    vec3 translation_low; // what those leave of the doubles
+    float stretch;        // the most that it lengthens anything
+    // Object-space bounds in xyz, through to_ordered() so that refit_clusters can grow them atomically.
+    uvec4 low;
+    uvec4 high;
+    uint64_t mesh;
+    uint64_t boxes;     // the mesh's own, or this instance's if it deforms
+    uint64_t positions; // the host's; 0: the mesh's own
+    uint position_stride;
+    uint cluster_count;
+    uint flags;
+    uint caster_groups;
+    uint changed_in_frame;
+    uint index; // its place in the list of instances
+};
+
+const uint kInstanceThreads = 128; // in a pass with a thread for each
+const uint kRefitClusters = 8;     // for each workgroup
+
+struct RefitJob {
+    uint instance;
+    uint first_cluster;
+};
+
+// A list in the frame's arguments.
+struct ListParams {
+    uint64_t address;
+    uint count;
+};
+
+#ifdef __cplusplus
+} // namespace gnomon
+#endif
+
+#endif

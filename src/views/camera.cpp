@@ -1,0 +1,129 @@
+#include "views/camera.h"
+
+#include "base/bounds.h"
+#include "base/failure.h"
+
+#include <glm/gtc/type_ptr.hpp>
+
+#include <cmath>
+
+namespace gnomon {
+namespace {
+
+using glm::dmat4, glm::dvec3, glm::dvec4;
+
+dmat4 invert(const double (&elements)[16], const char* name) {
+    const dmat4 inverse = glm::inverse(glm::make_mat4(elements));
+    for (int i = 0; i < 16; ++i)
+        GNOMON_REQUIRE(std::abs(inverse[i / 4][i % 4]) < 1e30, "depth.%s cannot be inverted", name);
+    return inverse;
+}
+
+bool near_is_zero(GnomonDepthOrder order, const dmat4& view_from_clip, bool perspective) {
+    if (order != GNOMON_DEPTH_ORDER_AUTO) return order == GNOMON_DEPTH_ORDER_NEAR_IS_0;
+    const dvec4 at_zero = view_from_clip[3];
+    const dvec4 at_one = at_zero + view_from_clip[2];
+    if (perspective) return at_zero.w > at_one.w;
+    const dvec3 axis = view_from_clip[2];
+    return std::abs(glm::dot(dvec3(at_zero), axis)) <= std::abs(glm::dot(dvec3(at_one), axis));
+}
+
+// Undoes the viewport and the jitter, for the centres of pixels and for depths counted from `far_z`.
+dmat4 ndc_from_pixel(const GnomonDepthDesc& desc, double far_z) {
+    const VkViewport& viewport = desc.viewport;
+    dmat4 matrix(1);
+    matrix[0].x = 2.0 / viewport.width;
+    matrix[1].y = 2.0 / viewport.height;
+    matrix[2].z = 1.0 / (static_cast<double>(viewport.maxDepth) - viewport.minDepth);
+    matrix[3] = {(0.5 - desc.jitter[0] - viewport.x) * matrix[0].x - 1,
+                 (0.5 - desc.jitter[1] - viewport.y) * matrix[1].y - 1, far_z, 1};
+    return matrix;
+}
+
+// 0 for a float format.
+int unorm_bits(VkFormat format) {
+    switch (format) {
+        case VK_FORMAT_D16_UNORM:
+        case VK_FORMAT_D16_UNORM_S8_UINT:
+            return 16;
+        case VK_FORMAT_X8_D24_UNORM_PACK32:
+        case VK_FORMAT_D24_UNORM_S8_UINT:
+            return 24;
+        case VK_FORMAT_D32_SFLOAT:
+        case VK_FORMAT_D32_SFLOAT_S8_UINT:
+        case VK_FORMAT_R32_SFLOAT:
+            return 0;
+        default:
+            fail(GNOMON_BAD_ARGUMENT, "depth.format is %d, which is no depth format", static_cast<int>(format));
+    }
+}
+
+} // namespace
+
+double CameraModel::pixel_scale() const {
+    return std::sqrt(glm::length(dvec3(offset_from_pixel[0])) * glm::length(dvec3(offset_from_pixel[1])));
+}
+
+dvec4 CameraModel::corner(int index, float depth) const {
+    return offset_from_pixel * dvec4(index & 1 ? viewport.z + 0.5 : viewport.x - 0.5,
+                                     index & 2 ? viewport.w + 0.5 : viewport.y - 0.5, depth - far_depth, 1);
+}
+
+dvec3 CameraModel::axis() const {
+    const dvec3 normal = glm::normalize(glm::cross(dvec3(offset_from_pixel[0]), dvec3(offset_from_pixel[1])));
+    return mirrored ? normal : -normal;
+}
+
+DepthBuffer CameraModel::depth_buffer(const glm::dmat3& rotation) const {
+    return {.point_from_pixel = dmat4(rotation) * offset_from_pixel,
+            .viewport = viewport,
+            .far_depth = far_depth,
+            .depth_step = depth_step,
+            .pixel_scale = static_cast<float>(pixel_scale()),
+            .flags = (unorm_depth ? kDepthsUnorm : 0) | (mirrored ? kDepthsMirrored : 0)};
+}
+
+CameraRecord CameraModel::record() const {
+    const dmat4 rows = glm::transpose(glm::inverse(offset_from_pixel));
+    const SplitPosition position = split(eye);
+    double longest_ray = 0;
+    for (int i = 0; i < 4; ++i) longest_ray = std::max(longest_ray, glm::length(dvec3(corner(i, far_depth))));
+    return {.eye_high = position.high,
+            .pixel_scale = static_cast<float>(pixel_scale()),
+            .eye_low = position.low,
+            .least_w = static_cast<float>(perspective ? 1 / longest_ray : 0),
+            .rows = {rows[0], rows[1], rows[3]},
+            .axis = vec4(axis(), 0),
+            .viewport = viewport};
+}
+
+CameraModel model_camera(const GnomonDepthDesc& desc) {
+    const dmat4 world_from_view = invert(desc.view_from_world, "view_from_world");
+    const dmat4 view_from_clip = invert(desc.clip_from_view, "clip_from_view");
+    const bool perspective = desc.clip_from_view[3] != 0 || desc.clip_from_view[7] != 0 || desc.clip_from_view[11] != 0;
+    GNOMON_REQUIRE(perspective ? view_from_clip[2].w != 0 : desc.clip_from_view[15] > 0,
+                   "depth.clip_from_view is neither a perspective nor an orthographic projection");
+    const bool forward = near_is_zero(desc.order, view_from_clip, perspective);
+
+    const dvec3 eye_in_view = perspective ? dvec3(view_from_clip[2]) / view_from_clip[2].w : dvec3(0);
+    dmat4 offset_from_view = world_from_view;
+    offset_from_view[3] = world_from_view * dvec4(-eye_in_view, 0) + dvec4(0, 0, 0, 1);
+
+    const VkViewport& viewport = desc.viewport;
+    const float top = std::min(viewport.y, viewport.y + viewport.height);
+    const int bits = unorm_bits(desc.format);
+    CameraModel camera{
+        .eye = world_from_view * dvec4(eye_in_view, 1),
+        .offset_from_pixel = offset_from_view * view_from_clip * ndc_from_pixel(desc, forward ? 1 : 0),
+        .viewport = {viewport.x, top, viewport.x + viewport.width - 1, top + std::abs(viewport.height) - 1},
+        .near_depth = forward ? viewport.minDepth : viewport.maxDepth,
+        .far_depth = forward ? viewport.maxDepth : viewport.minDepth,
+        .depth_step = std::ldexp(1.0F, bits != 0 ? -bits : -23),
+        .unorm_depth = bits != 0,
+        .perspective = perspective};
+    // The determinant is the volume of steps right, down and deeper, at any point in front of the camera.
+    camera.mirrored = (glm::determinant(camera.offset_from_pixel) > 0) == (camera.far_depth > camera.near_depth);
+    return camera;
+}
+
+} // namespace gnomon

@@ -1,0 +1,41 @@
+// A host's camera, with its conventions worked out. No GPU is involved.
+#pragma once
+
+#include "views/records.h"
+
+#include <gnomon/gnomon.h>
+
+namespace gnomon {
+
+struct CameraModel {
+    glm::dvec3 eye; // world; the centre of projection, if there is one
+    // From (pixel x, pixel y, depth - far_depth, 1) to the homogeneous offset from the eye, with w = 1 / clip-space w.
+    glm::dmat4 offset_from_pixel;
+    glm::ivec4 viewport; // the first and the last pixel
+    float near_depth;
+    float far_depth;
+    float depth_step; // of a UNORM format, or the relative step of a float one
+    bool unorm_depth;
+    bool perspective;
+    bool mirrored; // the cross product of steps right and down points away from the camera
+
+    // The width of a pixel in world units, where the clip-space w is 1.
+    double pixel_scale() const;
+
+    // The homogeneous offset of one of the viewport's four corners.
+    glm::dvec4 corner(int index, float depth) const;
+
+    // The unit normal of the planes of equal depth, away from the camera.
+    glm::dvec3 axis() const;
+
+    // Without the flags for marks and normals. Points come out turned by `rotation`.
+    DepthBuffer depth_buffer(const glm::dmat3& rotation = glm::dmat3(1)) const;
+
+    // Without its light grid and its maps.
+    CameraRecord record() const;
+};
+
+// Of a description with its defaults filled in. Fails on a matrix that cannot be inverted or an unknown format.
+CameraModel model_camera(const GnomonDepthDesc& desc);
+
+} // namespace gnomon

@@ -1,0 +1,80 @@
+// From a pixel of the host's depth buffer to a point. Marking and resolving share this, and so agree.
+#ifndef GNOMON_VIEWS_DEPTH_BUFFER_GLSL
+#define GNOMON_VIEWS_DEPTH_BUFFER_GLSL
+
+#include "views/frame.glsl"
+
+layout(set = kHostSet, binding = kDepthBinding) uniform sampler2D depth_image;
+
+// As depth_at() gives it.
+const float kSkyDepth = 0;
+
+struct PixelPoint {
+    vec3 position;
+    float pixel_size; // in world units, there
+};
+
+// The least and the greatest of each number, over some points.
+struct PointBounds {
+    PixelPoint low;
+    PixelPoint high;
+};
+
+const PointBounds kNoPoints = PointBounds(PixelPoint(vec3(kHuge), kHuge), PixelPoint(vec3(-kHuge), -kHuge));
+
+Rect viewport_of(DepthBuffer depths) {
+    return Rect(depths.viewport.xy, depths.viewport.zw);
+}
+
+// `place` counts from the viewport's corner. One that is past its end gets the last pixel.
+ivec2 pixel_at(DepthBuffer depths, ivec2 place) {
+    return min(depths.viewport.xy + place, depths.viewport.zw);
+}
+
+ivec2 clamp_to_viewport(DepthBuffer depths, ivec2 pixel) {
+    return clamp(pixel, depths.viewport.xy, depths.viewport.zw);
+}
+
+bool is_past_viewport(DepthBuffer depths, ivec2 pixel) {
+    return any(greaterThan(pixel, depths.viewport.zw));
+}
+
+// Relative to the far end. Taking that off first keeps what precision a depth near 1 has.
+float depth_at(DepthBuffer depths, ivec2 pixel) {
+    return texelFetch(depth_image, pixel, 0).r - depths.far_depth;
+}
+
+PixelPoint unproject(DepthBuffer depths, ivec2 pixel, float depth) {
+    const mat4 m = depths.point_from_pixel;
+    precise vec4 point = fma(m[2], vec4(depth), fma(m[0], vec4(pixel.x), fma(m[1], vec4(pixel.y), m[3])));
+    precise vec4 divided = vec4(point.xyz, depths.pixel_scale) * (1 / point.w);
+    return PixelPoint(divided.xyz, divided.w);
+}
+
+void add_point(inout PointBounds bounds, PixelPoint point) {
+    bounds.low = PixelPoint(min(bounds.low.position, point.position), min(bounds.low.pixel_size, point.pixel_size));
+    bounds.high = PixelPoint(max(bounds.high.position, point.position), max(bounds.high.pixel_size, point.pixel_size));
+}
+
+bool is_empty(PointBounds bounds) {
+    return bounds.low.position.x > bounds.high.position.x;
+}
+
+vec3 centre_of(PointBounds bounds) {
+    return 0.5 * (bounds.low.position + bounds.high.position);
+}
+
+float radius_of(PointBounds bounds) {
+    return 0.5 * distance(bounds.low.position, bounds.high.position);
+}
+
+// For reductions that treat the four numbers alike.
+vec4 to_vec4(PixelPoint point) {
+    return vec4(point.position, point.pixel_size);
+}
+
+PointBounds bounds_between(vec4 low, vec4 high) {
+    return PointBounds(PixelPoint(low.xyz, low.w), PixelPoint(high.xyz, high.w));
+}
+
+#endif

@@ -1,0 +1,89 @@
+// A local light's cube faces and their mips. A spot light with a narrow cone has only the first.
+#ifndef GNOMON_VIEWS_FACES_GLSL
+#define GNOMON_VIEWS_FACES_GLSL
+
+#include "views/frame.glsl"
+
+// A cube's sides are numbered +z, -z, +x, -x, +y, -y, in the light's axes.
+uint side_of_cube(vec3 v) {
+    const vec3 size = abs(v);
+    if (size.z >= max(size.x, size.y)) return uint(v.z < 0);
+    return size.x >= size.y ? 2 + uint(v.x < 0) : 4 + uint(v.y < 0);
+}
+
+// A face is numbered among those of all lights.
+uint face_of_side(uint light, uint side) {
+    return light * kLightFaces + side;
+}
+
+uint side_of_face(uint face) {
+    return face % kLightFaces;
+}
+
+uint light_of_face(uint face) {
+    return face / kLightFaces;
+}
+
+uint face_toward(uint light, vec3 v) {
+    return face_of_side(light, lights[light].faces == 1 ? 0 : side_of_cube(v));
+}
+
+vec3 to_face_axes(vec3 v, uint side) {
+    const vec3 turned = side < 2 ? v : side < 4 ? v.yzx : v.zxy;
+    return vec3(turned.xy, side % 2 == 0 ? turned.z : -turned.z);
+}
+
+vec3 from_face_axes(vec3 v, uint side) {
+    const vec3 turned = vec3(v.xy, side % 2 == 0 ? v.z : -v.z);
+    return side < 2 ? turned : side < 4 ? turned.zxy : turned.yzx;
+}
+
+uint view_of_mip(uint face, uint mip) {
+    return face * kFaceViews + mip;
+}
+
+uint face_of_view(uint view) {
+    return view / kFaceViews;
+}
+
+uint mip_of_view(uint view) {
+    return view % kFaceViews;
+}
+
+int mip_texels(uint mip) {
+    return mip == kBaseMip ? kBaseTexels : kViewTexels >> mip;
+}
+
+// Texels for each unit of a direction's tangent.
+float mip_focal(uint light, uint mip) {
+    return lights[light].focal * (mip_texels(mip) / 2);
+}
+
+vec2 texel_of_tangent(uint light, uint mip, vec2 tangent) {
+    return fma(tangent, vec2(mip_focal(light, mip)), vec2(mip_texels(mip) / 2));
+}
+
+View face_view(uint index) {
+    const uint light = light_of_face(face_of_view(index));
+    const uint side = side_of_face(face_of_view(index));
+    const mat3 axes = transpose(mat3(lights[light].x_axis, lights[light].y_axis, lights[light].z_axis));
+    const mat3 rows =
+        transpose(mat3(to_face_axes(axes[0], side), to_face_axes(axes[1], side), to_face_axes(axes[2], side)));
+
+    View view;
+    [[unroll]] for (int axis = 0; axis < 3; ++axis) view.rows[axis] = vec4(rows[axis], 0);
+    view.anchor_high = lights[light].position_high;
+    view.anchor_low = lights[light].position_low;
+    view.side = mip_texels(mip_of_view(index));
+    view.range = lights[light].range;
+    view.eye = vec3(0);
+    view.texels_per_unit = mip_focal(light, mip_of_view(index));
+    view.window = view.first_page = ivec2(0);
+    view.depth_origin = 0;
+    view.epoch = side < lights[light].faces ? lights[light].epoch : 0;
+    view.flags = lights[light].flags;
+    view.caster_groups = lights[light].caster_groups;
+    return view;
+}
+
+#endif

@@ -1,0 +1,58 @@
+#include "views/frame_tables.h"
+
+#include <cstring>
+
+namespace gnomon {
+namespace {
+
+static_assert(kMaxCameras == GNOMON_MAX_CAMERAS && kMaxSunMaps == GNOMON_MAX_SUN_MAPS &&
+              kMaxCascades == GNOMON_MAX_CASCADES && kMaxLights == GNOMON_MAX_LIGHTS &&
+              kViewTexels == GNOMON_MAX_IMAGE_SIDE);
+
+constexpr VkDeviceSize kStateStart = kMaxCameras * sizeof(CameraRecord);
+
+VkDeviceSize state_bytes(uint32_t light_count) {
+    return sizeof(FrameState) + light_count * sizeof(LightRecord);
+}
+
+} // namespace
+
+FrameTables::FrameTables(gpu::Device& device, gpu::Frames& frames)
+    : frames_(frames),
+      frame_(device, kStateStart + state_bytes(GNOMON_MAX_LIGHTS)),
+      views_(device, sizeof(View) * kListedViews),
+      plans_(device, kPlanBytes * kMaxSunMaps),
+      no_buffer_(device, 16),
+      no_image_(device, {}),
+      no_depths_(device, {}, gpu::Image::Use::depths) {}
+
+VkDeviceSize FrameTables::prepare(gpu::Tables& tables, uint32_t light_count) const {
+    tables.images.fill(&no_image_);
+    tables.images[kAttachmentsBinding] = &no_depths_;
+    tables.buffers.fill(no_buffer_.range());
+    tables.buffers[kFrameBinding] = frame_.range();
+    tables.buffers[kViewsBinding] = views_.range();
+    return state_bytes(light_count);
+}
+
+std::span<LightRecord> FrameTables::begin_frame(const FrameState& state) noexcept {
+    plan_count_ = 0;
+    staged_ = frames_.take_arguments(state_bytes(state.light_count));
+    std::memcpy(staged_.mapped, &state, sizeof state);
+    return {reinterpret_cast<LightRecord*>(staged_.mapped + sizeof state), state.light_count};
+}
+
+void FrameTables::start(gpu::Commands& commands) {
+    if (!std::exchange(initialised_, true)) {
+        commands.initialise(no_image_);
+        commands.initialise(no_depths_);
+        commands.clear(views_.range());
+    }
+    commands.copy(staged_, frame_.range().part(kStateStart, staged_.size));
+}
+
+void FrameTables::write_camera(gpu::Commands& commands, uint32_t index, const CameraRecord& camera) const {
+    commands.write(frame_.range().part(index * sizeof camera, sizeof camera), &camera);
+}
+
+} // namespace gnomon

@@ -1,0 +1,56 @@
+// The GPU's copy of a frame's lights, cameras and views, and stand-ins for the tables that the frame has no use for.
+#pragma once
+
+#include "gpu/commands.h"
+#include "views/view.h"
+
+namespace gnomon {
+
+// Workgroups for a pass whose threads, `block` pixels each, cover the viewport.
+inline gpu::Groups groups_over(ivec4 viewport, uvec2 threads, uint32_t block = 1) {
+    const uvec2 pixels = ivec2(viewport.z, viewport.w) - ivec2(viewport) + 1;
+    return {divide_up(pixels.x, threads.x * block), divide_up(pixels.y, threads.y * block)};
+}
+
+class FrameTables {
+public:
+    FrameTables(gpu::Device& device, gpu::Frames& frames);
+
+    // Points every binding at a stand-in or at its own buffers. Returns how many bytes of arguments begin_frame()
+    // takes.
+    VkDeviceSize prepare(gpu::Tables& tables, uint32_t light_count) const;
+
+    // Returns the lights, for the caller to fill.
+    std::span<LightRecord> begin_frame(const FrameState& state) noexcept;
+    void discard_frame() noexcept { initialised_ = false; }
+
+    // These record copies, for the caller's barriers to go round.
+    void start(gpu::Commands& commands);
+    void write_camera(gpu::Commands& commands, uint32_t index, const CameraRecord& camera) const;
+
+    // Returns where shaders find it. It is in the GPU's own memory, which they read many times sooner than the CPU's.
+    template <typename Plan>
+    VkDeviceAddress write_plan(gpu::Commands& commands, const Plan& plan) {
+        static_assert(sizeof plan <= kPlanBytes);
+        assert(plan_count_ < kMaxSunMaps);
+        const gpu::Range room = plans_.range().part(kPlanBytes * plan_count_++, sizeof plan);
+        commands.write(room, &plan);
+        return room.address;
+    }
+
+private:
+    static constexpr VkDeviceSize kPlanBytes = 3328;
+
+    gpu::Frames& frames_;
+    gpu::Buffer frame_;
+    gpu::Buffer views_;
+    gpu::Buffer plans_; // one for each sun map
+    uint32_t plan_count_ = 0;
+    gpu::Buffer no_buffer_;
+    gpu::Image no_image_;
+    gpu::Image no_depths_;
+    gpu::Range staged_;
+    bool initialised_ = false;
+};
+
+} // namespace gnomon

@@ -1,0 +1,110 @@
+#include "views/light.h"
+
+#include "base/bounds.h"
+
+#include <glm/gtc/constants.hpp>
+#include <glm/gtc/type_ptr.hpp>
+
+#include <algorithm>
+#include <cassert>
+#include <cmath>
+
+namespace gnomon {
+namespace {
+
+using glm::dmat3, glm::dvec3;
+
+// A pixel gets texels from half this many pixels wide up to this many.
+constexpr double kWidestTexel = 1.0;
+
+// Far enough from the ends of a float's exponent for positions in texels not to overflow.
+constexpr int kLeastExponent = kExponentBias - 64;
+constexpr int kGreatestExponent = kExponentBias + 64;
+
+constexpr float kNoRange = 1e18F; // its square is a float
+
+// A spot's one face reaches past its cone, where casters can still hide part of a light that has a size.
+constexpr double kSpotMargin = 0.25;
+constexpr double kWidestOneFaceCone = 0.9; // radians
+
+uint32_t light_kind(const GnomonLightDesc& desc) {
+    if (desc.type != GNOMON_LIGHT_SUN) return kLocalLight;
+    if (desc.technique == GNOMON_TECHNIQUE_VIRTUAL) return kVirtualSun;
+    return desc.technique == GNOMON_TECHNIQUE_CASCADES ? kCascadeSun : kVarianceSun;
+}
+
+} // namespace
+
+// The shortest turn from a fixed frame, so the grid of texels follows a moving sun without spinning. The frame is
+// askew to every axis: an edge that ran along a row of texels would jump all at once instead of creeping.
+dmat3 LightModel::light_from_world() const {
+    const dvec3 rest_x(0.8, -0.576, 0.168);
+    const dvec3 rest_z(0.48, 0.7824, 0.3968);
+    const dvec3 z = shape.axis;
+    const dvec3 halfway = glm::normalize(rest_z) + z;
+    const double length = glm::dot(halfway, halfway);
+    const dvec3 turned = length > 1e-12 ? rest_x - halfway * (2 * glm::dot(rest_x, halfway) / length) : rest_x;
+    const dvec3 y = glm::normalize(glm::cross(z, turned));
+    return glm::transpose(dmat3(glm::cross(y, z), y, z));
+}
+
+double LightModel::texel_scale() const {
+    return kWidestTexel * std::exp2(resolution_bias);
+}
+
+LightRecord LightModel::record() const {
+    const dmat3 rows = glm::transpose(light_from_world());
+    const SplitPosition position = split(shape.position);
+    const bool one_face = shape.half_angle < kWidestOneFaceCone;
+    return {.x_axis = rows[0],
+            .focal = one_face ? static_cast<float>(1 / (std::tan(shape.half_angle) + kSpotMargin)) : 1,
+            .y_axis = rows[1],
+            .faces = one_face ? 1 : kLightFaces,
+            .z_axis = rows[2],
+            .least_cosine = shape.half_angle < glm::pi<float>() ? std::cos(shape.half_angle) : -2,
+            .position_high = position.high,
+            .kind = shape.kind,
+            .position_low = position.low,
+            .range = shape.range != 0 ? shape.range : kNoRange,
+            .size = size,
+            .texel_scale = static_cast<float>(texel_scale()),
+            .epoch = epoch,
+            .caster_groups = shape.caster_groups};
+}
+
+LightModel model_light(const GnomonLightDesc& desc, const GnomonCascadeDesc& cascades) {
+    assert(desc.caster_groups != 0 && desc.half_angle != 0 && cascades.count != 0);
+    LightModel light{.shape = {.kind = light_kind(desc),
+                               .position = glm::make_vec3(desc.position),
+                               .caster_groups = desc.caster_groups},
+                     .resolution_bias = desc.resolution_bias,
+                     .cascades = cascades};
+    if (desc.type == GNOMON_LIGHT_SUN) {
+        light.shape.axis = -glm::normalize(glm::make_vec3(desc.direction));
+        light.size = light.shape.kind == kVarianceSun ? 0 : std::tan(desc.angular_diameter / 2);
+    } else {
+        const bool spot = desc.type == GNOMON_LIGHT_SPOT;
+        light.shape.axis = spot ? glm::normalize(glm::make_vec3(desc.direction)) : dvec3(0, 0, 1);
+        light.shape.range = desc.range;
+        light.shape.half_angle = spot ? desc.half_angle : glm::pi<float>();
+        light.size = desc.radius;
+    }
+    return light;
+}
+
+int exponent_of(double texel_size) {
+    return static_cast<int>(
+        std::clamp<double>(std::logb(texel_size) + kExponentBias, kLeastExponent, kGreatestExponent));
+}
+
+Anchor nearest_anchor(const dmat3& light_from_world, const dvec3& eye, const dvec3& pivot, int exponent) {
+    const double spacing = std::ldexp(kAnchorTexels, exponent - kExponentBias);
+    const dvec3 place = light_from_world * (eye - pivot) / spacing;
+    const dvec3 cell = glm::floor(place + 0.5);
+    const SplitPosition world = split(pivot + cell * spacing * light_from_world);
+    const glm::uvec3 wrapped = glm::mod(cell, 0x1p32);
+    return {vec4(world.high, 0), vec4(world.low, 0), vec4((place - cell) * double{kAnchorTexels}, 0), wrapped,
+            exponent};
+}
+
+} // namespace gnomon

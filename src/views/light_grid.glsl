@@ -1,0 +1,34 @@
+// Reads a camera's light grid: for each tile of pixels, the local lights that reach any of them.
+#ifndef GNOMON_VIEWS_LIGHT_GRID_GLSL
+#define GNOMON_VIEWS_LIGHT_GRID_GLSL
+
+#include "views/frame.glsl"
+
+layout(buffer_reference, std430, buffer_reference_align = 4) buffer GridTileAt {
+    uint count;
+    uint bits[];
+};
+
+// A place in a tile's list of lights.
+struct LightCursor {
+    uint word;
+    uint bits; // left in that word
+};
+
+const LightCursor kBeforeFirstLight = LightCursor(~0u, 0);
+
+GridTileAt grid_tile_at(uint camera, ivec2 pixel) {
+    const uvec2 tile = uvec2(pixel - cameras[camera].viewport.xy) / kGridTilePixels;
+    const uint index = tile.y * cameras[camera].tiles_across + tile.x;
+    return GridTileAt(cameras[camera].light_grid + index * grid_tile_bytes(cameras[camera].light_words));
+}
+
+// At most the tile's count of times.
+uint next_light(GridTileAt tile, inout LightCursor cursor) {
+    while (cursor.bits == 0) cursor.bits = tile.bits[++cursor.word];
+    const uint light = cursor.word * 32 + findLSB(cursor.bits);
+    cursor.bits = without_lowest_bit(cursor.bits);
+    return light;
+}
+
+#endif

@@ -1,0 +1,35 @@
+// Each camera's light grid: which local lights reach each tile of its pixels.
+#pragma once
+
+#include "views/frame_tables.h"
+
+namespace gnomon {
+
+// Workgroups for a shader that includes tile_pass.glsl.
+inline gpu::Groups groups_over_grid(const GridPassParams& params) {
+    return groups_over(params.depths.viewport, {kGridTilesPerGroup, 1}, kGridTilePixels);
+}
+
+class LightGrid {
+public:
+    LightGrid(gpu::Device& device, const gpu::Layout& layout, gpu::Frames& frames)
+        : device_(device), layout_(layout), frames_(frames) {}
+
+    // Does the part of beginning a frame with local lights that can fail.
+    void prepare();
+
+    // Makes room for the lights numbered below `light_slots`, and says in the camera's record where that is.
+    void reserve(uint32_t camera, uint32_t light_slots, CameraRecord& record);
+
+    // The camera's depth must be bound.
+    void fill(gpu::Commands& commands, const GridPassParams& params) const;
+
+private:
+    gpu::Device& device_;
+    const gpu::Layout& layout_;
+    gpu::Frames& frames_;
+    std::array<std::shared_ptr<gpu::Buffer>, kMaxCameras> grids_;
+    gpu::Pass bin_lights_;
+};
+
+} // namespace gnomon

@@ -1,0 +1,147 @@
+// A frame's lights and cameras, as shaders see them. An "offset" is a world position less a camera's eye, and a sun's
+// "light space" is such offsets turned into its axes. Positions are the nearest floats and what those leave over.
+#ifndef GNOMON_VIEWS_RECORDS_H
+#define GNOMON_VIEWS_RECORDS_H
+
+#include "base/numbers.h"
+
+#ifdef __cplusplus
+namespace gnomon {
+#endif
+
+const uint kMaxCameras = 64;
+const uint kMaxLights = 4096;
+const uint kMaxSunMaps = 64; // one sun as one camera needs it: a clipmap or a set of cascades
+const uint kMaxCascades = 8;
+
+const uint kNoLight = 0;
+const uint kVirtualSun = 1;
+const uint kCascadeSun = 2;
+const uint kVarianceSun = 3;
+const uint kLocalLight = 4;
+const uint kLightKinds = 5;
+
+struct LightRecord {
+    vec3 x_axis;
+    float focal; // one over the tangent of a face's half-angle
+    vec3 y_axis;
+    uint faces;         // of a local light: 1 or 6
+    vec3 z_axis;        // toward a sun, or along a spot
+    float least_cosine; // of the cone
+    vec3 position_high;
+    uint kind;
+    vec3 position_low;
+    float range;
+    uint sun;          // its number among the suns
+    float size;        // a local light's radius, or the tangent of a sun's
+    float texel_scale; // how many pixels wide a texel may be
+    uint epoch;        // as in View, like the next two
+    uint flags;
+    uint caster_groups;
+    uint unused[2];
+};
+
+// The light grid lists the local lights that reach each tile of a camera's pixels.
+const int kGridTilePixels = 16;
+
+// A tile has a count, and then a bit for each light.
+GNOMON_SHARED_FUNCTION uint grid_tile_bytes(uint light_words) {
+    return 4 * (1 + light_words);
+}
+
+struct CameraRecord {
+    vec3 eye_high;
+    float pixel_scale; // a pixel's size where the clip-space w is 1
+    vec3 eye_low;
+    float least_w; // the least clip-space w for a unit of distance, anywhere in view
+    vec4 rows[3];  // from an offset to (pixel x, pixel y, 1) times the clip-space w
+    vec4 axis;     // unit length
+    ivec4 viewport;
+    uint64_t light_grid;
+    uint tiles_across;
+    uint light_words;           // 0: there is no grid
+    uint sun_maps[kMaxSunMaps]; // for each sun, its clipmap or its set of cascades
+};
+
+struct Clipmap {
+    uint finest_exponent; // of its first level's texel size, as in Anchor
+    uint light;
+    uint soft_exponent;   // of the coarsest level that soft shadows read
+    float highest_caster; // in light space
+};
+
+const uint kCascadesCentred = 1;
+const uint kCascadesPlainMoments = 2;
+
+// The part of the camera's frustum that one cascade serves.
+struct CascadeSlice {
+    float blend_start; // distances from the camera
+    float end;
+    float middle_depth; // of its receivers, in texels
+    float depth_reach;  // how far each way from that variance maps tell depths apart
+};
+
+// A slice's depth_reach is this share of its width: half, and a quarter of that again to spare.
+const float kSliceDepthReach = 0.625F;
+
+struct CascadeSet {
+    CascadeSlice slices[kMaxCascades];
+    uint64_t moments;
+    uint first_view;
+    uint count;
+    uint flags;
+    float bleed_clamp;
+    // The least and the greatest distance of any pixel, through to_ordered(); the first is inverted, so that both start
+    // at 0.
+    uint nearest_pixel;
+    uint furthest_pixel;
+    float highest_caster; // in light space
+    uint unused[3];
+};
+
+// What drew the image layers. Each has an image of its own.
+const uint kDrawnByCompute = 1;
+const uint kDrawnByHardware = 2;
+
+// The CPU fills the first three fields for each frame, and the rest start as zeros.
+struct FrameState {
+    uint light_count; // holes included
+    uint noise_seed;  // 0: the host wants clean shadows
+    uint layer_sources;
+    uint resolution_bias;        // that a full pool or budget added, in quarters of a level
+    uint lit_tiles[kMaxCameras]; // summed over the local lights
+    Clipmap clipmaps[kMaxSunMaps];
+    CascadeSet cascade_sets[kMaxSunMaps];
+};
+
+const uint kDepthsUnorm = 1;
+const uint kDepthsMirrored = 2; // the cross product of steps right and down points away from the camera
+const uint kDepthsMarked = 4;   // every pixel's own look-up was marked
+const uint kDepthsHaveNormals = 8;
+const uint kDepthsUnsignedNormals = 16;
+
+// How to read the host's images that are bound. Every pass over pixels has one among its parameters.
+struct DepthBuffer {
+    // From (pixel x, pixel y, depth - far_depth, 1) to a homogeneous offset, with w = 1 / the clip-space w.
+    mat4 point_from_pixel;
+    ivec4 viewport; // the first and the last pixel
+    float far_depth;
+    float depth_step;  // of a UNORM format, or the relative step of a float one
+    float pixel_scale; // a pixel's size where the clip-space w is 1
+    uint flags;
+};
+
+// A pass over the light grid's tiles gives each a row of threads.
+const uint kGridTileThreads = 32;
+const uint kGridTilesPerGroup = 4;
+
+struct GridPassParams {
+    DepthBuffer depths;
+    uint camera;
+};
+
+#ifdef __cplusplus
+} // namespace gnomon
+#endif
+
+#endif

@@ -1,0 +1,66 @@
+#version 460
+// Picks this frame's resolution bias. It rises at once as far as it must, but falls a quarter of a level a frame, and
+// only with room to spare. That hysteresis keeps a demand that hovers round the pool's size from making shadows
+// flicker.
+#define GNOMON_FRAME_ACCESS
+#include "virtual/cache.glsl"
+
+layout(local_size_x = kBiases) in;
+
+// A bit for each bias.
+shared uint fitting;    // the pool
+shared uint roomy;      // with a tenth of it to spare
+shared uint affordable; // by the page budget
+
+bool has_room_to_prefetch(uint bias) {
+    return counters.needed[bias] + counters.dynamic[bias] + counters.finer[bias] <= params.pool_pages;
+}
+
+bool next_lower_is_roomy(uint bias) {
+    return bias > 0 && has_bit(roomy, bias - 1);
+}
+
+uint choose(uint last) {
+    // The budget gives way to the pool, and never leaves only the coarse pages.
+    const uint with_levels = fitting & ~(1u << kCoarseOnlyBias);
+    if (with_levels == 0) return kCoarseOnlyBias;
+    const uint allowed = with_levels & affordable;
+    if (allowed == 0) return findMSB(with_levels);
+
+    const uint lower = low_bits(last);
+    if ((allowed & roomy & lower) != 0) return findMSB(allowed & roomy & lower);
+    if ((allowed & ~lower) == 0) return findMSB(allowed);
+    const uint bias = findLSB(allowed & ~lower);
+    // With no room to draw the finer pages early, the budget would hold them back for ever.
+    const bool stuck = bias == last && next_lower_is_roomy(bias) && !has_room_to_prefetch(bias);
+    return stuck && counters.uncached[bias] == 0 ? bias - 1 : bias;
+}
+
+void judge(uint bias) {
+    const uint needed = counters.needed[bias];
+    if (needed <= params.pool_pages) atomicOr(fitting, 1u << bias);
+    if (needed <= params.pool_pages - params.pool_pages / 10) atomicOr(roomy, 1u << bias);
+    if (params.page_budget == 0 || counters.drawn[bias] <= params.page_budget) atomicOr(affordable, 1u << bias);
+}
+
+void main() {
+    const uint thread = gl_LocalInvocationIndex;
+    if (thread == 0) fitting = roomy = affordable = 0;
+    barrier();
+    judge(thread);
+    barrier();
+    if (thread != 0) return;
+
+    // A frame with no camera says nothing about demand.
+    const uint bias = counters.needed[0] == 0 ? cache.resolution_bias : choose(cache.resolution_bias);
+    const bool merge_layers = counters.needed[bias] + counters.dynamic[bias] > params.pool_pages;
+    const bool prefetches = params.page_budget != 0 && next_lower_is_roomy(bias) && has_room_to_prefetch(bias);
+    const uint budget_left = params.page_budget - min(counters.drawn[bias], params.page_budget);
+    const uint quota = prefetches ? min(budget_left, counters.finer[bias]) : 0;
+    cache.resolution_bias = counters.resolution_bias = frame.resolution_bias = bias;
+    cache.frame = params.frame;
+    counters.merge_layers = uint(merge_layers);
+    counters.prefetches = uint(prefetches);
+    counters.prefetch_quota = quota;
+    counters.demand = counters.uncached[bias] + (merge_layers ? 0 : counters.dynamic[bias]) + quota;
+}

@@ -1,0 +1,84 @@
+// This frame's requests for pages. A shader includes it before the maps' tables, which it makes writable.
+#ifndef GNOMON_VIRTUAL_REQUESTS_GLSL
+#define GNOMON_VIRTUAL_REQUESTS_GLSL
+
+#define GNOMON_MAPS_ACCESS
+#include "gpu/groups.glsl"
+#include "maps/page_table.glsl"
+#include "virtual/records.h"
+
+// A slot's request says how far below the top of its level the receivers over it are: bit n, n quarters of a level.
+// Bits 0 to 3 are its own receivers, 4 to 7 those of the level below, and so on. A resolution bias of b hands the page
+// the receivers of bits b to b + 3, so one pass of marking gives the exact demand at every resolution.
+layout(set = kWorkSet, binding = kRequestsBinding, std430) buffer Requests {
+    uint requests[];
+};
+layout(set = kWorkSet, binding = kRequestedSlotsBinding, std430) buffer RequestedSlots {
+    uint requested_slots[];
+};
+layout(set = kWorkSet, binding = kCountersBinding, std430) buffer Counters {
+    CacheCounters counters;
+};
+
+// For receivers from one quarter of their level to another, counted from its bottom.
+uint request_of_quarters(uint first, uint last) {
+    return bits_between(int(kBiasesPerLevel - 1 - last), int(kBiasesPerLevel - 1 - first));
+}
+
+uint request_of_quarter(uint quarter) {
+    return (1u << (kBiasesPerLevel - 1)) >> quarter;
+}
+
+// The same receivers, as the page above sees them.
+uint request_from_above(uint request) {
+    return request << kBiasesPerLevel;
+}
+
+// A bit for each resolution bias at which a page is needed.
+uint biases_needing(uint slot) {
+    const uint request = requests[slot];
+    const uint biases = (request | (request >> 1) | (request >> 2) | (request >> 3)) & low_bits(kCoarseOnlyBias);
+    const bool coarse = type_of_slot(slot) == kClipmapView && is_coarse_view(view_of_address(address_of_slot(slot)));
+    return coarse && request != 0 ? low_bits(kBiases) : biases;
+}
+
+// As slot_of(), but a hashed page is entered in the table if it is not there. kNoSlot if there is no room.
+uint claim_slot(uint storage, uint view, ivec2 page) {
+    if (storage == kDensePages) return dense_slot(view, page);
+    const uint address = address_of(view, page);
+    for (uint probe = 0; probe < kMostProbes; ++probe) {
+        const uint slot = probed_slot(address, probe);
+        uint key = page_keys[slot];
+        if (key == 0) key = atomicCompSwap(page_keys[slot], 0, key_of(address));
+        if (key == 0 || key == key_of(address)) return slot;
+    }
+    return kNoSlot;
+}
+
+void list_requested_slot(uint slot) {
+    const uint index = atomicAdd(counters.requests.count, 1);
+    requested_slots[index] = slot;
+    const uint rows = rows_after_growth(index, index + 1, kPageThreads);
+    if (rows == 0) return;
+    counters.requests.groups_x = kGroupsPerRow;
+    counters.requests.groups_z = 1;
+    atomicMax(counters.requests.groups_y, rows);
+}
+
+// Returns the bits that are new.
+uint add_request(uint slot, uint bits) {
+    if (slot == kNoSlot) return 0;
+    const uint before = atomicOr(requests[slot], bits);
+    if (before == 0) list_requested_slot(slot);
+    return bits & ~before;
+}
+
+// This thread's entry among the first `count` requested slots, if there is one.
+bool take_requested_slot(uint count, out uint slot) {
+    const uint index = group_index() * kPageThreads + gl_LocalInvocationIndex;
+    if (index >= count) return false;
+    slot = requested_slots[index];
+    return true;
+}
+
+#endif
