@@ -108,6 +108,18 @@ TEST_F(Cli, ComparesWithRayTracing) {
     const Json error = json("s.json").at("frames").at(0).at("error");
     EXPECT_EQ(error.at("judged_pixels"), 64 * 64);
     EXPECT_EQ(error.at("gross_percent"), 0);
+    EXPECT_EQ(error.at("blemish_percent"), 0);
+    EXPECT_NEAR(error.at("shadow_lost_percent").get<double>(), 0, 4); // the roof hides some of its shadow's blur
+}
+
+// Shadows end before the floor. The roof's is 16 pixels square, and the outer two are excused by the light beside them.
+TEST_F(Cli, CompareSeesAShadowThatIsLost) {
+    ASSERT_EQ(run("compare" + kView + "--technique cascades --cascade-size 256 --shadow-distance 4 --stats s.json"), 0)
+        << err;
+    EXPECT_NE(out.find("blemished 3.516%  shadow lost 100.00%"), std::string::npos) << out;
+    const Json error = json("s.json").at("frames").at(0).at("error");
+    EXPECT_DOUBLE_EQ(error.at("blemish_percent").get<double>(), 100.0 * 12 * 12 / (64 * 64));
+    EXPECT_EQ(error.at("shadow_lost_percent"), 100);
 }
 
 TEST_F(Cli, RendersTheDemoWithNoSceneAndNoOutputNamed) {

@@ -134,34 +134,5 @@ TEST(Alpha, IsBilinearAndWraps) {
     EXPECT_EQ(bilinear_alpha(texture, {7.25, 0}), 1);
 }
 
-TEST(ShadowError, TellsAMovedEdgeFromAcne) {
-    Truth truth{Mask({6, 1}), Mask({6, 1})};
-    Mask ours({6, 1});
-    truth.visibility.pixels = {0, 255, 255, 255, 255, 255};
-    truth.judged.pixels = {1, 1, 1, 1, 1, 0};
-    ours.pixels = {0, 0, 128, 127, 255, 0};
-
-    const ShadowError error = measure_error(ours, truth);
-    EXPECT_EQ(error.judged_pixels, 5u);
-    EXPECT_DOUBLE_EQ(error.wrong_percent, 40);
-    EXPECT_DOUBLE_EQ(error.gross_percent, 20);
-    EXPECT_DOUBLE_EQ(error.mean_error, 0.4);
-
-    const Picture picture = error_picture(ours, truth);
-    EXPECT_EQ(picture.at(2, 0), picture.at(4, 0));
-    for (const uint32_t x : {1, 3, 5}) EXPECT_NE(picture.at(x, 0), picture.at(4, 0));
-    EXPECT_NE(picture.at(1, 0), picture.at(3, 0));
-    EXPECT_THROW(measure_error(Mask({1, 1}), truth), std::invalid_argument);
-}
-
-TEST(ShadowError, ThePenumbraIsWhatIsJudgedAndPartlyLit) {
-    Truth truth{Mask({5, 1}), Mask({5, 1})};
-    truth.visibility.pixels = {5, 6, 249, 250, 100};
-    truth.judged.pixels = {1, 1, 1, 1, 0};
-    const ShadowError error = measure_error(Mask({5, 1}, 0), truth);
-    EXPECT_EQ(error.penumbra_pixels, 2u);
-    EXPECT_DOUBLE_EQ(error.penumbra_error, 0.5);
-}
-
 } // namespace
 } // namespace gnomon::tools

@@ -118,8 +118,10 @@ private:
         write(options_.picture_file, [&] { return side_by_side(ours, truth); });
         statistics_.back()["error"] = to_json(error);
         if (options_.frames > 1) report_ += fmt::format("frame {}: ", frame);
-        report_ += fmt::format("wrong {:.3f}%  gross {:.3f}%  mean error {:.4f}  over {} pixels", error.wrong_percent,
-                               error.gross_percent, error.mean_error, error.judged_pixels);
+        report_ += fmt::format(
+            "wrong {:.3f}%  gross {:.3f}%  blemished {:.3f}%  shadow lost {:.2f}%  mean error {:.4f}  over {} pixels",
+            error.wrong_percent, error.gross_percent, error.blemish_percent, error.shadow_lost_percent,
+            error.mean_error, error.judged_pixels);
         if (error.penumbra_pixels != 0)
             report_ +=
                 fmt::format("  penumbra error {:.4f}  over {} pixels", error.penumbra_error, error.penumbra_pixels);

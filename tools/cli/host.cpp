@@ -67,9 +67,10 @@ nlohmann::ordered_json to_json(const GnomonStatistics& statistics) {
 }
 
 nlohmann::ordered_json to_json(const ShadowError& error) {
-    return {{"wrong_percent", error.wrong_percent},   {"gross_percent", error.gross_percent},
-            {"mean_error", error.mean_error},         {"judged_pixels", error.judged_pixels},
-            {"penumbra_error", error.penumbra_error}, {"penumbra_pixels", error.penumbra_pixels}};
+    return {{"wrong_percent", error.wrong_percent},     {"gross_percent", error.gross_percent},
+            {"blemish_percent", error.blemish_percent}, {"shadow_lost_percent", error.shadow_lost_percent},
+            {"mean_error", error.mean_error},           {"judged_pixels", error.judged_pixels},
+            {"penumbra_error", error.penumbra_error},   {"penumbra_pixels", error.penumbra_pixels}};
 }
 
 std::string to_text(const nlohmann::ordered_json& json) {
