@@ -1,4 +1,5 @@
 #include "bench/benchmarks.h"
+#include "bench/percentiles.h"
 #include "bench/subdivision.h"
 #include "near.h"
 #include "reference/tracer.h"
@@ -88,6 +89,19 @@ TEST(Benchmarks, AboutEightOf256LightsReachAPixel) {
         for (const Light& light : pose.lights) reaching += glm::distance(*point, light.position) <= light.range;
     }
     EXPECT_NEAR(reaching / seen, 8, 1);
+}
+
+TEST(Percentiles, AreTheValuesAtTheNearestRank) {
+    const std::tuple<int, double, double> answers[] = {{1, 1, 1},     {2, 1, 2},      {3, 2, 3},       {99, 50, 99},
+                                                       {100, 50, 99}, {120, 60, 119}, {1000, 500, 990}};
+    for (const auto& [count, median, p99] : answers) {
+        // From 1 to `count`, shuffled.
+        std::vector<double> values(count);
+        for (int i = 0; i < count; ++i) values[i] = count - i * 37 % count;
+        EXPECT_EQ(percentiles_of(values).median, median) << count;
+        EXPECT_EQ(percentiles_of(values).p99, p99) << count;
+    }
+    EXPECT_THROW(percentiles_of({}), std::invalid_argument);
 }
 
 TEST(Subdivision, RoundsASphereWithoutCracks) {

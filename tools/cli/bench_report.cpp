@@ -1,5 +1,6 @@
 #include "cli/bench_report.h"
 
+#include "bench/percentiles.h"
 #include "cli/host.h"
 #include "cli/names.h"
 
@@ -10,11 +11,6 @@
 namespace gnomon::tools {
 namespace {
 
-double percentile(std::vector<double> values, double share) {
-    std::sort(values.begin(), values.end());
-    return values[static_cast<size_t>(std::ceil(share * static_cast<double>(values.size()))) - 1];
-}
-
 // The median over the frames of every number in their statistics.
 Json medians(const std::vector<Json>& frames) {
     Json result = frames.back().flatten();
@@ -24,7 +20,7 @@ Json medians(const std::vector<Json>& frames) {
         std::vector<double> values;
         values.reserve(frames.size());
         for (const Json& frame : frames) values.push_back(frame.value(place, 0.0));
-        const double median = percentile(values, 0.5);
+        const double median = percentiles_of(values).median;
         value = value.is_number_float() ? Json(median) : Json(static_cast<uint64_t>(median));
     }
     return result.unflatten();
@@ -83,13 +79,14 @@ Json summarise(const Run& run, std::span<const FrameResult> frames) {
         recording.push_back(frame.record_milliseconds);
         statistics.push_back(to_json(frame.statistics));
     }
+    const Percentiles times = percentiles_of(totals);
     Json summary{{"name", run.name},
                  {"technique", name_of(kTechniques, run.technique)},
                  {"layering", name_of(kLayerings, run.layering)},
                  {"frames", totals.size()},
-                 {"median_ms", percentile(totals, 0.5)},
-                 {"p99_ms", percentile(totals, 0.99)},
-                 {"record_ms", percentile(recording, 0.5)},
+                 {"median_ms", times.median},
+                 {"p99_ms", times.p99},
+                 {"record_ms", percentiles_of(recording).median},
                  {"texels_drawn", frames.back().statistics.texels_drawn}};
     summary.update(medians(statistics));
     return summary;
@@ -131,6 +128,8 @@ std::string benchmark_table(const Json& benchmark) {
     if (benchmark["runs"][0].contains("error")) {
         add("wrong pixels, %", "/error/wrong_percent", precise);
         add("gross pixels, %", "/error/gross_percent", precise);
+        add("blemished pixels, %", "/error/blemish_percent", precise);
+        add("shadow lost, %", "/error/shadow_lost_percent", precise);
         add("penumbra error", "/error/penumbra_error", precise);
     }
     for (const std::string& pass : passes) add("  " + pass, "/gpu_ms/" + pass, precise);
