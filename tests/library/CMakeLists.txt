@@ -2,6 +2,7 @@ find_package(rapidcheck REQUIRED)
 
 add_executable(gnomon_library_tests
     bare_host.cpp faults.cpp header_check.c internals.cpp rig.cpp scenes.cpp shared_pipelines.cpp
+    bias_test.cpp
     cache_test.cpp
     cameras_test.cpp
     cascades_test.cpp
@@ -11,7 +12,9 @@ add_executable(gnomon_library_tests
     errors_test.cpp
     light_errors_test.cpp
     lights_test.cpp
+    marking_test.cpp
     memory_test.cpp
+    occlusion_test.cpp
     pool_test.cpp
     properties_test.cpp
     rasterisers_test.cpp)

@@ -96,13 +96,36 @@ GnomonDepthDesc BareHost::view_of(glm::dvec2 centre, double side) const {
             .view = depth_.view()};
 }
 
+void BareHost::set_normals(const Image<glm::vec4>& normals) {
+    const GpuImage& image =
+        normals_.emplace(device(), GpuImage::Shape{normals.size, VK_FORMAT_R32G32B32A32_SFLOAT,
+                                                   VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT});
+    const Buffer source(device(), std::as_bytes(std::span(normals.pixels)));
+    device().run([&](VkCommandBuffer commands) {
+        image.transition(commands, kCopying, VK_IMAGE_LAYOUT_UNDEFINED, kCopying, kCopyTarget);
+        image.copy_from(commands, Arena::Piece{source.handle()});
+        image.transition(commands, kCopying, kCopyTarget, kCompute, VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL);
+    });
+}
+
+GnomonStatistics BareHost::statistics() {
+    GnomonStatistics statistics{.size = sizeof statistics};
+    tell(gnomon_get_statistics, frame_number, &statistics);
+    return statistics;
+}
+
 Mask BareHost::render(const GnomonDepthDesc* other) {
     Mask mask({kSide, kSide});
     const Buffer copy(device(), mask.pixels.size(), Buffer::Place::read_back);
     VkImageView view = mask_.view();
     const GnomonMarkDesc mark{.size = sizeof mark, .camera = camera, .depth = &depth};
-    const GnomonResolveDesc resolve{
-        .size = sizeof resolve, .light_count = 1, .camera = camera, .depth = other, .lights = &light, .masks = &view};
+    const GnomonResolveDesc resolve{.size = sizeof resolve,
+                                    .light_count = 1,
+                                    .camera = camera,
+                                    .depth = other,
+                                    .lights = &light,
+                                    .masks = &view,
+                                    .normals = normals_ ? normals_->view() : VK_NULL_HANDLE};
     device().run([&](VkCommandBuffer commands) {
         mask_.transition(commands, kCopying, VK_IMAGE_LAYOUT_UNDEFINED, kCompute, VK_IMAGE_LAYOUT_GENERAL);
         tell(gnomon_begin_frame, &frame, &frame_number);

@@ -40,6 +40,12 @@ public:
     // A square of the floor, from 100 m above it.
     GnomonDepthDesc view_of(glm::dvec2 centre, double side) const;
 
+    // Shading normals, kSide square, for the frames that follow.
+    void set_normals(const Image<glm::vec4>& normals);
+
+    // Of the last frame.
+    GnomonStatistics statistics();
+
     VkImageView mask_view() const { return mask_.view(); }
 
     // A whole frame, which marks `depth` and resolves `other` if there is one.
@@ -60,6 +66,7 @@ private:
     std::vector<GnomonClusters*> clusters_;
     GpuImage depth_;
     GpuImage mask_;
+    std::optional<GpuImage> normals_;
 };
 
 } // namespace gnomon::tests

@@ -46,7 +46,7 @@ TEST(Cache, AMovingCameraDrawsOnlyNewPages) {
     EXPECT_LE(rig.worst_staleness(), kMovingCameraPercent);
 }
 
-// An orthographic camera wants the same pages from any distance, while their depths' origin moves with it.
+// An orthographic camera requests the same pages from any distance, while their depths' origin moves with it.
 TEST(Cache, PagesStayRightAsTheCameraBacksTowardTheSun) {
     Rig rig(yard());
     const glm::dvec3 toward = rig.frame.pose.lights[0].toward;
@@ -90,7 +90,8 @@ TEST(Cache, FollowsVerticesThatMoveUnderAStillTransform) {
             rig.frame.pose.instances[kFlag].deformation.morph_weights = {weight};
             const Mask mask = rig.render();
             EXPECT_NE(mask, before);
-            EXPECT_LE(count_beyond_blur(mask, rig.truth(), 1), kStrayPixels) << weight;
+            SCOPED_TRACE(weight);
+            expect_accurate(mask, rig.truth(), {.wrong = 0.3, .blemished = 0.02, .lost = 1.1, .strays = kStrayPixels});
             before = mask;
         }
     }
@@ -119,6 +120,22 @@ TEST(Cache, ASmallMoverNeverRedrawsTheRoom) {
     EXPECT_EQ(rig.statistics().pages_drawn, 0U);
     EXPECT_EQ(rig.statistics().clusters_drawn, 0U);
     EXPECT_EQ(percent_differing(rig.render_afresh(rig.frame), stopped), 0);
+}
+
+// Each return to the static layer redraws the pages under it.
+TEST(Cache, ACasterThatKeepsStartingAgainWaitsTwiceAsLongToSettle) {
+    Rig rig(cube_on_slab());
+    rig.look(cube_on_slab().camera, 0, {32, 24});
+    rig.render();
+    for (const int wait : {kSettlingFrames, 2 * kSettlingFrames, 4 * kSettlingFrames}) {
+        rig.place(1, {0.01 * wait, 0.5, 0});
+        rig.render();
+        int still = 0;
+        do {
+            rig.render();
+        } while (++still <= wait && rig.statistics().static_pages_drawn == 0);
+        EXPECT_EQ(still, wait);
+    }
 }
 
 TEST(Cache, PinnedCastersKeepTheirLayer) {
@@ -164,7 +181,7 @@ TEST(Lights, TwoSunsEachMatchTheirSoloMaskAndKeepTheirOwnPages) {
         EXPECT_EQ(rig.statistics().pages_cached, first_pages);
     }
     const Mask second = rig.result().shots[0].masks[1];
-    EXPECT_LE(count_beyond_blur(second, rig.truth(0, 1), 1), kStrayPixels);
+    expect_accurate(second, rig.truth(0, 1), {.wrong = 0.25, .blemished = 0.05, .lost = 1.3, .strays = kStrayPixels});
 
     rig.frame.pose.lights.erase(rig.frame.pose.lights.begin());
     EXPECT_EQ(percent_differing(rig.render(), second), 0);
@@ -228,7 +245,7 @@ TEST(Frames, ADiscardedFrameLosesNothing) {
         rig.render();
         EXPECT_EQ(audit_pool(rig.renderer.context(), rig.statistics()), "") << i;
     }
-    EXPECT_LE(count_beyond_blur(rig.render(), rig.truth(), 1), kStrayPixels);
+    expect_accurate(rig.render(), rig.truth(), {.wrong = 0.35, .blemished = 0.02, .lost = 1.3, .strays = kStrayPixels});
     EXPECT_EQ(rig.worst_staleness(), 0);
 }
 

@@ -115,7 +115,7 @@ Mask upright(const Mask& mask, const Convention& convention) {
     return part;
 }
 
-void expect_no_convention_matters(Rig& rig, uint32_t blur) {
+void expect_no_convention_matters(Rig& rig, const Tolerance& most) {
     for (const Lens& lens : {Lens{}, Lens{.ortho_height = 8}}) {
         const Camera camera{yard().camera.world_from_view, lens};
         rig.look(camera);
@@ -129,14 +129,14 @@ void expect_no_convention_matters(Rig& rig, uint32_t blur) {
             if (!can_draw_in(rig.frame.shots[0].depth_format)) continue;
             const Mask mask = upright(rig.render(), convention);
             EXPECT_LT(percent_differing(mask, expected, 64), convention.most_differing_percent);
-            EXPECT_LE(count_beyond_blur(mask, truth, blur), kStrayPixels);
+            expect_accurate(mask, truth, most);
         }
     }
 }
 
 TEST(Cameras, EveryConventionGivesTheSameShadows) {
     Rig rig(yard());
-    expect_no_convention_matters(rig, 1);
+    expect_no_convention_matters(rig, {.wrong = 0.35, .blemished = 0.04, .lost = 0.5, .strays = kStrayPixels});
 }
 
 // The splits are given, since they would follow the near and the far plane.
@@ -144,13 +144,14 @@ TEST(Cameras, EveryConventionGivesTheSameCascades) {
     Rig rig(yard());
     rig.frame.lights = {cascades(
         {.count = 2, .resolution = 1024, .splits = GNOMON_SPLITS_MANUAL, .distance = 24, .manual_splits = {12}})};
-    expect_no_convention_matters(rig, 2);
+    expect_no_convention_matters(rig,
+                                 {.wrong = 0.15, .blemished = 0.04, .lost = 0.35, .blur = 2, .strays = kStrayPixels});
 }
 
 TEST(Cameras, EveryConventionGivesTheSameLocalShadows) {
     Rig rig(yard());
     rig.frame.pose.lights = {point_light({2, 6, -1}, 0, 11)};
-    expect_no_convention_matters(rig, 1);
+    expect_no_convention_matters(rig, {.wrong = 0.35, .blemished = 0.05, .lost = 0.8, .strays = kStrayPixels});
 }
 
 TEST(Cameras, TheFarPlaneOfAnOrthographicOneDoesNotBlurIt) {
@@ -162,7 +163,7 @@ TEST(Cameras, TheFarPlaneOfAnOrthographicOneDoesNotBlurIt) {
         rig.frame.lights = {options};
         rig.look(camera);
         const Mask expected = rig.render();
-        EXPECT_LT(measure_error(expected, truth).wrong_percent, 0.5);
+        expect_accurate(expected, truth, {.wrong = 0.35, .blemished = 0.04, .lost = 0.3, .strays = kStrayPixels});
         for (const double far : {100.0, 1000.0, 4000.0}) {
             rig.frame.shots = {textbook_shot(camera)};
             rig.frame.shots[0].clip_from_view = glm::orthoRH_ZO(-4 * kAspect, 4 * kAspect, 4.0, -4.0, 0.0, far);
@@ -180,7 +181,8 @@ void expect_independent(Rig& rig, const Camera& first, const Camera& second) {
     rig.look(second, 1);
     EXPECT_EQ(percent_differing(rig.render(), first_alone), 0);
     EXPECT_EQ(percent_differing(rig.result().shots[1].masks[0], second_alone.shots[0].masks[0]), 0);
-    EXPECT_LE(count_beyond_blur(rig.result().shots[1].masks[0], rig.truth(1), 1), kStrayPixels);
+    expect_accurate(rig.result().shots[1].masks[0], rig.truth(1),
+                    {.wrong = 0.3, .blemished = 0.02, .lost = 0.7, .strays = kStrayPixels});
     EXPECT_LE(rig.statistics().pages_drawn, second_alone.statistics.pages_requested);
     EXPECT_EQ(audit_pool(rig.renderer.context(), rig.statistics()), "");
 
@@ -210,9 +212,17 @@ TEST(Cameras, TwoFarApartOrSideBySideDoNotDisturbEachOther) {
 
 TEST(Cameras, ThePictureMayChangeSize) {
     Rig rig(yard());
-    for (const glm::uvec2 size : {glm::uvec2(64, 48), {1, 1}, {257, 129}, {3, 90}}) {
+    // The narrower the picture, the more of its shadow is edge. One pixel has nothing to be judged by.
+    const std::pair<glm::uvec2, std::optional<Tolerance>> pictures[] = {
+        {{64, 48}, Tolerance{.wrong = 0.75, .blemished = 0.08, .lost = 4, .strays = kStrayPixels}},
+        {{1, 1}, std::nullopt},
+        {{257, 129}, Tolerance{.wrong = 0.2, .blemished = 0.02, .lost = 0.3, .strays = kStrayPixels}},
+        {{3, 90}, Tolerance{.wrong = 0.9, .blemished = 0.5, .lost = 12, .strays = kStrayPixels}}};
+    for (const auto& [size, most] : pictures) {
+        SCOPED_TRACE(size.x);
         rig.look(yard().camera, 0, size);
-        EXPECT_LE(count_beyond_blur(rig.render(), rig.truth(), 1), kStrayPixels) << size.x;
+        const Mask mask = rig.render();
+        if (most) expect_accurate(mask, rig.truth(), *most);
     }
     EXPECT_EQ(rig.worst_staleness(), 0);
 }
@@ -226,7 +236,8 @@ TEST(Cameras, MarkingOnePixelInFourLosesNoShadow) {
         const Mask sparse = rig.render();
         rig.frame.mark_stride = 1;
         EXPECT_LT(percent_differing(sparse, rig.render()), 0.1) << step;
-        EXPECT_LE(count_beyond_blur(sparse, rig.truth(), 1), kStrayPixels) << step;
+        SCOPED_TRACE(step);
+        expect_accurate(sparse, rig.truth(), {.wrong = 0.25, .blemished = 0.02, .lost = 0.8, .strays = kStrayPixels});
     }
 }
 

@@ -1,5 +1,6 @@
 // Cascades and variance maps: they hold still, lose no caster, and are right with every setting.
-#include "rig.h"
+#include "bare_host.h"
+#include "scene/shapes.h"
 
 #include <gtest/gtest.h>
 
@@ -84,6 +85,33 @@ TEST(Cascades, CentredOnesHoldStillAsTheCameraZooms) {
     EXPECT_LT(greatest_change_over(rig, {{pose, {glm::radians(70.0)}}, {pose, {glm::radians(80.0)}}}), kRounding);
 }
 
+// The camera follows a strip for thousands of texels, so the origin that its floats are measured from must change on
+// the way. A pixel is a metre, and each picture overlaps the last.
+TEST(Cascades, TheirTexelsNeverSlideOnALongJourney) {
+    constexpr uint32_t kStride = 80, kOverlap = BareHost::kSide - kStride;
+    const auto columns = [](const Mask& mask, uint32_t first) {
+        Mask part({kOverlap, mask.size.y});
+        for (uint32_t y = 0; y < part.size.y; ++y) std::copy_n(&mask.at(first, y), kOverlap, &part.at(0, y));
+        return part;
+    };
+    BareHost host;
+    const GnomonCascadeDesc desc{.size = sizeof desc, .count = 1, .resolution = 256, .distance = 120};
+    host.sun.technique = GNOMON_TECHNIQUE_CASCADES;
+    host.sun.cascades = &desc;
+    host.tell(gnomon_update_light, host.light, &host.sun);
+    host.add_instance(host.add_mesh(geometry_of(grid_mesh({-100, 5, -10.5}, {5000, 0, 0}, {0, 0, 21}, {100, 1}))));
+    Mask last;
+    for (uint32_t x = 0; x < 4500; x += kStride) {
+        host.depth = host.view_of({x, 0}, BareHost::kSide);
+        const Mask mask = host.render();
+        ASSERT_GT(std::ranges::count_if(mask.pixels, [](uint8_t value) { return value > 32 && value < 224; }), 100);
+        if (x != 0) {
+            EXPECT_EQ(percent_differing(columns(mask, 0), columns(last, kStride), 2), 0) << x;
+        }
+        last = mask;
+    }
+}
+
 TEST(Cascades, EverySettingGivesTheTrueShadows) {
     std::vector<GnomonCascadeDesc> settings = {
         {.count = 1, .resolution = 1024, .distance = 32},
@@ -104,9 +132,8 @@ TEST(Cascades, EverySettingGivesTheTrueShadows) {
         for (size_t i = 0; i < settings.size(); ++i) {
             SCOPED_TRACE(testing::Message() << (lens.ortho_height ? "orthographic, " : "") << "setting " << i);
             rig.frame.lights = {cascades(settings[i])};
-            const Mask mask = rig.render();
-            EXPECT_LT(measure_error(mask, truth).wrong_percent, 1.5);
-            EXPECT_LE(count_beyond_blur(mask, truth, 2), kStrayPixels);
+            expect_accurate(rig.render(), truth,
+                            {.wrong = 0.3, .blemished = 0.04, .lost = 0.9, .blur = 2, .strays = kStrayPixels});
         }
     }
 }
@@ -147,7 +174,7 @@ TEST(Cascades, CastersBehindTheCameraOrFarTowardTheSunAreKept) {
                 SCOPED_TRACE(testing::Message() << distance << " m, raster " << raster << ", fit " << fit);
                 rig.frame.raster = raster;
                 rig.frame.lights = {cascades({.count = 3, .resolution = 512, .fit = fit, .distance = 30})};
-                expect_accurate(rig.render(), truth, 1.5, 2);
+                expect_accurate(rig.render(), truth, {.wrong = 0.35, .blemished = 0.4, .lost = 0.2, .blur = 2});
             }
         }
     }
@@ -201,7 +228,9 @@ TEST(Cascades, StackedBoxesHaveNoAcneAndNoLightAtTheirContact) {
     for (const double elevation : {2.0, 6.0, 15.0, 45.0, 75.0, 90.0}) {
         SCOPED_TRACE(elevation);
         rig.shine(direction_at(elevation, 20));
-        expect_accurate(rig.render(), rig.truth(), 1.5, 2);
+        // Under the lowest sun the level faces are not judged, so creases count for more.
+        expect_accurate(rig.render(), rig.truth(),
+                        {.wrong = 0.1, .blemished = elevation < 6 ? 0.9 : 0.2, .lost = 1.5, .blur = 2});
     }
 }
 
@@ -260,9 +289,9 @@ TEST(Variance, GivesTheTrueShadowsInEachForm) {
     for (const uint32_t flags : {0U, uint32_t{GNOMON_CASCADES_PLAIN_MOMENTS}}) {
         for (const uint32_t resolution : {777U, 1024U}) {
             rig.frame.lights = {variance({.flags = flags, .count = 2, .resolution = resolution, .distance = 30})};
-            const Mask mask = rig.render();
-            EXPECT_LT(measure_error(mask, truth).wrong_percent, 3) << flags << ", " << resolution;
-            EXPECT_LE(count_beyond_blur(mask, truth, 2), kStrayPixels) << flags << ", " << resolution;
+            SCOPED_TRACE(testing::Message() << flags << ", " << resolution);
+            expect_accurate(rig.render(), truth,
+                            {.wrong = 0.5, .blemished = 0.02, .lost = 5, .blur = 2, .strays = kStrayPixels});
         }
     }
 }

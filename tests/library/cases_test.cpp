@@ -7,10 +7,7 @@ namespace gnomon::tests {
 namespace {
 
 // Right in a crease the filter lies half on each surface, so a pixel there can fall on either side of a half.
-void expect_accurate_but_in_creases(const Mask& mask, const Truth& truth, double most_wrong_percent) {
-    EXPECT_LT(measure_error(mask, truth).wrong_percent, most_wrong_percent);
-    EXPECT_LE(count_beyond_blur(mask, truth, 1), kStrayPixels);
-}
+constexpr size_t kCreasePixels = 4;
 
 // In pixels.
 double shadow_in_row(const Mask& mask, uint32_t y, uint32_t first, uint32_t end) {
@@ -48,7 +45,7 @@ TEST(Cases, ThinShadowsAdvanceSteadilyUnderATurningSun) {
         mask = next;
         truth = next_truth;
     }
-    expect_accurate(mask, truth, 3);
+    expect_accurate(mask, truth, {.wrong = 1.9, .blemished = 0.02, .lost = 0.15});
     for (const double change : changes) {
         EXPECT_GT(change, true_change / 2);
         EXPECT_LT(change, true_change * 2);
@@ -92,7 +89,7 @@ TEST(Cases, AlphaMasksWrapAsTheirTextures) {
         Rig rig(grille_over_ground(wrap_u, wrap_v));
         const Truth truth = rig.truth();
         EXPECT_GT(percent_shadowed(truth), 5);
-        expect_accurate(rig.render(), truth, 1.5);
+        expect_accurate(rig.render(), truth, {.wrong = 0.7, .blemished = 0.02, .lost = 1.9});
     }
 }
 
@@ -106,7 +103,7 @@ TEST(Cases, ShadowsAreTheSameFarFromTheOrigin) {
         Rig rig(setting);
         const Mask mask = rig.render();
         if (distance == 0) at_origin = mask;
-        expect_accurate_but_in_creases(mask, rig.truth(), 0.5);
+        expect_accurate(mask, rig.truth(), {.wrong = 0.08, .blemished = 0.07, .lost = 0.7, .strays = kCreasePixels});
         EXPECT_LE(percent_differing(mask, at_origin, 1), 0.01) << distance;
     }
 }
@@ -136,7 +133,7 @@ TEST(Cases, ATowerBehindTheCameraCastsToItsTip) {
         rig.look(camera);
         const Truth truth = rig.truth();
         EXPECT_GT(percent_shadowed(truth), 1);
-        expect_accurate(rig.render(), truth);
+        expect_accurate(rig.render(), truth, {.wrong = 0.25, .blemished = 0.35, .lost = 1.4});
     }
 }
 
@@ -147,7 +144,7 @@ TEST(Cases, NoLevelsBorderShowsAlongAFence) {
     Rig rig(long_fence());
     rig.look(long_fence().camera, 0, size);
     const Mask mask = rig.render();
-    expect_accurate_but_in_creases(mask, rig.truth(), 1);
+    expect_accurate(mask, rig.truth(), {.wrong = 0.09, .blemished = 0.15, .lost = 0.4, .strays = kCreasePixels});
 
     // The shadow's edge is at x = 2.05. Its blur is the light and the dark that are on the wrong side of it.
     const Shot& shot = rig.frame.shots[0];
@@ -178,12 +175,13 @@ TEST(Cases, StackedBoxesHaveNoAcneAndNoLightAtTheirContact) {
         rig.shine(direction_at(elevation, 20));
         const Mask mask = rig.render();
         const Truth truth = rig.truth();
-        expect_accurate_but_in_creases(mask, truth, 1);
+        expect_accurate(mask, truth,
+                        {.wrong = 0.2, .blemished = elevation < 6 ? 1.6 : 0.35, .lost = 3.5, .strays = kCreasePixels});
 
-        // Under a low sun the level faces are not judged, but they must be lit all the same.
+        // Under a low sun the level faces are not judged, so creases count for more. They must be lit all the same.
         if (elevation == 90) continue;
         const Truth everywhere{truth.visibility, Image<uint8_t>(kSize, 1)};
-        EXPECT_LE(count_beyond_blur(mask, everywhere, 1), 2 * kStrayPixels);
+        expect_accurate(mask, everywhere, {.wrong = 0.3, .blemished = 0.45, .lost = 1.2, .strays = 2 * kCreasePixels});
     }
 }
 

@@ -9,6 +9,7 @@ namespace gnomon::tests {
 namespace {
 
 constexpr glm::uvec2 kPlanSize(BareHost::kSide);
+constexpr Tolerance kLikeThePlan{.wrong = 0.02, .blemished = 0.02, .lost = 0.2};
 
 // What a roof_mesh() casts, in a view of the floor `seen` wide round `seen_centre`.
 Truth plan_of(glm::dvec2 centre, double side, glm::dvec2 seen_centre = {0, 0}, double seen = 8) {
@@ -28,7 +29,7 @@ TEST(Casters, EveryLayoutOfVerticesAndIndicesCastsTheSame) {
     const Mesh roof = roof_mesh({1, -0.5}, 3, 20);
     const GnomonInstance instance = host.add_instance(host.add_mesh(geometry_of(roof)));
     const Mask expected = host.render();
-    EXPECT_EQ(count_beyond_blur(expected, plan_of({1, -0.5}, 3), 1), 0U);
+    expect_accurate(expected, plan_of({1, -0.5}, 3), kLikeThePlan);
 
     const std::vector<uint16_t> short_indices(roof.indices.begin(), roof.indices.end());
     GnomonGeometryDesc narrow = geometry_of(roof);
@@ -51,7 +52,7 @@ TEST(Casters, EveryLayoutOfVerticesAndIndicesCastsTheSame) {
 
     const double mirrored_and_stretched[16] = {-0.5, 0, 0, 0, 0, 7, 0, 0, 0, 0, 0.5, 0, -1, 0, 0, 1};
     host.tell(gnomon_move_instance, instance, mirrored_and_stretched);
-    EXPECT_EQ(count_beyond_blur(host.render(), plan_of({-1.5, -0.25}, 1.5), 1), 0U);
+    expect_accurate(host.render(), plan_of({-1.5, -0.25}, 1.5), kLikeThePlan);
 }
 
 TEST(Casters, DeformedOnesTakeAnyStrideAndReturnToRest) {
@@ -64,7 +65,7 @@ TEST(Casters, DeformedOnesTakeAnyStrideAndReturnToRest) {
     for (const glm::vec3& position : roof_mesh({1.5, 1}, 4, 30).positions) moved.emplace_back(position, NAN);
     const Buffer whole(device(), std::as_bytes(std::span(moved)));
     host.tell(gnomon_deform_instance, instance, whole.address(), uint32_t{sizeof(glm::vec4)});
-    EXPECT_EQ(count_beyond_blur(host.render(), plan_of({1.5, 1}, 4), 1), 0U);
+    expect_accurate(host.render(), plan_of({1.5, 1}, 4), kLikeThePlan);
 
     // Only the triangles of the middle 2 m stay finite.
     for (glm::vec4& position : moved) {
@@ -73,7 +74,7 @@ TEST(Casters, DeformedOnesTakeAnyStrideAndReturnToRest) {
     }
     const Buffer torn(device(), std::as_bytes(std::span(moved)));
     host.tell(gnomon_deform_instance, instance, torn.address(), uint32_t{sizeof(glm::vec4)});
-    EXPECT_EQ(count_beyond_blur(host.render(), plan_of({1.5, 1}, 4.0 * 16 / 30), 1), 0U);
+    expect_accurate(host.render(), plan_of({1.5, 1}, 4.0 * 16 / 30), {.wrong = 0.05, .blemished = 0.02, .lost = 4.5});
 
     host.tell(gnomon_deform_instance, instance, 0U, 0U);
     EXPECT_EQ(percent_differing(host.render(), rest), 0);
@@ -108,7 +109,7 @@ TEST(Casters, ThousandsCanJoinASceneThatIsCached) {
         }
         if (row % 20 == 0) host.render();
     }
-    EXPECT_EQ(count_beyond_blur(host.render(), plan_of({0, 0}, kRows * kSpacing), 1), 0U);
+    expect_accurate(host.render(), plan_of({0, 0}, kRows * kSpacing), kLikeThePlan);
 }
 
 // The floor rises with the camera, through a roof 2 km up. Another far to the side gives the world a width.
@@ -118,14 +119,12 @@ TEST(Casters, AreNotRedrawnAsTheCameraTravelsAlongTheLight) {
     host.tell(gnomon_move_instance, host.add_instance(host.add_mesh(geometry_of(roof_mesh({1, 1}, 3)))), lifted);
     host.add_instance(host.add_mesh(geometry_of(roof_mesh({1000, 0}, 3))));
     const Mask below = host.render();
-    EXPECT_EQ(count_beyond_blur(below, plan_of({1, 1}, 3), 1), 0U);
+    expect_accurate(below, plan_of({1, 1}, 3), kLikeThePlan);
     const double start = host.depth.view_from_world[14];
     for (const double height : {300.0, 900.0, 2004.9, 2005.1, 3000.0, -700.0}) {
         host.depth.view_from_world[14] = start + height;
         EXPECT_EQ(percent_differing(host.render(), height < 2005 ? below : Mask(kPlanSize, 255)), 0) << height;
-        GnomonStatistics statistics{.size = sizeof statistics};
-        host.tell(gnomon_get_statistics, host.frame_number, &statistics);
-        EXPECT_EQ(statistics.pages_drawn, 0U) << height;
+        EXPECT_EQ(host.statistics().pages_drawn, 0U) << height;
     }
 }
 
@@ -136,7 +135,8 @@ TEST(CoarsePages, AnswerForADepthBufferThatWasNotMarked) {
     const GnomonDepthDesc elsewhere = host.view_of(centre, 48);
     for (const GnomonMobility mobility : {GNOMON_MOBILITY_STATIC, GNOMON_MOBILITY_DYNAMIC}) {
         const GnomonInstance instance = host.add_instance(mesh, mobility);
-        EXPECT_EQ(count_beyond_blur(host.render(&elsewhere), plan_of(centre, 24, centre, 48), 2), 0U);
+        expect_accurate(host.render(&elsewhere), plan_of(centre, 24, centre, 48),
+                        {.wrong = 0.02, .blemished = 0.02, .lost = 0.1, .blur = 2});
         host.tell(gnomon_destroy_instance, instance);
         EXPECT_EQ(percent_differing(host.render(&elsewhere), Mask(kPlanSize, 255)), 0);
     }

@@ -24,7 +24,7 @@ TEST(LocalLights, CubeFacesLeaveNoSeamAtAnyRadius) {
         const Mask mask = rig.render();
         const Truth truth = rig.truth();
         ASSERT_GT(percent_shadowed(truth), 10);
-        expect_accurate(mask, truth);
+        expect_accurate(mask, truth, {.wrong = 0.2, .blemished = 0.02, .lost = 1.2});
         if (radius < 0.1) continue;
         EXPECT_LT(measure_error(mask, truth).penumbra_error, 0.1);
         EXPECT_LT(percent_differing(mask, truth.visibility, 96), 0.1);
@@ -42,8 +42,9 @@ TEST(LocalLights, ASpotOfAnyWidthMatchesAPointLightInsideItsCone) {
         const Mask spot = rig.render();
         const Truth truth = rig.truth();
         EXPECT_GT(percent_shadowed(truth), 2);
-        EXPECT_LE(count_beyond_blur(spot, truth, 1), kStrayPixels);
-        EXPECT_LT(measure_error(spot, {point, truth.judged}).wrong_percent, 1);
+        expect_accurate(spot, truth, {.wrong = 0.7, .blemished = 0.03, .lost = 0.4, .strays = kStrayPixels});
+        expect_accurate(spot, {point, truth.judged},
+                        {.wrong = 0.02, .blemished = 0.02, .lost = 0.6, .strays = kStrayPixels});
         EXPECT_LT(percent_differing(spot, truth.visibility, 127), 1) << "light outside the cone";
     }
 }
@@ -64,6 +65,24 @@ TEST(LocalLights, AStillSceneDrawsNothingInItsSecondFrame) {
     rig.render();
     EXPECT_GT(rig.statistics().pages_drawn, 0U);
     EXPECT_GT(rig.statistics().pages_cached, 0U);
+    EXPECT_EQ(rig.worst_staleness(), 0);
+}
+
+// So great a resolution bias leaves the light no page, only its base maps.
+TEST(LocalLights, BaseMapsFollowCastersInEitherLayer) {
+    Rig rig(plates_round_a_light());
+    rig.frame.lights = {{.resolution_bias = 8}};
+    for (const GnomonMobility mobility : {GNOMON_MOBILITY_STATIC, GNOMON_MOBILITY_DYNAMIC}) {
+        rig.frame.casters[1].mobility = mobility;
+        const Mask with = rig.render();
+        ASSERT_EQ(rig.statistics().pages_requested, 0U);
+        rig.frame.casters[1].presence = CasterOptions::Presence::hidden;
+        rig.render();
+        rig.frame.casters[1].presence = CasterOptions::Presence::shown;
+        EXPECT_EQ(percent_differing(rig.render(), with), 0);
+        rig.place(1, {mobility == GNOMON_MOBILITY_STATIC ? -1 : 1, 2, 0});
+        EXPECT_GT(percent_differing(rig.render(), with), 1);
+    }
     EXPECT_EQ(rig.worst_staleness(), 0);
 }
 
@@ -121,7 +140,8 @@ TEST(LocalLights, PackedMasksMatchEachLightsOwn) {
             if (i <= 32) {
                 EXPECT_EQ(percent_differing(packed[i], own[i], count <= 16 ? 0 : 9), 0);
             } else {
-                EXPECT_LT(measure_error(packed[i], {own[i], rig.truth(0, i).judged}).wrong_percent, 0.5);
+                expect_accurate(packed[i], {own[i], rig.truth(0, i).judged},
+                                {.wrong = 0.2, .blemished = 0.1, .lost = 2.3, .strays = kStrayPixels});
             }
         }
     }
@@ -231,6 +251,8 @@ TEST(SoftShadows, NoiseChangesInEveryFrameAndAveragesToTheCleanResult) {
     rig.frame.pose.lights[0].size = 0.15;
     const FrameResult clean = rig.renderer.render(rig.frame);
     EXPECT_EQ(percent_differing(rig.renderer.render(rig.frame), clean), 0);
+    expect_accurate(clean.shots[0].masks[0], rig.truth(0, 0), {.wrong = 0.03, .blemished = 0.02, .lost = 1.9});
+    expect_accurate(clean.shots[0].masks[1], rig.truth(0, 1), {.wrong = 0.02, .blemished = 0.02, .lost = 1.6});
 
     rig.frame.noisy = true;
     std::vector<FrameResult> noisy(kFrames);

@@ -1,13 +1,13 @@
 // When something runs out, shadows blur or slow down, and are never lost.
+#include "bare_host.h"
 #include "internals.h"
-#include "rig.h"
 
 #include <gtest/gtest.h>
 
 namespace gnomon::tests {
 namespace {
 
-// Fine texels make a small picture want as many pages as a large one.
+// Fine texels make a small picture request as many pages as a large one.
 constexpr LightOptions kHungry{.resolution_bias = -2};
 
 TEST(Pool, ASmallOneOnlyBlursAndHoldsSteady) {
@@ -18,8 +18,8 @@ TEST(Pool, ASmallOneOnlyBlursAndHoldsSteady) {
         EXPECT_GT(rig.statistics().pages_requested, pages);
         EXPECT_GT(rig.statistics().pages_degraded, 0U);
         EXPECT_GT(rig.statistics().resolution_bias, 0);
-        EXPECT_LE(count_beyond_blur(first, rig.truth(), 2), kStrayPixels);
-        EXPECT_LT(measure_error(first, rig.truth()).wrong_percent, 3);
+        expect_accurate(first, rig.truth(),
+                        {.wrong = 0.4, .blemished = 0.03, .lost = 0.8, .blur = 2, .strays = kStrayPixels});
         for (int frame = 0; frame < 3; ++frame) {
             EXPECT_EQ(percent_differing(rig.render(), first), 0);
             EXPECT_EQ(rig.statistics().pages_drawn, 0U);
@@ -42,7 +42,7 @@ TEST(Pool, SharpnessFallsAtOnceAndReturnsGradually) {
     ASSERT_EQ(rig.statistics().pages_degraded, 0U);
 
     rig.frame.lights = {kHungry};
-    EXPECT_LE(count_beyond_blur(rig.render(), rig.truth(), 1), kStrayPixels);
+    expect_accurate(rig.render(), rig.truth(), {.wrong = 0.15, .blemished = 0.02, .lost = 0.4, .strays = kStrayPixels});
     float bias = rig.statistics().resolution_bias;
     ASSERT_GT(bias, 0.5F);
 
@@ -91,6 +91,29 @@ TEST(Pool, OldPagesMakeRoomForNewOnes) {
     EXPECT_LE(rig.worst_staleness(), 0.01);
 }
 
+// The views share no page, and the pool holds about half of them.
+TEST(Pool, TheLeastRecentlyUsedPagesGoFirst) {
+    constexpr int kViews = 20;
+    GnomonContextDesc desc = small_context_desc();
+    desc.pool_pages = 48;
+    BareHost host(desc);
+    host.add_instance(host.add_mesh(geometry_of(roof_mesh({0, 0}, 1000))));
+    const auto pages_drawn_at = [&](int view) {
+        host.depth = host.view_of({20 * view, 0}, 8);
+        host.render();
+        return host.statistics().pages_drawn;
+    };
+    for (int view = 0; view < kViews; ++view) {
+        ASSERT_GT(pages_drawn_at(view), 0U) << view;
+        // Looking back keeps the first view young.
+        if (view % 3 == 0) {
+            EXPECT_EQ(pages_drawn_at(0), 0U) << view;
+        }
+    }
+    for (int view = kViews - 1; view >= kViews - 4; --view) EXPECT_EQ(pages_drawn_at(view), 0U) << view;
+    EXPECT_GT(pages_drawn_at(1), 0U);
+}
+
 // Only the coarse pages fit, whose texels are several pixels wide.
 TEST(Pool, FourPagesForEachCameraStillShowLargeShadows) {
     constexpr uint32_t kBlur = 6;
@@ -106,7 +129,9 @@ TEST(Pool, FourPagesForEachCameraStillShowLargeShadows) {
         for (size_t shot = 0; shot < 4; ++shot) {
             const Truth truth = rig.truth(shot);
             ASSERT_GT(count_beyond_blur(lit, truth, kBlur), 20U);
-            EXPECT_EQ(count_beyond_blur(rig.result().shots[shot].masks[0], truth, kBlur), 0U) << shot;
+            SCOPED_TRACE(shot);
+            expect_accurate(rig.result().shots[shot].masks[0], truth,
+                            {.wrong = 4.5, .blemished = 8, .lost = 5, .blur = kBlur});
         }
     }
 }
@@ -124,7 +149,9 @@ TEST(PageBudget, SpreadsACameraCutOverFrames) {
     int frames = 0;
     do {
         ASSERT_LT(++frames, 30) << "it never catches up";
-        EXPECT_LE(count_beyond_blur(rig.render(), truth, 2), kStrayPixels) << frames;
+        SCOPED_TRACE(frames);
+        expect_accurate(rig.render(), truth,
+                        {.wrong = 0.3, .blemished = 0.02, .lost = 0.5, .blur = 2, .strays = kStrayPixels});
         EXPECT_LE(rig.statistics().pages_drawn, kBudget) << frames;
         EXPECT_EQ(audit_pool(rig.renderer.context(), rig.statistics()), "") << frames;
     } while (rig.statistics().pages_degraded != 0);
@@ -140,7 +167,9 @@ TEST(PageBudget, HoldsASteadyResolutionUnderATurningSunAndRecoversWhenItStops) {
     std::vector<float> biases;
     for (int step = 0; step < 6; ++step) {
         rig.shine(direction_at(50, 0.02 * step));
-        EXPECT_LE(count_beyond_blur(rig.render(), rig.truth(), 2), kStrayPixels) << step;
+        SCOPED_TRACE(step);
+        expect_accurate(rig.render(), rig.truth(),
+                        {.wrong = 0.2, .blemished = 0.07, .lost = 2, .blur = 2, .strays = kStrayPixels});
         EXPECT_LE(rig.statistics().pages_drawn, kBudget) << step;
         biases.push_back(rig.statistics().resolution_bias);
     }

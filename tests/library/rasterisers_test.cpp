@@ -45,7 +45,8 @@ TEST(Rasterisers, AgreeInEveryKindOfViewEvenWhenTheirListsOverflow) {
             const Mask mask = roomy.render();
             EXPECT_EQ(roomy.statistics().raster, raster);
             EXPECT_EQ(roomy.statistics().work_overflows, 0U);
-            EXPECT_LE(count_beyond_blur(mask, roomy.truth(), 2), kStrayPixels);
+            expect_accurate(mask, roomy.truth(),
+                            {.wrong = 0.45, .blemished = 0.05, .lost = 0.4, .blur = 2, .strays = kStrayPixels});
             if (raster == GNOMON_RASTER_COMPUTE) computed = mask;
             EXPECT_LT(percent_differing(mask, computed, 8), 0.05);
 
@@ -122,25 +123,6 @@ TEST(Detail, LessOfItDrawsFewerTrianglesAndAddsNoShadow) {
             }
         }
     }
-}
-
-// The crate becomes a roof over half of the yard, and the ball moves under it.
-TEST(Occlusion, CullingChangesNoPixel) {
-    Rig rig(yard());
-    rig.frame.pose.instances[kCrate].world_from_object = glm::dmat3(3, 0, 0, 0, 0.1, 0, 0, 0, 3);
-    rig.place(kCrate, {3.5, 3, 0});
-    const auto play = [&](const Kind& kind, bool no_occlusion) {
-        use(rig, kind, GNOMON_RASTER_COMPUTE);
-        rig.frame.no_occlusion = no_occlusion;
-        std::vector<Mask> masks;
-        for (int step = 0; step < 3; ++step) {
-            rig.place(kBall, {2.5 - step, 1.2, 1.5});
-            masks.push_back(rig.render());
-            rig.frame.no_cache = false;
-        }
-        return masks;
-    };
-    for (const Kind& kind : kinds_of_view()) EXPECT_TRUE(play(kind, false) == play(kind, true)) << kind.name;
 }
 
 } // namespace

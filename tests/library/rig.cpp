@@ -152,11 +152,13 @@ size_t count_beyond_blur(const Mask& ours, const Truth& truth, uint32_t reach) {
     return count;
 }
 
-void expect_accurate(const Mask& mask, const Truth& truth, double most_wrong_percent, uint32_t blur) {
+void expect_accurate(const Mask& mask, const Truth& truth, const Tolerance& most) {
     const ShadowError error = measure_error(mask, truth);
     EXPECT_GT(error.judged_pixels, 0U);
-    EXPECT_LT(error.wrong_percent, most_wrong_percent);
-    EXPECT_EQ(count_beyond_blur(mask, truth, blur), 0U);
+    EXPECT_LT(error.wrong_percent, most.wrong);
+    EXPECT_LE(error.blemish_percent, most.blemished);
+    EXPECT_LE(std::abs(error.shadow_lost_percent), most.lost) << "signed: " << error.shadow_lost_percent;
+    EXPECT_LE(count_beyond_blur(mask, truth, most.blur), most.strays);
 }
 
 std::vector<glm::dvec3> points_between(glm::dvec3 first, glm::dvec3 last, int count) {

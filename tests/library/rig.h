@@ -70,16 +70,26 @@ double percent_shadowed(const Truth& truth);
 // Judged pixels that are wrong although the truth is the same for `reach` pixels all round: blur cannot explain them.
 size_t count_beyond_blur(const Mask& ours, const Truth& truth, uint32_t reach);
 
-// Nothing but a shadow's very edge may be wrong.
-void expect_accurate(const Mask& mask, const Truth& truth, double most_wrong_percent = 1, uint32_t blur = 1);
+// In the yard, casters hide parts of shadows, and a few pixels may show the blur of an edge that is out of sight.
+constexpr size_t kStrayPixels = 4;
+
+// How far a mask may be from the truth. The first three are ShadowError's measures, in percent.
+struct Tolerance {
+    double wrong = 0;
+    double blemished = 0;
+    double lost = 0;   // or gained
+    uint32_t blur = 1; // in pixels: only this near to a shadow's edge may one be wrong,
+    size_t strays = 0; // but for this many
+};
+
+// Set each percentage about a quarter above what lavapipe measures: room for another device's rounding, and not for a
+// fault.
+void expect_accurate(const Mask& mask, const Truth& truth, const Tolerance& most);
 
 // Evenly spaced.
 std::vector<glm::dvec3> points_between(glm::dvec3 first, glm::dvec3 last, int count);
 
 // Of the even ramp that has as much grey as these samples of a line across one edge.
 double edge_width(std::span<const float> visibilities, double length);
-
-// In the yard, casters hide parts of shadows, and a few pixels may show the blur of an edge that is out of sight.
-constexpr size_t kStrayPixels = 4;
 
 } // namespace gnomon::tests
