@@ -28,15 +28,16 @@ ProjectedCluster project_cluster(Draw draw) {
     const View view = load_view(kProjection, draw.view);
     const AlphaTest test = alpha_test_of(instance.mesh);
     const float error = cluster_error(view, instance, draw.node);
-    [[unroll]] for (uint first = 0; first < kClusterTriangles; first += gl_WorkGroupSize.x) {
-        if (first + thread >= triangle_count(cluster)) continue;
-        cluster_triangles[first + thread] = pack_bytes(uvec4(load_triangle(instance, cluster, first + thread), 0));
-    }
+    // The vertices come first, since theirs is the longer chain of reads.
     [[unroll]] for (uint first = 0; first < kClusterVertices; first += gl_WorkGroupSize.x) {
         const uint vertex = first + thread;
         if (vertex >= vertex_count(cluster)) continue;
         cluster_corners[vertex] = project_corner(view, instance, load_position(instance, cluster, vertex), error);
         if (!is_opaque(test)) cluster_uvs[vertex] = load_uv(instance, cluster, vertex);
+    }
+    [[unroll]] for (uint first = 0; first < kClusterTriangles; first += gl_WorkGroupSize.x) {
+        if (first + thread >= triangle_count(cluster)) continue;
+        cluster_triangles[first + thread] = pack_bytes(uvec4(load_triangle(instance, cluster, first + thread), 0));
     }
     barrier();
     return ProjectedCluster(draw.view, view, cache_layer_of(view, instance), instance.mesh, test,

@@ -53,32 +53,47 @@ uint fetch(uint first_word, uint chain, uint loader) {
     return found.next;
 }
 
-// `first` is this thread's first texel in the page. Returns false if all of them hide the patch.
-bool draw_patch(Target target, uint chain, ivec2 first, float lowest) {
-    const Patch drawn =
-        unpack_patch(uvec4[](fetched[chain][0], fetched[chain][1], fetched[chain][2], fetched[chain][3]));
-    const ivec2 offset = first - kSetupReach;
-    const vec2 rise = max(drawn.setup.depth.xy * own_offset(kOwnTexels - 1), 0);
-    const float highest = min(evaluate(drawn.setup.depth, offset) + rise.x + rise.y, drawn.setup.greatest_depth);
-    if (highest < lowest) return false;
-
-    TriangleSetup setup = moved(drawn.setup, offset);
-    if (!drawn.alpha_tested) {
-        [[unroll]] for (int i = 0; i < kOwnTexels; ++i) {
-            if (!covers(setup, own_offset(i))) continue;
-            count_texel(target, first + own_offset(i));
-            depths[i] = max(depths[i], depth_at(setup, own_offset(i)));
-        }
-        return true;
-    }
-    const AlphaTest test = alpha_test_of(unpack_alpha_words(uvec4[](fetched[chain][4], fetched[chain][5]), setup));
-    setup.u = moved(setup.u, offset);
-    setup.v = moved(setup.v, offset);
+// In the next two, the set-up's base is this thread's first texel, and `first` is where that is in the page.
+void draw_opaque(Target target, TriangleSetup setup, ivec2 first) {
     [[unroll]] for (int i = 0; i < kOwnTexels; ++i) {
         if (!covers(setup, own_offset(i))) continue;
         count_texel(target, first + own_offset(i));
-        const float depth = depth_at(setup, own_offset(i));
-        if (depth > depths[i] && is_solid_at(setup, test, own_offset(i))) depths[i] = depth;
+        depths[i] = max(depths[i], depth_at(setup, own_offset(i)));
+    }
+}
+
+// Each alpha test waits for a read, so a thread first finds the texels that need one, and then tests only those.
+void draw_alpha_tested(Target target, TriangleSetup setup, ivec2 first, uint chain) {
+    uint nearer = 0;
+    [[unroll]] for (int i = 0; i < kOwnTexels; ++i) {
+        const bool covered = covers(setup, own_offset(i));
+        if (covered) count_texel(target, first + own_offset(i));
+        if (covered && depth_at(setup, own_offset(i)) > depths[i]) nearer |= 1u << i;
+    }
+    if (nearer == 0) return;
+    const AlphaTest test = alpha_test_of(unpack_alpha_words(uvec4[](fetched[chain][4], fetched[chain][5]), setup));
+    setup.u = moved(setup.u, first - kSetupReach);
+    setup.v = moved(setup.v, first - kSetupReach);
+    uint solid = 0;
+    for (; nearer != 0; nearer = without_lowest_bit(nearer)) {
+        if (is_solid_at(setup, test, own_offset(findLSB(nearer)))) solid |= lowest_bit(nearer);
+    }
+    [[unroll]] for (int i = 0; i < kOwnTexels; ++i) {
+        if (has_bit(solid, i)) depths[i] = depth_at(setup, own_offset(i));
+    }
+}
+
+// Returns false if all of this thread's texels hide the patch.
+bool draw_patch(Target target, uint chain, ivec2 first, float lowest) {
+    const Patch drawn =
+        unpack_patch(uvec4[](fetched[chain][0], fetched[chain][1], fetched[chain][2], fetched[chain][3]));
+    const TriangleSetup setup = moved(drawn.setup, first - kSetupReach);
+    const vec2 rise = max(setup.depth.xy * own_offset(kOwnTexels - 1), 0);
+    if (min(setup.depth.z + rise.x + rise.y, setup.greatest_depth) < lowest) return false;
+    if (drawn.alpha_tested) {
+        draw_alpha_tested(target, setup, first, chain);
+    } else {
+        draw_opaque(target, setup, first);
     }
     return true;
 }

@@ -7,9 +7,9 @@
 
 const ivec2 kTileCells = ivec2(kTileTexels / kCellTexels);
 const uint kCells = kTileCells.x * kTileCells.y;
-const int kBlockTexels = 8; // along a side
-const ivec2 kBlockQuads = ivec2(kBlockTexels / 2);
-const ivec2 kCellBlocks = ivec2(kCellTexels / kBlockTexels);
+const ivec2 kBlockTexels = ivec2(8, 4);
+const ivec2 kBlockQuads = kBlockTexels / 2;
+const ivec2 kCellBlocks = kCellTexels / kBlockTexels;
 const uint kCellThreads = kCellBlocks.x * kCellBlocks.y;
 
 layout(local_size_x = kCells * kCellThreads) in;
@@ -42,8 +42,10 @@ void summarise_tile(Target target, uint layer) {
 
 void main() {
     if (!has_tile() || phase_is_idle()) return;
+    // Backward, since the pages that were drawn last are likeliest to be in the GPU's cache still.
+    const uint address = dirty_page(dirty_page_count() - 1 - group_index() / kPageTiles);
     [[dont_unroll]] for (uint layer = kStaticLayer; layer <= kDynamicLayer; ++layer) {
-        const Target target = distinct_target(own_page(), layer);
+        const Target target = distinct_target(address, layer);
         if (target.number != kNoTarget && !is_base_map(target)) summarise_tile(target, layer);
     }
 }
