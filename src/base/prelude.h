@@ -1,5 +1,7 @@
 // Included first by every header that both C++ and GLSL read. Their structs are laid out as std430 does it: 4- and
 // 8-byte scalars and vectors, with a scalar after each vector of three. A test compares the offsets with the SPIR-V's.
+// A vector of three that every pixel or vertex reads is stored as a vec4 with w unused: NVIDIA's compiler loads a vec3
+// from a storage buffer by a slower instruction.
 #ifndef GNOMON_BASE_PRELUDE_H
 #define GNOMON_BASE_PRELUDE_H
 
@@ -15,7 +17,8 @@
 
 namespace gnomon {
 
-using glm::ivec2, glm::ivec3, glm::ivec4, glm::mat4, glm::uvec2, glm::uvec4, glm::vec2, glm::vec3, glm::vec4;
+using glm::ivec2, glm::ivec3, glm::ivec4, glm::mat4, glm::uvec2, glm::uvec3, glm::uvec4, glm::vec2, glm::vec3,
+    glm::vec4;
 using uint = uint32_t;
 
 constexpr uint floatBitsToUint(float value) {

@@ -33,7 +33,7 @@ void main() {
     const ivec2 pixel = numbered_pixel(params.depths, number);
     Receiver receiver = find_receiver(params.depths, pixel, depth_at(params.depths, pixel));
     float visible = 0;
-    if (may_be_lit(params.depths, lights[params.light].z_axis, receiver)) {
+    if (may_be_lit(params.depths, toward_sun(params.light), receiver)) {
         receiver.surface.far_blockers = far_blockers_over(pixel, receiver.surface);
         if (receiver.surface.far_blockers.blocked != ~0u)
             visible = light_visibility(kVirtualSun, true, params.camera, params.light, receiver.surface);

@@ -65,7 +65,7 @@ void draw_window(PixelRay ray, View view, float low, float high, vec3 ink, inout
         mat3(view.rows[0].xyz, view.rows[1].xyz, view.rows[2].xyz) / (view.texels_per_unit * view.texels_per_unit);
     vec3 corners[8];
     for (int i = 0; i < 8; ++i)
-        corners[i] = world_from_texels * (vec3(place_in_quad(i) * view.side, i < 4 ? low : high) - view.eye);
+        corners[i] = world_from_texels * (vec3(place_in_quad(i) * view.side, i < 4 ? low : high) - view.eye.xyz);
     draw_box(ray, corners, ink, color);
 }
 

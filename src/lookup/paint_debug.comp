@@ -83,7 +83,8 @@ vec3 overdraw_color(FoundTexel at) {
 // Squares are a power of two wide and some dozens of pixels, so they are the same ones from wherever they are seen.
 vec3 chequer_color(Surface surface) {
     const float side = exp2(ceil(log2(24 * surface.pixel_size)));
-    const vec3 eye = fract(cameras[params.camera].eye_high / (2 * side)) * 2 + cameras[params.camera].eye_low / side;
+    const vec3 eye =
+        fract(cameras[params.camera].eye_high.xyz / (2 * side)) * 2 + cameras[params.camera].eye_low.xyz / side;
     const vec3 odd = mod(floor(eye + surface.offset / side + 0.13), 2);
     return mix(vec3(0.25), vec3(0.95), odd);
 }

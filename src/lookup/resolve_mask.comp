@@ -27,7 +27,7 @@ bool is_deep_in_shadow(ivec2 corner, vec4 depths) {
     if (distance < 0 || distance <= position_error(params.depths, corner, depths.x) + bounds.high.pixel_size)
         return false;
     return distance > greatest_terminator_bias(params.depths, bounds.high.pixel_size) ||
-           !may_need_terminator_bias(params.depths, corner, lights[params.light].z_axis);
+           !may_need_terminator_bias(params.depths, corner, toward_sun(params.light));
 }
 
 // Returns -1 for a pixel that is left to march_rays.

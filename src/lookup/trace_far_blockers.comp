@@ -9,7 +9,7 @@ BlockerSample trace(ivec2 place) {
     if (depth == kSkyDepth) return unknown;
     Surface surface = find_receiver(params.depths, pixel, depth).surface;
     // One that faces away has no plane to follow, and its neighbours may still be lit.
-    if (dot(surface.normal, lights[params.light].z_axis) <= 0)
+    if (dot(surface.normal, toward_sun(params.light)) <= 0)
         surface = point_in_air(surface.offset, surface.pixel_size, position_error(params.depths, pixel, depth),
                                surface.marked);
     const LevelSelection selected = select_clipmap_level(params.camera, params.light, surface);

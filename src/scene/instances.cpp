@@ -16,8 +16,8 @@ namespace {
 constexpr uint32_t kLeastSettleFrames = 8;
 constexpr uint32_t kMostSettleFrames = 256;
 
-uvec4 ordered_point(vec3 point) {
-    return {to_ordered(point.x), to_ordered(point.y), to_ordered(point.z), 0};
+uvec3 ordered_point(vec3 point) {
+    return {to_ordered(point.x), to_ordered(point.y), to_ordered(point.z)};
 }
 
 // Exact for a scale before or after a rotation.
@@ -213,10 +213,11 @@ Instance Instances::record_of(uint32_t index) const {
     const bool deformed = slot.positions != 0;
     const Bounds bounds = deformed ? Bounds{} : slot.mesh.bounds;
     return {.rows = {vec4(rows[0]), vec4(rows[1]), vec4(rows[2])},
-            .translation_low = translation.low,
-            .stretch = static_cast<float>(greatest_stretch(slot.placement.world_from_object)),
+            .translation_low = vec4(translation.low, 0),
             .low = ordered_point(bounds.low),
+            .stretch = static_cast<float>(greatest_stretch(slot.placement.world_from_object)),
             .high = ordered_point(bounds.high),
+            .index = index,
             .mesh = slot.mesh.memory->address,
             .boxes = deformed ? slot.boxes->address : slot.mesh.memory->address + sizeof(MeshHeader),
             .positions = slot.positions,
@@ -224,8 +225,7 @@ Instance Instances::record_of(uint32_t index) const {
             .cluster_count = slot.mesh.cluster_count,
             .flags = kInstanceCasts | (slot.dynamic ? kInstanceDynamic : 0),
             .caster_groups = slot.placement.caster_groups,
-            .changed_in_frame = static_cast<uint32_t>(frames_.number()),
-            .index = index};
+            .changed_in_frame = static_cast<uint32_t>(frames_.number())};
 }
 
 void Instances::record_growth(gpu::Commands& commands) const {

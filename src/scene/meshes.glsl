@@ -129,7 +129,7 @@ bool is_empty(Box box) {
 }
 
 Box instance_box(Instance instance) {
-    return box_between(from_ordered(instance.low.xyz), from_ordered(instance.high.xyz));
+    return box_between(from_ordered(instance.low), from_ordered(instance.high));
 }
 
 #endif

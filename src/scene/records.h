@@ -23,11 +23,11 @@ const uint kInstanceDynamic = 2;
 
 struct Instance {
     vec4 rows[3];         // of world_from_object, with the floats nearest to its translation
-    vec3 translation_low; // what those leave of the doubles
-    float stretch;        // the most that it lengthens anything
-    // Object-space bounds in xyz, through to_ordered() so that refit_clusters can grow them atomically.
-    uvec4 low;
-    uvec4 high;
+    vec4 translation_low; // what those leave of the doubles
+    uvec3 low;     // of the object-space bounds, through to_ordered() so that refit_clusters can grow them atomically
+    float stretch; // the most that it lengthens anything
+    uvec3 high;
+    uint index; // its place in the list of instances
     uint64_t mesh;
     uint64_t boxes;     // the mesh's own, or this instance's if it deforms
     uint64_t positions; // the host's; 0: the mesh's own
@@ -36,7 +36,7 @@ struct Instance {
     uint flags;
     uint caster_groups;
     uint changed_in_frame;
-    uint index; // its place in the list of instances
+    uint unused;
 };
 
 const uint kInstanceThreads = 128; // in a pass with a thread for each

@@ -88,13 +88,13 @@ CameraRecord CameraModel::record() const {
     const SplitPosition position = split(eye);
     double longest_ray = 0;
     for (int i = 0; i < 4; ++i) longest_ray = std::max(longest_ray, glm::length(dvec3(corner(i, far_depth))));
-    return {.eye_high = position.high,
-            .pixel_scale = static_cast<float>(pixel_scale()),
-            .eye_low = position.low,
-            .least_w = static_cast<float>(perspective ? 1 / longest_ray : 0),
+    return {.eye_high = vec4(position.high, 0),
+            .eye_low = vec4(position.low, 0),
             .rows = {rows[0], rows[1], rows[3]},
             .axis = vec4(axis(), 0),
-            .viewport = viewport};
+            .viewport = viewport,
+            .pixel_scale = static_cast<float>(pixel_scale()),
+            .least_w = static_cast<float>(perspective ? 1 / longest_ray : 0)};
 }
 
 CameraModel model_camera(const GnomonDepthDesc& desc) {

@@ -66,7 +66,7 @@ vec2 texel_of_tangent(uint light, uint mip, vec2 tangent) {
 View face_view(uint index) {
     const uint light = light_of_face(face_of_view(index));
     const uint side = side_of_face(face_of_view(index));
-    const mat3 axes = transpose(mat3(lights[light].x_axis, lights[light].y_axis, lights[light].z_axis));
+    const mat3 axes = transpose(mat3(light_axis(light, 0), light_axis(light, 1), light_axis(light, 2)));
     const mat3 rows =
         transpose(mat3(to_face_axes(axes[0], side), to_face_axes(axes[1], side), to_face_axes(axes[2], side)));
 
@@ -76,7 +76,7 @@ View face_view(uint index) {
     view.anchor_low = lights[light].position_low;
     view.side = mip_texels(mip_of_view(index));
     view.range = lights[light].range;
-    view.eye = vec3(0);
+    view.eye = vec4(0);
     view.texels_per_unit = mip_focal(light, mip_of_view(index));
     view.window = view.first_page = ivec2(0);
     view.depth_origin = 0;

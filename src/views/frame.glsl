@@ -22,7 +22,7 @@ layout(set = kLookUpSet, binding = kViewsBinding, std430) GNOMON_FRAME_ACCESS bu
 };
 
 vec3 offset_from_eye(uint camera, vec3 position) {
-    return (position - cameras[camera].eye_high) - cameras[camera].eye_low;
+    return (position - cameras[camera].eye_high.xyz) - cameras[camera].eye_low.xyz;
 }
 
 // The size that a pixel has at an offset, or would have if the camera turned to bring it into view.
@@ -40,15 +40,23 @@ bool is_soft(uint light) {
     return lights[light].size > 0;
 }
 
+vec3 light_axis(uint light, int axis) {
+    return lights[light].axes[axis].xyz;
+}
+
+vec3 toward_sun(uint light) {
+    return light_axis(light, 2);
+}
+
 vec3 in_light_axes(uint light, vec3 v) {
-    return vec3(exact_dot(lights[light].x_axis, v, 0), exact_dot(lights[light].y_axis, v, 0),
-                exact_dot(lights[light].z_axis, v, 0));
+    return vec3(exact_dot(light_axis(light, 0), v, 0), exact_dot(light_axis(light, 1), v, 0),
+                exact_dot(light_axis(light, 2), v, 0));
 }
 
 // Of a local light.
 vec3 offset_of_light(uint camera, uint light) {
-    precise vec3 offset = (lights[light].position_high - cameras[camera].eye_high) +
-                          (lights[light].position_low - cameras[camera].eye_low);
+    precise vec3 offset = (lights[light].position_high.xyz - cameras[camera].eye_high.xyz) +
+                          (lights[light].position_low.xyz - cameras[camera].eye_low.xyz);
     return offset;
 }
 
@@ -57,12 +65,12 @@ bool reaches(uint light, vec3 from_light) {
     const float squared = exact_dot(from_light, from_light, 0);
     const float range = lights[light].range;
     return squared > 0 && squared <= range * range &&
-           exact_dot(lights[light].z_axis, from_light, 0) >= lights[light].least_cosine * sqrt(squared);
+           exact_dot(light_axis(light, 2), from_light, 0) >= lights[light].least_cosine * sqrt(squared);
 }
 
 // Unit length; zero if the light does not reach the point.
 vec3 toward_light(uint light_kind, uint camera, uint light, vec3 offset) {
-    if (light_kind != kLocalLight) return lights[light].z_axis;
+    if (light_kind != kLocalLight) return toward_sun(light);
     const vec3 from_light = offset - offset_of_light(camera, light);
     return reaches(light, from_light) ? -normalize(from_light) : vec3(0);
 }

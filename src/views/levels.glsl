@@ -27,7 +27,7 @@ bool is_uncached(View view) {
 
 // From light space to the window of an orthographic view.
 vec3 in_view(uint view, vec3 position) {
-    return fma(position, vec3(views[view].texels_per_unit), views[view].eye);
+    return fma(position, vec3(views[view].texels_per_unit), views[view].eye.xyz);
 }
 
 uint clipmap_of_view(uint view) {

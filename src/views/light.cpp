@@ -56,16 +56,14 @@ LightRecord LightModel::record() const {
     const dmat3 rows = glm::transpose(light_from_world());
     const SplitPosition position = split(shape.position);
     const bool one_face = shape.half_angle < kWidestOneFaceCone;
-    return {.x_axis = rows[0],
-            .focal = one_face ? static_cast<float>(1 / (std::tan(shape.half_angle) + kSpotMargin)) : 1,
-            .y_axis = rows[1],
-            .faces = one_face ? 1 : kLightFaces,
-            .z_axis = rows[2],
-            .least_cosine = shape.half_angle < glm::pi<float>() ? std::cos(shape.half_angle) : -2,
-            .position_high = position.high,
+    return {.axes = {vec4(rows[0], 0), vec4(rows[1], 0), vec4(rows[2], 0)},
+            .position_high = vec4(position.high, 0),
+            .position_low = vec4(position.low, 0),
             .kind = shape.kind,
-            .position_low = position.low,
+            .faces = one_face ? 1 : kLightFaces,
+            .focal = one_face ? static_cast<float>(1 / (std::tan(shape.half_angle) + kSpotMargin)) : 1,
             .range = shape.range != 0 ? shape.range : kNoRange,
+            .least_cosine = shape.half_angle < glm::pi<float>() ? std::cos(shape.half_angle) : -2,
             .size = size,
             .texel_scale = static_cast<float>(texel_scale()),
             .epoch = epoch,

@@ -35,7 +35,7 @@ float view_scale(uint projection, View view) {
 // A vertex lands on the same bits in every cluster and every shader that holds it.
 ViewPoint project(uint projection, View view, Instance instance, vec3 position) {
     const vec3 translation = vec3(instance.rows[0].w, instance.rows[1].w, instance.rows[2].w);
-    precise vec3 offset = (translation - view.anchor_high) + (instance.translation_low - view.anchor_low);
+    precise vec3 offset = (translation - view.anchor_high.xyz) + (instance.translation_low.xyz - view.anchor_low.xyz);
     vec3 world;
     vec3 magnitude;
     [[unroll]] for (int axis = 0; axis < 3; ++axis) {

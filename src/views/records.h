@@ -22,23 +22,21 @@ const uint kLocalLight = 4;
 const uint kLightKinds = 5;
 
 struct LightRecord {
-    vec3 x_axis;
-    float focal; // one over the tangent of a face's half-angle
-    vec3 y_axis;
-    uint faces;         // of a local light: 1 or 6
-    vec3 z_axis;        // toward a sun, or along a spot
-    float least_cosine; // of the cone
-    vec3 position_high;
+    vec4 axes[3]; // z is toward a sun, or along a spot
+    vec4 position_high;
+    vec4 position_low;
     uint kind;
-    vec3 position_low;
+    uint sun;    // its number among the suns
+    uint faces;  // of a local light: 1 or 6
+    float focal; // one over the tangent of a face's half-angle
     float range;
-    uint sun;          // its number among the suns
-    float size;        // a local light's radius, or the tangent of a sun's
-    float texel_scale; // how many pixels wide a texel may be
-    uint epoch;        // as in View, like the next two
+    float least_cosine; // of the cone
+    float size;         // a local light's radius, or the tangent of a sun's
+    float texel_scale;  // how many pixels wide a texel may be
+    uint epoch;         // as in View, like the next two
     uint flags;
     uint caster_groups;
-    uint unused[2];
+    uint unused[5]; // bin_lights reads a record a thread, which is slow if their size is a power of two
 };
 
 // The light grid lists the local lights that reach each tile of a camera's pixels.
@@ -50,16 +48,17 @@ GNOMON_SHARED_FUNCTION uint grid_tile_bytes(uint light_words) {
 }
 
 struct CameraRecord {
-    vec3 eye_high;
-    float pixel_scale; // a pixel's size where the clip-space w is 1
-    vec3 eye_low;
-    float least_w; // the least clip-space w for a unit of distance, anywhere in view
-    vec4 rows[3];  // from an offset to (pixel x, pixel y, 1) times the clip-space w
-    vec4 axis;     // unit length
+    vec4 eye_high;
+    vec4 eye_low;
+    vec4 rows[3]; // from an offset to (pixel x, pixel y, 1) times the clip-space w
+    vec4 axis;    // unit length
     ivec4 viewport;
     uint64_t light_grid;
     uint tiles_across;
-    uint light_words;           // 0: there is no grid
+    uint light_words;  // 0: there is no grid
+    float pixel_scale; // a pixel's size where the clip-space w is 1
+    float least_w;     // the least clip-space w for a unit of distance, anywhere in view
+    uint unused[2];
     uint sun_maps[kMaxSunMaps]; // for each sun, its clipmap or its set of cascades
 };
 

@@ -15,14 +15,14 @@ struct SunWindow {
 // Leaves the fields that only cached pages need at zero.
 View sun_view(uint light, Anchor anchor, SunWindow window) {
     View view;
-    view.rows[0] = vec4(lights[light].x_axis * window.texels_per_unit, window.shift.x);
-    view.rows[1] = vec4(lights[light].y_axis * window.texels_per_unit, window.shift.y);
-    view.rows[2] = vec4(lights[light].z_axis * window.texels_per_unit, window.shift.z);
-    view.anchor_high = anchor.world_high.xyz;
-    view.anchor_low = anchor.world_low.xyz;
+    [[unroll]] for (int axis = 0; axis < 3; ++axis) {
+        view.rows[axis] = vec4(light_axis(light, axis) * window.texels_per_unit, window.shift[axis]);
+    }
+    view.anchor_high = anchor.world_high;
+    view.anchor_low = anchor.world_low;
     view.side = window.side;
     view.range = 0;
-    view.eye = window.eye + (window.shift + vec3(window.offset, 0));
+    view.eye = vec4(window.eye + (window.shift + vec3(window.offset, 0)), 0);
     view.texels_per_unit = window.texels_per_unit;
     view.window = window.offset;
     view.first_page = ivec2(0);

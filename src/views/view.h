@@ -57,18 +57,19 @@ const uint kViewUncached = 2; // draws every caster in the dynamic layer
 // shifted by whole texels into the window, so a page comes out the same whichever frame draws it.
 struct View {
     vec4 rows[3];     // from world units relative to the anchor; w is added last
-    vec3 anchor_high; // a world position, in two floats an axis
-    int side;         // of the window
-    vec3 anchor_low;
-    float range;           // of a local light
-    vec3 eye;              // the camera's, in the window
+    vec4 anchor_high; // a world position, in two floats an axis
+    vec4 anchor_low;
+    vec4 eye;              // the camera's, in the window
     float texels_per_unit; // of the world; in a perspective view, at z = 1
+    int side;              // of the window
     ivec2 window;          // what to add to get from the rows' texels to the window's
     ivec2 first_page;      // the window's corner among all the pages of the plane
     int depth_origin;      // names where z is 0
     uint epoch;            // changes with the light; 0: the view has never been placed
     uint flags;
     uint caster_groups;
+    float range; // of a local light
+    uint unused;
 };
 
 // A sun's views are anchored to lattices this many texels apart, on all three axes: one for each power of two that a

@@ -11,6 +11,9 @@
 const uint kThreads = 256;
 const uint kSamples = 4096;
 
+// A lone workgroup waits as long for its code as for its data, so loops here are unrolled only this far.
+const uint kReadsTogether = 4;
+
 layout(local_size_x = kThreads) in;
 layout(push_constant) uniform Push {
     PlaceClipmapParams params;
@@ -29,20 +32,24 @@ ivec2 sampled_pixel(uint index) {
     return params.depths.viewport.xy + ivec2(place * vec2(size_of(viewport_of(params.depths))));
 }
 
+void add_sample(inout PointBounds bounds, uint index) {
+    const ivec2 pixel = sampled_pixel(index);
+    const float depth = depth_at(params.depths, pixel);
+    PixelPoint point = unproject(params.depths, pixel, depth);
+    point.pixel_size *= lights[params.light].texel_scale;
+    if (depth != kSkyDepth && point.pixel_size > 0) add_point(bounds, point);
+}
+
 // In light space, and with the texel size that each wants in place of its pixel's. The whole workgroup calls it.
 PointBounds measure_receivers() {
     const uint thread = gl_LocalInvocationIndex;
     PointBounds own = kNoPoints;
-    [[unroll]] for (uint first = 0; first < kSamples; first += kThreads) {
-        const ivec2 pixel = sampled_pixel(first + thread);
-        const float depth = depth_at(params.depths, pixel);
-        PixelPoint point = unproject(params.depths, pixel, depth);
-        point.pixel_size *= lights[params.light].texel_scale;
-        if (depth != kSkyDepth && point.pixel_size > 0) add_point(own, point);
+    [[dont_unroll]] for (uint first = 0; first < kSamples; first += kReadsTogether * kThreads) {
+        [[unroll]] for (uint i = 0; i < kReadsTogether; ++i) add_sample(own, first + i * kThreads + thread);
     }
     lows[thread] = to_vec4(own.low);
     highs[thread] = to_vec4(own.high);
-    for (uint stride = kThreads / 2; stride > 0; stride /= 2) {
+    [[dont_unroll]] for (uint stride = kThreads / 2; stride > 0; stride /= 2) {
         barrier();
         if (thread < stride) {
             lows[thread] = min(lows[thread], lows[thread + stride]);
@@ -68,12 +75,14 @@ int choose_finest_exponent(PointBounds receivers, int first_planned) {
 // camera turns, unless the level's receivers would then fall outside: a long lens, or an orthographic one.
 vec3 window_centre(PlanAt plan, int finest, int exponent, PointBounds receivers) {
     const float reach = kViewTexels / 2 - 4 * kPageTexels;
+    const vec3 slice_low = plan.it.slice_low.xyz;
+    const vec3 slice_high = plan.it.slice_high.xyz;
     vec3 centre;
-    for (int inner = finest; inner <= exponent; ++inner) {
+    [[dont_unroll]] for (int inner = finest; inner <= exponent; ++inner) {
         const vec3 low = receivers.low.position * inverse_power_of(inner);
         const vec3 high = receivers.high.position * inverse_power_of(inner);
-        const vec3 first = clamp(plan.it.slice_low.xyz, low, high);
-        const vec3 last = clamp(plan.it.slice_high.xyz, low, high);
+        const vec3 first = clamp(slice_low, low, high);
+        const vec3 last = clamp(slice_high, low, high);
         const vec3 slack = max(reach - 0.5 * (last - first), 0);
         const vec3 ideal = clamp(vec3(0), 0.5 * (first + last) - slack, 0.5 * (first + last) + slack);
         // Each window contains the one before, so that a page always has a coarser one to fall back on.

@@ -18,7 +18,7 @@ const uint kNoPlace = ~0u;
 // Returns the key's place in the table, which it takes if it has none; kNoPlace if there is no room.
 uint claim_place(KeyTable table, uint key, out bool is_new) {
     is_new = false;
-    for (uint probe = 0; probe < table.most_probes; ++probe) {
+    [[dont_unroll]] for (uint probe = 0; probe < table.most_probes; ++probe) {
         const uint place = probed_place(key, probe, table.size);
         uint owner = shared_keys[table.first + place];
         if (owner == 0) owner = atomicCompSwap(shared_keys[table.first + place], 0, key);
