@@ -185,7 +185,8 @@ GnomonLightDesc checked(const GnomonLightDesc* given) {
 
 GnomonFrameDesc checked(const GnomonFrameDesc* given) {
     const GnomonFrameDesc desc = given ? sized(given, "desc") : GnomonFrameDesc{};
-    check_flags(desc.flags, 2 * GNOMON_FRAME_NO_OCCLUSION - 1);
+    check_flags(desc.flags, GNOMON_FRAME_NO_CACHE | GNOMON_FRAME_TIMED | GNOMON_FRAME_NOISY |
+                                GNOMON_FRAME_COUNT_TEXELS | GNOMON_FRAME_NO_LOD | GNOMON_FRAME_NO_OCCLUSION);
     check_enum(desc.raster, GNOMON_RASTER_MIXED, "raster");
     check_enum(desc.layering, GNOMON_LAYERING_GEOMETRY_SHADER, "layering");
     return desc;

@@ -63,7 +63,7 @@ uint64_t GnomonContext::begin_frame(GnomonFrameDesc desc) {
     const uint32_t nonzero_seed = static_cast<uint32_t>(frames_.number()) | (1U << 31);
     lighting_.begin_frame(
         frame_tables_.begin_frame({.light_count = required_.light_slots,
-                                   .noise_seed = desc.flags & GNOMON_FRAME_NOISY ? nonzero_seed : 0,
+                                   .noise_seed = (desc.flags & GNOMON_FRAME_NOISY) ? nonzero_seed : 0,
                                    .layer_sources = desc.raster == GNOMON_RASTER_COMPUTE ? 0 : kDrawnByHardware}));
     rasterizer_.begin_frame(desc, drawing, instances_.frame().slots);
     virtual_maps_.begin_frame(desc, paged);

@@ -5,6 +5,8 @@
 namespace gnomon {
 namespace {
 
+static_assert(sizeof(Readback::texels) == kOverdrawTotalBytes);
+
 uint64_t widen(uvec2 halves) {
     return (uint64_t{halves.y} << 32) | halves.x;
 }
@@ -23,7 +25,8 @@ void copy_counters(gpu::Commands& commands, const gpu::Frame& frame, const Raste
     };
     copy(maps.counters(), offsetof(Readback, cache));
     copy(rasterizer.work(), offsetof(Readback, work));
-    if (rasterizer.overdraw()) copy(rasterizer.overdraw()->range().part(0, sizeof(uvec2)), offsetof(Readback, texels));
+    if (rasterizer.overdraw())
+        copy(rasterizer.overdraw()->range().part(0, kOverdrawTotalBytes), offsetof(Readback, texels));
     commands.barrier(gpu::kCopies, gpu::kCpuReads);
     commands.timestamp("copy_statistics");
 }

@@ -13,7 +13,7 @@ uint low_bits(uint count) {
     return (1u << count) - 1;
 }
 
-// The bits from `first` to `last`, which may lie outside the word.
+// The bits from `first` to `last`, which may reach past either end of the word as long as they overlap it.
 uint bits_between(int first, int last) {
     return (~0u << max(first, 0)) & (~0u >> max(31 - last, 0));
 }

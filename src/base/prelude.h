@@ -36,4 +36,7 @@ constexpr uint floatBitsToUint(float value) {
 #define GNOMON_STATIC_ASSERT(holds) void gnomon_static_assert(int size[(holds) ? 1 : -1])
 #endif
 
+// A macro, since GLSL does not call its own functions in a constant.
+#define GNOMON_IS_POWER_OF_TWO(value) ((value) != 0 && ((value) & ((value)-1)) == 0)
+
 #endif

@@ -41,9 +41,13 @@ ivec2 next_in(Rect rect, ivec2 place) {
     return place.x < rect.high.x ? place + ivec2(1, 0) : ivec2(rect.low.x, place.y + 1);
 }
 
+ivec2 place_in_rows(uint number, uint columns) {
+    return ivec2(number % columns, number / columns);
+}
+
 // Numbers run through a block row by row, and then through the next block.
 ivec2 place_in_block(uint number, ivec2 block) {
-    return ivec2(number % block.x, (number / block.x) % block.y);
+    return place_in_rows(number % (block.x * block.y), block.x);
 }
 
 // In the order (0, 0), (1, 0), (0, 1), (1, 1), as is the next.

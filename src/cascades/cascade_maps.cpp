@@ -89,7 +89,7 @@ void CascadeMaps::draw(gpu::Commands& commands) const {
     const uint32_t together = layering_ == GNOMON_LAYERING_PASS_EACH ? 1 : layers_used_;
     for (uint32_t first = 0; first < layers_used_; first += together) {
         rasterizer_.draw(commands, {.type = kCascadeView,
-                                    .group_count = together,
+                                    .view_groups = together,
                                     .first_layer = first,
                                     .side = required_.side,
                                     .attachments = maps_.attachments()});

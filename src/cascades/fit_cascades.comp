@@ -75,6 +75,7 @@ float texel_size_for(PlanAt plan, Fit fit, bool stable) {
 float grid_phase(int cell, float texel_size, int snap) {
     const uint texel = size_in_256ths(texel_size);
     const uint period = texel * snap;
+    // The same modulo the period.
     const uint positive_cell = cell < 0 ? period - uint(-cell) % period : uint(cell);
     const uint64_t from_pivot = uint64_t(positive_cell) * (kAnchorTexels << kSizeBits);
     return float(uint(from_pivot % period)) / texel;
@@ -89,8 +90,9 @@ View cascade_view(PlanAt plan, Fit fit) {
     const vec3 eye = anchor.eye.xyz * (power_of(exponent_of(texel_size)) * texels_per_unit);
 
     const vec2 centre = eye.xy + fit.centre * texels_per_unit;
-    // Depths start under the slice, as a depth attachment needs.
-    const float cells_to_underside = floor((eye.z + fit.lowest * texels_per_unit) / kAnchorTexels - 0.25);
+    // Depths start well under the slice, as a depth attachment needs.
+    const float spare_cells = 0.25;
+    const float cells_to_underside = floor((eye.z + fit.lowest * texels_per_unit) / kAnchorTexels - spare_cells);
     vec3 shift = -kAnchorTexels * vec3(round(centre / kAnchorTexels), cells_to_underside);
     const vec2 onto_grid =
         vec2(grid_phase(anchor.cell.x, texel_size, snap), grid_phase(anchor.cell.y, texel_size, snap));

@@ -149,13 +149,13 @@ CascadePlan plan_cascades(const CameraModel& camera, const LightModel& sun, cons
     CascadePlan plan{.near = static_cast<float>(camera.perspective ? 0 : span.start),
                      .start = static_cast<float>(span.start),
                      .splits = splitter_of(camera, desc),
-                     .blend = desc.flags & GNOMON_CASCADES_NO_BLEND ? 0 : desc.blend,
+                     .blend = (desc.flags & GNOMON_CASCADES_NO_BLEND) ? 0 : desc.blend,
                      .count = desc.count,
                      .side = side,
                      .fit = desc.fit,
                      .flags = (desc.fit == GNOMON_FIT_CENTRED ? kCascadesCentred : 0) |
-                              (desc.flags & GNOMON_CASCADES_PLAIN_MOMENTS ? kCascadesPlainMoments : 0),
-                     .bleed_clamp = desc.flags & GNOMON_CASCADES_NO_BLEED_CLAMP ? 0 : desc.bleed_clamp,
+                              ((desc.flags & GNOMON_CASCADES_PLAIN_MOMENTS) ? kCascadesPlainMoments : 0),
+                     .bleed_clamp = (desc.flags & GNOMON_CASCADES_NO_BLEED_CLAMP) ? 0 : desc.bleed_clamp,
                      .highest_caster = static_cast<float>(casters.around(camera.eye, rotation).high.z),
                      .snap = snap,
                      .margin = std::min(margin, static_cast<float>(side) / 4)};

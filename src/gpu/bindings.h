@@ -27,7 +27,7 @@ const uint kDepthRangesBinding = 9;
 
 // What only the library's passes use. Its bindings go on counting, so that one array describes both sets.
 const uint kWorkSet = 1;
-const uint kPoolStoreBinding = 10; // maps: the first three images again, to write to
+const uint kPoolStoreBinding = 10; // raster: the first three images again, to write to
 const uint kBaseMapsStoreBinding = 11;
 const uint kLayersStoreBinding = 12;
 const uint kInstancesBinding = 13;      // scene; storage buffers from here on

@@ -23,8 +23,8 @@ void Commands::barrier(Access before, Access after) {
     device_.vkCmdPipelineBarrier2(handle_, &info);
 }
 
-void Commands::clear(const Range& range, uint32_t word) {
-    device_.vkCmdFillBuffer(handle_, range.buffer, range.offset, range.size, word);
+void Commands::clear(const Range& range) {
+    device_.vkCmdFillBuffer(handle_, range.buffer, range.offset, range.size, 0);
 }
 
 void Commands::write(const Range& range, const void* bytes) {

@@ -73,7 +73,7 @@ public:
     }
 
     void barrier(Access before, Access after);
-    void clear(const Range& range, uint32_t word = 0);
+    void clear(const Range& range);
     void write(const Range& range, const void* bytes);
     void copy(const Range& from, const Range& to);
 

@@ -4,6 +4,7 @@
 #include "lod/packing.h"
 #include "lod/partition.h"
 
+#include <cassert>
 #include <cfloat>
 #include <cmath>
 #include <cstring>
@@ -97,6 +98,7 @@ void append(std::vector<uint32_t>& words, const Record& record) {
 ClusteredMesh build_clusters(const GnomonGeometryDesc& desc) {
     ClusteredMesh mesh{.has_uvs = desc.uvs != nullptr, .deforms = (desc.flags & GNOMON_GEOMETRY_DEFORMS) != 0};
     std::vector<LooseCluster> clusters = lod::build_hierarchy(lod::read_triangles(desc), mesh.has_uvs, !mesh.deforms);
+    assert(clusters.size() <= kMaxMeshClusters);
     mesh.cluster_count = static_cast<uint32_t>(clusters.size());
     const lod::Grids grids = mesh.deforms ? lod::Grids{} : lod::choose_grids(clusters, mesh.has_uvs);
     const std::vector<Item> order = tree_order(clusters);

@@ -10,6 +10,7 @@ namespace gnomon {
 
 const uint kClusterTriangles = 128;
 const uint kClusterVertices = 128;
+const uint kMaxMeshClusters = 1 << 24; // of all levels; the largest mesh allowed has far fewer
 
 // A mesh is one block of memory: this header, a Box for each node, LodSpheres for each, a Cluster for each cluster, and
 // then the clusters' data.
@@ -93,7 +94,7 @@ GNOMON_SHARED_FUNCTION uint position_widths(Cluster cluster) {
 #ifdef __cplusplus
 static_assert(sizeof(MeshHeader) == kMeshHeaderBytes && sizeof(Box) == kBoxBytes &&
               sizeof(LodSpheres) == kLodSpheresBytes && sizeof(UvGrid) == sizeof(uint) * kUvGridWords);
-static_assert(kClusterVertices <= 1 << kCornerBits, "a corner must reach every vertex");
+static_assert(kClusterVertices <= (1 << kCornerBits), "a corner must reach every vertex");
 static_assert(kClusterVertices < 256 && kClusterTriangles < 256 && 3 * kWidthBits <= 16, "pack_sizes() must hold them");
 } // namespace gnomon
 #endif

@@ -3,6 +3,7 @@
 #include "lookup/outlines.glsl"
 #include "lookup/resolve.glsl"
 #include "raster/overdraw.glsl"
+#include "virtual/records.h"
 
 layout(constant_id = 0) const uint kLightKind = kVirtualSun;
 layout(push_constant) uniform Push {

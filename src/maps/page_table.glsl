@@ -72,7 +72,7 @@ const uint kBeingDrawn = 0;
 const int kMostOriginSteps = 7;
 const int kCachedAtOrigin = kMostOriginSteps + 1;
 
-GNOMON_STATIC_ASSERT(kCachedAtOrigin + kMostOriginSteps < 1 << (32 - kEntryStateShift));
+GNOMON_STATIC_ASSERT(kCachedAtOrigin + kMostOriginSteps < (1 << (32 - kEntryStateShift)));
 
 uint pool_page(uint entry, uint layer) {
     return bitfieldExtract(entry, int(layer * kPoolIndexBits), int(kPoolIndexBits));

@@ -34,7 +34,7 @@ Rect part_in_page(Rect texels, ivec2 page) {
 }
 
 bool in_window(ivec2 page) {
-    return uint(page.x | page.y) < kViewPages;
+    return all(lessThan(uvec2(page), uvec2(kViewPages)));
 }
 
 // An address is one page of one view.
@@ -60,12 +60,11 @@ bool is_in_pool(uint storage, uint view) {
 
 // Pool pages count from 1, so that 0 is "none".
 ivec2 pool_corner(uint pool_page) {
-    return ivec2((pool_page - 1) % kPoolRowPages, (pool_page - 1) / kPoolRowPages) * kPageTexels;
+    return place_in_rows(pool_page - 1, kPoolRowPages) * kPageTexels;
 }
 
 ivec2 base_map_corner(uint view) {
-    const uint face = face_of_view(view);
-    return ivec2(face % kBaseRowFaces, face / kBaseRowFaces) * kBaseTexels;
+    return place_in_rows(face_of_view(view), kBaseRowFaces) * kBaseTexels;
 }
 
 // Among those of all image layers, which are `side` texels wide.

@@ -76,11 +76,12 @@ struct DirtyFaceFlags {
 };
 
 #ifdef __cplusplus
+static_assert(GNOMON_IS_POWER_OF_TWO(kHashedSlots));
 static_assert(kCellsPerPage == 64, "a receiver mask is two words");
-static_assert(kViewPages >> (kPyramidMips - 1) == 1 &&
+static_assert((kViewPages >> (kPyramidMips - 1)) == 1 &&
                   kPyramidWords * kPyramidNodesPerWord >= first_pyramid_node(kPyramidMips),
               "the pyramid must hold every node");
-static_assert(kViewTexels >> (kBaseMip - 1) == kPageTexels, "a face's last paged mip is one page");
+static_assert((kViewTexels >> (kBaseMip - 1)) == kPageTexels, "a face's last paged mip is one page");
 static_assert(kAnchorTexels % kPageTexels == 0, "a page must keep its place when its view's anchor changes");
 static_assert(uint64_t{kMaxFaces} * kFaceViews * kPagesPerView < UINT32_MAX, "an address plus 1 must fit in a key");
 } // namespace gnomon

@@ -6,14 +6,12 @@
 
 layout(local_size_x = kCellTexels, local_size_y = kCellTexels) in;
 
-const ivec2 kTileCells = ivec2(kTileTexels / kCellTexels);
-
 void clear_tile(Target target) {
     if (is_first_tile() && gl_LocalInvocationIndex < 2) {
         bins[bin_of(target.number, kFirstPhase + gl_LocalInvocationIndex)] = 0;
     }
-    [[unroll]] for (uint i = 0; i < kTileCells.x * kTileCells.y; ++i) {
-        const ivec2 cell = own_tile_corner() / kCellTexels + place_in_block(i, kTileCells);
+    [[unroll]] for (uint i = 0; i < kTileCells * kTileCells; ++i) {
+        const ivec2 cell = own_tile_corner() / kCellTexels + place_in_block(i, ivec2(kTileCells));
         const ivec2 texel = cell * kCellTexels + ivec2(gl_LocalInvocationID.xy);
         if (!has_cell(target.cells, cell_number(cell))) continue;
         store_depth(target, texel, kNoCaster);

@@ -58,8 +58,11 @@ Triangle triangle_at(ProjectedCluster cluster, uint index) {
 // long; with many, that the list of patches stays short.
 bool is_large(Triangle triangle, Rect texels) {
     const uint many_clusters = 16384;
+    const int most_texels_among_many = 1024;
+    const int most_texels_among_few = 256;
     return !is_small(triangle) ||
-           area_of(texels) > (list_length(kClusterQueue, many_clusters) == many_clusters ? 1024 : 256);
+           area_of(texels) >
+               (list_is_as_long_as(kClusterQueue, many_clusters) ? most_texels_among_many : most_texels_among_few);
 }
 
 #endif

@@ -39,9 +39,7 @@ uint cull(Draw draw, out uint list) {
 }
 
 uint reserve_clusters(uint list, uint count) {
-    const bool computes = list == kComputeList;
-    return reserve(computes ? kClusterQueue : kHardwareQueue, count, computes ? 1 : 3 * kClusterTriangles,
-                   params.cluster_capacity);
+    return reserve(list == kComputeList ? kClusterQueue : kHardwareQueue, count, 1, params.cluster_capacity);
 }
 
 void add_to_statistics(uint clusters, uint triangles) {

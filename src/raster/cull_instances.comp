@@ -58,7 +58,7 @@ void cull_in_face(uint face, Instance instance) {
 void main() {
     if (gl_GlobalInvocationID.x >= params.instance_count) return;
     const Instance instance = instances[gl_GlobalInvocationID.x];
-    const uint groups = kStorage == kHashedPages ? list_length(kDirtyFaceQueue, kMaxFaces) : params.group_count;
+    const uint groups = kStorage == kHashedPages ? list_length(kDirtyFaceQueue, kMaxFaces) : params.view_groups;
     for (uint i = gl_WorkGroupID.y; i < groups; i += gl_NumWorkGroups.y) {
         if (kStorage == kDensePages) cull_in_clipmap(i, instance);
         if (kStorage == kHashedPages) cull_in_face(dirty_lists.faces[i], instance);

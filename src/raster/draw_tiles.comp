@@ -13,6 +13,7 @@ const int kOwnTexels = kRegionBlocks.x * kRegionBlocks.y;
 const uint kLoaders = kRegions * kWideThreads / kBinChains; // threads that fetch a patch together
 
 GNOMON_STATIC_ASSERT(kLoaders == kOpaquePatchWords);
+GNOMON_STATIC_ASSERT(kOwnTexels <= 32); // they take a bit each of one word
 
 layout(local_size_x = kRegions * kWideThreads) in;
 

@@ -64,7 +64,7 @@ uint scan_coverage(inout CoverageScan scan, int count) {
     return ~outside & scanned;
 }
 
-// place_in_block() without its integer division. `per_column` is one over `columns`.
+// Without an integer division. `per_column` is one over `columns`.
 ivec2 place_in_rows(int index, int columns, float per_column) {
     const int row = int((index + 0.5) * per_column);
     return ivec2(index - row * columns, row);

@@ -7,7 +7,7 @@
 layout(location = 0) in vec2 in_uv;
 layout(location = 1) in float in_depth;
 layout(location = 2) flat in uint in_view_index;
-layout(location = 3) flat in uint in_layer;
+layout(location = 3) flat in uint in_cache_layer;
 layout(location = 4) flat in uvec2 in_alpha_mesh;
 
 bool passes_alpha_test() {

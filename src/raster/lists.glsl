@@ -15,8 +15,12 @@ uint list_length(uint queue, uint capacity) {
     return min(work.queues[own_queue(queue)].count, capacity);
 }
 
+bool list_is_as_long_as(uint queue, uint length) {
+    return list_length(queue, length) == length;
+}
+
 uint dirty_page_count() {
-    if (kStorage == kImageLayer) return params.group_count * pages_per_layer(params.side);
+    if (kStorage == kImageLayer) return params.view_groups * pages_per_layer(params.side);
     return work.queues[own_queue(kDirtyTileQueue)].count / kPageTiles;
 }
 
@@ -27,14 +31,13 @@ uint dirty_page(uint index) {
     return address_of(params.first_view + index / pages_per_layer(params.side), page);
 }
 
-// The list of nodes has two halves: the batches, and the top nodes. Once those are culled, the second is used again
-// for the jobs of split_triangles, which take two entries each.
 uint top_node_place(uint index) {
-    return params.node_capacity + index;
+    return top_node_place(index, params.node_capacity);
 }
 
+// Once the top nodes are culled, their room is used again for the jobs of split_triangles, which take two entries each.
 uint split_job_place(uint index) {
-    return params.node_capacity + 2 * index;
+    return top_node_place(2 * index);
 }
 
 uint split_job_capacity() {
@@ -49,7 +52,7 @@ uint reserve(uint queue, uint count, uint per_group, uint capacity) {
     const uint end = min(first + count, capacity);
     if (queue == kHardwareQueue) {
         // The vertices of each instance, and the instances.
-        work.queues[own_queue(kHardwareDraw)].groups_x = per_group;
+        work.queues[own_queue(kHardwareDraw)].groups_x = 3 * kClusterTriangles;
         atomicMax(work.queues[own_queue(kHardwareDraw)].groups_y, end);
     } else if (queue != kPatchQueue) {
         grow_dispatch(index, first, end, per_group);

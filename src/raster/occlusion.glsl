@@ -18,14 +18,14 @@ const int kMostTestedCells = 144;
 // With so little to draw, a second phase would cost more than it could save.
 bool culls_occluded() {
     const uint many_batches = 1024;
-    return params.phase != kOnlyPhase && list_length(kBatchQueue, many_batches) == many_batches;
+    return params.phase != kOnlyPhase && list_is_as_long_as(kBatchQueue, many_batches);
 }
 
 // A run of 32 clusters shares a word.
 uint history_word(Draw draw, uint which_half) {
     uint hash = ((draw.instance * kHashFactors.x) ^ (draw.view * kHashFactors.y)) + draw.node / 32 + kStorage;
     hash = (hash ^ (hash >> 15)) * kHashFactors.z;
-    return which_half * kHistoryWords + hash_below(hash, kHistoryWords);
+    return first_history_word(which_half) + hash_below(hash, kHistoryWords);
 }
 
 bool was_visible(Draw draw) {

@@ -6,7 +6,7 @@
 #include "raster/records.h"
 
 layout(set = kWorkSet, binding = kOverdrawBinding, std430) buffer Overdraw {
-    uvec2 texels_drawn; // 64 bits
+    uvec2 texels_drawn; // the total
     uint cell_texels[];
 };
 

@@ -17,12 +17,12 @@ out gl_PerVertex {
 layout(location = 0) in vec2 in_uv[];
 layout(location = 1) in float in_depth[];
 layout(location = 2) flat in uint in_view_index[];
-layout(location = 3) flat in uint in_layer[];
+layout(location = 3) flat in uint in_cache_layer[];
 layout(location = 4) flat in uvec2 in_alpha_mesh[];
 layout(location = 0) out vec2 out_uv;
 layout(location = 1) out float out_depth;
 layout(location = 2) flat out uint out_view_index;
-layout(location = 3) flat out uint out_layer;
+layout(location = 3) flat out uint out_cache_layer;
 layout(location = 4) flat out uvec2 out_alpha_mesh;
 
 void main() {
@@ -33,7 +33,7 @@ void main() {
         out_uv = in_uv[i];
         out_depth = in_depth[i];
         out_view_index = in_view_index[i];
-        out_layer = in_layer[i];
+        out_cache_layer = in_cache_layer[i];
         out_alpha_mesh = in_alpha_mesh[i];
         EmitVertex();
     }

@@ -17,7 +17,7 @@ out gl_PerVertex {
 layout(location = 0) out vec2 out_uv;
 layout(location = 1) out float out_depth; // biased; in a perspective view, the share to keep of 1 / z
 layout(location = 2) flat out uint out_view_index;
-layout(location = 3) flat out uint out_layer;       // static or dynamic
+layout(location = 3) flat out uint out_cache_layer; // static or dynamic
 layout(location = 4) flat out uvec2 out_alpha_mesh; // the mesh's address if it is alpha-tested
 
 // Returns the view.
@@ -33,7 +33,7 @@ uint place_triangle() {
     out_uv = vec2(0);
     out_depth = 0;
     out_view_index = draw.view;
-    out_layer = cache_layer_of(view, instance);
+    out_cache_layer = cache_layer_of(view, instance);
     out_alpha_mesh = alpha_tested ? unpackUint2x32(instance.mesh) : uvec2(0);
     if (gl_VertexIndex / 3 >= triangle_count(cluster)) return draw.view;
 

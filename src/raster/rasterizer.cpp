@@ -23,8 +23,8 @@ namespace {
 
 using gpu::kCopies, gpu::kDrawing, gpu::kIndirect, gpu::kShaders;
 
-static_assert(GNOMON_MAX_INSTANCES <= 1U << kDrawInstanceBits, "a listed draw must reach every instance");
-static_assert(std::max(kMaxFaces * kFaceViews, kListedViews) <= 1U << kDrawViewBits, "and every view");
+static_assert(GNOMON_MAX_INSTANCES <= (1U << kDrawInstanceBits), "a listed draw must reach every instance");
+static_assert(std::max(kMaxFaces * kFaceViews, kListedViews) <= (1U << kDrawViewBits), "and every view");
 
 // How far a simplified caster may stray from the true one.
 constexpr float kLodTexels = 0.5F;
@@ -74,14 +74,14 @@ struct Rasterizer::Launcher {
 
     void over_tiles(const gpu::Pass& pass) const {
         if (round.type.storage == kImageLayer) {
-            (*this)(pass, gpu::in_rows(layer_tile_count(round.group_count, round.side)));
+            (*this)(pass, gpu::in_rows(layer_tile_count(round.view_groups, round.side)));
         } else {
             over_queue(pass, kDirtyTileQueue);
         }
     }
 
     void over_instances(const gpu::Pass& pass) const {
-        gpu::Groups groups = groups_for_instances(params.instance_count, round.group_count);
+        gpu::Groups groups = groups_for_instances(params.instance_count, round.view_groups);
         groups.z = std::clamp(gpu::kFullGpuGroups / (groups.x * groups.y), 1U, kGroupViews[round.type.storage]);
         (*this)(pass, groups);
     }
@@ -107,10 +107,10 @@ Rasterizer::Rasterizer(gpu::Device& device, const gpu::Layout& layout, gpu::Fram
       params_{.node_capacity = work_capacity / 2, .patch_capacity = work_capacity * 2},
       work_(device, sizeof(Work)),
       dirty_lists_(device, sizeof(DirtyLists)),
-      nodes_(device, params_.node_capacity * sizeof(uvec2) * 2),
+      nodes_(device, sizeof(uvec2) * top_node_place(params_.node_capacity, params_.node_capacity)),
       cluster_draws_(device, work_capacity * sizeof(uvec2)),
       patches_(device, params_.patch_capacity * sizeof(uvec4)),
-      history_(device, sizeof(uint32_t) * 2 * kHistoryWords) {}
+      history_(device, sizeof(uint32_t) * first_history_word(2)) {}
 
 GnomonRaster Rasterizer::choose(const GnomonFrameDesc& desc) const {
     const char* const missing = device_.missing_raster_feature();
@@ -127,6 +127,7 @@ GnomonRaster Rasterizer::choose(const GnomonFrameDesc& desc) const {
 
 void Rasterizer::prepare_passes(ViewType type, const GnomonFrameDesc& desc) {
     assert(desc.raster != GNOMON_RASTER_AUTO);
+    assert((type.projection == kPerspective) == (type.storage == kHashedPages) && "only faces have hashed pages");
     const bool counts_texels = (desc.flags & GNOMON_FRAME_COUNT_TEXELS) != 0;
     std::unique_ptr<Passes>& passes = passes_[type.projection][type.storage][counts_texels];
     if (!passes) passes = std::make_unique<Passes>(layout_, type, counts_texels);
@@ -140,7 +141,8 @@ void Rasterizer::prepare(gpu::Tables& tables, const GnomonFrameDesc& desc, const
     const VkDeviceSize bin_bytes = sizeof(uint32_t) * bin_of(targets + 1, kOnlyPhase);
     if (!bins_ || bins_->range().size < bin_bytes) frames_.replace(bins_, device_, bin_bytes + bin_bytes / 4);
 
-    const VkDeviceSize overdraw_bytes = sizeof(uvec2) + sizeof(uint32_t) * first_overdraw_cell(required.layer_pages);
+    const VkDeviceSize overdraw_bytes =
+        kOverdrawTotalBytes + sizeof(uint32_t) * first_overdraw_cell(required.layer_pages);
     if (!(desc.flags & GNOMON_FRAME_COUNT_TEXELS)) {
         frames_.release(overdraw_);
     } else if (!overdraw_ || overdraw_->range().size != overdraw_bytes) {
@@ -164,7 +166,7 @@ void Rasterizer::begin_frame(const GnomonFrameDesc& desc, const Requirements& re
     params_.instance_count = instance_count;
     params_.cluster_capacity = mixed ? work_capacity_ / 2 : work_capacity_;
     params_.first_hardware_draw = mixed ? work_capacity_ / 2 : 0;
-    params_.lod_texels = desc.flags & GNOMON_FRAME_NO_LOD ? 0 : kLodTexels;
+    params_.lod_texels = (desc.flags & GNOMON_FRAME_NO_LOD) ? 0 : kLodTexels;
     params_.hardware_texels = mixed ? kHardwareTexels : desc.raster == GNOMON_RASTER_HARDWARE ? 0 : 1e30F;
     params_.first_base_target = required.pool_pages + 1;
     params_.history_half = frames_.number() % 2;
@@ -175,13 +177,13 @@ void Rasterizer::start(gpu::Commands& commands) {
     const Work fresh{.frame = static_cast<uint32_t>(frames_.number())};
     commands.write(work(), &fresh);
     if (writes_history_) {
-        const VkDeviceSize half = history_.range().size / 2;
-        commands.clear(history_.range().part(params_.history_half * half, half));
+        commands.clear(history_.range().part(sizeof(uint32_t) * first_history_word(params_.history_half),
+                                             sizeof(uint32_t) * kHistoryWords));
     }
     if (!overdraw_) return;
     // Cached pages keep their counts.
     const bool cleared_before = std::exchange(overdraw_cleared_, true);
-    commands.clear(overdraw_->range().part(0, cleared_before ? sizeof(uvec2) : overdraw_->range().size));
+    commands.clear(overdraw_->range().part(0, cleared_before ? kOverdrawTotalBytes : overdraw_->range().size));
 }
 
 Rasterizer::Launcher Rasterizer::launcher(gpu::Commands& commands, const Round& round, uint32_t phase) const {
@@ -189,7 +191,7 @@ Rasterizer::Launcher Rasterizer::launcher(gpu::Commands& commands, const Round& 
     assert(passes && "prepare_passes() comes first");
     RasterParams params = params_;
     params.first_view = kFirstCascadeView + round.first_layer;
-    params.group_count = round.group_count;
+    params.view_groups = round.view_groups;
     params.side = static_cast<int>(round.side);
     params.phase = phase;
     return {commands, round, *passes, work(), params};
@@ -198,6 +200,7 @@ Rasterizer::Launcher Rasterizer::launcher(gpu::Commands& commands, const Round& 
 void Rasterizer::draw(gpu::Commands& commands, const Round& round) const {
     const Launcher run = launcher(commands, round, kOnlyPhase);
     if (round.first_layer != 0) {
+        assert(round.type.storage == kImageLayer);
         // An earlier round has used these queues.
         commands.barrier(kShaders | kIndirect, kCopies);
         commands.clear(run.queues(0, kRoundQueues));
@@ -229,7 +232,7 @@ void Rasterizer::draw_phase(const Launcher& run) const {
     }
     if (frame_.raster != GNOMON_RASTER_COMPUTE) {
         const gpu::RenderTarget target{round.side, round.attachments, round.first_layer,
-                                       layers ? round.group_count : 1};
+                                       layers ? round.view_groups : 1};
         run.commands.barrier(kShaders | kIndirect, kDrawing);
         run.commands.draw(passes.hardware[layering_of(frame_, round.type)], target, run.queues(kHardwareDraw),
                           run.params);

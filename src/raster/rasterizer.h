@@ -8,10 +8,10 @@ namespace gnomon {
 
 class Rasterizer {
 public:
-    // Views of one type, drawn together. A frame has at most one round for each paged storage.
+    // Views of one type, drawn together: all of them, unless they are image layers.
     struct Round {
         ViewType type;
-        uint32_t group_count = 0; // clipmaps or image layers; of faces, an upper bound
+        uint32_t view_groups = 0; // clipmaps or image layers; of faces, an upper bound
         bool redraws_all = false; // the same pages as in the last frame, so occlusion culling has a history to go by
         // The rest are for image layers.
         uint32_t first_layer = 0;

@@ -17,6 +17,10 @@ const uint kFirstPhase = 1;
 const uint kSecondPhase = 2;
 const uint kHistoryWords = 1 << 19; // in each of its two halves
 
+GNOMON_SHARED_FUNCTION uint first_history_word(uint which_half) {
+    return which_half * kHistoryWords;
+}
+
 // The queues of a round.
 const uint kDirtyTileQueue = 0; // counts the tiles of the dirty pages
 const uint kDirtyFaceQueue = 1; // has no dispatch
@@ -58,9 +62,15 @@ const uint kDrawInstanceBits = 22;
 const uint kDrawNodeBits = 24;
 const uint kDrawViewBits = 64 - kDrawInstanceBits - kDrawNodeBits;
 
+// The list of nodes has two halves, of `capacity` each: the batches, and the top nodes.
+GNOMON_SHARED_FUNCTION uint top_node_place(uint index, uint capacity) {
+    return capacity + index;
+}
+
 const uint kCullThreads = 128;
 
-const int kTileTexels = kPageTexels / 2; // a workgroup clears, draws or summarises a quarter of a page
+const int kTileTexels = kPageTexels / 2;          // a workgroup clears, draws or summarises a quarter of a page
+const int kTileCells = kTileTexels / kCellTexels; // along a side
 const uint kPageTiles = 4;
 
 // Large triangles are cut by page into patches, which hang from that page's bin: their count, and then the ends of this
@@ -73,7 +83,9 @@ GNOMON_SHARED_FUNCTION uint bin_of(uint target, uint phase) {
     return (2 * (target - 1) + uint(phase == kSecondPhase)) * kBinWords;
 }
 
-// Overdraw is counted for each cell: of the pool's pages, and then of the image layers'.
+const uint kOverdrawTotalBytes = 8;
+
+// After that total, overdraw is counted for each cell: of the pool's pages, and then of the image layers'.
 GNOMON_SHARED_FUNCTION uint first_overdraw_cell(uint layer_page) {
     return (kPoolIndices + layer_page) * kCellsPerPage;
 }
@@ -90,7 +102,7 @@ struct RasterParams {
     uint first_hardware_draw; // in the list of clusters
     uint patch_capacity;      // in 16-byte words
     uint first_view;          // of image layers, each of which is culled alone
-    uint group_count;         // of clipmaps or layers; dirty faces are listed instead
+    uint view_groups;         // how many clipmaps or layers; dirty faces are listed instead
     int side;                 // of the image that is drawn to
     float lod_texels;         // the error allowed
     float hardware_texels;    // clusters with at least this many to a triangle go to the hardware
@@ -100,6 +112,9 @@ struct RasterParams {
 };
 
 #ifdef __cplusplus
+static_assert(kPageTiles * kTileTexels * kTileTexels == kPageTexels * kPageTexels);
+static_assert(GNOMON_IS_POWER_OF_TWO(kHistoryWords));
+static_assert(kMaxMeshClusters <= (1U << kDrawNodeBits), "a listed draw must reach every cluster");
 } // namespace gnomon
 #endif
 

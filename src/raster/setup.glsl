@@ -41,10 +41,14 @@ int fill_rule_bias(int step_x, int step_y) {
     return step_x > 0 || (step_x == 0 && step_y > 0) ? 0 : 1;
 }
 
+bool comes_before(vec2 a, vec2 b) {
+    return a.x != b.x ? a.x < b.x : a.y < b.y;
+}
+
 // Too long to be exact, so one end is far outside the window. Keeps the nearer end and rounds the direction.
 Line long_line(vec2 a, vec2 b) {
     const vec2 reach = vec2(largest(abs(a)), largest(abs(b)));
-    const bool a_is_nearer = reach.x != reach.y ? reach.x < reach.y : a.x != b.x ? a.x < b.x : a.y < b.y;
+    const bool a_is_nearer = reach.x != reach.y ? reach.x < reach.y : comes_before(a, b);
     precise vec2 unit = (b - a) * (1 / max(largest(abs(b - a)), 1));
     precise vec2 point = a_is_nearer ? a : b;
     if (min(reach.x, reach.y) > kFurthestPivot) {

@@ -51,7 +51,7 @@ uint cut_patch(ProjectedCluster cluster, Rect dirty, uint counted_page, out Patc
     const Rect texels = intersect(texels_under(cluster.view, triangle), dirty);
     const Rect pages = pages_of(texels);
     const uint rest = page_ends[index] - 1 - counted_page;
-    const ivec2 page = pages.low + ivec2(rest % size_of(pages).x, rest / size_of(pages).x);
+    const ivec2 page = pages.low + place_in_rows(rest, size_of(pages).x);
 
     const Target target = target_of(cluster.view_index, page, cluster.layer);
     const uvec2 cells = target.cells & cells_under(texels, page);

@@ -5,8 +5,7 @@
 #include "raster/lists.glsl"
 #include "raster/targets.glsl"
 
-const ivec2 kTileCells = ivec2(kTileTexels / kCellTexels);
-const uint kCells = kTileCells.x * kTileCells.y;
+const uint kCells = kTileCells * kTileCells;
 const ivec2 kBlockTexels = ivec2(8, 4);
 const ivec2 kBlockQuads = kBlockTexels / 2;
 const ivec2 kCellBlocks = kCellTexels / kBlockTexels;
@@ -29,7 +28,7 @@ vec2 block_range(ivec2 corner) {
 
 void summarise_tile(Target target, uint layer) {
     const uint thread = gl_LocalInvocationIndex;
-    const ivec2 cell = own_tile_corner() / kCellTexels + place_in_block(thread / kCellThreads, kTileCells);
+    const ivec2 cell = own_tile_corner() / kCellTexels + place_in_block(thread / kCellThreads, ivec2(kTileCells));
     const ivec2 corner = target.corner.xy + cell * kCellTexels + place_in_block(thread, kCellBlocks) * kBlockTexels;
     vec2 range = kEmptyRange;
     if (has_cell(target.cells, cell_number(cell))) range = block_range(corner);

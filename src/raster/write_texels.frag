@@ -6,7 +6,7 @@
 void main() {
     const ivec2 texel = ivec2(gl_FragCoord.xy);
     if (is_empty(intersect(Rect(texel, texel), dirty_texels(kStorage, in_view_index)))) return;
-    const Target target = target_of(in_view_index, page_of_texel(texel), in_layer);
+    const Target target = target_of(in_view_index, page_of_texel(texel), in_cache_layer);
     if (target.number == kNoTarget) return;
     count_texel(target, texel_in_page(texel));
     if (!passes_alpha_test()) return;

@@ -65,8 +65,8 @@ double CameraModel::pixel_scale() const {
 }
 
 dvec4 CameraModel::corner(int index, float depth) const {
-    return offset_from_pixel * dvec4(index & 1 ? viewport.z + 0.5 : viewport.x - 0.5,
-                                     index & 2 ? viewport.w + 0.5 : viewport.y - 0.5, depth - far_depth, 1);
+    return offset_from_pixel * dvec4((index & 1) ? viewport.z + 0.5 : viewport.x - 0.5,
+                                     (index & 2) ? viewport.w + 0.5 : viewport.y - 0.5, depth - far_depth, 1);
 }
 
 dvec3 CameraModel::axis() const {

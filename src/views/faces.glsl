@@ -38,6 +38,14 @@ vec3 from_face_axes(vec3 v, uint side) {
     return side < 2 ? turned : side < 4 ? turned.zxy : turned.yzx;
 }
 
+// The face that shows a point, which is given in world axes and comes back in the face's.
+uint face_of_point(uint light, vec3 from_light, out vec3 in_face) {
+    const vec3 turned = in_light_axes(light, from_light);
+    const uint face = face_toward(light, turned);
+    in_face = to_face_axes(turned, side_of_face(face));
+    return face;
+}
+
 uint view_of_mip(uint face, uint mip) {
     return face * kFaceViews + mip;
 }

@@ -102,12 +102,14 @@ struct CascadeSet {
 const uint kDrawnByCompute = 1;
 const uint kDrawnByHardware = 2;
 
+const uint kBiasesPerLevel = 4; // a resolution bias counts quarters of a level
+
 // The CPU fills the first three fields for each frame, and the rest start as zeros.
 struct FrameState {
     uint light_count; // holes included
     uint noise_seed;  // 0: the host wants clean shadows
     uint layer_sources;
-    uint resolution_bias;        // that a full pool or budget added, in quarters of a level
+    uint resolution_bias;        // that a full pool or budget added
     uint lit_tiles[kMaxCameras]; // summed over the local lights
     Clipmap clipmaps[kMaxSunMaps];
     CascadeSet cascade_sets[kMaxSunMaps];
@@ -140,6 +142,7 @@ struct GridPassParams {
 };
 
 #ifdef __cplusplus
+static_assert(sizeof(CameraRecord) % 16 == 0 && sizeof(FrameState) % 16 == 0, "they are uploaded end to end");
 } // namespace gnomon
 #endif
 

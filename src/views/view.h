@@ -25,6 +25,7 @@ struct ViewType {
     uint storage;
 };
 
+// There are tables for these three. The storage also says how views are grouped, since dirty pages are listed by group.
 const ViewType kClipmapView = {kOrthographic, kDensePages};
 const ViewType kFaceView = {kPerspective, kHashedPages};
 const ViewType kCascadeView = {kOrthographic, kImageLayer};
@@ -88,7 +89,7 @@ struct Anchor {
 
 #ifdef __cplusplus
 static_assert(kClipmapViews <= 32 && kFaceViews <= 32, "a group's views take a bit each of one word");
-static_assert(kBaseTexels == kViewTexels >> (kBaseMip + 1), "a base map is two levels above the last paged mip");
+static_assert(kBaseTexels == (kViewTexels >> (kBaseMip + 1)), "a base map is two levels above the last paged mip");
 } // namespace gnomon
 #endif
 

@@ -33,7 +33,7 @@ uint choose(uint last) {
     const uint bias = findLSB(allowed & ~lower);
     // With no room to draw the finer pages early, the budget would hold them back for ever.
     const bool stuck = bias == last && next_lower_is_roomy(bias) && !has_room_to_prefetch(bias);
-    return stuck && counters.uncached[bias] == 0 ? bias - 1 : bias;
+    return stuck && counters.missing[bias] == 0 ? bias - 1 : bias;
 }
 
 void judge(uint bias) {
@@ -62,5 +62,5 @@ void main() {
     counters.merge_layers = uint(merge_layers);
     counters.prefetches = uint(prefetches);
     counters.prefetch_quota = quota;
-    counters.demand = counters.uncached[bias] + (merge_layers ? 0 : counters.dynamic[bias]) + quota;
+    counters.demand = counters.missing[bias] + (merge_layers ? 0 : counters.dynamic[bias]) + quota;
 }

@@ -8,7 +8,7 @@ layout(local_size_x = kPageThreads) in;
 
 // A page is of one of the first four sorts, whose numbers are these bits.
 const uint kCached = 0;
-const uint kUncached = 1;
+const uint kMissing = 1;
 const uint kDynamic = 2;
 const uint kFiner = 4;
 const uint kSorts = 5;
@@ -22,10 +22,10 @@ void count(uint sort, uint biases) {
 }
 
 void add_to_counters(uint bias) {
-    const uint both = counts[kUncached | kDynamic][bias];
-    const uint drawn = counts[kUncached][bias] + counts[kDynamic][bias] + both;
+    const uint both = counts[kMissing | kDynamic][bias];
+    const uint drawn = counts[kMissing][bias] + counts[kDynamic][bias] + both;
     atomicAdd(counters.needed[bias], counts[kCached][bias] + drawn);
-    atomicAdd(counters.uncached[bias], counts[kUncached][bias] + both);
+    atomicAdd(counters.missing[bias], counts[kMissing][bias] + both);
     atomicAdd(counters.dynamic[bias], counts[kDynamic][bias] + both);
     atomicAdd(counters.drawn[bias], drawn);
     atomicAdd(counters.finer[bias], counts[kFiner][bias]);
@@ -39,8 +39,9 @@ void main() {
     uint slot;
     if (take_requested_slot(counters.requests.count, slot)) {
         const uint biases = biases_needing(slot);
-        count((page_table[slot] == 0 ? kUncached : kCached) | (has_dynamic_caster(slot) ? kDynamic : 0), biases);
-        count(kFiner, (biases << 1) & ~biases);
+        count((page_table[slot] == 0 ? kMissing : kCached) | (has_dynamic_caster(slot) ? kDynamic : 0), biases);
+        const uint needed_one_lower = biases << 1;
+        count(kFiner, needed_one_lower & ~biases);
     }
     barrier();
     if (thread < kBiases && group_index() * kPageThreads < counters.requests.count) add_to_counters(thread);

@@ -104,9 +104,8 @@ Mark mark_in_clipmap(uint clipmap, uint light, vec3 position, float pixel_size) 
 
 Mark mark_in_local_light(uint camera, uint light, vec3 from_light, float pixel_size) {
     if (!reaches(light, from_light)) return kNoMark;
-    const vec3 turned = in_light_axes(light, from_light);
-    const uint face = face_toward(light, turned);
-    const vec3 point = to_face_axes(turned, side_of_face(face));
+    vec3 point;
+    const uint face = face_of_point(light, from_light, point);
     const uint size = face_log_size(camera, light, point.z, pixel_size);
     const uint mip = whole_levels(size);
     if (mip >= kBaseMip) return kNoMark;

@@ -41,8 +41,10 @@ void mark_in_face(uint light, uint face, ReceiverSphere sphere) {
 // In the next three it is in the light's axes.
 bool may_reach(uint light, ReceiverSphere sphere) {
     const float distance = length(sphere.centre);
-    return distance - sphere.radius <= lights[light].range * 1.001 &&
-           sphere.centre.z + 2 * sphere.radius >= (lights[light].least_cosine - 0.001) * distance;
+    const float slack = 0.001;
+    const bool in_range = distance - sphere.radius <= lights[light].range * (1 + slack);
+    // A point of the sphere may be a radius further along the axis, and its distance a radius off.
+    return in_range && sphere.centre.z + 2 * sphere.radius >= (lights[light].least_cosine - slack) * distance;
 }
 
 // A bit for each side of the cube that it may touch: on each axis that could be a point's longest, the nearer side.
@@ -80,7 +82,8 @@ bool next_pair(uint tile, inout PairCursor cursor, out ReceiverSphere sphere) {
     for (; !found && cursor.pair < groups * listed.count; cursor.pair += kGridTileThreads) {
         for (; cursor.light_end <= cursor.pair; cursor.light_end += groups)
             cursor.light = next_light(listed, cursor.lights);
-        const PointBounds bounds = bounds_of_group(tile, cursor.pair + groups - cursor.light_end);
+        const uint light_start = cursor.light_end - groups;
+        const PointBounds bounds = bounds_of_group(tile, cursor.pair - light_start);
         const vec3 from_light = centre_of(bounds) - offset_of_light(params.camera, cursor.light);
         sphere = ReceiverSphere(in_light_axes(cursor.light, from_light), radius_of(bounds), bounds.low.pixel_size,
                                 bounds.high.pixel_size);

@@ -13,6 +13,8 @@ const uint kSharedKeys = kMergedPages + kMergeThreads;
 
 const KeyTable kMergedKeys = KeyTable(0, kMergedPages, 8);
 
+GNOMON_STATIC_ASSERT(GNOMON_IS_POWER_OF_TWO(kMergedPages));
+
 // A mark's request is only of its own level, so this bit beside it is free.
 const uint kSoftMarkBit = 1u << 31;
 

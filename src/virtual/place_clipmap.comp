@@ -9,10 +9,13 @@
 #include "views/sun_view.glsl"
 
 const uint kThreads = 256;
+const uint kFirstCoarseThread = kThreads - kMostCoarsePages;
 const uint kSamples = 4096;
 
 // A lone workgroup waits as long for its code as for its data, so loops here are unrolled only this far.
 const uint kReadsTogether = 4;
+
+GNOMON_STATIC_ASSERT(kClipmapViews <= kFirstCoarseThread);
 
 layout(local_size_x = kThreads) in;
 layout(push_constant) uniform Push {
@@ -133,7 +136,7 @@ void place_level(PlanAt plan, uint level, PointBounds receivers) {
 void request_coarse_page(int side, uint index) {
     const uint view = view_of_member(params.clipmap, kClipmapViews - 1 - index / (side * side));
     const uint slot = dense_slot(view, kViewPages / 2 - side / 2 + place_in_block(index, ivec2(side)));
-    add_request(slot, 1);
+    add_request(slot, request_of_quarter(0)); // any will do: see biases_needing()
     receiver_masks[slot] = kAllCells;
 }
 
@@ -147,9 +150,9 @@ void main() {
     } else if (thread < kClipmapViews) {
         views[view_of_member(params.clipmap, thread)] =
             clipmap_view(plan.it.coarse_anchors[thread - kClipmapLevels], vec3(0), kViewCoarse);
-    } else if (thread >= kThreads / 2) {
+    } else if (thread >= kFirstCoarseThread) {
         const uint side = plan.it.coarse_side;
-        const uint index = thread - kThreads / 2;
+        const uint index = thread - kFirstCoarseThread;
         if (index < side * side * plan.it.coarse_views) request_coarse_page(int(side), index);
     }
 }

@@ -11,7 +11,7 @@ const uint kPointGroups = kGridTileThreads; // of a tile, at a time
 const float kGroupCellPixels = 20;          // a cell of the grid in space is from half this wide to this wide
 const float kNearSeedPixels = 0.375 * kGroupCellPixels;
 
-GNOMON_STATIC_ASSERT(kPointGroups == kMergeThreads / kGridTilesPerGroup);
+GNOMON_STATIC_ASSERT(kPointGroups == kMergeThreads / kGridTilesPerGroup && GNOMON_IS_POWER_OF_TWO(kPointGroups));
 
 // The four numbers of the lower bound, negated, and then those of the upper; all through to_ordered().
 shared uint group_bounds[kGridTilesPerGroup][8][kPointGroups];

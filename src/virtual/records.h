@@ -25,6 +25,8 @@ struct ClipmapPlan {
     Anchor coarse_anchors[kCoarseViews];
 };
 
+const uint kMostCoarsePages = 32; // of a clipmap
+
 // In both of these, `depths` gives points in the sun's light space.
 struct PlaceClipmapParams {
     DepthBuffer depths;
@@ -55,9 +57,7 @@ struct MarkPointsParams {
 const uint kPointThreads = 128;
 const uint kPointLights = 64; // that each row of workgroups marks points for
 
-// To make requests fit, a resolution bias is added to every light's own. It counts quarters of a level, and at the last
-// only the coarse pages are left.
-const uint kBiasesPerLevel = 4;
+// To make requests fit, a resolution bias is added to every light's own. At the last, only the coarse pages are left.
 const uint kCoarseOnlyBias = 29;
 const uint kBiases = kCoarseOnlyBias + 1;
 
@@ -113,7 +113,7 @@ struct CacheCounters {
 
     // How many pages each resolution bias would have, of these kinds:
     uint needed[kBiases];
-    uint uncached[kBiases];
+    uint missing[kBiases]; // from the cache
     uint dynamic[kBiases]; // with dynamic casters to keep apart
     uint drawn[kBiases];   // either of the last two
     uint finer[kBiases];   // not needed, but needed at the next lower bias

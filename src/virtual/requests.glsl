@@ -43,6 +43,7 @@ uint biases_needing(uint slot) {
 }
 
 // As slot_of(), but a hashed page is entered in the table if it is not there. kNoSlot if there is no room.
+// It cannot call claim_place(), whose atomics name shared memory.
 uint claim_slot(uint storage, uint view, ivec2 page) {
     if (storage == kDensePages) return dense_slot(view, page);
     const uint address = address_of(view, page);

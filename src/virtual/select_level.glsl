@@ -3,13 +3,12 @@
 #define GNOMON_VIRTUAL_SELECT_LEVEL_GLSL
 
 #include "filter/query.glsl"
-#include "virtual/records.h"
 
 // A texel's size is handled as the bits of its float, which are its logarithm near enough: an exponent, and then a
 // fraction that says how many of that level's texels the size is, from 1 to 2. A resolution bias adds to those bits.
 const uint kQuarterLevelShift = kFractionBits - 2;
 
-GNOMON_STATIC_ASSERT(kBiasesPerLevel == 1 << (kFractionBits - kQuarterLevelShift));
+GNOMON_STATIC_ASSERT(kBiasesPerLevel == (1 << (kFractionBits - kQuarterLevelShift)));
 
 uint log_size_at(uint exponent) {
     return exponent << kFractionBits;
@@ -59,8 +58,9 @@ uint clipmap_log_size(uint clipmap, vec3 position, float wanted, out vec2 texel)
 // Whole levels by which local lights are lowered before they are marked: one for each factor of four in the tiles that
 // they light, past a limit. So many could never fit in a pool, and their requests would not fit in the hash table.
 uint light_load_bias(uint camera) {
-    const int log2_of_limit = 19;
-    return max(findMSB(frame.lit_tiles[camera]) - log2_of_limit + 2, 0) / 2;
+    const uint least_biased_tiles = 1 << 19;
+    const int doublings = findMSB(frame.lit_tiles[camera]) - findMSB(least_biased_tiles);
+    return doublings < 0 ? 0 : 1 + doublings / 2;
 }
 
 // The size for a point `z` along a face's axis, in the first mip's texels, so that its whole levels are the mip. A base
@@ -87,9 +87,8 @@ LevelSelection select_clipmap_level(uint camera, uint light, Surface surface) {
 }
 
 LevelSelection select_face_mip(uint camera, uint light, Surface surface) {
-    const vec3 turned = in_light_axes(light, surface.offset - offset_of_light(camera, light));
-    const uint face = face_toward(light, turned);
-    const vec3 point = to_face_axes(turned, side_of_face(face));
+    vec3 point;
+    const uint face = face_of_point(light, surface.offset - offset_of_light(camera, light), point);
     const ShadowQuery query = face_query(ViewGroup(kFaceView, face), light, point, surface, is_still_marked(surface));
     const uint size = with_resolution_bias(face_log_size(camera, light, point.z, surface.pixel_size));
     const uint mip = min(whole_levels(size), kBaseMip);

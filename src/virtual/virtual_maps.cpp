@@ -14,6 +14,7 @@ using gpu::Groups, gpu::kCopies, gpu::kIndirect, gpu::kShaders;
 
 constexpr CoarsePages kFewestCoarsePages{.side = 2, .views = 1};
 constexpr CoarsePages kUsualCoarsePages{.side = 4, .views = kCoarseViews};
+static_assert(kUsualCoarsePages.count() <= kMostCoarsePages);
 
 // For each clipmap; with this many, the usual coarse pages are a small part.
 constexpr uint32_t kRoomyPoolPages = 8 * kUsualCoarsePages.count();
@@ -168,13 +169,13 @@ std::array<Rasterizer::Round, 2> VirtualMaps::rounds() const {
 
 void VirtualMaps::draw(gpu::Commands& commands) const {
     for (const Rasterizer::Round& round : rounds()) {
-        if (round.group_count != 0) rasterizer_.draw(commands, round);
+        if (round.view_groups != 0) rasterizer_.draw(commands, round);
     }
 }
 
 void VirtualMaps::summarise(gpu::Commands& commands) const {
     for (const Rasterizer::Round& round : rounds()) {
-        if (round.group_count != 0) rasterizer_.summarise(commands, round);
+        if (round.view_groups != 0) rasterizer_.summarise(commands, round);
     }
 }
 

@@ -123,7 +123,7 @@ void add_shadow_flags(CLI::App& app, Options& options, bool with_ray_tracing) {
     app.add_option("--resolution-bias", options.shadows.resolution_bias,
                    "Each +1 doubles a virtual map's texels in width")
         ->check(between(-4, 8))
-        ->type_name("STEPS");
+        ->type_name("LEVELS");
     app.add_option("--pool-pages", options.pool_pages, "Size of the pool; default 4096")
         ->check(between(GNOMON_MIN_POOL_PAGES, GNOMON_MAX_POOL_PAGES))
         ->type_name("N");
