@@ -86,14 +86,15 @@ public:
         check(create(device.handle(), &info, device.callbacks(), &handle_), call);
     }
 
-    Owned(Owned&& other) noexcept : device_(other.device_), handle_(std::exchange(other.handle_, Handle{})) {}
+    Owned(Owned&& other) noexcept
+        : device_(std::exchange(other.device_, nullptr)), handle_(std::exchange(other.handle_, Handle{})) {}
     Owned& operator=(Owned other) noexcept {
         std::swap(device_, other.device_);
         std::swap(handle_, other.handle_);
         return *this;
     }
     ~Owned() {
-        if (handle_) (device_->*Destroy)(device_->handle(), handle_, device_->callbacks());
+        if (device_) (device_->*Destroy)(device_->handle(), handle_, device_->callbacks());
     }
 
     Handle get() const { return handle_; }

@@ -8,7 +8,7 @@ target_compile_definitions(gnomon_fuzz_target PRIVATE $<TARGET_PROPERTY:gnomon_s
 # The same target on fixed random bytes, with any compiler.
 add_executable(gnomon_fuzz_tests random_test.cpp)
 target_link_libraries(gnomon_fuzz_tests PRIVATE gnomon_fuzz_target GTest::gtest_main)
-gtest_discover_tests(gnomon_fuzz_tests)
+gtest_discover_tests(gnomon_fuzz_tests PROPERTIES LABELS cpu)
 
 if(GNOMON_BUILD_FUZZER)
     if(NOT CMAKE_CXX_COMPILER_ID MATCHES Clang)

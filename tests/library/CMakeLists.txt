@@ -44,7 +44,10 @@ add_test(NAME glsl_names
                  -DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/host_shader.glsl -P ${CMAKE_CURRENT_SOURCE_DIR}/names_test.cmake)
 
 # Compiling shaders is most of the time, so tests that use the same ones share a process.
-set(local_or_soft *Local*:*Soft*:Anywhere.*:DebugViews.*:Limits.*:Mistakes.*:Properties.NoLight*:Techniques.*)
-add_test(NAME library_suns COMMAND gnomon_library_tests --gtest_filter=-${local_or_soft})
-add_test(NAME library_lights COMMAND gnomon_library_tests --gtest_filter=${local_or_soft})
+set(calls Header.*:Errors.*:Memory.*:Mistakes.*)
+set(local_or_soft *Local*:*Soft*:Anywhere.*:DebugViews.*:Limits.*:Properties.NoLight*:Techniques.*)
+add_test(NAME library_calls COMMAND gnomon_library_tests --gtest_filter=${calls})
+add_test(NAME library_suns COMMAND gnomon_library_tests --gtest_filter=-${local_or_soft}:${calls})
+add_test(NAME library_lights COMMAND gnomon_library_tests --gtest_filter=${local_or_soft}-${calls})
 set_tests_properties(library_suns library_lights PROPERTIES COST 1000)
+set_tests_properties(library_calls PROPERTIES COST 500 LABELS cpu)

@@ -9,4 +9,4 @@ add_executable(gnomon_tools_tests
 target_link_libraries(gnomon_tools_tests PRIVATE
     gnomon_bench gnomon_reference meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json
     PkgConfig::TEST_CODECS GTest::gtest_main)
-gtest_discover_tests(gnomon_tools_tests)
+gtest_discover_tests(gnomon_tools_tests PROPERTIES LABELS cpu)
