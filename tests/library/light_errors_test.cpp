@@ -108,9 +108,7 @@ TEST(Limits, AllTheLightsFitInModestMemoryAndOneMoreIsRefused) {
     Mask mask;
     const auto bytes_after_a_frame = [&] {
         mask = host.render();
-        GnomonStatistics statistics{.size = sizeof statistics};
-        host.tell(gnomon_get_statistics, host.frame_number, &statistics);
-        return statistics.gpu_bytes;
+        return host.statistics().gpu_bytes;
     };
     const uint64_t before = bytes_after_a_frame();
     GnomonLightDesc lamp{.size = sizeof lamp, .type = GNOMON_LIGHT_POINT, .position = {1, 10, 1}, .range = 15};
