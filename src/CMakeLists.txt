@@ -36,9 +36,11 @@ add_library(gnomon
     maps/layer_maps.cpp
     maps/paged_maps.cpp
     raster/rasterizer.cpp
+    raster/work_lists.cpp
     scene/instances.cpp
     scene/meshes.cpp
     views/camera.cpp
+    views/caster_heights.cpp
     views/frame_tables.cpp
     views/light.cpp
     views/light_grid.cpp
@@ -53,18 +55,19 @@ gnomon_embed_shaders(gnomon ${CMAKE_CURRENT_SOURCE_DIR}
     cascades/halve_moments.comp
     cascades/make_moments.comp
     cascades/measure_depths.comp
-    lookup/march_rays.comp
+    lookup/classify_blocks.comp
     lookup/paint_debug.comp
     lookup/resolve_local.comp
     lookup/resolve_mask.comp
-    lookup/smooth_far_blockers.comp
-    lookup/trace_far_blockers.comp
+    lookup/smooth_corners.comp
+    lookup/trace_corners.comp
+    lookup/upsample_mask.comp
     raster/clear_pages.comp
     raster/cull_clusters.comp
     raster/cull_instances.comp
     raster/cull_nodes.comp
     raster/draw_clusters.comp
-    raster/draw_overflow.comp
+    raster/draw_spilled.comp
     raster/draw_tiles.comp
     raster/pick_layer.geom
     raster/place_in_layers.vert
@@ -76,18 +79,19 @@ gnomon_embed_shaders(gnomon ${CMAKE_CURRENT_SOURCE_DIR}
     scene/refit_clusters.comp
     scene/store_instances.comp
     views/bin_lights.comp
+    views/bound_deformed.comp
     virtual/age_pages.comp
     virtual/allocate_pages.comp
-    virtual/choose_resolution.comp
     virtual/count_pages.comp
-    virtual/dilate_requests.comp
     virtual/evict_pages.comp
     virtual/invalidate_new_casters.comp
     virtual/invalidate_old_casters.comp
+    virtual/lower_floors.comp
     virtual/mark_local_pages.comp
     virtual/mark_pages.comp
     virtual/mark_points.comp
     virtual/place_clipmap.comp
+    virtual/propagate_requests.comp
     virtual/rebuild_page_table.comp
     virtual/refresh_base_maps.comp)
 

@@ -35,6 +35,8 @@
 #define GNOMON_MAX_FRAMES_IN_FLIGHT 8
 #define GNOMON_MIN_POOL_PAGES 16
 #define GNOMON_MAX_POOL_PAGES 16383
+#define GNOMON_MIN_WORK_CAPACITY 64
+#define GNOMON_MAX_WORK_CAPACITY 4000000
 #define GNOMON_MAX_CAMERAS 64
 #define GNOMON_MAX_LIGHTS 4096
 #define GNOMON_MAX_SUN_MAPS 64 /* suns, and cameras times suns; each pair with virtual maps needs 4 pool pages */
@@ -131,8 +133,9 @@ typedef struct GnomonContextDesc {
     /* Pages of 128 x 128 texels (64 KiB) that all virtual maps share; 0 is 4096, and the limits are above. Too few
      * only blur shadows. They are allocated by the first frame that needs them. */
     uint32_t pool_pages;
-    /* Entries in the list of clusters to draw, [64, 4000000], which the other work lists follow; 0 is 1048576, about
-     * 48 MiB in all. A frame that needs more is still right, but slower: see GnomonStatistics.work_overflows. */
+    /* Entries that the list of clusters to draw starts with, which the other work lists follow; 0 is 524288, about
+     * 24 MiB in all, and the limits are above. A frame that needs more is still right, but slower, and the lists have
+     * grown frames_in_flight frames later: see GnomonStatistics.work_overflows. */
     uint32_t work_capacity;
 } GnomonContextDesc;
 
@@ -552,7 +555,7 @@ typedef struct GnomonStatistics {
     uint32_t pool_pages_used;    /* holding depths, in use in this frame or not */
     uint32_t pool_pages_free;
     float resolution_bias;     /* that degrading added, in the units of GnomonLightDesc.resolution_bias */
-    uint32_t work_overflows;   /* entries that did not fit in a work list; if any, the slow path drew the frame */
+    uint32_t work_overflows;   /* entries that did not fit in a work list; their casters were drawn more slowly */
     uint64_t clusters_drawn;   /* each counts once for every view that it was drawn in */
     uint64_t triangles_drawn;  /* in those clusters; neither count includes the slow path's */
     uint64_t texels_drawn;     /* covered by triangles, overdraw included; not those of depth attachments */

@@ -81,9 +81,9 @@ GnomonContextDesc checked(const GnomonContextDesc* given) {
     GNOMON_REQUIRE(!desc.allocator || (desc.allocator->allocate && desc.allocator->free),
                    "allocator has a NULL function");
     default_to(desc.pool_pages, 4096);
-    default_to(desc.work_capacity, 1 << 20);
+    default_to(desc.work_capacity, 1 << 19);
     check_range(desc.pool_pages, GNOMON_MIN_POOL_PAGES, GNOMON_MAX_POOL_PAGES, "pool_pages");
-    check_range(desc.work_capacity, 64, 4000000, "work_capacity");
+    check_range(desc.work_capacity, GNOMON_MIN_WORK_CAPACITY, GNOMON_MAX_WORK_CAPACITY, "work_capacity");
     return desc;
 }
 

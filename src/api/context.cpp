@@ -19,6 +19,7 @@ GnomonContext::GnomonContext(const GnomonContextDesc& desc)
       frames_(device_, layout_, desc.frames_in_flight, sizeof(Readback)),
       instances_(device_, layout_, frames_, heap_),
       frame_tables_(device_, frames_),
+      caster_heights_(layout_),
       light_grid_(device_, layout_, frames_),
       rasterizer_(device_, layout_, frames_, desc.work_capacity),
       virtual_maps_(device_, layout_, frames_, rasterizer_, desc.pool_pages),
@@ -46,18 +47,22 @@ uint64_t GnomonContext::begin_frame(GnomonFrameDesc desc) {
     VkDeviceSize argument_bytes = frame_tables_.prepare(tables_, required_.light_slots);
     argument_bytes += instances_.prepare(tables_);
     if (has_local_lights()) light_grid_.prepare();
+    if (required_.any_soft_sun()) caster_heights_.prepare();
     virtual_maps_.prepare(tables_, desc, paged);
     cascade_maps_.prepare(tables_, desc, required_.cascades);
     const Rasterizer::Requirements drawing{.pool_pages = paged.any() ? pool_pages_ : 0,
                                            .faces = paged.faces(),
                                            .layer_pages = required_.cascades.pages(),
-                                           .redraws_all = paged.redraws_suns || paged.redraws_local_lights};
+.instances = instances_.slot_count(),
+.redraws_all = paged.redraws_suns || paged.redraws_local_lights || required_.cascades.sets != 0,
+// The frame whose place this one takes has finished.
+.lists = lists_needed_by(frames_.slot(frames_.number() + 1))};
     rasterizer_.prepare(tables_, desc, drawing);
     frames_.prepare(argument_bytes);
 
     // Nothing fails from here on.
     frames_.begin(tables_, (desc.flags & GNOMON_FRAME_TIMED) != 0);
-    reset_counters(frames_.current(), pool_pages_, desc.raster);
+    reset_counters(frames_.current(), pool_pages_, desc.raster, rasterizer_.capacity());
     uploader_.begin_frame();
     instances_.begin_frame();
     const uint32_t nonzero_seed = static_cast<uint32_t>(frames_.number()) | (1U << 31);
@@ -65,7 +70,7 @@ uint64_t GnomonContext::begin_frame(GnomonFrameDesc desc) {
         frame_tables_.begin_frame({.light_count = required_.light_slots,
                                    .noise_seed = (desc.flags & GNOMON_FRAME_NOISY) ? nonzero_seed : 0,
                                    .layer_sources = desc.raster == GNOMON_RASTER_COMPUTE ? 0 : kDrawnByHardware}));
-    rasterizer_.begin_frame(desc, drawing, instances_.frame().slots);
+    rasterizer_.begin_frame(desc, drawing);
     virtual_maps_.begin_frame(desc, paged);
     cascade_maps_.begin_frame(desc, required_.cascades);
     state_ = State::begun;
@@ -115,7 +120,7 @@ void GnomonContext::mark(VkCommandBuffer handle, const GnomonMarkDesc& desc) {
         if (map.sun.has_cascades()) {
             cascade_maps_.fit(commands, {plans[map.sun_number], light, map.index}, map.sun.cascades, index, depths);
         } else {
-            virtual_maps_.mark_sun(commands, {depths, plans[map.sun_number], light, map.index}, desc.stride);
+            virtual_maps_.mark_sun(commands, {depths, plans[map.sun_number], light, map.index}, desc.stride, map.sun.size > 0);
         }
     }
     if (!has_local_lights()) return;
@@ -171,6 +176,8 @@ void GnomonContext::upload(gpu::Commands& commands) const {
     virtual_maps_.invalidate_old_casters(commands, instances_.frame());
     instances_.record_changes(commands);
     virtual_maps_.invalidate_new_casters(commands, instances_.frame());
+    if (required_.any_soft_sun())
+        caster_heights_.raise(commands, instances_.frame(), required_.virtual_maps.clipmap_slots, required_.cascades.sets);
 }
 
 void GnomonContext::resolve(VkCommandBuffer handle, const GnomonResolveDesc& desc) {
@@ -182,7 +189,7 @@ void GnomonContext::resolve(VkCommandBuffer handle, const GnomonResolveDesc& des
     for (const GnomonLight light : lights)
         resolver_.prepare(lighting_.variant_of(light, "one of lights"), depths.viewport);
     const bool packs = desc.local_mask && has_local_lights();
-    if (packs) resolver_.prepare_local(required_.any_soft_local);
+    if (packs) resolver_.prepare_local(required_.virtual_maps.any_soft_local);
     frames_.reserve_images(lights.size() + 1);
 
     gpu::Commands commands = record(handle);
@@ -198,7 +205,7 @@ void GnomonContext::resolve(VkCommandBuffer handle, const GnomonResolveDesc& des
     if (!packs) return;
     images.mask = desc.local_mask;
     commands.bind(images);
-    resolver_.resolve_local(commands, required_.any_soft_local, {depths, camera});
+    resolver_.resolve_local(commands, required_.virtual_maps.any_soft_local, {depths, camera});
 }
 
 void GnomonContext::debug(VkCommandBuffer handle, const GnomonDebugDesc& desc) {

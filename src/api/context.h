@@ -4,6 +4,7 @@
 #include "api/casters.h"
 #include "api/lighting.h"
 #include "lookup/debug_views.h"
+#include "views/caster_heights.h"
 
 // Descriptions come here already checked.
 struct GnomonContext {
@@ -53,6 +54,7 @@ private:
     gnomon::gpu::Frames frames_;
     gnomon::Instances instances_;
     gnomon::FrameTables frame_tables_;
+    gnomon::CasterHeights caster_heights_;
     gnomon::LightGrid light_grid_;
     gnomon::Rasterizer rasterizer_;
     gnomon::VirtualMaps virtual_maps_;

@@ -75,12 +75,11 @@ FrameRequirements Lighting::assign_maps(bool forgets_cache) noexcept {
     lights_.for_each([&](GnomonLight light, Entry& entry) {
         const LightModel& model = entry.model;
         required.light_slots = lights_.index_of(light) + 1;
-        paged.any_soft = paged.any_soft || (model.size > 0 && !model.has_cascades());
         if ((forgets_cache || entry.is_moving()) && !model.has_cascades())
             (model.is_sun() ? paged.redraws_suns : paged.redraws_local_lights) = true;
         if (!model.is_sun()) {
             paged.local_slots = required.light_slots;
-            required.any_soft_local = required.any_soft_local || model.size > 0;
+            paged.any_soft_local = paged.any_soft_local || model.size > 0;
             return;
         }
         entry.record.sun = suns++;
@@ -92,6 +91,7 @@ FrameRequirements Lighting::assign_maps(bool forgets_cache) noexcept {
                 required.cascades.add(model);
             } else {
                 ++paged.clipmaps;
+                (model.size > 0 ? paged.any_soft_sun : paged.any_hard_sun) = true;
                 paged.clipmap_slots = std::max(paged.clipmap_slots, index + 1);
             }
         });

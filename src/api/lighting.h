@@ -28,9 +28,10 @@ struct CameraState {
 // What a frame's lights and cameras need.
 struct FrameRequirements {
     uint32_t light_slots = 0; // lights are numbered below this
-    bool any_soft_local = false;
     VirtualMaps::Requirements virtual_maps;
     CascadeMaps::Requirements cascades;
+
+    bool any_soft_sun() const { return virtual_maps.any_soft_sun || cascades.any_soft; }
 };
 
 class Lighting {

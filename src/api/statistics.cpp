@@ -11,10 +11,16 @@ uint64_t widen(uvec2 halves) {
     return (uint64_t{halves.y} << 32) | halves.x;
 }
 
+Readback readback_of(const gpu::Frame& frame) {
+    Readback readback;
+    std::memcpy(&readback, frame.readback.range().mapped, sizeof readback);
+    return readback;
+}
+
 } // namespace
 
-void reset_counters(const gpu::Frame& frame, uint32_t pool_pages, GnomonRaster raster) noexcept {
-    const Readback readback{.cache = {.free_pages = pool_pages}, .pool_pages = pool_pages, .raster = raster};
+void reset_counters(const gpu::Frame& frame, uint32_t pool_pages, GnomonRaster raster, ListLengths capacity) noexcept {
+    const Readback readback{.cache = {.free_pages = pool_pages}, .pool_pages = pool_pages, .raster = raster, .capacity = capacity};
     std::memcpy(frame.readback.range().mapped, &readback, sizeof readback);
 }
 
@@ -31,9 +37,14 @@ void copy_counters(gpu::Commands& commands, const gpu::Frame& frame, const Raste
     commands.timestamp("copy_statistics");
 }
 
+ListLengths lists_needed_by(const gpu::Frame& frame) {
+    if (frame.number == 0) return {};
+    const Readback readback = readback_of(frame);
+    return lengths_needed(readback.work, readback.capacity, readback.raster == GNOMON_RASTER_MIXED);
+}
+
 void read_counters(const gpu::Frame& frame, GnomonStatistics& statistics) {
-    Readback readback;
-    std::memcpy(&readback, frame.readback.range().mapped, sizeof readback);
+    const Readback readback = readback_of(frame);
     const CacheCounters& cache = readback.cache;
     if (readback.work.frame != static_cast<uint32_t>(frame.number)) {
         fail(GNOMON_NOT_READY, "frame_number names a frame that the GPU has not finished");

@@ -12,13 +12,17 @@ struct Readback {
     uvec2 texels;
     uint32_t pool_pages;
     GnomonRaster raster;
+    ListLengths capacity;
 };
 
 // Writes what holds if the GPU copies nothing over it.
-void reset_counters(const gpu::Frame& frame, uint32_t pool_pages, GnomonRaster raster) noexcept;
+void reset_counters(const gpu::Frame& frame, uint32_t pool_pages, GnomonRaster raster, ListLengths capacity) noexcept;
 
 void copy_counters(gpu::Commands& commands, const gpu::Frame& frame, const Rasterizer& rasterizer,
                    const VirtualMaps& maps);
+
+// What a finished frame needed of the work lists; nothing if it was not drawn.
+ListLengths lists_needed_by(const gpu::Frame& frame);
 
 // Fails if the GPU has not finished the frame.
 void read_counters(const gpu::Frame& frame, GnomonStatistics& statistics);

@@ -25,6 +25,7 @@ VkDeviceSize bytes_of_moments(const LightModel& sun) {
 
 void CascadeMaps::Requirements::add(const LightModel& sun) {
     ++sets;
+    any_soft = any_soft || sun.size > 0;
     layers += sun.cascades.count;
     side = std::max(side, sun.cascades.resolution);
     moment_bytes += bytes_of_moments(sun);
@@ -90,6 +91,7 @@ void CascadeMaps::draw(gpu::Commands& commands) const {
     for (uint32_t first = 0; first < layers_used_; first += together) {
         rasterizer_.draw(commands, {.type = kCascadeView,
                                     .view_groups = together,
+                                    .redraws_all = true,
                                     .first_layer = first,
                                     .side = required_.side,
                                     .attachments = maps_.attachments()});
@@ -97,6 +99,10 @@ void CascadeMaps::draw(gpu::Commands& commands) const {
 }
 
 void CascadeMaps::summarise(gpu::Commands& commands) const {
+    if (required_.any_soft && layers_used_ != 0) {
+        rasterizer_.summarise(
+            commands, {.type = kCascadeView, .view_groups = layers_used_, .any_soft = true, .side = required_.side});
+    }
     for (const VarianceSet& variance : std::span(variance_sets_).first(variance_count_))
         make_moments(commands, variance);
 }

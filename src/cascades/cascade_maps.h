@@ -16,6 +16,7 @@ public:
         uint32_t side = 0; // the greatest
         VkDeviceSize moment_bytes = 0;
         VkDeviceSize scratch_bytes = 0; // for the blur; it comes before the moments
+        bool any_soft = false;
 
         void add(const LightModel& sun);
         uint32_t pages() const { return layers * pages_per_layer(side); }
@@ -36,7 +37,8 @@ public:
     void fit(gpu::Commands& commands, const FitCascadesParams& params, const GnomonCascadeDesc& desc, uint32_t camera,
              const DepthBuffer& depths) const;
 
-    // Its parts of the frame's stages, for what has been fitted. The summary of a variance map is its moments.
+    // Its parts of the frame's stages, for what has been fitted. A soft sun's summary is its depth ranges, and a variance
+    // map's its moments.
     void draw(gpu::Commands& commands) const;
     void summarise(gpu::Commands& commands) const;
 

@@ -115,7 +115,7 @@ void describe_set(PlanAt plan) {
     frame.cascade_sets[params.set].count = plan.it.count;
     frame.cascade_sets[params.set].flags = plan.it.flags;
     frame.cascade_sets[params.set].bleed_clamp = plan.it.bleed_clamp;
-    frame.cascade_sets[params.set].highest_caster = plan.it.highest_caster;
+    frame.cascade_sets[params.set].highest_caster = to_ordered(plan.it.highest_caster);
 }
 
 void main() {

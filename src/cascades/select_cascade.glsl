@@ -7,6 +7,12 @@
 // The filter keeps one width in a cascade, so a point keeps its value for as long as it stays there.
 const float kCascadeTexelWidth = 1.33;
 
+// Unit length: the way in which a point's distance, as its cascade is chosen by, grows fastest.
+vec3 toward_further_cascades(uint camera, uint light, vec3 offset) {
+    const bool centred = (frame.cascade_sets[sun_map_of(camera, light)].flags & kCascadesCentred) != 0;
+    return centred ? offset / max(length(offset), 1e-30) : cameras[camera].axis.xyz;
+}
+
 LevelSelection select_cascade(uint camera, uint light, Surface surface) {
     const uint set = sun_map_of(camera, light);
     const uint count = frame.cascade_sets[set].count;

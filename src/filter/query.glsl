@@ -8,7 +8,11 @@
 // How far from a receiver the filters read, in texels, with a little to spare. Marking requests that much.
 const float kPcfReach = 1.75;
 const float kSoftTexels = 8; // a wider penumbra is read from a coarser level
-const float kSoftReach = kSoftTexels + 1;
+
+// In a sliced map, rays look twice as far aside, to see what the casters just under a ceiling hide.
+float soft_reach(uint storage) {
+    return (storage == kDensePages ? 2 : 1) * kSoftTexels + 1;
+}
 
 struct ShadowQuery {
     ViewGroup group;

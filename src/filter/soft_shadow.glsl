@@ -1,165 +1,180 @@
-// Soft shadows: rays toward the light's disc, marched through slabs from the light down to the receiver. A ray is
-// blocked in a slab if the caster over it has its height there, so one sample a slab is enough, and most are empty.
-// The idea is that of shadow map ray tracing (SMRT), with a level of the maps for each slab.
+// Soft shadows: rays toward the light, marched from the light down to the receiver, as in shadow map ray tracing (SMRT).
+// The casters of each band are cut into thin slabs. A ray is blocked in a slab if the caster over it has its height
+// there, so one sample a slab is enough. What is next to the receiver is left to PCF.
 #ifndef GNOMON_FILTER_SOFT_SHADOW_GLSL
 #define GNOMON_FILTER_SOFT_SHADOW_GLSL
 
-#include "filter/slab.glsl"
+#include "filter/pcf.glsl"
+#include "filter/survey.glsl"
 
-const int kRays = 32;
-const int kBatchRays = 4;          // are read together, so that their latencies overlap
-const int kFirstRays = 12;         // if these agree, the rest are not asked
-const float kLeastRayRadius = 0.5; // in texels: takes the place of the hard filter at contact
+// A slab's top over its foot. Where the ranges do not say that there is a caster, slabs are thicker, and one in which
+// the first rays find nothing is given up.
+const float kSlabRatio = 1.5;
+const float kGuessedSlabRatio = 2;
+const int kFirstBatches = 3;
+const float kSlabMiddle = 0.4; // how far down a slab's casters it is sampled
 
+const float kContactWidth = 1.25; // of PCF's box, in texels
+
+// A map shows only the caster nearest the light. A ray that passes over one and then goes under another is taken to
+// meet the first where it is hidden. So a roof stays shut under whatever stands above it.
 struct Rays {
     vec2 noise;
-    int first; // those in use
-    int stride;
-    uint blocked;    // a bit for each; set for those that are not in use
-    uint just_above; // those that passed just over a caster in the last slab
-    float behind;    // the caster last seen near the middle, which is taken to go on under higher ones; 0: none
-    float lowest;    // the foot of the lowest slab that blocked any
+    int first_batch; // those in use
+    int end_batch;
+    uint blocked; // a bit for each; set for those that are not in use
+    uint over;    // those that had a caster under them when they were last in the open
+    vec2 beneath; // the heights of such casters
 };
 
-// Rays lie on a lattice in angle and area. In each turn through it they come from the rim inward, every third one.
-vec2 ray_on_disc(int ray, vec2 noise) {
-    const float angle = 6.2831853 * (fract(noise.x + 7.0 / kRays * ray) - 0.5);
-    return vec2(cos(angle), sin(angle)) * sqrt(1 - (((ray * 3) & (kRays - 1)) + noise.y) / kRays);
-}
-
+// A host that wants noise gets one batch.
 Rays all_rays(vec2 noise) {
-    return Rays(noise, 0, 1, 0, 0, 0, -kNoCaster);
+    if (frame.noise_seed == 0) return Rays(noise, 0, kBatches, 0, 0, kEmptyRange);
+    const int batch = int(fract(7 * noise.y) * kBatches) % kBatches;
+    return Rays(noise, batch, batch + 1, ~(low_bits(kBatchRays) << (batch * kBatchRays)), 0, kEmptyRange);
 }
 
-// A host that wants noise gets one batch, with at least one ray that the far blockers let through.
-Rays rays_under(FarBlockers far, March march, vec2 noise) {
-    Rays rays = all_rays(far.blocked != 0 ? far.noise : noise);
-    rays.blocked = far.blocked;
-    rays.behind = far.behind * march.coord.scale;
-    if (frame.noise_seed == 0) return rays;
-    const int start = int(fract(7 * noise.y) * kRays) % kRays;
-    rays.stride = kRays / kBatchRays;
-    rays.first =
-        (start + findLSB(~((rays.blocked >> start) | (rays.blocked << ((kRays - start) % kRays))))) % rays.stride;
-    rays.blocked |= ~(0x01010101u << rays.first);
-    return rays;
-}
+// All are heights.
+struct Slab {
+    float low;
+    float high;
+    float middle; // where the rays are sampled
+    bool is_guess;
+};
 
-// Stands in for the range of heights where the map keeps none.
-vec2 sampled_range(March march, Slab slab, vec2 noise) {
-    vec2 range = kEmptyRange;
-    [[dont_unroll]] for (int i = 0; i < kFirstRays; ++i) {
-        const float height = height_in(march, slab, ray_on_disc(i, noise) * (slab.high * march.spread));
-        range = vec2(min(range.x, height), max(range.y, height));
-    }
-    return range;
-}
+// It rises more steeply than this from the receiver's plane, to be more than a bump in that.
+const float kLeastBeneathSlope = 0.5;
 
-// Returns the rays that it blocks. `height` is a guess at its casters'; those that hit improve it for the later ones.
-uint cross_slab(March march, Slab slab, float height, bool hides_caster, inout Rays rays) {
+void cross_slab(March march, Band band, Slab slab, inout Rays rays) {
     const ReceiverPlane plane = march.query.plane;
-    const vec2 steepness = abs(plane.slope) + plane.slope_error;
-    // Unless the texel that a ray reads is known, the receiver may be higher there.
-    const float least_caster =
-        (is_paged(march, slab) ? 0.1 : 0.5) * slab.texel * (steepness.x + steepness.y) + kBiasTexels;
-    // Near the receiver the disc is a few texels, and its rim says enough.
-    const int first_rays = slab.high * march.spread < 1.5 * kSoftTexels ? kBatchRays : kFirstRays;
-    // A ray that was just over one caster and is now under another has probably gone into the first.
-    const uint blocked_if_covered = hides_caster ? ~0u : rays.just_above;
+    const bool whole = is_whole(march, band);
+    const float most_radius = storage_of(march) == kDensePages ? soft_reach(kDensePages) - 1.01 : kHuge;
+    const float radius = min(min(slab.middle, band.high * (storage_of(march) == kDensePages ? 2 : 0.999)) / band.texel, most_radius);
+    const LightShape shape = LightShape(march.shape.axes * radius);
+
+    // The rest are depths. Unless the texel that a ray reads is known, the receiver may be higher there.
+    const float unit = band.coord.depth_per_texel;
+    const float steepness = abs(plane.slope.x) + abs(plane.slope.y);
+    const float own = band.coord.depth + unit * (march.bias / band.texel + kBiasTexels + (whole ? 0.1 : 0.6) * steepness +
+                                                 plane.slope_error * (1.5 * radius + 1));
+    const float clear_of_own = unit * (kLeastBeneathSlope * radius + 1);
+    const vec2 slope = plane.slope * unit;
+    const float low = depth_of(band, slab.low);
+    const float high = depth_of(band, slab.high);
+    const uint met_if_hidden = rays.beneath.y > slab.low && rays.beneath.x <= slab.high ? rays.over : 0;
+
     uint hits = 0;
-    rays.just_above = 0;
-    [[dont_unroll]] for (int batch = rays.first; batch < kRays; batch += kBatchRays * rays.stride) {
-        if (rays.stride == 1 && batch == first_rays && (hits == 0 || hits == low_bits(first_rays))) {
-            rays.just_above |= rays.just_above == low_bits(first_rays) ? ~0u : 0;
-            return hits == 0 ? 0 : ~0u;
-        }
+    uint hidden = 0;
+    uint over = 0;
+    vec2 beneath = kEmptyRange;
+    int batch = rays.first_batch;
+    [[dont_unroll]] for (; batch < rays.end_batch; ++batch) {
+        if (slab.is_guess && batch == kFirstBatches && (hits | over | (hidden & met_if_hidden)) == 0) break;
+        const mat4x2 offsets = points_on_light(shape, batch, rays.noise);
         vec4 found;
-        vec4 least;
+        vec4 surface;
         [[unroll]] for (int i = 0; i < kBatchRays; ++i) {
-            const vec2 offset = march.stretch * ray_on_disc(batch + i * rays.stride, rays.noise) *
-                                max(height * march.spread, kLeastRayRadius);
-            const vec2 rise = rise_along_axes(plane, is_paged(march, slab) ? sampled_offset(slab, offset) : offset);
-            found[i] = height_in(march, slab, offset);
-            least[i] = rise.x + rise.y + least_caster;
+            const vec2 texel = floor(band.coord.texel + offsets[i]);
+            found[i] = whole ? depth_in_band(march, band, ivec2(texel)) : find_depth(march, band, offsets[i]);
+            surface[i] = own + max(dot(slope, whole ? texel + 0.5 - band.coord.texel : offsets[i]), 0);
         }
         [[unroll]] for (int i = 0; i < kBatchRays; ++i) {
-            const uint bit = 1u << (batch + i * rays.stride);
-            const float caster = found[i] > least[i] ? found[i] : 0;
-            if (found[i] > slab.high) {
-                hits |= blocked_if_covered & bit;
-            } else if (caster > slab.low) {
-                height = mix(height, caster, hits == 0 ? 1 : 0.25);
-                hits |= bit;
-            } else {
-                if ((rays.blocked & bit) == 0) rays.behind = caster;
-                if (caster > 0.5 * slab.low) rays.just_above |= bit;
-            }
+            const uint bit = 1u << (batch * kBatchRays + i);
+            const bool is_caster = found[i] > surface[i];
+            const bool is_over = found[i] <= low && found[i] > surface[i] + clear_of_own;
+            hidden |= is_caster && found[i] > high ? bit : 0;
+            hits |= is_caster && found[i] > low && found[i] <= high ? bit : 0;
+            over |= is_over ? bit : 0;
+            beneath = is_over ? range_round(beneath, vec2(found[i])) : beneath;
         }
     }
-    return hits;
+    rays.blocked |= hits | (hidden & met_if_hidden);
+    rays.over = over | (rays.over & hidden);
+    if (over != 0) rays.beneath = range_round(rays.beneath, heights_of(band, beneath));
 }
 
-// From `top`, the greatest height that a caster can have, down through the slab numbered `last`.
-void cross_slabs(March march, float top, int last, inout Rays rays) {
+// The heights up to `ceiling` at which the rays may meet a caster of the band: those that it shows, and those that the
+// rays have passed over, if it could be hiding them.
+vec2 heights_to_cross(Band band, BandSurvey found, Rays rays, float ceiling) {
+    const vec2 shown = vec2(found.blockers.x, min(found.blockers.y, ceiling));
+    const vec2 passed = vec2(max(rays.beneath.x, max(band.low, kContactHeight)), min(rays.beneath.y, ceiling));
+    const bool may_hide = !is_empty(passed) && found.all.y > passed.x && (rays.over & ~rays.blocked) != 0;
+    return range_round(is_empty(shown) ? kEmptyRange : shown, may_hide ? passed : kEmptyRange);
+}
+
+void cross_band(March march, Band band, inout Rays rays) {
+    const BandSurvey found = survey_band(march, band);
+    const float own = own_height(march, band);
+    const float foot = max(band.low, kContactHeight);
+    // A sliced level shows what its highest casters hide only further aside, where the rays pass them. Blocking there
+    // is the next level's part, so that slab has no thickness.
+    bool looks_under = storage_of(march) == kDensePages && found.all.y > band.high &&
+                       (found.under > max(band.low, own) || found.all.x > band.high);
+    float ceiling = band.high;
+    [[dont_unroll]] while (rays.blocked != ~0u && ceiling > foot) {
+        Slab slab = Slab(ceiling, ceiling, found.all.y, false);
+        if (!looks_under) {
+            const vec2 heights = heights_to_cross(band, found, rays, ceiling);
+            if (is_empty(heights)) break;
+            const float low = heights.y / (found.is_known ? kSlabRatio : kGuessedSlabRatio);
+            slab = Slab(max(low, foot), ceiling, mix(heights.y, max(low, heights.x), kSlabMiddle), !found.is_known || heights.y <= own);
+        }
+        cross_slab(march, band, slab, rays);
+        ceiling = slab.low;
+        looks_under = false;
+    }
+}
+
+// The receiver itself hides the part of the light that is under its horizon.
+uint rays_under_horizon(March march, Rays rays) {
     const ReceiverPlane plane = march.query.plane;
-    for (int number = slab_of(march.spread, top); number >= last && rays.blocked != ~0u; --number) {
-        const Slab slab = slab_at(march, number);
-        vec2 range = height_range(march, slab);
-        const bool exact = is_known(range);
-        if (!exact) range = sampled_range(march, slab, rays.noise);
-        if (range.y <= slab.low) {
-            if (exact) number = min(number, slab_of(march.spread, range.y) + 1);
-            rays.just_above = 0;
-            continue;
-        }
-        const bool hides_caster = rays.behind > slab.low && rays.behind <= slab.high && number > kLowestSlab;
-        if (range.x > slab.high && !hides_caster && rays.just_above == 0) {
-            if (exact) number = min(number, slab_of(march.spread, rays.behind) + int(rays.behind > 0));
-            continue;
-        }
-        const float own_rise =
-            (length(plane.slope) + plane.slope_error) * (slab.high * march.spread + slab.texel) + kBiasTexels;
-        const bool covered = range.x > max(slab.low, own_rise) && (range.y <= slab.high || hides_caster);
-        const uint hits =
-            covered ? ~0u : cross_slab(march, slab, clamp(range.y, slab.low, slab.high), hides_caster, rays);
-        if ((hits & ~rays.blocked) != 0) rays.lowest = slab.low;
-        rays.blocked |= hits;
+    if (plane.slope_error != 0 || length(plane.slope * march.shape.axes) * march.spread <= 1) return 0;
+    uint under = 0;
+    [[dont_unroll]] for (int batch = rays.first_batch; batch < rays.end_batch; ++batch) {
+        const vec4 rises = plane.slope * points_on_light(march.shape, batch, rays.noise) * march.spread;
+        [[unroll]] for (int i = 0; i < kBatchRays; ++i) under |= uint(rises[i] > 1) << (batch * kBatchRays + i);
     }
+    return under;
 }
 
-// The share of the rays not yet blocked that get through.
-float trace_rays(March march, float top, Rays rays) {
-    const int open = bitCount(~rays.blocked);
-    // The receiver itself hides the part of the disc that is under its horizon.
-    const ReceiverPlane plane = march.query.plane;
-    if (plane.slope_error == 0 && length(plane.slope * march.stretch) * march.spread > 1) {
-        for (int ray = rays.first; ray < kRays; ray += rays.stride) {
-            const vec2 offset = march.stretch * ray_on_disc(ray, rays.noise) * march.spread;
-            rays.blocked |= uint(dot(plane.slope, offset) > 1) << ray;
-        }
+// The shares of the rays that get down to the height of contact.
+struct Openness {
+    float if_clear;  // where the map shows nothing there
+    float if_hidden; // where a higher caster hides that
+};
+
+Openness trace_rays(March march, Survey survey, vec2 noise) {
+    if (survey.is_dark) return Openness(0, 0);
+    Rays rays = all_rays(noise);
+    const float sent = bitCount(~rays.blocked);
+    rays.blocked |= rays_under_horizon(march, rays);
+    [[dont_unroll]] for (int number = findMSB(survey.blocking); number >= 0 && rays.blocked != ~0u; --number) {
+        if (!has_bit(survey.blocking | survey.hiding, number)) continue;
+        const float low = number == 0 ? 0 : top_of_band(march, findMSB(survey.readable & low_bits(number)));
+        cross_band(march, band_at(march, number, low), rays);
     }
-    cross_slabs(march, top, kLowestSlab, rays);
-    return float(bitCount(~rays.blocked)) / open;
+    const uint over_contact = rays.beneath.x <= kContactHeight ? rays.over : 0;
+    return Openness(bitCount(~rays.blocked) / sent, bitCount(~(rays.blocked | over_contact)) / sent);
 }
 
-float filter_soft(ShadowQuery query, uint level, uint light, Surface surface) {
-    March march = March(query, level, map_coord(query, level), lights[light].size, mat2(1));
-    if (depth_in(query.group.type, march.coord.view, texel_under(query, march.coord), query.marked) == kUnknownDepth)
-        return kNotInMap;
-    float top;
-    if (is_perspective(query)) {
-        // The disc faces the receiver, so away from the face's axis the map sees it drawn out.
-        const float widest_tangent = 0.5;
-        const float squared = dot(query.point.xy, query.point.xy);
-        const float longest = sqrt(1 + squared);
-        march.stretch = (mat2(1) + outerProduct(query.point.xy, query.point.xy) / (1 + longest)) / longest;
-        march.spread *= query.point.z * longest;
-        top = widest_tangent * march.coord.scale / march.spread;
-    } else {
-        top = min(highest_caster(query.group) - query.point.z, surface.far_blockers.base) * march.coord.scale;
-    }
-    return surface.far_blockers.visible *
-           trace_rays(march, top, rays_under(surface.far_blockers, march, surface.noise));
+// The shares of PCF's box that are lit, and that are hidden by casters above the height of contact.
+PcfShares filter_contact(ShadowQuery query, March march) {
+    const float contact_depth = march.coord.depth + kContactHeight / march.spread * march.coord.depth_per_texel;
+    return filter_box(query, march.level, kContactWidth, true, contact_depth);
+}
+
+float soft_visibility(PcfShares contact, Openness open) {
+    return contact.lit * open.if_clear + contact.hidden * open.if_hidden;
+}
+
+float filter_soft(ShadowQuery query, uint level, uint light, vec2 noise) {
+    const March march = start_march(query, level, light);
+    const Survey survey = survey_bands(march, 0);
+    if (survey.readable == 0) return kNotInMap;
+    if (survey.is_dark) return 0;
+    const PcfShares contact = filter_contact(query, march);
+    if (contact.lit == kNotInMap) return kNotInMap;
+    return contact.lit + contact.hidden == 0 ? 0 : soft_visibility(contact, trace_rays(march, survey, noise));
 }
 
 #endif

@@ -4,18 +4,6 @@
 
 #include "views/frame.glsl"
 
-// What the casters that are far toward a sun do to the rays of a soft shadow. Neighbouring pixels share it.
-struct FarBlockers {
-    float base;       // casters further than this are accounted for
-    float visible;    // through those
-    bool none_nearer; // no lower caster was seen round here
-    uint blocked;     // these three are as in Rays
-    float behind;
-    vec2 noise;
-};
-
-const FarBlockers kNoFarBlockers = FarBlockers(1e30, 1, false, 0, 0, vec2(0));
-
 // In world axes and units.
 struct Surface {
     vec3 offset;
@@ -26,11 +14,10 @@ struct Surface {
     float terminator_bias; // how far toward the light to ignore casters
     bool marked;           // its pages were requested, so they hold all their casters there
     vec2 noise;            // from 0 to 1
-    FarBlockers far_blockers;
 };
 
 Surface point_in_air(vec3 offset, float pixel_size, float error, bool marked) {
-    return Surface(offset, pixel_size, vec3(0), error, false, 0, marked, vec2(0), kNoFarBlockers);
+    return Surface(offset, pixel_size, vec3(0), error, false, 0, marked, vec2(0));
 }
 
 // In pixels: the host's rasteriser snaps vertices too.

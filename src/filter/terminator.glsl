@@ -15,13 +15,18 @@ float greatest_terminator_bias(DepthBuffer depths, float pixel_size) {
     return kFacetAngle * size_of(viewport_of(depths)).y * pixel_size;
 }
 
-// Whether the next function could return anything but 0, from the shading normals alone.
-bool may_need_terminator_bias(DepthBuffer depths, ivec2 pixel, vec3 toward) {
+// Whether the next function could return anything but 0 among a block of pixels, from the shading normals alone.
+bool may_need_terminator_bias(DepthBuffer depths, Rect pixels, vec3 toward) {
     if (!has_normals(depths)) return false;
-    const vec3 normal = shading_normal(depths, pixel);
-    if (dot(normal, toward) <= 0 || dot(normal, toward) > kFacetAngle) return false;
-    return shading_normal(depths, pixel + ivec2(kTurnBaseline, 0)) != normal ||
-           shading_normal(depths, pixel + ivec2(0, kTurnBaseline)) != normal;
+    bool grazes = false;
+    bool turns = false;
+    const vec3 first = shading_normal(depths, pixels.low);
+    [[unroll]] for (int corner = 0; corner < 4; ++corner) {
+        const vec3 normal = corner == 0 ? first : shading_normal(depths, corner_of(pixels, corner));
+        grazes = grazes || (dot(normal, toward) > 0 && dot(normal, toward) <= kFacetAngle);
+        turns = turns || largest(abs(normal - first)) >= 0.5 * kLeastTurn;
+    }
+    return grazes && turns;
 }
 
 // How far along the light to ignore casters: about a facet's length, judged by how fast the shading normals turn. 0

@@ -51,12 +51,12 @@ void Commands::render(const RenderTarget& target, const Range& arguments) {
     const Image* const image = target.depths;
     VkRenderingAttachmentInfo depths{.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
                                      .imageLayout = kAttached,
-                                     .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR};
+                                     .loadOp = target.clears ? VK_ATTACHMENT_LOAD_OP_CLEAR : VK_ATTACHMENT_LOAD_OP_LOAD};
     VkImageSubresourceRange layers{};
     if (image) {
         depths.imageView = target.layers == 1 ? image->layer_view(target.first_layer) : image->view();
         layers = image->layers(target.first_layer, target.layers == 1 ? 1 : image->shape().layers);
-        transition(*image, layers, VK_IMAGE_LAYOUT_UNDEFINED, kAttached);
+        transition(*image, layers, target.clears ? VK_IMAGE_LAYOUT_UNDEFINED : image->layout(), kAttached);
     }
     const VkRect2D area{{0, 0}, {target.side, target.side}};
     const VkViewport viewport{0, 0, static_cast<float>(target.side), static_cast<float>(target.side), 0, 1};

@@ -40,12 +40,13 @@ constexpr Groups in_rows(uint32_t count) {
     return {count < kGroupsPerRow ? count : kGroupsPerRow, divide_up(count, kGroupsPerRow)};
 }
 
-// What a graphics pass draws to: a square with no attachment, or layers of an image, which it clears first.
+// What a graphics pass draws to: a square with no attachment, or layers of an image.
 struct RenderTarget {
     uint32_t side;
     const Image* depths = nullptr;
     uint32_t first_layer = 0;
     uint32_t layers = 1;
+    bool clears = true;
 };
 
 class Commands {

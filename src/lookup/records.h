@@ -9,13 +9,29 @@ namespace gnomon {
 #endif
 
 const uvec2 kResolveThreads = uvec2(16, 8);
-const int kMaskBlock = 2; // pixels along a side, for each thread of resolve_mask
 
-// For resolve_mask, and the passes round it that a soft sun has.
+// A mask is classified in blocks of pixels. Those that the depth ranges do not settle are compacted into two lists.
+const int kMaskBlock = 4; // along a side
+const uint kGroupBlocks = kResolveThreads.x * kResolveThreads.y / (kMaskBlock * kMaskBlock);
+
+const uint kResolvedList = 0;  // each pixel is looked up in full
+const uint kUpsampledList = 1; // a soft sun's penumbra is wide there, or has no width: pixels need no rays of their own
+const uint kBlockLists = 2;
+
+// The passes share one buffer: the lists' Queues, and then arrays with a word for each corner of each block.
+const uint kListsArray = 0;   // the second list runs backward from its end
+const uint kWidthsArray = 1;  // of a block's penumbra, in its own widths; 0 unless its corners are to be traced
+const uint kTracedArray = 2;  // what the rays from a corner found
+const uint kSmoothedArray = 3;
+const uint kBlockArrays = 4;
+
+GNOMON_SHARED_FUNCTION uint corners_along(int pixels) {
+    return divide_up(uint(pixels), kMaskBlock) + 1;
+}
+
 struct ResolveMaskParams {
     DepthBuffer depths;
-    uint64_t samples;       // of the far blockers
-    uint64_t marching_bits; // one for each pixel that has to march rays of its own
+    uint64_t blocks; // that buffer
     uint camera;
     uint light;
 };
@@ -24,27 +40,6 @@ struct ResolveLocalParams {
     DepthBuffer depths;
     uint camera;
 };
-
-// What the casters that are far toward a soft sun do to the rays of one pixel. Heights are in world units.
-struct BlockerSample {
-    uint blocked;            // as in Rays
-    uint behind_and_visible; // the first as the top half of a float; the second, out of 65535, is the mean round here
-    float base;              // casters above this are accounted for; negated if none under it blocks a ray
-    float lowest;            // and none under this blocked a ray
-};
-
-const int kBlockerSpacing = 4; // in pixels
-
-// Along a side: enough that every pixel lies between two.
-GNOMON_SHARED_FUNCTION int lattice_samples(int pixels) {
-    return (pixels - 1) / kBlockerSpacing + 2;
-}
-
-const uint kMarchingWords = 16; // for each workgroup of resolve_mask
-
-GNOMON_SHARED_FUNCTION uint64_t marching_bytes(uint groups) {
-    return uint64_t(groups) * kMarchingWords * 4;
-}
 
 // GnomonDebugView.
 const uint kDebugMask = 0;

@@ -27,11 +27,4 @@ ivec2 own_pixel(DepthBuffer depths) {
     return depths.viewport.xy + own_place();
 }
 
-// In a pass where each thread has a block of 2 x 2, they are numbered through the workgroup.
-ivec2 numbered_pixel(DepthBuffer depths, uint number) {
-    return depths.viewport.xy + place_of(number / 4) * kMaskBlock + place_in_quad(number);
-}
-
-GNOMON_STATIC_ASSERT(kMaskBlock == 2 && kMarchingWords == 4 * kGroupThreads / 32);
-
 #endif

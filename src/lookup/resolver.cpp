@@ -1,38 +1,43 @@
 #include "lookup/resolver.h"
 
-#include "shaders/march_rays.h"
+#include "shaders/classify_blocks.h"
 #include "shaders/resolve_local.h"
 #include "shaders/resolve_mask.h"
-#include "shaders/smooth_far_blockers.h"
-#include "shaders/trace_far_blockers.h"
+#include "shaders/smooth_corners.h"
+#include "shaders/trace_corners.h"
+#include "shaders/upsample_mask.h"
 #include "views/frame_tables.h"
 
 namespace gnomon {
 namespace {
 
-bool has_far_blockers(LightVariant variant) {
-    return variant.kind == kVirtualSun && variant.soft;
+using gpu::kCopies, gpu::kIndirect, gpu::kShaders;
+
+constexpr VkDeviceSize kQueueBytes = kBlockLists * sizeof(Queue);
+
+bool upsamples(LightVariant variant) {
+    return variant.soft && variant.kind != kLocalLight;
 }
 
-uvec2 lattice_size(ivec4 viewport) {
-    return {lattice_samples(viewport.z - viewport.x + 1), lattice_samples(viewport.w - viewport.y + 1)};
-}
-
-VkDeviceSize sample_bytes(ivec4 viewport) {
-    return sizeof(BlockerSample) * lattice_size(viewport).x * lattice_size(viewport).y;
+uvec2 corner_count(ivec4 viewport) {
+    return {corners_along(viewport.z - viewport.x + 1), corners_along(viewport.w - viewport.y + 1)};
 }
 
 } // namespace
 
 void Resolver::prepare(LightVariant variant, ivec4 viewport) {
-    resolve_mask_[variant.kind][variant.soft].prepare(layout_, shaders::resolve_mask, {variant.kind, variant.soft});
-    if (!has_far_blockers(variant)) return;
-    trace_far_blockers_.prepare(layout_, shaders::trace_far_blockers);
-    smooth_far_blockers_.prepare(layout_, shaders::smooth_far_blockers);
-    march_rays_.prepare(layout_, shaders::march_rays);
-    const gpu::Groups blocks = groups_over(viewport, kResolveThreads, kMaskBlock);
-    const VkDeviceSize bytes = sample_bytes(viewport) + marching_bytes(blocks.x * blocks.y);
-    if (!far_blockers_ || far_blockers_->range().size < bytes) frames_.replace(far_blockers_, device_, bytes);
+    MaskPasses& passes = mask_passes_[variant.kind][variant.soft];
+    const gpu::Constants constants{variant.kind, variant.soft};
+    passes.classify_blocks.prepare(layout_, shaders::classify_blocks, constants);
+    passes.resolve_mask.prepare(layout_, shaders::resolve_mask, constants);
+    if (upsamples(variant)) {
+        passes.trace_corners.prepare(layout_, shaders::trace_corners, constants);
+        passes.smooth_corners.prepare(layout_, shaders::smooth_corners, constants);
+        passes.upsample_mask.prepare(layout_, shaders::upsample_mask, constants);
+    }
+    const uvec2 corners = corner_count(viewport);
+    const VkDeviceSize bytes = kQueueBytes + sizeof(uint32_t) * corners.x * corners.y * (upsamples(variant) ? kBlockArrays : 1);
+    if (!blocks_ || blocks_->range().size < bytes) frames_.replace(blocks_, device_, bytes);
 }
 
 void Resolver::prepare_local(bool any_soft) {
@@ -40,23 +45,25 @@ void Resolver::prepare_local(bool any_soft) {
 }
 
 void Resolver::resolve(gpu::Commands& commands, LightVariant variant, ResolveMaskParams params) const {
-    const ivec4 viewport = params.depths.viewport;
-    const gpu::Groups blocks = groups_over(viewport, kResolveThreads, kMaskBlock);
-    const gpu::Pass& resolve_mask = resolve_mask_[variant.kind][variant.soft];
-    if (!has_far_blockers(variant)) return commands.dispatch(resolve_mask, blocks, params);
+    const MaskPasses& passes = mask_passes_[variant.kind][variant.soft];
+    const auto list = [&](uint32_t number) { return blocks_->range().part(number * sizeof(Queue), sizeof(Queue)); };
+    params.blocks = blocks_->range().address;
+    commands.barrier(kShaders | kIndirect, kCopies);
+    commands.clear(blocks_->range().part(0, kQueueBytes));
+    commands.barrier(kCopies, kShaders | kIndirect);
 
-    params.samples = far_blockers_->range().address;
-    params.marching_bits = params.samples + sample_bytes(viewport);
-    const uvec2 samples = lattice_size(viewport);
-    const gpu::Groups lattice{divide_up(samples.x, kResolveThreads.x), divide_up(samples.y, kResolveThreads.y)};
-    const auto run = [&](const gpu::Pass& pass, gpu::Groups groups) {
-        commands.barrier(gpu::kShaders, gpu::kShaders);
-        commands.dispatch(pass, groups, params);
-    };
-    run(trace_far_blockers_, lattice);
-    run(smooth_far_blockers_, lattice);
-    run(resolve_mask, blocks);
-    run(march_rays_, {blocks.x, blocks.y, kMaskBlock * kMaskBlock});
+    commands.dispatch(passes.classify_blocks, groups_over(params.depths.viewport, kResolveThreads, kMaskBlock), params);
+    commands.barrier(kShaders, kShaders | kIndirect);
+    commands.dispatch(passes.resolve_mask, list(kResolvedList), params);
+    if (!upsamples(variant)) return;
+
+    const uvec2 count = corner_count(params.depths.viewport);
+    const gpu::Groups corners{divide_up(count.x, kResolveThreads.x), divide_up(count.y, kResolveThreads.y)};
+    commands.dispatch(passes.trace_corners, corners, params);
+    commands.barrier(kShaders, kShaders);
+    commands.dispatch(passes.smooth_corners, corners, params);
+    commands.barrier(kShaders, kShaders);
+    commands.dispatch(passes.upsample_mask, list(kUpsampledList), params);
 }
 
 void Resolver::resolve_local(gpu::Commands& commands, bool any_soft, const ResolveLocalParams& params) const {

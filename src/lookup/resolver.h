@@ -21,19 +21,25 @@ public:
     void prepare(LightVariant variant, ivec4 viewport);
     void prepare_local(bool any_soft);
 
-    // For both, the camera's images and the mask must be bound. The first fills in the addresses in `params`.
+    // For both, the camera's images and the mask must be bound. The first fills in the address in `params`.
     void resolve(gpu::Commands& commands, LightVariant variant, ResolveMaskParams params) const;
     void resolve_local(gpu::Commands& commands, bool any_soft, const ResolveLocalParams& params) const;
 
 private:
+    struct MaskPasses {
+        gpu::Pass classify_blocks;
+        gpu::Pass resolve_mask;
+        // The rest are for soft suns.
+        gpu::Pass trace_corners;
+        gpu::Pass smooth_corners;
+        gpu::Pass upsample_mask;
+    };
+
     gpu::Device& device_;
     const gpu::Layout& layout_;
     gpu::Frames& frames_;
-    std::shared_ptr<gpu::Buffer> far_blockers_; // the samples, and then the marching bits
-    gpu::Pass trace_far_blockers_;
-    gpu::Pass smooth_far_blockers_;
-    gpu::Pass march_rays_;
-    gpu::Pass resolve_mask_[kLightKinds][2]; // the last index: whether it is soft
+    std::shared_ptr<gpu::Buffer> blocks_;
+    MaskPasses mask_passes_[kLightKinds][2]; // the last index: whether it is soft
     gpu::Pass resolve_local_[2];
 };
 

@@ -40,7 +40,7 @@ float filter_level(uint light_kind, bool soft, uint light, Surface surface, Leve
     ShadowQuery query = selected.query;
     query.marked = query.marked && level == selected.level;
     if (light_kind == kVarianceSun) return filter_variance(query, level, surface.pixel_size);
-    if (soft && is_soft(light)) return filter_soft(query, level, light, surface);
+    if (soft && is_soft(light)) return filter_soft(query, level, light, surface.noise);
     return filter_pcf(query, level, texel_width_in(selected, level));
 }
 

@@ -1,26 +1,49 @@
-// The least and the greatest depth in each cell of each pool page: a Hi-Z buffer of one level. Occlusion culling tests
-// clusters against it, and the filters skip what it shows to be empty or covered.
+// What depths each cell of a map holds: a Hi-Z buffer of one level. Occlusion culling tests clusters against it, and
+// the filters skip what it shows to be empty or covered.
 #ifndef GNOMON_MAPS_DEPTH_RANGES_GLSL
 #define GNOMON_MAPS_DEPTH_RANGES_GLSL
 
 #include "maps/page_table.glsl"
 
-layout(set = kLookUpSet, binding = kDepthRangesBinding, std430) GNOMON_MAPS_ACCESS buffer DepthRanges {
-    vec2 depth_ranges[];
+// Each is stored as one vector, with the lower range first.
+layout(set = kLookUpSet, binding = kDepthRangesBinding, std430) GNOMON_MAPS_ACCESS buffer PoolRanges {
+    vec4 pool_ranges[];
+};
+layout(set = kLookUpSet, binding = kLayerRangesBinding, std430) GNOMON_MAPS_ACCESS buffer LayerRanges {
+    vec4 layer_ranges[];
 };
 
-// In a range that is not known, the first exceeds the second.
-const vec2 kUnknownRange = vec2(1, 0);
-
-// Of no texel at all, as in a cell that nobody reads. It is not known, and hides everything from occlusion culling.
+// A range is a least and a greatest depth. This one is of no texel at all.
 const vec2 kEmptyRange = vec2(-kNoCaster, kNoCaster);
 
-bool is_known(vec2 range) {
-    return range.x <= range.y;
+bool is_empty(vec2 range) {
+    return range.x > range.y;
 }
 
 vec2 range_round(vec2 a, vec2 b) {
     return vec2(min(a.x, b.x), max(a.y, b.y));
+}
+
+// The depths of a cell, parted half way between the least and the greatest. So at the edge of a roof it says how high
+// the roof is, and that nothing lies between that and the ground. The two may overlap.
+struct DepthRanges {
+    vec2 lower;
+    vec2 upper;
+};
+
+// As in a cell that nobody reads. It hides everything from occlusion culling.
+const DepthRanges kUnknownRanges = DepthRanges(kEmptyRange, kEmptyRange);
+
+vec2 whole_range(DepthRanges ranges) {
+    return vec2(ranges.lower.x, ranges.upper.y);
+}
+
+vec4 pack_ranges(DepthRanges ranges) {
+    return vec4(ranges.lower, ranges.upper);
+}
+
+DepthRanges unpack_ranges(vec4 stored) {
+    return DepthRanges(stored.xy, stored.zw);
 }
 
 // Among the cells of all pool pages.
@@ -28,25 +51,21 @@ uint pool_cell_index(uint pool_page, ivec2 cell) {
     return (pool_page - 1) * kCellsPerPage + cell_number(cell);
 }
 
-// Of both layers together.
-vec2 cell_range(uint entry, ivec2 cell) {
-    if (entry == 0) return kUnknownRange;
-    const vec2 range = depth_ranges[pool_cell_index(pool_page(entry, kStaticLayer), cell)] + static_depth_offset(entry);
-    if (!has_own_dynamic_page(entry)) return range;
-    const vec2 dynamic = depth_ranges[pool_cell_index(pool_page(entry, kDynamicLayer), cell)];
-    return is_known(dynamic) ? max(range, dynamic) : dynamic;
+// Of both layers together, since a dynamic page's ranges take in the static page under it.
+DepthRanges cell_ranges(uint entry, ivec2 cell) {
+    const bool dynamic = has_own_dynamic_page(entry);
+    const uint page = pool_page(entry, dynamic ? kDynamicLayer : kStaticLayer);
+    return unpack_ranges(pool_ranges[pool_cell_index(page, cell)] + (dynamic ? 0 : static_depth_offset(entry)));
 }
 
-// Of the cells under `texels`, which span at most two each way. `entries` are their corner_entries().
-vec2 depth_range(uvec4 entries, Rect texels) {
-    vec2 range = kEmptyRange;
-    bool known = true;
-    [[unroll]] for (int corner = 0; corner < 4; ++corner) {
-        const vec2 own = cell_range(entries[corner], corner_of(texels, corner) / kCellTexels);
-        known = known && is_known(own);
-        range = range_round(range, own);
-    }
-    return known ? range : kUnknownRange;
+// Image layers have no coarser level to give the ranges of a wide area, so they keep those of tiles as well. In both of
+// these, `page_index` is as layer_page_index() gives it.
+uint layer_cell_index(uint page_index, ivec2 cell) {
+    return page_index * kRangesPerLayerPage + cell_number(cell);
+}
+
+uint layer_tile_index(uint page_index, ivec2 tile) {
+    return page_index * kRangesPerLayerPage + kCellsPerPage + 2 * (tile.y & 1) + (tile.x & 1);
 }
 
 #endif

@@ -1,4 +1,4 @@
-// The memory of views that are layers of an image, and of their moments. Nothing in it outlasts a frame.
+// The memory of views that are layers of an image, and of their depth ranges and moments. None of it outlasts a frame.
 #pragma once
 
 #include "gpu/commands.h"
@@ -27,11 +27,13 @@ public:
 
 private:
     void prepare_image(std::shared_ptr<gpu::Image>& image, bool required, gpu::Image::Shape shape, gpu::Image::Use use);
+    void prepare_buffer(std::shared_ptr<gpu::Buffer>& buffer, VkDeviceSize bytes);
 
     gpu::Device& device_;
     gpu::Frames& frames_;
     std::shared_ptr<gpu::Image> layers_;
     std::shared_ptr<gpu::Image> attachments_;
+    std::shared_ptr<gpu::Buffer> ranges_;
     std::shared_ptr<gpu::Buffer> moments_;
     bool initialised_ = false;
 };

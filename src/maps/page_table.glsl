@@ -122,19 +122,31 @@ bool in_map(ViewType type, uint view, ivec2 texel) {
     return all(lessThan(uvec2(texel), uvec2(side_of_view(type, view))));
 }
 
-// complete_entry() at each corner of `texels`, which span at most two pages each way; 0 outside the view.
-uvec4 corner_entries(ViewType type, uint view, Rect texels, bool marked) {
+// The entries of the pages under some texels, which span at most two pages each way.
+struct PageQuad {
+    uvec4 entries; // at their corners
+    ivec2 border;  // the first texel of the last page
+};
+
+// False if the view lacks any of them, as complete_entry() judges it.
+bool find_page_quad(ViewType type, uint view, Rect texels, bool marked, out PageQuad quad) {
+    if (!in_map(type, view, texels.low) || !in_map(type, view, texels.high)) return false;
     const Rect pages = pages_of(texels);
-    uvec4 entries;
+    quad.border = page_corner(texels.high);
     [[unroll]] for (int corner = 0; corner < 4; ++corner) {
-        const Rect part = part_in_page(texels, corner_of(pages, corner));
         if (corner != 0 && pages.low == pages.high) {
-            entries[corner] = entries[0];
+            quad.entries[corner] = quad.entries[0];
         } else {
-            entries[corner] = in_map(type, view, part.low) ? complete_entry(type.storage, view, part, marked) : 0;
+            const Rect part = part_in_page(texels, corner_of(pages, corner));
+            quad.entries[corner] = complete_entry(type.storage, view, part, marked);
         }
     }
-    return entries;
+    return all(notEqual(quad.entries, uvec4(0)));
+}
+
+uint entry_at(PageQuad quad, ivec2 texel) {
+    const uvec2 row = texel.y < quad.border.y ? quad.entries.xy : quad.entries.zw;
+    return texel.x < quad.border.x ? row.x : row.y;
 }
 
 #endif

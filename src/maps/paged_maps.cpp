@@ -9,7 +9,8 @@ static_assert(GNOMON_MAX_POOL_PAGES < kPoolIndices, "a page-table entry must rea
 
 PagedMaps::Pool::Pool(gpu::Device& device, uint32_t pages)
     : depths(device, {std::min(pages, kPoolRowPages) * kPageTexels, divide_up(pages, kPoolRowPages) * kPageTexels}),
-      depth_ranges(device, sizeof(vec2) * kCellsPerPage * pages) {}
+      depth_ranges(device, sizeof(vec4) * kCellsPerPage * pages),
+      slices(device, sizeof(vec2) * pages) {}
 
 PagedMaps::PagedMaps(gpu::Device& device, gpu::Frames& frames, uint32_t pool_pages)
     : device_(device), frames_(frames), pool_pages_(pool_pages) {}
@@ -43,6 +44,7 @@ PagedViews PagedMaps::prepare(gpu::Tables& tables, PagedViews wanted) {
 
     tables.images[kPoolBinding] = &pool_->depths;
     tables.buffers[kDepthRangesBinding] = pool_->depth_ranges.range();
+    tables.buffers[kSlicesBinding] = pool_->slices.range();
     if (base_maps_) tables.images[kBaseMapsBinding] = base_maps_.get();
     tables_->bind(tables);
     return capacity_;

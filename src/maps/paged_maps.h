@@ -1,4 +1,4 @@
-// The memory of paged views: the pool with its depth ranges, the page table, the dirty flags and the base maps.
+// The memory of paged views: the pool with its ranges and slices, the page table, the dirty flags and the base maps.
 #pragma once
 
 #include "gpu/packed_buffers.h"
@@ -40,6 +40,7 @@ private:
 
         gpu::Image depths;
         gpu::Buffer depth_ranges;
+        gpu::Buffer slices;
     };
 
     uint32_t base_map_count() const;

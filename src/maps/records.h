@@ -16,6 +16,11 @@ const int kCellTexels = kPageTexels / kPageCells;
 const uint kCellsPerPage = kPageCells * kPageCells;
 const uint kPagesPerView = kViewPages * kViewPages;
 
+const int kTileTexels = kPageTexels / 2;          // a workgroup clears, draws or summarises a quarter of a page
+const int kTileCells = kTileTexels / kCellTexels; // along a side
+const uint kPageTiles = 4;
+const uint kRangesPerLayerPage = kCellsPerPage + kPageTiles;
+
 const uint kPoolRowPages = 128;
 const uint kPoolIndexBits = 14;
 const uint kPoolIndices = 1 << kPoolIndexBits;
@@ -77,6 +82,7 @@ struct DirtyFaceFlags {
 
 #ifdef __cplusplus
 static_assert(GNOMON_IS_POWER_OF_TWO(kHashedSlots));
+static_assert(kPageTiles * kTileTexels * kTileTexels == kPageTexels * kPageTexels);
 static_assert(kCellsPerPage == 64, "a receiver mask is two words");
 static_assert((kViewPages >> (kPyramidMips - 1)) == 1 &&
                   kPyramidWords * kPyramidNodesPerWord >= first_pyramid_node(kPyramidMips),

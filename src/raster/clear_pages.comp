@@ -21,7 +21,7 @@ void clear_tile(Target target) {
 
 void main() {
     if (!has_tile()) return;
-    // When the hardware draws the layers, this runs only if draw_overflow is about to add to them.
+    // When the hardware draws the layers, this runs only if draw_spilled is about to add to them.
     if (kStorage == kImageLayer && group_index() + gl_LocalInvocationIndex == 0) frame.layer_sources |= kDrawnByCompute;
     for (uint layer = kStaticLayer; layer <= kDynamicLayer; ++layer) {
         const Target target = distinct_target(own_page(), layer);

@@ -62,7 +62,7 @@ bool is_large(Triangle triangle, Rect texels) {
     const int most_texels_among_few = 256;
     return !is_small(triangle) ||
            area_of(texels) >
-               (list_is_as_long_as(kClusterQueue, many_clusters) ? most_texels_among_many : most_texels_among_few);
+               (has_at_least(kClusterQueue, many_clusters) ? most_texels_among_many : most_texels_among_few);
 }
 
 #endif

@@ -6,24 +6,31 @@
 #include "scene/instances.glsl"
 #include "views/project.glsl"
 
+// In texels. A caster that steps back by more is edge-on, and may be left out just under a ceiling.
+const float kMostCasterBias = 16;
+
 // For texels that span at most two pages each way.
-bool any_target_wants(uint view, uint layer, Rect texels) {
+bool any_target_wants(uint view_index, View view, uint layer, Rect texels, vec2 depths) {
     bool wanted = false;
     [[unroll]] for (int corner = 0; corner < 4; ++corner) {
         const ivec2 page = corner_of(pages_of(texels), corner);
-        const Target target = target_of(view, page, layer);
-        wanted = wanted || wants_any(target, texels, page);
+        const Target target = target_of(view_index, view.flags, page, layer);
+        wanted = wanted || (wants_any(target, texels, page) && overlaps(target.slice, depths));
     }
     return wanted;
 }
 
-// Whether any of the texels, which are in the view's dirty rectangle, may need drawing in `layer`. Over a few pages the
-// page table and the receiver masks say; over more, the flag pyramid does, where there is one.
-bool needs_drawing(uint view, uint layer, Rect texels) {
+// Whether a box of an instance may need drawing at any of the texels, which are in the view's dirty rectangle. Over a
+// few pages the page table, the receiver masks and the slices say; over more, the flag pyramid, where there is one.
+bool needs_drawing(uint view_index, View view, Instance instance, Box box, Rect texels) {
     if (is_empty(texels)) return false;
     if (kStorage == kImageLayer) return true;
-    if (pyramid_mip_for(pages_of(texels)) == 0) return any_target_wants(view, layer, texels);
-    return kStorage == kHashedPages || pyramid_has_flag(view, layer, pages_of(texels));
+    const uint layer = cache_layer_of(view, instance);
+    if (pyramid_mip_for(pages_of(texels)) != 0)
+        return kStorage == kHashedPages || pyramid_has_flag(view_index, layer, pages_of(texels));
+    const ViewBox projected = project(kProjection, view, instance, box);
+    const vec2 depths = vec2(projected.low.z - kMostCasterBias, projected.high.z);
+    return any_target_wants(view_index, view, layer, texels, kStorage == kDensePages ? depths : vec2(0));
 }
 
 // Where on a sphere a perspective view judges an error, in radii beyond its centre.
@@ -65,13 +72,13 @@ Rect cull_node(uint view_index, View view, Instance instance, uint tier, uint no
     const Box box = load_box(instance, tier, node);
     if (!has_right_detail(view, instance, tier, node, box)) return kEmptyRect;
     const Rect texels = intersect(footprint(kProjection, view, instance, box), bounds);
-    return needs_drawing(view_index, cache_layer_of(view, instance), texels) ? texels : kEmptyRect;
+    return needs_drawing(view_index, view, instance, box, texels) ? texels : kEmptyRect;
 }
 
 // The same for a whole instance, but only whether it is needed.
 bool needs_instance(uint view_index, View view, Instance instance, Rect bounds) {
     const Rect texels = intersect(instance_footprint(kProjection, view, instance), bounds);
-    return needs_drawing(view_index, cache_layer_of(view, instance), texels);
+    return needs_drawing(view_index, view, instance, instance_box(instance), texels);
 }
 
 #endif

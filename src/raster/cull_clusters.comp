@@ -2,6 +2,7 @@
 // A thread for each cluster of each listed batch. Survivors go to the compute rasteriser or to the hardware.
 #include "raster/cull.glsl"
 #include "raster/occlusion.glsl"
+#include "raster/spills.glsl"
 
 layout(local_size_x = kCullThreads) in;
 layout(set = kWorkSet, binding = kNodesBinding, std430) readonly buffer Nodes {
@@ -78,5 +79,9 @@ void main() {
 
     if (triangles == 0) return;
     place += group_firsts[list];
-    if (place < params.cluster_capacity) cluster_draws[list * params.first_hardware_draw + place] = pack_draw(draw);
+    if (place < params.cluster_capacity) {
+        cluster_draws[list * params.first_hardware_draw + place] = pack_draw(draw);
+    } else {
+        spill(draw);
+    }
 }

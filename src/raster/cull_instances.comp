@@ -2,17 +2,9 @@
 // A thread for each instance. Rows of workgroups share out the view groups, and layers of them a group's views.
 // Survivors are listed by the top nodes of their meshes.
 #include "raster/cull.glsl"
-#include "raster/lists.glsl"
+#include "raster/list_nodes.glsl"
 
 layout(local_size_x = kInstanceThreads) in;
-layout(set = kWorkSet, binding = kNodesBinding, std430) writeonly buffer Nodes {
-    uvec2 nodes[];
-};
-
-void list_node(uint tier, Draw draw) {
-    const uint place = reserve_node(tier == kTopTier ? kNodeQueue : kBatchQueue);
-    if (place < params.node_capacity) nodes[tier == kTopTier ? top_node_place(place) : place] = pack_draw(draw);
-}
 
 void cull_in_view(uint view_index, View view, Instance instance) {
     const Rect dirty = dirty_texels(kStorage, view_index);

@@ -1,12 +1,9 @@
 #version 460
 // A thread for each batch of clusters under each listed top node.
 #include "raster/cull.glsl"
-#include "raster/lists.glsl"
+#include "raster/list_nodes.glsl"
 
 layout(local_size_x = kCullThreads) in;
-layout(set = kWorkSet, binding = kNodesBinding, std430) buffer Nodes {
-    uvec2 nodes[];
-};
 
 void main() {
     const uint thread = group_index() * kCullThreads + gl_LocalInvocationIndex;
@@ -16,6 +13,5 @@ void main() {
     const View view = load_view(kProjection, draw.view);
     const Rect dirty = dirty_texels(kStorage, draw.view);
     if (is_empty(cull_node(draw.view, view, instances[draw.instance], kBatchTier, draw.node, dirty))) return;
-    const uint place = reserve_node(kBatchQueue);
-    if (place < params.node_capacity) nodes[place] = pack_draw(draw);
+    list_node(kBatchTier, draw);
 }

@@ -1,12 +1,13 @@
 #version 460
 // A workgroup for each cluster that survived culling. A small triangle takes one thread, and a medium one eight.
-// Clusters that have large ones are listed again for split_triangles, in as many slices as their pages call for.
+// Clusters that have large ones are listed again for split_triangles, in as many shares as their pages call for.
 
 // Few enough that they seldom wait for one another, and that a cluster of separate quads keeps them all busy.
 layout(local_size_x = 64) in;
 
 #include "raster/cluster.glsl"
 #include "raster/fill.glsl"
+#include "raster/spills.glsl"
 
 layout(set = kWorkSet, binding = kClusterDrawsBinding, std430) readonly buffer ClusterDraws {
     uvec2 cluster_draws[];
@@ -18,8 +19,8 @@ layout(set = kWorkSet, binding = kNodesBinding, std430) writeonly buffer Nodes {
 const int kMostTexelsForOneThread = 48; // of a triangle's bounding rectangle
 const ivec2 kMediumBlock = ivec2(4, 2);
 const uint kMediumThreads = kMediumBlock.x * kMediumBlock.y;
-const uint kSlicePages = 256;
-const uint kMostSlices = 32;
+const uint kSharePages = 256;
+const uint kMostShares = 32;
 
 shared uint medium_triangles[kClusterTriangles];
 shared uint medium_count;
@@ -30,7 +31,7 @@ void draw_triangle(ProjectedCluster cluster, Triangle triangle, Rect texels, ive
     if (!set_up_small(cluster.view, triangle, texels.low, setup)) return;
     const Rect pages = pages_of(texels);
     for (ivec2 page = pages.low; page.y <= pages.high.y; page = next_in(pages, page)) {
-        const Target target = target_of(cluster.view_index, page, cluster.layer);
+        const Target target = target_of(cluster.view_index, cluster.view.flags, page, cluster.layer);
         const Rect part = part_in_page(texels, page);
         // For a few texels the test of cells would cost more than it saves.
         const bool wanted = block == kOneThread ? target.number != kNoTarget : wants_any(target, part, page);
@@ -38,14 +39,15 @@ void draw_triangle(ProjectedCluster cluster, Triangle triangle, Rect texels, ive
     }
 }
 
-// A job is a draw, and then its slice and how many there are.
+// A job is a draw, and then its share and how many there are.
 void list_split_jobs(uvec2 draw) {
-    const uint slices = clamp(large_pages / kSlicePages, 1, kMostSlices);
-    const uint first = reserve(kSplitQueue, slices, 1, split_job_capacity());
-    for (uint slice = 0; slice < slices && first + slice < split_job_capacity(); ++slice) {
-        nodes[split_job_place(first + slice)] = draw;
-        nodes[split_job_place(first + slice) + 1] = uvec2(slice, slices);
+    const uint shares = clamp(large_pages / kSharePages, 1, kMostShares);
+    const uint first = reserve(kSplitQueue, shares, 1, split_job_capacity());
+    for (uint share = 0; share < shares && first + share < split_job_capacity(); ++share) {
+        nodes[split_job_place(first + share)] = draw;
+        nodes[split_job_place(first + share) + 1] = uvec2(share, shares);
     }
+    if (first + shares > split_job_capacity()) spill(unpack_draw(draw));
 }
 
 void main() {
@@ -71,9 +73,9 @@ void main() {
     }
     barrier();
 
-    if (thread == 0 && large_pages != 0) list_split_jobs(draw);
     for (uint i = thread / kMediumThreads; i < medium_count; i += gl_WorkGroupSize.x / kMediumThreads) {
         const Triangle triangle = triangle_at(cluster, medium_triangles[i]);
         draw_triangle(cluster, triangle, intersect(texels_under(cluster.view, triangle), dirty), kMediumBlock);
     }
+    if (thread == 0 && large_pages != 0) list_split_jobs(draw);
 }

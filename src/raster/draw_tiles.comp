@@ -59,7 +59,8 @@ void draw_opaque(Target target, TriangleSetup setup, ivec2 first) {
     [[unroll]] for (int i = 0; i < kOwnTexels; ++i) {
         if (!covers(setup, own_offset(i))) continue;
         count_texel(target, first + own_offset(i));
-        depths[i] = max(depths[i], depth_at(setup, own_offset(i)));
+        const float depth = depth_at(setup, own_offset(i));
+        if (keeps(target, depth)) depths[i] = max(depths[i], depth);
     }
 }
 
@@ -69,7 +70,8 @@ void draw_alpha_tested(Target target, TriangleSetup setup, ivec2 first, uint cha
     [[unroll]] for (int i = 0; i < kOwnTexels; ++i) {
         const bool covered = covers(setup, own_offset(i));
         if (covered) count_texel(target, first + own_offset(i));
-        if (covered && depth_at(setup, own_offset(i)) > depths[i]) nearer |= 1u << i;
+        const float depth = depth_at(setup, own_offset(i));
+        if (covered && depth > depths[i] && keeps(target, depth)) nearer |= 1u << i;
     }
     if (nearer == 0) return;
     const AlphaTest test = alpha_test_of(unpack_alpha_words(uvec4[](fetched[chain][4], fetched[chain][5]), setup));

@@ -5,8 +5,6 @@
 #include "raster/round.glsl"
 #include "raster/work.glsl"
 
-const uint kOverflowSlices = 16; // workgroups that share a page in draw_overflow
-
 uint own_queue(uint queue) {
     return queue_index(kStorage, queue, params.phase);
 }
@@ -15,8 +13,9 @@ uint list_length(uint queue, uint capacity) {
     return min(work.queues[own_queue(queue)].count, capacity);
 }
 
-bool list_is_as_long_as(uint queue, uint length) {
-    return list_length(queue, length) == length;
+// Whether or not its list had room for them.
+bool has_at_least(uint queue, uint entries) {
+    return work.queues[own_queue(queue)].count >= entries;
 }
 
 uint dirty_page_count() {
@@ -35,17 +34,15 @@ uint top_node_place(uint index) {
     return top_node_place(index, params.node_capacity);
 }
 
-// Once the top nodes are culled, their room is used again for the jobs of split_triangles, which take two entries each.
 uint split_job_place(uint index) {
-    return top_node_place(2 * index);
+    return top_node_place(kSplitJobEntries * index);
 }
 
 uint split_job_capacity() {
-    return params.node_capacity / 2;
+    return params.node_capacity / kSplitJobEntries;
 }
 
-// Reserves `count` entries and returns the first. The caller writes only those under `capacity`. If any are left over,
-// draw_overflow redraws the round's pages.
+// Reserves `count` entries and returns the first. The caller writes those under `capacity`, and spills the rest.
 uint reserve(uint queue, uint count, uint per_group, uint capacity) {
     const uint index = own_queue(queue);
     const uint first = atomicAdd(work.queues[index].count, count);
@@ -57,23 +54,15 @@ uint reserve(uint queue, uint count, uint per_group, uint capacity) {
     } else if (queue != kPatchQueue) {
         grow_dispatch(index, first, end, per_group);
     }
-    if (first + count > capacity) {
-        atomicAdd(work.overflows, first + count - max(first, capacity));
-        grow_dispatch(own_queue(kOverflowQueue), 0, dirty_page_count() * kOverflowSlices, 1);
-    }
+    if (first + count > capacity) atomicAdd(work.overflows, first + count - max(first, capacity));
     return first;
-}
-
-// For a node that a later pass gives a thread to each child of.
-uint reserve_node(uint queue) {
-    return reserve(queue, 1, kCullThreads / kNodeChildren, params.node_capacity);
 }
 
 // Whether this is a second phase that has found nothing more to draw.
 bool phase_is_idle() {
-    const uint work_found = list_length(kClusterQueue, 1) + list_length(kHardwareQueue, 1) +
-                            work.queues[own_queue(kOverflowQueue)].groups_y;
-    return params.phase == kSecondPhase && work_found == 0;
+    const bool has_work =
+        has_at_least(kClusterQueue, 1) || has_at_least(kHardwareQueue, 1) || has_at_least(kSpillQueue, 1);
+    return params.phase == kSecondPhase && !has_work;
 }
 
 // For passes with a workgroup for each tile of each dirty page.

@@ -18,7 +18,7 @@ const int kMostTestedCells = 144;
 // With so little to draw, a second phase would cost more than it could save.
 bool culls_occluded() {
     const uint many_batches = 1024;
-    return params.phase != kOnlyPhase && list_is_as_long_as(kBatchQueue, many_batches);
+    return params.phase != kOnlyPhase && has_at_least(kBatchQueue, many_batches);
 }
 
 // A run of 32 clusters shares a word.
@@ -36,20 +36,25 @@ void note_visible(Draw draw) {
     atomicOr(history[history_word(draw, params.history_half)], 1u << (draw.node % 32));
 }
 
+float least_depth_in(uint target, ivec2 cell) {
+    if (kStorage == kImageLayer) return unpack_ranges(layer_ranges[layer_cell_index(target - 1, cell)]).lower.x;
+    return unpack_ranges(pool_ranges[pool_cell_index(target, cell)]).lower.x;
+}
+
 bool is_occluded(Draw draw, View view, Instance instance, Rect texels) {
     const Rect cells = Rect(texels.low / kCellTexels, texels.high / kCellTexels);
-    if (!is_in_pool(kStorage, draw.view) || area_of(cells) > kMostTestedCells) return false;
+    if (is_base_map(kStorage, draw.view) || area_of(cells) > kMostTestedCells) return false;
     const ViewBox box = project(kProjection, view, instance, load_box(instance, kClusterTier, draw.node));
     const float nearest = kProjection == kPerspective ? 1 / max(box.low.z, 1e-30) : box.high.z;
 
     const Rect pages = pages_of(texels);
     for (ivec2 page = pages.low; page.y <= pages.high.y; page = next_in(pages, page)) {
-        const uint pool_page = target_of(draw.view, page, cache_layer_of(view, instance)).number;
+        const uint target = target_of(draw.view, view.flags, page, cache_layer_of(view, instance)).number;
         const Rect part = intersect(cells, shifted(square_rect(kPageCells), page * kPageCells));
         float lowest = -kNoCaster;
-        for (ivec2 cell = part.low; pool_page != kNoTarget && cell.y <= part.high.y && lowest > nearest;
+        for (ivec2 cell = part.low; target != kNoTarget && cell.y <= part.high.y && lowest > nearest;
              cell = next_in(part, cell)) {
-            lowest = min(lowest, depth_ranges[pool_cell_index(pool_page, cell)].x);
+            lowest = min(lowest, least_depth_in(target, cell));
         }
         if (lowest <= nearest) return false;
     }

@@ -6,7 +6,7 @@
 #include "shaders/cull_instances.h"
 #include "shaders/cull_nodes.h"
 #include "shaders/draw_clusters.h"
-#include "shaders/draw_overflow.h"
+#include "shaders/draw_spilled.h"
 #include "shaders/draw_tiles.h"
 #include "shaders/pick_layer.h"
 #include "shaders/place_in_layers.h"
@@ -94,22 +94,17 @@ Rasterizer::Passes::Passes(const gpu::Layout& layout, ViewType type, bool counts
       cull_clusters(layout, shaders::cull_clusters, round_constants(type)),
       draw_clusters(layout, shaders::draw_clusters, round_constants(type, counts_texels)),
       split_triangles(layout, shaders::split_triangles, round_constants(type)),
-      draw_overflow(layout, shaders::draw_overflow, round_constants(type, counts_texels)),
-      draw_tiles(layout, shaders::draw_tiles, round_constants(type, counts_texels)) {
-    if (type.storage != kImageLayer) summarise_pages = {layout, shaders::summarise_pages, round_constants(type)};
-}
+      draw_spilled(layout, shaders::draw_spilled, round_constants(type, counts_texels)),
+      draw_tiles(layout, shaders::draw_tiles, round_constants(type, counts_texels)),
+      summarise_pages(layout, shaders::summarise_pages, round_constants(type)) {}
 
 Rasterizer::Rasterizer(gpu::Device& device, const gpu::Layout& layout, gpu::Frames& frames, uint32_t work_capacity)
     : device_(device),
       layout_(layout),
       frames_(frames),
-      work_capacity_(work_capacity),
-      params_{.node_capacity = work_capacity / 2, .patch_capacity = work_capacity * 2},
       work_(device, sizeof(Work)),
       dirty_lists_(device, sizeof(DirtyLists)),
-      nodes_(device, sizeof(uvec2) * top_node_place(params_.node_capacity, params_.node_capacity)),
-      cluster_draws_(device, work_capacity * sizeof(uvec2)),
-      patches_(device, params_.patch_capacity * sizeof(uvec4)),
+      lists_(device, frames, work_capacity),
       history_(device, sizeof(uint32_t) * first_history_word(2)) {}
 
 GnomonRaster Rasterizer::choose(const GnomonFrameDesc& desc) const {
@@ -152,20 +147,20 @@ void Rasterizer::prepare(gpu::Tables& tables, const GnomonFrameDesc& desc, const
     if (overdraw_) tables.buffers[kOverdrawBinding] = overdraw_->range();
     tables.buffers[kWorkBinding] = work_.range();
     tables.buffers[kDirtyListsBinding] = dirty_lists_.range();
-    tables.buffers[kNodesBinding] = nodes_.range();
-    tables.buffers[kClusterDrawsBinding] = cluster_draws_.range();
     tables.buffers[kHistoryBinding] = history_.range();
     tables.buffers[kBinsBinding] = bins_->range();
-    tables.buffers[kPatchesBinding] = patches_.range();
+    lists_.prepare(tables, required.lists, required.instances);
 }
 
-void Rasterizer::begin_frame(const GnomonFrameDesc& desc, const Requirements& required,
-                             uint32_t instance_count) noexcept {
+void Rasterizer::begin_frame(const GnomonFrameDesc& desc, const Requirements& required) noexcept {
     frame_ = desc;
     const bool mixed = desc.raster == GNOMON_RASTER_MIXED;
-    params_.instance_count = instance_count;
-    params_.cluster_capacity = mixed ? work_capacity_ / 2 : work_capacity_;
-    params_.first_hardware_draw = mixed ? work_capacity_ / 2 : 0;
+    const ListLengths room = capacity();
+    params_.instance_count = required.instances;
+    params_.node_capacity = room.nodes;
+    params_.cluster_capacity = mixed ? room.clusters / 2 : room.clusters;
+    params_.first_hardware_draw = mixed ? room.clusters / 2 : 0;
+    params_.patch_capacity = room.patch_words;
     params_.lod_texels = (desc.flags & GNOMON_FRAME_NO_LOD) ? 0 : kLodTexels;
     params_.hardware_texels = mixed ? kHardwareTexels : desc.raster == GNOMON_RASTER_HARDWARE ? 0 : 1e30F;
     params_.first_base_target = required.pool_pages + 1;
@@ -176,6 +171,7 @@ void Rasterizer::begin_frame(const GnomonFrameDesc& desc, const Requirements& re
 void Rasterizer::start(gpu::Commands& commands) {
     const Work fresh{.frame = static_cast<uint32_t>(frames_.number())};
     commands.write(work(), &fresh);
+    lists_.start(commands);
     if (writes_history_) {
         commands.clear(history_.range().part(sizeof(uint32_t) * first_history_word(params_.history_half),
                                              sizeof(uint32_t) * kHistoryWords));
@@ -194,6 +190,7 @@ Rasterizer::Launcher Rasterizer::launcher(gpu::Commands& commands, const Round& 
     params.view_groups = round.view_groups;
     params.side = static_cast<int>(round.side);
     params.phase = phase;
+    params.parts_ranges = round.any_soft;
     return {commands, round, *passes, work(), params};
 }
 
@@ -212,7 +209,7 @@ void Rasterizer::draw(gpu::Commands& commands, const Round& round) const {
     run.over_queue(run.passes.cull_nodes, kNodeQueue);
     if (!culls_occluded(round.redraws_all)) return draw_phase(run);
 
-    assert(writes_history_ && round.type.storage != kImageLayer);
+    assert(writes_history_);
     const Launcher first = launcher(commands, round, kFirstPhase);
     draw_phase(first);
     first.over_tiles(first.passes.summarise_pages);
@@ -232,19 +229,23 @@ void Rasterizer::draw_phase(const Launcher& run) const {
     }
     if (frame_.raster != GNOMON_RASTER_COMPUTE) {
         const gpu::RenderTarget target{round.side, round.attachments, round.first_layer,
-                                       layers ? round.view_groups : 1};
+                                       layers ? round.view_groups : 1, run.params.phase != kSecondPhase};
         run.commands.barrier(kShaders | kIndirect, kDrawing);
         run.commands.draw(passes.hardware[layering_of(frame_, round.type)], target, run.queues(kHardwareDraw),
                           run.params);
         run.commands.barrier(kDrawing, kShaders | kIndirect | kCopies);
     }
-    if (layers && !computes) run.over_queue(passes.clear_pages, kOverflowQueue);
-    if (run.params.phase != kFirstPhase) run.over_queue(passes.draw_overflow, kOverflowQueue);
+    if (run.params.phase != kFirstPhase) {
+        if (layers && !computes) run.over_queue(passes.clear_pages, kSpillQueue);
+        run.over_queue(passes.draw_spilled, kSpillQueue);
+    }
     if (computes) run.over_tiles(passes.draw_tiles);
 }
 
 void Rasterizer::summarise(gpu::Commands& commands, const Round& round) const {
-    const Launcher run = launcher(commands, round, culls_occluded(round.redraws_all) ? kSecondPhase : kOnlyPhase);
+    // After an idle second phase, pages keep the ranges that the first one left.
+    const bool has_phases = round.type.storage != kImageLayer && culls_occluded(round.redraws_all);
+    const Launcher run = launcher(commands, round, has_phases ? kSecondPhase : kOnlyPhase);
     run.over_tiles(run.passes.summarise_pages);
 }
 

@@ -1,8 +1,7 @@
 // Culls the casters against the dirty pages of any set of views, and draws them with compute shaders or the hardware.
 #pragma once
 
-#include "gpu/commands.h"
-#include "raster/records.h"
+#include "raster/work_lists.h"
 
 namespace gnomon {
 
@@ -13,6 +12,7 @@ public:
         ViewType type;
         uint32_t view_groups = 0; // clipmaps or image layers; of faces, an upper bound
         bool redraws_all = false; // the same pages as in the last frame, so occlusion culling has a history to go by
+        bool any_soft = false;    // soft shadows will read its depth ranges
         // The rest are for image layers.
         uint32_t first_layer = 0;
         uint32_t side = kViewTexels;
@@ -24,7 +24,9 @@ public:
         uint32_t pool_pages = 0;
         uint32_t faces = 0;
         uint32_t layer_pages = 0;
+        uint32_t instances = 0;   // slots of them
         bool redraws_all = false; // in any round
+        ListLengths lists;        // that an earlier frame needed
     };
 
     Rasterizer(gpu::Device& device, const gpu::Layout& layout, gpu::Frames& frames, uint32_t work_capacity);
@@ -36,7 +38,7 @@ public:
     // desc.raster is what choose() returned.
     void prepare_passes(ViewType type, const GnomonFrameDesc& desc);
     void prepare(gpu::Tables& tables, const GnomonFrameDesc& desc, const Requirements& required);
-    void begin_frame(const GnomonFrameDesc& desc, const Requirements& required, uint32_t instance_count) noexcept;
+    void begin_frame(const GnomonFrameDesc& desc, const Requirements& required) noexcept;
     void discard_frame() noexcept { overdraw_cleared_ = false; }
 
     // Records copies, for the caller's barriers to go round.
@@ -47,6 +49,7 @@ public:
     void summarise(gpu::Commands& commands, const Round& round) const;
 
     const gpu::Range& work() const { return work_.range(); } // holds a Work
+    ListLengths capacity() const { return lists_.capacity(); }
 
     // Null unless the frame counts texels; it starts with their 64-bit total.
     const gpu::Buffer* overdraw() const { return overdraw_.get(); }
@@ -61,9 +64,9 @@ private:
         gpu::Pass cull_clusters;
         gpu::Pass draw_clusters;
         gpu::Pass split_triangles;
-        gpu::Pass draw_overflow;
+        gpu::Pass draw_spilled;
         gpu::Pass draw_tiles;
-        gpu::Pass summarise_pages; // not for image layers
+        gpu::Pass summarise_pages;
         // By GnomonLayering; only image layers have more than the first.
         std::array<gpu::Pass, GNOMON_LAYERING_GEOMETRY_SHADER + 1> hardware;
     };
@@ -78,16 +81,13 @@ private:
     gpu::Device& device_;
     const gpu::Layout& layout_;
     gpu::Frames& frames_;
-    uint32_t work_capacity_;
-    RasterParams params_;
+    RasterParams params_{};
     GnomonFrameDesc frame_{};
     bool writes_history_ = false;
 
     gpu::Buffer work_;
     gpu::Buffer dirty_lists_;
-    gpu::Buffer nodes_;
-    gpu::Buffer cluster_draws_;
-    gpu::Buffer patches_;
+    WorkLists lists_;
     gpu::Buffer history_;
     std::shared_ptr<gpu::Buffer> bins_;
     std::shared_ptr<gpu::Buffer> overdraw_;

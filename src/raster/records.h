@@ -27,7 +27,7 @@ const uint kDirtyFaceQueue = 1; // has no dispatch
 const uint kNodeQueue = 2;      // of the top tier
 const uint kBatchQueue = 3;
 const uint kPatchQueue = 4; // counts words, and has no dispatch
-const uint kOverflowQueue = 5;
+const uint kSpillQueue = 5; // has no list: see spill()
 const uint kClusterQueue = 6; // this and the rest come twice, for the two phases of occlusion culling
 const uint kSplitQueue = 7;
 const uint kHardwareQueue = 8;
@@ -67,11 +67,13 @@ GNOMON_SHARED_FUNCTION uint top_node_place(uint index, uint capacity) {
     return capacity + index;
 }
 
+// Once the top nodes are culled, their room is used again for the jobs of split_triangles.
+const uint kSplitJobEntries = 2;
+
 const uint kCullThreads = 128;
 
-const int kTileTexels = kPageTexels / 2;          // a workgroup clears, draws or summarises a quarter of a page
-const int kTileCells = kTileTexels / kCellTexels; // along a side
-const uint kPageTiles = 4;
+// An instance with work that a list has no room for is spilled: draw_spilled draws it, with this many workgroups.
+const uint kSpillGroups = 2048;
 
 // Large triangles are cut by page into patches, which hang from that page's bin: their count, and then the ends of this
 // many chains, which take them in turn.
@@ -109,10 +111,10 @@ struct RasterParams {
     uint first_base_target;
     uint phase;
     uint history_half; // that this frame writes
+    uint parts_ranges; // for soft shadows; otherwise a cell's two depth ranges are the same
 };
 
 #ifdef __cplusplus
-static_assert(kPageTiles * kTileTexels * kTileTexels == kPageTexels * kPageTexels);
 static_assert(GNOMON_IS_POWER_OF_TWO(kHistoryWords));
 static_assert(kMaxMeshClusters <= (1U << kDrawNodeBits), "a listed draw must reach every cluster");
 } // namespace gnomon

@@ -188,6 +188,15 @@ float depth_at(TriangleSetup setup, ivec2 offset) {
     return min(evaluate(setup.depth, offset), setup.greatest_depth);
 }
 
+// The least and the greatest, with a texel to spare for rounding.
+vec2 depth_range_over(TriangleSetup setup, Rect offsets) {
+    const vec2 first = setup.depth.xy * (offsets.low - 1);
+    const vec2 last = setup.depth.xy * (offsets.high + 1);
+    const vec2 least = min(first, last);
+    const vec2 greatest = max(first, last);
+    return min(setup.depth.z + vec2(least.x + least.y - 1, greatest.x + greatest.y + 1), setup.greatest_depth);
+}
+
 vec3 moved(vec3 plane, ivec2 offset) {
     return vec3(plane.xy, evaluate(plane, offset));
 }

@@ -1,7 +1,8 @@
 #version 460
 // Cuts a cluster's large triangles into patches. The pages under all of them are counted through, and dealt out to the
-// threads of all its slices, so a ground of two triangles takes no longer than a wall of a hundred.
+// threads of all its shares, so a ground of two triangles takes no longer than a wall of a hundred.
 #include "raster/patches.glsl"
+#include "raster/spills.glsl"
 #include "raster/targets.glsl"
 
 layout(local_size_x = kClusterTriangles) in;
@@ -53,14 +54,15 @@ uint cut_patch(ProjectedCluster cluster, Rect dirty, uint counted_page, out Patc
     const uint rest = page_ends[index] - 1 - counted_page;
     const ivec2 page = pages.low + place_in_rows(rest, size_of(pages).x);
 
-    const Target target = target_of(cluster.view_index, page, cluster.layer);
+    const Target target = target_of(cluster.view_index, cluster.view.flags, page, cluster.layer);
     const uvec2 cells = target.cells & cells_under(texels, page);
     if (target.number == kNoTarget || cells == kNoCells) return kNoTarget;
     const ivec2 corner = page * kPageTexels;
     cut.texels = intersect(shifted(texels, -corner), texels_round(cells));
     cut.alpha_tested = !is_opaque(cluster.test);
     const bool has_area = set_up(cluster.view, triangle, corner + kSetupReach, cut.setup);
-    return has_area && patch_may_cover(cut.setup, cut.texels) ? target.number : kNoTarget;
+    const bool in_slice = overlaps(target.slice, depth_range_over(cut.setup, shifted(cut.texels, ivec2(-kSetupReach))));
+    return has_area && in_slice && patch_may_cover(cut.setup, cut.texels) ? target.number : kNoTarget;
 }
 
 // Returns the patch that was the end of its chain.
@@ -74,8 +76,8 @@ void main() {
     if (group_index() >= list_length(kSplitQueue, split_job_capacity())) return;
     const uint thread = gl_LocalInvocationIndex;
     const Draw draw = unpack_draw(nodes[split_job_place(group_index())]);
-    const uint slice = nodes[split_job_place(group_index()) + 1].x;
-    const uint slices = nodes[split_job_place(group_index()) + 1].y;
+    const uint share = nodes[split_job_place(group_index()) + 1].x;
+    const uint shares = nodes[split_job_place(group_index()) + 1].y;
     const Rect dirty = dirty_texels(kStorage, draw.view);
     if (thread == 0) group_words = 0;
     const ProjectedCluster cluster = project_cluster(draw);
@@ -83,7 +85,7 @@ void main() {
 
     const uint total = page_ends[kClusterTriangles - 1];
     const uint words = patch_words(cluster.test);
-    for (uint first = slice * kClusterTriangles; first < total; first += slices * kClusterTriangles) {
+    for (uint first = share * kClusterTriangles; first < total; first += shares * kClusterTriangles) {
         Patch cut;
         uint target = kNoTarget;
         if (first + thread < total) target = cut_patch(cluster, dirty, first + thread, cut);
@@ -91,6 +93,7 @@ void main() {
         barrier();
         if (thread == 0 && group_words != 0) {
             group_first = reserve(kPatchQueue, group_words, 0, params.patch_capacity);
+            if (group_first + group_words > params.patch_capacity) spill(draw);
             group_words = 0;
         }
         barrier();

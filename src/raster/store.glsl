@@ -22,8 +22,13 @@ void count_texel(Target target, ivec2 texel) {
     if (!is_base_map(target)) atomicAdd(cell_texels[overdraw_index(target, texel)], 1);
 }
 
+bool keeps(Target target, float depth) {
+    return kStorage != kDensePages || holds(target.slice, depth);
+}
+
 // The depth test.
 void keep_nearest(Target target, ivec2 texel, float depth) {
+    if (!keeps(target, depth)) return;
     const ivec3 place = target.corner + ivec3(texel, 0);
     if (kStorage == kImageLayer) {
         imageAtomicMax(layers_store, place, to_ordered(depth));

@@ -1,50 +1,99 @@
 #version 460
-// Finds the depth range of each cell of the pages that were drawn. A workgroup takes a tile, and a thread a block.
+// Finds the depth ranges of each cell of the pages that were drawn. A workgroup takes a tile, and a thread a block.
 #define GNOMON_MAPS_ACCESS
 #include "maps/read_depths.glsl"
-#include "raster/lists.glsl"
-#include "raster/targets.glsl"
+#include "raster/occlusion.glsl"
 
 const uint kCells = kTileCells * kTileCells;
 const ivec2 kBlockTexels = ivec2(8, 4);
 const ivec2 kBlockQuads = kBlockTexels / 2;
+const uint kOwnQuads = kBlockQuads.x * kBlockQuads.y;
 const ivec2 kCellBlocks = kCellTexels / kBlockTexels;
 const uint kCellThreads = kCellBlocks.x * kCellBlocks.y;
 
 layout(local_size_x = kCells * kCellThreads) in;
 
-shared vec2 block_ranges[2][kCells * kCellThreads]; // for each layer
+shared vec2 block_ranges[kCells * kCellThreads];
+shared vec2 block_gaps[kCells * kCellThreads];
 
-vec2 block_range(ivec2 corner) {
-    vec4 least = vec4(kEmptyRange.x);
-    vec4 greatest = vec4(kEmptyRange.y);
-    [[unroll]] for (uint i = 0; i < kBlockQuads.x * kBlockQuads.y; ++i) {
-        const vec4 depths = gather_depths(pool, corner + 2 * place_in_block(i, kBlockQuads), 0);
-        least = min(least, depths);
-        greatest = max(greatest, depths);
+vec4 quads[kOwnQuads];
+
+// `corner` counts from the page's.
+void load_block(uint address, uint layer, ivec2 corner) {
+    const uint view = view_of_address(address);
+    const ivec2 page = page_of_address(address);
+    uint entry = kStorage == kImageLayer ? 0 : page_table[slot_of(kStorage, view, page)];
+    if (layer == kStaticLayer) entry = entry_to_draw(pool_page(entry, kStaticLayer));
+    [[unroll]] for (uint i = 0; i < kOwnQuads; ++i) {
+        const ivec2 texel = corner + 2 * place_in_block(i, kBlockQuads);
+        quads[i] = kStorage == kImageLayer ? layer_quad(view, page * kPageTexels + texel) : page_quad(entry, texel);
     }
-    return vec2(-largest(-min(least.xy, least.zw)), largest(max(greatest.xy, greatest.zw)));
 }
 
-void summarise_tile(Target target, uint layer) {
+vec2 block_range() {
+    vec4 least = quads[0];
+    vec4 greatest = quads[0];
+    [[unroll]] for (uint i = 1; i < kOwnQuads; ++i) {
+        least = min(least, quads[i]);
+        greatest = max(greatest, quads[i]);
+    }
+    return vec2(smallest(least), largest(greatest));
+}
+
+// The least depth above the middle of `range`, and the greatest of the rest: an empty range, which grows like any.
+vec2 block_gap(vec2 range) {
+    const vec4 middle = vec4(0.5 * range.x + 0.5 * range.y);
+    vec4 above = range.yyyy;
+    vec4 below = range.xxxx;
+    [[unroll]] for (uint i = 0; i < kOwnQuads; ++i) {
+        const bvec4 is_above = greaterThan(quads[i], middle);
+        above = mix(above, min(above, quads[i]), is_above);
+        below = mix(max(below, quads[i]), below, is_above);
+    }
+    return vec2(smallest(above), largest(below));
+}
+
+// Of the blocks of `count` threads, from one whose number is a multiple of that. All threads call it together.
+DepthRanges merge_blocks(uint count) {
+    const uint first = gl_LocalInvocationIndex / count * count;
+    vec2 range = kEmptyRange;
+    for (uint i = 0; i < count; ++i) range = range_round(range, block_ranges[first + i]);
+    if (params.parts_ranges == 0) return DepthRanges(range, range);
+    block_gaps[gl_LocalInvocationIndex] = block_gap(range);
+    barrier();
+    vec2 gap = kEmptyRange;
+    for (uint i = 0; i < count; ++i) gap = range_round(gap, block_gaps[first + i]);
+    return DepthRanges(vec2(range.x, gap.y), vec2(gap.x, range.y));
+}
+
+void summarise_tile(uint address, uint layer, Target target) {
     const uint thread = gl_LocalInvocationIndex;
     const ivec2 cell = own_tile_corner() / kCellTexels + place_in_block(thread / kCellThreads, ivec2(kTileCells));
-    const ivec2 corner = target.corner.xy + cell * kCellTexels + place_in_block(thread, kCellBlocks) * kBlockTexels;
-    vec2 range = kEmptyRange;
-    if (has_cell(target.cells, cell_number(cell))) range = block_range(corner);
-    block_ranges[layer][thread] = range;
+    const bool wanted = has_cell(target.cells, cell_number(cell));
+    if (wanted) load_block(address, layer, cell * kCellTexels + place_in_block(thread, kCellBlocks) * kBlockTexels);
+    block_ranges[thread] = block_range();
     barrier();
-    if (thread % kCellThreads != 0) return;
-    [[unroll]] for (uint i = 1; i < kCellThreads; ++i) range = range_round(range, block_ranges[layer][thread + i]);
-    depth_ranges[pool_cell_index(target.number, cell)] = range;
+    const DepthRanges merged = merge_blocks(kCellThreads);
+    const vec4 stored = pack_ranges(wanted ? merged : kUnknownRanges);
+    barrier();
+    if (kStorage != kImageLayer) {
+        if (thread % kCellThreads == 0) pool_ranges[pool_cell_index(target.number, cell)] = stored;
+        return;
+    }
+    if (thread % kCellThreads == 0) layer_ranges[layer_cell_index(target.number - 1, cell)] = stored;
+    if (params.parts_ranges == 0) return;
+    const DepthRanges of_tile = merge_blocks(kCells * kCellThreads);
+    if (thread == 0) layer_ranges[layer_tile_index(target.number - 1, cell / kTileCells)] = pack_ranges(of_tile);
 }
 
 void main() {
     if (!has_tile() || phase_is_idle()) return;
+    // Image layers are summarised again if a filter is to read them.
+    if (kStorage == kImageLayer && params.phase == kFirstPhase && !culls_occluded()) return;
     // Backward, since the pages that were drawn last are likeliest to be in the GPU's cache still.
     const uint address = dirty_page(dirty_page_count() - 1 - group_index() / kPageTiles);
     [[dont_unroll]] for (uint layer = kStaticLayer; layer <= kDynamicLayer; ++layer) {
         const Target target = distinct_target(address, layer);
-        if (target.number != kNoTarget && !is_base_map(target)) summarise_tile(target, layer);
+        if (target.number != kNoTarget && !is_base_map(target)) summarise_tile(address, layer, target);
     }
 }

@@ -2,12 +2,14 @@
 #ifndef GNOMON_RASTER_TARGETS_GLSL
 #define GNOMON_RASTER_TARGETS_GLSL
 
+#include "maps/slices.glsl"
 #include "raster/round.glsl"
 
 struct Target {
     uint number;  // of a pool page, a base map or a square of an image layer, counted from 1
     ivec3 corner; // in its image
     uvec2 cells;  // that anyone will read
+    Slice slice;
 };
 
 const uint kNoTarget = 0;
@@ -17,18 +19,27 @@ const uvec2 kBaseMapCells = uvec2(3 | (3 << kPageCells), 0);
 
 GNOMON_STATIC_ASSERT(kBaseTexels == 2 * kCellTexels);
 
-Target target_of(uint view, ivec2 page, uint layer) {
+// `view_flags` are the view's own, which the caller mostly has at hand.
+Target target_of(uint view, uint view_flags, ivec2 page, uint layer) {
     if (kStorage == kImageLayer) {
         const ivec3 corner = ivec3(page * kPageTexels, image_layer_of(view));
-        return Target(layer_page_index(view, page, params.side) + 1, corner, kAllCells);
+        return Target(layer_page_index(view, page, params.side) + 1, corner, kAllCells, kAllDepths);
     }
-    if (is_base_map(kStorage, view))
-        return Target(params.first_base_target + face_of_view(view), ivec3(base_map_corner(view), 0), kBaseMapCells);
+    if (is_base_map(kStorage, view)) {
+        const ivec3 corner = ivec3(base_map_corner(view), 0);
+        return Target(params.first_base_target + face_of_view(view), corner, kBaseMapCells, kAllDepths);
+    }
     const uint slot = slot_of(kStorage, view, page);
-    const uint pool_page = page_to_draw(page_table[slot], layer);
+    const uint entry = page_table[slot];
+    const uint pool_page = page_to_draw(entry, layer);
     // Dynamic pages last one frame, so there only the cells under the receiver mask count.
     const uvec2 cells = layer == kDynamicLayer ? receiver_masks[slot] : kAllCells;
-    return Target(pool_page, ivec3(pool_corner(pool_page), 0), cells);
+    const bool sliced = kStorage == kDensePages && (view_flags & kViewSoft) != 0 && pool_page != kNoTarget;
+    return Target(pool_page, ivec3(pool_corner(pool_page), 0), cells, sliced ? slice_of(entry) : kAllDepths);
+}
+
+Target target_of(uint view, ivec2 page, uint layer) {
+    return target_of(view, kStorage == kDensePages ? views[view].flags : 0, page, layer);
 }
 
 bool is_base_map(Target target) {

@@ -74,7 +74,7 @@ void Instances::update(uint32_t index, const Mesh& mesh, const Placement& placem
     if (other_mesh) {
         frames_.keep(slot.boxes);
         slot.boxes = nullptr;
-        slot.positions = 0;
+        set_positions(slot, 0);
         slot.mesh = mesh;
     }
     slot.placement = placement;
@@ -91,7 +91,7 @@ void Instances::deform(uint32_t index, VkDeviceAddress positions, uint32_t strid
     GNOMON_REQUIRE(slot.mesh.deforms, "instance has a mesh that was built without GNOMON_GEOMETRY_DEFORMS");
     if (positions == 0 && slot.positions == 0) return;
     if (!slot.boxes) slot.boxes = heap_.allocate(slot.mesh.cluster_count * sizeof(Box));
-    slot.positions = positions;
+    set_positions(slot, positions);
     slot.position_stride = stride;
     note_change(index, true);
 }
@@ -100,6 +100,7 @@ void Instances::remove(uint32_t index) {
     Slot& slot = slots_[index];
     frames_.keep(slot.boxes);
     set_dynamic(slot, false);
+    set_positions(slot, 0);
     slot = {.in_changed = slot.in_changed, .in_settling = slot.in_settling};
     queue(index);
 }
@@ -128,6 +129,11 @@ void Instances::queue(uint32_t index) noexcept {
 void Instances::set_dynamic(Slot& slot, bool dynamic) noexcept {
     dynamic_count_ += static_cast<uint32_t>(dynamic) - static_cast<uint32_t>(slot.dynamic);
     slot.dynamic = dynamic;
+}
+
+void Instances::set_positions(Slot& slot, VkDeviceAddress positions) noexcept {
+    deformed_count_ += static_cast<uint32_t>(positions != 0) - static_cast<uint32_t>(slot.positions != 0);
+    slot.positions = positions;
 }
 
 void Instances::settle() noexcept {
@@ -183,8 +189,9 @@ void Instances::begin_frame() noexcept {
         track_world_bounds(slot);
     }
     changed_.clear();
-    frame_.slots = static_cast<uint32_t>(slots_.size());
+    frame_.slots = slot_count();
     frame_.any_dynamic = dynamic_count_ != 0;
+    frame_.any_deformed = deformed_count_ != 0;
 }
 
 void Instances::discard_frame() noexcept {

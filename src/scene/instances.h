@@ -20,6 +20,7 @@ struct CasterFrame {
     uint32_t slots = 0;   // length of the GPU's list, holes included
     ListParams changes{}; // Instance records that replace the ones at their index
     bool any_dynamic = false;
+    bool any_deformed = false;
     Bounds world; // round all casters, deforming ones in their rest pose; it may be loose
 };
 
@@ -45,6 +46,7 @@ public:
     void discard_frame() noexcept;
 
     const CasterFrame& frame() const { return frame_; }
+    uint32_t slot_count() const { return static_cast<uint32_t>(slots_.size()); }
 
     // Brings the GPU's list to its new length, still holding the instances as they were.
     void record_growth(gpu::Commands& commands) const;
@@ -72,6 +74,7 @@ private:
     void note_change(uint32_t index, bool shape_moved) noexcept;
     void queue(uint32_t index) noexcept;
     void set_dynamic(Slot& slot, bool dynamic) noexcept;
+    void set_positions(Slot& slot, VkDeviceAddress positions) noexcept;
     void settle() noexcept;
     void track_world_bounds(const Slot& changed) noexcept;
     Instance record_of(uint32_t index) const;
@@ -86,6 +89,7 @@ private:
     std::vector<uint32_t> changed_;  // both have room for every slot
     std::vector<uint32_t> settling_; // dynamic only for having moved
     uint32_t dynamic_count_ = 0;
+    uint32_t deformed_count_ = 0;
 
     Bounds next_world_;
     size_t swept_ = 0; // slots that next_world_ has taken in

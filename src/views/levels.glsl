@@ -56,7 +56,7 @@ uint member_of_level(uint clipmap, uint level) {
     return level < kClipmapLevels ? (frame.clipmaps[clipmap].finest_exponent + level) % kClipmapLevels : level;
 }
 
-// These three are not for coarse views.
+// These two are not for coarse views.
 uint level_of_view(uint view) {
     const uint finest_member = frame.clipmaps[clipmap_of_view(view)].finest_exponent % kClipmapLevels;
     return (member_of_view(view) + kClipmapLevels - finest_member) % kClipmapLevels;
@@ -64,10 +64,6 @@ uint level_of_view(uint view) {
 
 bool is_last_level(uint view) {
     return member_of_view(view) == member_of_level(clipmap_of_view(view), kClipmapLevels - 1);
-}
-
-uint next_coarser_view(uint view) {
-    return view_of_exponent(clipmap_of_view(view), member_of_view(view) + 1);
 }
 
 uint level_count(ViewGroup group) {
@@ -83,8 +79,8 @@ uint view_of_level(ViewGroup group, uint level) {
 
 // Of an orthographic group, in light space.
 float highest_caster(ViewGroup group) {
-    return group.type.storage == kImageLayer ? frame.cascade_sets[group.index].highest_caster
-                                             : frame.clipmaps[group.index].highest_caster;
+    return from_ordered(group.type.storage == kImageLayer ? frame.cascade_sets[group.index].highest_caster
+                                             : frame.clipmaps[group.index].highest_caster);
 }
 
 #endif

@@ -65,8 +65,8 @@ struct CameraRecord {
 struct Clipmap {
     uint finest_exponent; // of its first level's texel size, as in Anchor
     uint light;
-    uint soft_exponent;   // of the coarsest level that soft shadows read
-    float highest_caster; // in light space
+    float lowest_receiver; // in light space, like the next
+    uint highest_caster;   // through to_ordered(), so that bound_deformed can raise it atomically
 };
 
 const uint kCascadesCentred = 1;
@@ -94,7 +94,7 @@ struct CascadeSet {
     // at 0.
     uint nearest_pixel;
     uint furthest_pixel;
-    float highest_caster; // in light space
+    uint highest_caster; // as in Clipmap
     uint unused[3];
 };
 
@@ -135,6 +135,12 @@ struct DepthBuffer {
 // A pass over the light grid's tiles gives each a row of threads.
 const uint kGridTileThreads = 32;
 const uint kGridTilesPerGroup = 4;
+
+// Rows of workgroups take the clipmaps, and then the sets of cascades.
+struct BoundDeformedParams {
+    uint instance_count;
+    uint clipmap_count;
+};
 
 struct GridPassParams {
     DepthBuffer depths;

@@ -28,7 +28,7 @@ View sun_view(uint light, Anchor anchor, SunWindow window) {
     view.first_page = ivec2(0);
     view.depth_origin = 0;
     view.epoch = lights[light].epoch;
-    view.flags = 0;
+    view.flags = is_soft(light) ? kViewSoft : 0;
     view.caster_groups = lights[light].caster_groups;
     return view;
 }

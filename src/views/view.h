@@ -53,6 +53,7 @@ const uint kListedViews = kFirstCascadeView + kMaxCascadeLayers;
 
 const uint kViewCoarse = 1;   // leaves out casters that are too small to matter
 const uint kViewUncached = 2; // draws every caster in the dynamic layer
+const uint kViewSoft = 4;     // of a sun with a size: its pages are sliced, and fine cut-outs dithered
 
 // A sun's view is a window on its plane. Casters are transformed relative to an anchor that seldom moves, and only then
 // shifted by whole texels into the window, so a page comes out the same whichever frame draws it.

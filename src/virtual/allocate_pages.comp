@@ -1,5 +1,5 @@
 #version 460
-// Gives pool pages to the requests that lack them, and hands those to the rasteriser. choose_resolution made sure that
+// Gives pool pages to the requests that lack them, and hands those to the rasteriser. The resolution was chosen so that
 // there are enough, and reading the statistics asserts it.
 #include "virtual/cache.glsl"
 
@@ -21,9 +21,7 @@ void cache_page(uint pool_page, uint slot, View view) {
                                          view.texels_per_unit, view.depth_origin, params.frame, slot);
 }
 
-void main() {
-    uint slot;
-    if (!take_requested_slot(counters.requests.count, slot)) return;
+void allocate(uint slot) {
     const uint biases = biases_needing(slot);
     const bool needed = has_bit(biases, counters.resolution_bias);
     const ViewType type = type_of_slot(slot);
@@ -31,21 +29,25 @@ void main() {
     uint entry = page_table[slot];
     if (!needed) {
         if (has_bit(biases, 0)) atomicAdd(counters.pages_degraded, 1);
-        const bool may_prefetch = (biases & biases_kept()) != 0 && entry == 0 && !is_uncached(view);
+        const bool may_prefetch = (biases & biases_kept(counters.resolution_bias, counters.prefetches != 0)) != 0 && entry == 0 && !is_uncached(view);
         if (!may_prefetch || atomicAdd(counters.prefetched_pages, 1) >= counters.prefetch_quota) return;
     }
 
+    const bool dense = type == kClipmapView;
+    const Slice slice = slice_at_bias(slot, needed ? counters.resolution_bias : counters.resolution_bias - 1);
+    const bool is_cached = entry != 0 && (!dense || slice_of(entry) == slice);
     const bool dynamic = needed && (is_uncached(view) || has_dynamic_caster(slot));
-    if (entry != 0 && !dynamic) {
+    if (is_cached && !dynamic) {
         atomicAdd(counters.pages_cached, 1);
         return;
     }
 
     uint layers = dynamic ? 1u << kDynamicLayer : 0;
     const bool merged = dynamic && (is_uncached(view) || counters.merge_layers != 0);
-    if (entry == 0 || merged) {
+    if (!is_cached || merged) {
         const uint page = entry != 0 ? pool_page(entry, kStaticLayer) : take_page();
         entry = with_dynamic_page(entry_to_draw(page), merged ? page : 0);
+        if (dense) slices[page - 1] = slice;
         if (merged) {
             pool_pages[page - 1].epoch = 0;
         } else {
@@ -61,4 +63,11 @@ void main() {
     if (counters.resolution_bias != 0) receiver_masks[slot] = kAllCells;
     atomicAdd(counters.pages_drawn, 1);
     mark_dirty(type.storage, address_of_slot(slot), layers);
+}
+
+void main() {
+    uint slot;
+    if (!take_requested_slot(slot)) return;
+    allocate(slot);
+    if (is_sliced(slot)) receiver_depths[address_of_slot(slot)] = ReceiverDepths(uvec2(0), uvec2(0));
 }

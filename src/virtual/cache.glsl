@@ -2,7 +2,7 @@
 #ifndef GNOMON_VIRTUAL_CACHE_GLSL
 #define GNOMON_VIRTUAL_CACHE_GLSL
 
-#include "virtual/requests.glsl"
+#include "virtual/slicing.glsl"
 
 #include "virtual/invalidation.glsl"
 
@@ -18,9 +18,9 @@ layout(set = kWorkSet, binding = kFreePagesBinding, std430) buffer FreePages {
 };
 
 // The resolution biases whose pages stay in the pool in this frame, as bits.
-uint biases_kept() {
-    const uint chosen = 1u << counters.resolution_bias;
-    return counters.prefetches != 0 ? chosen | (chosen >> 1) : chosen;
+uint biases_kept(uint resolution_bias, bool prefetches) {
+    const uint chosen = 1u << resolution_bias;
+    return prefetches ? chosen | (chosen >> 1) : chosen;
 }
 
 // Pages of one age are spread over this many buckets, so that few leave at once.

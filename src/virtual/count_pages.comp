@@ -1,6 +1,6 @@
 #version 460
 // Counts the pages that each resolution bias would need.
-#include "virtual/requests.glsl"
+#include "virtual/slicing.glsl"
 
 #include "virtual/invalidation.glsl"
 
@@ -37,9 +37,12 @@ void main() {
     barrier();
 
     uint slot;
-    if (take_requested_slot(counters.requests.count, slot)) {
+    if (take_requested_slot(slot)) {
         const uint biases = biases_needing(slot);
-        count((page_table[slot] == 0 ? kMissing : kCached) | (has_dynamic_caster(slot) ? kDynamic : 0), biases);
+        const uint missing = biases_missing(slot);
+        const uint layers = has_dynamic_caster(slot) ? kDynamic : 0;
+        count(kMissing | layers, biases & missing);
+        count(kCached | layers, biases & ~missing);
         const uint needed_one_lower = biases << 1;
         count(kFiner, needed_one_lower & ~biases);
     }

@@ -32,9 +32,9 @@ void mark_in_face(uint light, uint face, ReceiverSphere sphere) {
         const uint start = mip * kBiasesPerLevel;
         const uint request =
             request_of_quarters(max(finest, start) - start, min(coarsest - start, kBiasesPerLevel - 1));
-        merge_mark(marker_of(kFaceView, light, 0),
+        merge_mark(marker_of(kFaceView, is_soft(light), 0),
                    Mark(view_of_mip(face, mip), request, texel_of_tangent(light, mip, least_tangent),
-                        texel_of_tangent(light, mip, greatest_tangent)));
+                        texel_of_tangent(light, mip, greatest_tangent), vec2(0)));
     }
 }
 
@@ -100,7 +100,7 @@ void mark_groups(uint tile) {
 
 void main() {
     const uint tile = gl_LocalInvocationID.y;
-    start_merging();
+    start_merging(kFaceView);
     if (gl_GlobalInvocationID.xy == uvec2(0)) atomicMax(counters.light_load_bias, light_load_bias(params.camera));
 
     // A tile with more groups than there is room for takes them in several turns.

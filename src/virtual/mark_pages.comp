@@ -5,10 +5,12 @@
 #include "views/depth_buffer.glsl"
 
 layout(local_size_x = kMarkThreads.x, local_size_y = kMarkThreads.y) in;
+layout(constant_id = 0) const bool kSoft = false;
 layout(push_constant) uniform Push {
     MarkPagesParams params;
 };
 
+const int kWidestMark = (kSoft ? 4 : 2) * kCellTexels;
 const int kBlockPixels = kMarkBlock * kMarkBlock;
 
 GNOMON_STATIC_ASSERT(kMergeThreads == kMarkThreads.x * kMarkThreads.y);
@@ -52,15 +54,15 @@ bool mark_whole_block(out Mark mark) {
     if (!is_in_wanted_level(first, bounds.low) || last.view != first.view || largest(high - low) > kWidestMark)
         return false;
     const uint extremes = first.request | last.request;
-    mark = Mark(first.view, bits_between(findLSB(extremes), findMSB(extremes)), low, high);
+    mark = Mark(first.view, bits_between(findLSB(extremes), findMSB(extremes)), low, high, vec2(first.depths.x, last.depths.y));
     return true;
 }
 
 void main() {
     if (gl_LocalInvocationIndex == 0) broken_count = 0;
-    start_merging();
+    start_merging(kClipmapView);
     // Pixels that are skipped may lie over the border, so a stride of 2 reaches 5% of a page.
-    const Marker marker = marker_of(kClipmapView, params.light, params.stride == 1 ? 0 : 0.05 * kPageTexels);
+    const Marker marker = marker_of(kClipmapView, kSoft, params.stride == 1 ? 0 : 0.05 * kPageTexels);
 
     Mark mark;
     if (!mark_whole_block(mark)) broken_blocks[atomicAdd(broken_count, 1)] = gl_LocalInvocationIndex;

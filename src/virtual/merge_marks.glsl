@@ -19,30 +19,36 @@ GNOMON_STATIC_ASSERT(GNOMON_IS_POWER_OF_TWO(kMergedPages));
 const uint kSoftMarkBit = 1u << 31;
 
 shared uint merged_marks[kMergedPages][3]; // the two words of the cells, and then the request
+shared uint merged_depths[kMergedPages][2];
 
 // The whole workgroup must call this and finish_merging() together.
-void start_merging() {
+void start_merging(ViewType type) {
     for (uint i = gl_LocalInvocationIndex; i < kMergedPages; i += kMergeThreads) {
         shared_keys[i] = merged_marks[i][0] = merged_marks[i][1] = merged_marks[i][2] = 0;
+        if (type == kClipmapView) merged_depths[i][0] = merged_depths[i][1] = 0;
     }
     barrier();
 }
 
 void merge_mark(Marker marker, Mark mark) {
-    const Rect texels = within_view(marker.type, mark.view, texels_read(marker, mark));
-    if (mark.request == 0 || is_empty(texels)) return;
+    const Rect texels = texels_read(marker, mark);
+    if (is_empty(texels)) return;
+    const uvec2 depths = pack_depths(mark.depths);
     const Rect pages = pages_of(texels);
     for (ivec2 page = pages.low; page.y <= pages.high.y; page = next_in(pages, page)) {
         bool is_new;
         const uint place = claim_place(kMergedKeys, key_of(address_of(mark.view, page)), is_new);
         const uvec2 cells = cells_under(texels, page);
         if (place == kNoPlace) {
-            mark_page(marker.type, mark.view, page, cells, mark.request, !marker.soft);
+            mark_page(marker, mark.view, page, cells, mark.request, depths);
             continue;
         }
         const uvec3 words = uvec3(cells, mark.request | (marker.soft ? kSoftMarkBit : 0));
         [[unroll]] for (int i = 0; i < 3; ++i) {
             if ((words[i] & ~merged_marks[place][i]) != 0) atomicOr(merged_marks[place][i], words[i]);
+        }
+        [[unroll]] for (int i = 0; i < 2; ++i) {
+            if (needs_depths(marker) && depths[i] > merged_depths[place][i]) atomicMax(merged_depths[place][i], depths[i]);
         }
     }
 }
@@ -54,8 +60,8 @@ void finish_merging(ViewType type) {
         const uint address = address_of_key(shared_keys[i]);
         const uvec2 cells = uvec2(merged_marks[i][0], merged_marks[i][1]);
         const bool soft = (merged_marks[i][2] & kSoftMarkBit) != 0;
-        mark_page(type, view_of_address(address), page_of_address(address), cells, merged_marks[i][2] & ~kSoftMarkBit,
-                  !soft);
+        const uvec2 depths = type == kClipmapView ? uvec2(merged_depths[i][0], merged_depths[i][1]) : uvec2(0);
+        mark_page(marker_of(type, soft, 0), view_of_address(address), page_of_address(address), cells, merged_marks[i][2] & ~kSoftMarkBit, depths);
     }
 }
 

@@ -2,7 +2,6 @@
 
 #include "shaders/age_pages.h"
 #include "shaders/allocate_pages.h"
-#include "shaders/choose_resolution.h"
 #include "shaders/count_pages.h"
 #include "shaders/evict_pages.h"
 #include "shaders/invalidate_new_casters.h"
@@ -39,7 +38,6 @@ PageCache::PageCache(gpu::Device& device, const gpu::Layout& layout, uint32_t po
       invalidate_new_casters_(layout, shaders::invalidate_new_casters),
       rebuild_page_table_(layout, shaders::rebuild_page_table),
       count_pages_(layout, shaders::count_pages),
-      choose_resolution_(layout, shaders::choose_resolution),
       age_pages_(layout, shaders::age_pages),
       evict_pages_(layout, shaders::evict_pages),
       allocate_pages_(layout, shaders::allocate_pages) {}
@@ -67,8 +65,6 @@ void PageCache::allocate(gpu::Commands& commands, const CacheParams& params, con
     commands.barrier(kShaders | kIndirect, kShaders | kIndirect);
     commands.dispatch(count_pages_, requests, params);
     commands.barrier(kShaders | kIndirect, kShaders);
-    commands.dispatch(choose_resolution_, Groups{}, params);
-    commands.barrier(kShaders, kShaders);
     commands.dispatch(age_pages_, pool, params);
     commands.barrier(kShaders, kShaders);
     commands.dispatch(evict_pages_, pool, params);

@@ -30,7 +30,6 @@ private:
     gpu::Pass invalidate_new_casters_;
     gpu::Pass rebuild_page_table_;
     gpu::Pass count_pages_;
-    gpu::Pass choose_resolution_;
     gpu::Pass age_pages_;
     gpu::Pass evict_pages_;
     gpu::Pass allocate_pages_;

@@ -4,7 +4,6 @@
 #define GNOMON_FRAME_ACCESS
 #include "virtual/requests.glsl"
 
-#include "filter/query.glsl"
 #include "views/depth_buffer.glsl"
 #include "views/sun_view.glsl"
 
@@ -95,7 +94,7 @@ vec3 window_centre(PlanAt plan, int finest, int exponent, PointBounds receivers)
 }
 
 // Its window moves in whole pages.
-View clipmap_view(Anchor anchor, vec3 centre, uint flags) {
+View clipmap_view(Anchor anchor, vec3 centre, bool coarse) {
     const vec3 eye = anchor.eye.xyz;
     const vec3 cells_to_centre = round((eye + centre) / kAnchorTexels);
     const vec3 shift = -cells_to_centre * kAnchorTexels;
@@ -107,16 +106,14 @@ View clipmap_view(Anchor anchor, vec3 centre, uint flags) {
                  SunWindow(inverse_power_of(anchor.exponent), eye, shift, -corner_page * kPageTexels, kViewTexels));
     view.first_page = cell.xy * (kAnchorTexels / kPageTexels) + corner_page;
     view.depth_origin = cell.z;
-    view.flags = lights[params.light].flags | flags;
+    // Coarse views answer for any point, so they are never sliced.
+    view.flags = lights[params.light].flags | (coarse ? kViewCoarse : view.flags);
     return view;
 }
 
 // The samples may have missed the lowest receiver, so the casters' own bottom stands in if it is lower.
 Clipmap describe_clipmap(PlanAt plan, int finest, float lowest_receiver) {
-    const float highest = plan.it.casters_high.z;
-    const float widest_penumbra =
-        max(highest - min(lowest_receiver, plan.it.casters_low.z), 0) * lights[params.light].size;
-    return Clipmap(finest, params.light, exponent_of(widest_penumbra / kSoftTexels) + 1, highest);
+    return Clipmap(finest, params.light, min(lowest_receiver, plan.it.casters_low.z), to_ordered(plan.it.casters_high.z));
 }
 
 void place_level(PlanAt plan, uint level, PointBounds receivers) {
@@ -128,7 +125,7 @@ void place_level(PlanAt plan, uint level, PointBounds receivers) {
     const int finest = choose_finest_exponent(receivers, first_planned);
     const int exponent = finest + int(level);
     views[view_of_exponent(params.clipmap, exponent)] =
-        clipmap_view(plan.it.anchors[exponent - first_planned], window_centre(plan, finest, exponent, receivers), 0);
+        clipmap_view(plan.it.anchors[exponent - first_planned], window_centre(plan, finest, exponent, receivers), false);
     if (level == 0) frame.clipmaps[params.clipmap] = describe_clipmap(plan, finest, receivers.low.position.z);
 }
 
@@ -136,7 +133,7 @@ void place_level(PlanAt plan, uint level, PointBounds receivers) {
 void request_coarse_page(int side, uint index) {
     const uint view = view_of_member(params.clipmap, kClipmapViews - 1 - index / (side * side));
     const uint slot = dense_slot(view, kViewPages / 2 - side / 2 + place_in_block(index, ivec2(side)));
-    add_request(slot, request_of_quarter(0)); // any will do: see biases_needing()
+    add_request(slot, request_of_quarter(0), kByMarking); // any will do: see biases_needing()
     receiver_masks[slot] = kAllCells;
 }
 
@@ -149,7 +146,7 @@ void main() {
         place_level(plan, thread, receivers);
     } else if (thread < kClipmapViews) {
         views[view_of_member(params.clipmap, thread)] =
-            clipmap_view(plan.it.coarse_anchors[thread - kClipmapLevels], vec3(0), kViewCoarse);
+            clipmap_view(plan.it.coarse_anchors[thread - kClipmapLevels], vec3(0), true);
     } else if (thread >= kFirstCoarseThread) {
         const uint side = plan.it.coarse_side;
         const uint index = thread - kFirstCoarseThread;

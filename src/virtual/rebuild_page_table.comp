@@ -25,6 +25,7 @@ uint find_slot(PoolPage page, out int origin_steps) {
 
 void main() {
     const uint index = gl_GlobalInvocationID.x;
+    if (index == 0) counters.last_resolution_bias = cache.resolution_bias;
     if (index >= params.pool_pages || pool_pages[index].epoch == 0) return;
     int origin_steps;
     const uint slot = find_slot(pool_pages[index], origin_steps);

@@ -109,7 +109,7 @@ const uint kLruBuckets = 256;
 // They start each frame at zero.
 struct CacheCounters {
     Queue requests; // the slots with any
-    Queue marked;   // a copy of it from before dilate_requests, which adds to the list that it reads
+    Queue marked;   // the first of those, which marking listed; propagate_requests adds the rest
 
     // How many pages each resolution bias would have, of these kinds:
     uint needed[kBiases];
@@ -118,6 +118,7 @@ struct CacheCounters {
     uint drawn[kBiases];   // either of the last two
     uint finer[kBiases];   // not needed, but needed at the next lower bias
 
+    uint last_resolution_bias;
     uint resolution_bias;
     uint light_load_bias; // the greatest of any camera
     uint merge_layers;    // no room for dynamic pages of their own
@@ -147,9 +148,18 @@ struct CacheParams {
 };
 
 const uint kPageThreads = 256;
+const uint kLevelThreads = 16; // in a pass that takes each request to all the levels above it
+
+// Of the receivers that read a page of a soft sun, in light space. Each pair is the lowest one negated and then the
+// highest, both through to_ordered(), so that it is empty at zero and grows by atomicMax().
+struct ReceiverDepths {
+    uvec2 own; // those that marked the page itself; in the end, see kKeepsLowCasters
+    uvec2 all; // and those under it as well
+};
 
 #ifdef __cplusplus
 static_assert(kBiases - 1 + kBiasesPerLevel - 1 <= 32, "all but the last bias read their requests from one word");
+static_assert(kLevelThreads + 1 >= kClipmapLevels && kLevelThreads >= kBaseMip);
 static_assert(kPageThreads == kLruBuckets, "a thread adds up each bucket");
 static_assert(kFaceSquares == 32 && kViewPages % 32 == 0, "rows of invalidation bits are whole words");
 } // namespace gnomon

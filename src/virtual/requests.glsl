@@ -3,6 +3,7 @@
 #define GNOMON_VIRTUAL_REQUESTS_GLSL
 
 #define GNOMON_MAPS_ACCESS
+#include "filter/query.glsl"
 #include "gpu/groups.glsl"
 #include "maps/page_table.glsl"
 #include "virtual/records.h"
@@ -34,12 +35,26 @@ uint request_from_above(uint request) {
     return request << kBiasesPerLevel;
 }
 
+// A bit for each resolution bias at which a page has receivers of its own.
+uint biases_receiving(uint request) {
+    return (request | (request >> 1) | (request >> 2) | (request >> 3)) & low_bits(kCoarseOnlyBias);
+}
+
+// Whether the rays from the levels below read a clipmap's level: some caster may be high enough.
+bool is_read_by_rays(uint view) {
+    const Clipmap clipmap = frame.clipmaps[clipmap_of_view(view)];
+    const float tallest = max(from_ordered(clipmap.highest_caster) - clipmap.lowest_receiver, 0);
+    const uint last_exponent = exponent_of(tallest * lights[clipmap.light].size / kSoftTexels) + 1;
+    return clipmap.finest_exponent + level_of_view(view) <= last_exponent;
+}
+
 // A bit for each resolution bias at which a page is needed.
 uint biases_needing(uint slot) {
     const uint request = requests[slot];
-    const uint biases = (request | (request >> 1) | (request >> 2) | (request >> 3)) & low_bits(kCoarseOnlyBias);
-    const bool coarse = type_of_slot(slot) == kClipmapView && is_coarse_view(view_of_address(address_of_slot(slot)));
-    return coarse && request != 0 ? low_bits(kBiases) : biases;
+    if (request == 0 || type_of_slot(slot) != kClipmapView) return biases_receiving(request);
+    const uint view = view_of_address(address_of_slot(slot));
+    if (is_coarse_view(view)) return low_bits(kBiases);
+    return biases_receiving(is_read_by_rays(view) ? bits_between(0, findMSB(request)) : request);
 }
 
 // As slot_of(), but a hashed page is entered in the table if it is not there. kNoSlot if there is no room.
@@ -56,9 +71,20 @@ uint claim_slot(uint storage, uint view, ivec2 page) {
     return kNoSlot;
 }
 
-void list_requested_slot(uint slot) {
+// Who makes a request: a receiver, or propagate_requests, which must not lengthen the list that it reads.
+const bool kByMarking = true;
+const bool kByPropagating = false;
+
+void list_requested_slot(uint slot, bool by_marking) {
     const uint index = atomicAdd(counters.requests.count, 1);
     requested_slots[index] = slot;
+    if (by_marking) atomicMax(counters.marked.count, index + 1);
+    const uint marked_rows = by_marking ? rows_after_growth(index, index + 1, kPageThreads / kLevelThreads) : 0;
+    if (marked_rows != 0) {
+        counters.marked.groups_x = kGroupsPerRow;
+        counters.marked.groups_z = 1;
+        atomicMax(counters.marked.groups_y, marked_rows);
+    }
     const uint rows = rows_after_growth(index, index + 1, kPageThreads);
     if (rows == 0) return;
     counters.requests.groups_x = kGroupsPerRow;
@@ -67,17 +93,17 @@ void list_requested_slot(uint slot) {
 }
 
 // Returns the bits that are new.
-uint add_request(uint slot, uint bits) {
+uint add_request(uint slot, uint bits, bool by_marking) {
     if (slot == kNoSlot) return 0;
     const uint before = atomicOr(requests[slot], bits);
-    if (before == 0) list_requested_slot(slot);
+    if (before == 0) list_requested_slot(slot, by_marking);
     return bits & ~before;
 }
 
-// This thread's entry among the first `count` requested slots, if there is one.
-bool take_requested_slot(uint count, out uint slot) {
+// This thread's entry among the requested slots, if there is one.
+bool take_requested_slot(out uint slot) {
     const uint index = group_index() * kPageThreads + gl_LocalInvocationIndex;
-    if (index >= count) return false;
+    if (index >= counters.requests.count) return false;
     slot = requested_slots[index];
     return true;
 }

@@ -1,10 +1,11 @@
 #include "virtual/virtual_maps.h"
 
-#include "shaders/dilate_requests.h"
+#include "shaders/lower_floors.h"
 #include "shaders/mark_local_pages.h"
 #include "shaders/mark_pages.h"
 #include "shaders/mark_points.h"
 #include "shaders/place_clipmap.h"
+#include "shaders/propagate_requests.h"
 #include "shaders/refresh_base_maps.h"
 
 namespace gnomon {
@@ -44,10 +45,14 @@ void VirtualMaps::check_room(size_t clipmaps) const {
 
 void VirtualMaps::prepare_passes(const GnomonFrameDesc& desc, const Requirements& required) {
     mark_points_.prepare(layout_, shaders::mark_points);
-    if (required.any_soft) dilate_requests_.prepare(layout_, shaders::dilate_requests);
+    if (required.propagates()) propagate_requests_.prepare(layout_, shaders::propagate_requests);
+    if (required.any_hard_sun) mark_pages_[0].prepare(layout_, shaders::mark_pages, {0});
+    if (required.any_soft_sun) {
+        mark_pages_[1].prepare(layout_, shaders::mark_pages, {1});
+        lower_floors_.prepare(layout_, shaders::lower_floors);
+    }
     if (required.clipmaps != 0) {
         place_clipmap_.prepare(layout_, shaders::place_clipmap);
-        mark_pages_.prepare(layout_, shaders::mark_pages);
         rasterizer_.prepare_passes(kClipmapView, desc);
     }
     if (required.local_slots != 0) {
@@ -74,19 +79,29 @@ void VirtualMaps::prepare_tables(PagedViews views) {
     capacity_ = views;
 }
 
+void VirtualMaps::prepare_receiver_depths(uint32_t dense_views) {
+    const VkDeviceSize bytes = sizeof(ReceiverDepths) * kPagesPerView * dense_views;
+    if (receiver_depths_ && receiver_depths_->range().size == bytes) return;
+    frames_.replace(receiver_depths_, device_, bytes);
+    receiver_depths_are_empty_ = false;
+}
+
 void VirtualMaps::prepare(gpu::Tables& tables, const GnomonFrameDesc& desc, const Requirements& required) {
     if (required.local_slots == 0) {
         maps_.release_base_maps();
         frames_.release(base_epochs_);
     }
+    if (!required.any_soft_sun) frames_.release(receiver_depths_);
     if (!required.any()) return;
     if (!cache_) cache_ = std::make_unique<PageCache>(device_, layout_, params_.pool_pages);
     prepare_passes(desc, required);
     prepare_tables(maps_.prepare(tables, {required.clipmap_slots * kClipmapViews, required.faces()}));
+    if (required.any_soft_sun) prepare_receiver_depths(capacity_.dense_views);
 
     cache_->bind(tables);
     tables_->bind(tables);
     if (base_epochs_) tables.buffers[kBaseEpochsBinding] = base_epochs_->range();
+    if (receiver_depths_) tables.buffers[kReceiverDepthsBinding] = receiver_depths_->range();
 }
 
 void VirtualMaps::begin_frame(const GnomonFrameDesc& desc, const Requirements& required) noexcept {
@@ -101,7 +116,7 @@ void VirtualMaps::begin_frame(const GnomonFrameDesc& desc, const Requirements& r
 }
 
 void VirtualMaps::discard_frame() noexcept {
-    cache_is_valid_ = false;
+    cache_is_valid_ = receiver_depths_are_empty_ = false;
     maps_.discard_frame();
 }
 
@@ -109,6 +124,7 @@ void VirtualMaps::start(gpu::Commands& commands) {
     if (!required_.any()) return;
     if (!std::exchange(cache_is_valid_, true)) cache_->forget_all(commands);
     if (maps_.base_maps_are_new()) commands.clear(base_epochs_->range());
+    if (receiver_depths_ && !std::exchange(receiver_depths_are_empty_, true)) commands.clear(receiver_depths_->range());
     maps_.start(commands);
     tables_->clear(commands);
 }
@@ -118,10 +134,10 @@ ClipmapPlan VirtualMaps::plan(const CameraModel& camera, const LightModel& sun, 
     return plan_clipmap(camera, sun, casters, roomy ? kUsualCoarsePages : kFewestCoarsePages);
 }
 
-void VirtualMaps::mark_sun(gpu::Commands& commands, const PlaceClipmapParams& params, uint32_t stride) const {
+void VirtualMaps::mark_sun(gpu::Commands& commands, const PlaceClipmapParams& params, uint32_t stride, bool soft) const {
     commands.dispatch(place_clipmap_, Groups{}, params);
     commands.barrier(kShaders, kShaders);
-    commands.dispatch(mark_pages_, groups_over(params.depths.viewport, kMarkThreads, kMarkBlock * stride),
+    commands.dispatch(mark_pages_[soft], groups_over(params.depths.viewport, kMarkThreads, kMarkBlock * stride),
                       MarkPagesParams{params.depths, params.light, params.clipmap, static_cast<int>(stride)});
     commands.barrier(kShaders, kAfterMarking);
 }
@@ -149,11 +165,13 @@ void VirtualMaps::invalidate_new_casters(gpu::Commands& commands, const CasterFr
 void VirtualMaps::allocate(gpu::Commands& commands) const {
     if (!required_.any()) return;
     const gpu::Range requests = counters().part(offsetof(CacheCounters, requests), sizeof(Queue));
-    if (required_.any_soft) {
-        const gpu::Range marked = counters().part(offsetof(CacheCounters, marked), sizeof(Queue));
-        commands.copy(requests, marked);
-        commands.barrier(kCopies, kShaders | kIndirect);
-        commands.dispatch(dilate_requests_, marked, params_);
+    if (required_.propagates()) {
+        commands.barrier(kShaders, kShaders | kIndirect);
+        commands.dispatch(propagate_requests_, counters().part(offsetof(CacheCounters, marked), sizeof(Queue)), params_);
+        commands.barrier(kShaders | kIndirect, kShaders | kIndirect);
+    }
+    if (required_.any_soft_sun) {
+        commands.dispatch(lower_floors_, requests, params_);
         commands.barrier(kShaders | kIndirect, kShaders | kIndirect);
     }
     cache_->allocate(commands, params_, requests);
@@ -163,8 +181,8 @@ void VirtualMaps::allocate(gpu::Commands& commands) const {
 }
 
 std::array<Rasterizer::Round, 2> VirtualMaps::rounds() const {
-    return {{{kClipmapView, required_.clipmap_slots, required_.redraws_suns},
-             {kFaceView, required_.faces(), required_.redraws_local_lights}}};
+    return {{{kClipmapView, required_.clipmap_slots, required_.redraws_suns, required_.any_soft_sun},
+             {kFaceView, required_.faces(), required_.redraws_local_lights, required_.any_soft_local}}};
 }
 
 void VirtualMaps::draw(gpu::Commands& commands) const {

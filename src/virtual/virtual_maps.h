@@ -16,12 +16,15 @@ public:
         uint32_t clipmap_slots = 0; // clipmaps are numbered below this
         uint32_t clipmaps = 0;
         uint32_t local_slots = 0; // and local lights below this
-        bool any_soft = false;
+        bool any_hard_sun = false;
+        bool any_soft_sun = false;
+        bool any_soft_local = false;
         // Whether any light of that kind will draw all its pages again.
         bool redraws_suns = false;
         bool redraws_local_lights = false;
 
         bool any() const { return clipmap_slots != 0 || local_slots != 0; }
+        bool propagates() const { return clipmaps != 0 || any_soft_local; }
         uint32_t faces() const { return local_slots * kLightFaces; }
     };
 
@@ -42,7 +45,7 @@ public:
     ClipmapPlan plan(const CameraModel& camera, const LightModel& sun, const Bounds& casters) const;
 
     // For the first two the camera's depth must be bound, and for the second its light grid filled.
-    void mark_sun(gpu::Commands& commands, const PlaceClipmapParams& params, uint32_t stride) const;
+    void mark_sun(gpu::Commands& commands, const PlaceClipmapParams& params, uint32_t stride, bool soft) const;
     void mark_local_lights(gpu::Commands& commands, const GridPassParams& params) const;
     void mark_points(gpu::Commands& commands, const MarkPointsParams& params, uint32_t light_count) const;
 
@@ -61,6 +64,7 @@ public:
 private:
     void prepare_passes(const GnomonFrameDesc& desc, const Requirements& required);
     void prepare_tables(PagedViews views);
+    void prepare_receiver_depths(uint32_t dense_views);
     std::array<Rasterizer::Round, 2> rounds() const; // either may have no group
 
     gpu::Device& device_;
@@ -76,12 +80,15 @@ private:
     std::shared_ptr<gpu::PackedBuffers> tables_; // of requests and invalidation
     PagedViews capacity_;                        // of those
     std::shared_ptr<gpu::Buffer> base_epochs_;
+    std::shared_ptr<gpu::Buffer> receiver_depths_; // for soft suns
+    bool receiver_depths_are_empty_ = false;
 
     gpu::Pass place_clipmap_;
-    gpu::Pass mark_pages_;
+    gpu::Pass mark_pages_[2]; // by whether the sun is soft
     gpu::Pass mark_local_pages_;
     gpu::Pass mark_points_;
-    gpu::Pass dilate_requests_;
+    gpu::Pass propagate_requests_;
+    gpu::Pass lower_floors_;
     gpu::Pass refresh_base_maps_;
 };
 

@@ -51,12 +51,8 @@ public:
             const bool slow = run.raster == GNOMON_RASTER_HARDWARE || run.raster == GNOMON_RASTER_MIXED;
             const uint32_t frames = slow ? options.hardware_frames : options.frames;
             const uint32_t warm_up = options.warm_up.value_or(slow ? kSlowWarmUpFrames : kWarmUpFrames);
-            RendererSettings settings = renderer_settings(options);
-            // A baseline whose lists overflowed would flatter virtual maps.
-            if (run.technique != GNOMON_TECHNIQUE_VIRTUAL && benchmark_.scene.instances.size() > 20'000)
-                settings.work_capacity = 4'000'000;
             runners_.push_back(
-                {run, std::make_unique<Renderer>(world, clusters_, settings), warm_up, warm_up + frames});
+                {run, std::make_unique<Renderer>(world, clusters_, renderer_settings(options)), warm_up, warm_up + frames});
         }
         if (runners_.empty())
             throw UsageError(fmt::format("{} has no sun, and --runs names only what needs one", name));

@@ -127,6 +127,9 @@ void add_shadow_flags(CLI::App& app, Options& options, bool with_ray_tracing) {
     app.add_option("--pool-pages", options.pool_pages, "Size of the pool; default 4096")
         ->check(between(GNOMON_MIN_POOL_PAGES, GNOMON_MAX_POOL_PAGES))
         ->type_name("N");
+    app.add_option("--work-capacity", options.work_capacity, "Clusters that the work lists start with room for")
+        ->check(between(GNOMON_MIN_WORK_CAPACITY, GNOMON_MAX_WORK_CAPACITY))
+        ->type_name("N");
     app.add_option("--page-budget", options.page_budget, "Pages to draw in one frame; default: no limit")
         ->type_name("N");
     app.add_option("--mark-stride", options.mark_stride, "Mark pages from every pixel, or one of each 2 x 2")

@@ -47,6 +47,7 @@ struct Options {
     std::optional<GnomonDebugView> debug;
     std::optional<uint32_t> device;
     uint32_t pool_pages = 0;
+    uint32_t work_capacity = 0;
     uint32_t page_budget = 0;
     uint32_t mark_stride = 1;
     uint32_t frames_in_flight = 2;

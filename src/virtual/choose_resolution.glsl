@@ -1,11 +1,10 @@
-#version 460
 // Picks this frame's resolution bias. It rises at once as far as it must, but falls a quarter of a level a frame, and
 // only with room to spare. That hysteresis keeps a demand that hovers round the pool's size from making shadows
 // flicker.
-#define GNOMON_FRAME_ACCESS
-#include "virtual/cache.glsl"
+#ifndef GNOMON_VIRTUAL_CHOOSE_RESOLUTION_GLSL
+#define GNOMON_VIRTUAL_CHOOSE_RESOLUTION_GLSL
 
-layout(local_size_x = kBiases) in;
+#include "virtual/cache.glsl"
 
 // A bit for each bias.
 shared uint fitting;    // the pool
@@ -43,24 +42,35 @@ void judge(uint bias) {
     if (params.page_budget == 0 || counters.drawn[bias] <= params.page_budget) atomicOr(affordable, 1u << bias);
 }
 
-void main() {
+struct Resolution {
+    uint bias;
+    bool prefetches; // as in CacheCounters
+};
+
+// The whole workgroup calls it. Every workgroup comes to the same choice, which spares it a pass of its own.
+Resolution choose_resolution() {
     const uint thread = gl_LocalInvocationIndex;
     if (thread == 0) fitting = roomy = affordable = 0;
     barrier();
-    judge(thread);
+    if (thread < kBiases) judge(thread);
     barrier();
-    if (thread != 0) return;
-
     // A frame with no camera says nothing about demand.
-    const uint bias = counters.needed[0] == 0 ? cache.resolution_bias : choose(cache.resolution_bias);
+    const uint bias = counters.needed[0] == 0 ? counters.last_resolution_bias : choose(counters.last_resolution_bias);
+    return Resolution(bias, params.page_budget != 0 && next_lower_is_roomy(bias) && has_room_to_prefetch(bias));
+}
+
+// One thread hands the choice to the later passes.
+void publish(Resolution chosen) {
+    const uint bias = chosen.bias;
     const bool merge_layers = counters.needed[bias] + counters.dynamic[bias] > params.pool_pages;
-    const bool prefetches = params.page_budget != 0 && next_lower_is_roomy(bias) && has_room_to_prefetch(bias);
     const uint budget_left = params.page_budget - min(counters.drawn[bias], params.page_budget);
-    const uint quota = prefetches ? min(budget_left, counters.finer[bias]) : 0;
+    const uint quota = chosen.prefetches ? min(budget_left, counters.finer[bias]) : 0;
     cache.resolution_bias = counters.resolution_bias = frame.resolution_bias = bias;
     cache.frame = params.frame;
     counters.merge_layers = uint(merge_layers);
-    counters.prefetches = uint(prefetches);
+    counters.prefetches = uint(chosen.prefetches);
     counters.prefetch_quota = quota;
     counters.demand = counters.missing[bias] + (merge_layers ? 0 : counters.dynamic[bias]) + quota;
 }
+
+#endif

@@ -1,0 +1,167 @@
+// The bands of height that a soft shadow's rays cross, and how to read the casters in one.
+//
+// A *height* over a receiver is measured by the radius that the light has there, in texels of the receiver's own level.
+// So at height h a ray is h times its place on the light to the side; that holds for local lights too, since their
+// depths are 1 / z. Each band is twice as high as the last, and is read from the level in which the light is a few texels
+// wide there. A wide penumbra therefore costs few samples and few pages.
+#ifndef GNOMON_FILTER_BANDS_GLSL
+#define GNOMON_FILTER_BANDS_GLSL
+
+#include "filter/light_shape.glsl"
+#include "filter/query.glsl"
+#include "maps/read_depths.glsl"
+#include "maps/slices.glsl"
+
+// Under this height a penumbra is about as narrow as a texel, and PCF takes the place of rays.
+const float kContactHeight = 1;
+
+const uint kMostBands = 24;
+
+// The rays of one receiver, or of all those in a box.
+struct March {
+    ShadowQuery query;
+    uint level;
+    MapCoord coord; // in that level
+    float spread;   // heights for each texel toward the light
+    float top;      // no caster is higher
+    float bias;     // casters up to this many texels toward the light are ignored
+    vec2 extent;    // of the box, in texels each way
+    LightShape shape;
+};
+
+struct Band {
+    float low;
+    float high;
+    uint level;
+    MapCoord coord;
+    float texel;     // its texels' width in the receiver's
+    float per_depth; // heights for each of its depths
+    bool is_whole;   // the level has all that the rays can reach; otherwise each has to find a map of its own
+    PageQuad pages;
+};
+
+uint storage_of(March march) {
+    return march.query.group.type.storage;
+}
+
+// Heights count from the receiver itself, as the slices do, and not from where its depth bias puts it.
+March start_sun_march(ShadowQuery query, uint level, uint light) {
+    query.point.z -= query.plane.depth_bias;
+    const MapCoord coord = map_coord(query, level);
+    const float spread = lights[light].size;
+    const float top = (highest_caster(query.group) - query.point.z) * coord.scale * spread;
+    return March(query, level, coord, spread, top, query.plane.depth_bias * coord.scale, vec2(0), kRoundLight);
+}
+
+March start_march(ShadowQuery query, uint level, uint light) {
+    if (!is_perspective(query)) return start_sun_march(query, level, light);
+    // The disc faces the receiver, so away from the face's axis the map sees it drawn out.
+    const float widest_tangent = 0.5;
+    const float longest = sqrt(1 + dot(query.point.xy, query.point.xy));
+    const mat2 axes = (mat2(1) + outerProduct(query.point.xy, query.point.xy) / (1 + longest)) / longest;
+    const MapCoord coord = map_coord(query, level);
+    const float spread = lights[light].size * query.point.z * longest;
+    return March(query, level, coord, spread, widest_tangent * coord.scale, 0, vec2(0), LightShape(axes));
+}
+
+float depth_of(Band band, float height) {
+    return band.coord.depth + height / band.per_depth;
+}
+
+vec2 heights_of(Band band, vec2 depths) {
+    return (clamp(depths, -1e18, 1e18) - band.coord.depth) * band.per_depth;
+}
+
+// The band's texels within `reach` of the receivers.
+Rect texels_within(March march, Band band, float reach) {
+    const vec2 centre = clamp(band.coord.texel, -kViewTexels, 2 * kViewTexels);
+    const vec2 size = march.extent / band.texel + reach;
+    return Rect(ivec2(floor(centre - size)), ivec2(floor(centre + size)));
+}
+
+// A group with no more levels serves the higher bands from its last; cascades do not nest, so each serves all its own.
+uint level_of_band(March march, uint number) {
+    return storage_of(march) == kImageLayer ? march.level : min(march.level + number, level_count(march.query.group) - 1);
+}
+
+float top_of_band(March march, uint number) {
+    if (storage_of(march) != kDensePages) return kSoftTexels * (1 << number);
+    const uint level = level_of_band(march, number);
+    if (level == kClipmapViews - 1) return -kNoCaster;
+    return kSoftTexels * march.coord.scale / views[view_of_level(march.query.group, level)].texels_per_unit;
+}
+
+// Whether the pages hold all the casters of the band, and a little beyond it.
+bool is_within_slices(Band band) {
+    const float least = depth_of(band, 0.8 * band.low);
+    const float greatest = depth_of(band, 1.15 * band.high);
+    bool within = true;
+    [[unroll]] for (int corner = 0; corner < 4; ++corner) {
+        if (corner != 0 && band.pages.entries.x == band.pages.entries.w) break;
+        const Slice slice = slice_of(band.pages.entries[corner]);
+        within = within && slice.floor <= least && greatest <= slice.ceiling;
+    }
+    return within;
+}
+
+// `low` is the top of the last band that could be read.
+Band band_at(March march, uint number, float low) {
+    const ViewType type = march.query.group.type;
+    Band band;
+    band.low = low;
+    band.high = top_of_band(march, number);
+    band.level = level_of_band(march, number);
+    band.coord = map_coord(march.query, band.level);
+    band.texel = march.coord.scale / band.coord.scale;
+    band.per_depth = march.spread * (is_perspective(march.query) ? 1 / march.coord.depth_per_texel : band.texel);
+    if (type.storage == kImageLayer) {
+        const Rect texels = texels_within(march, band, band.high);
+        band.is_whole = in_map(type, band.coord.view, texels.low) && in_map(type, band.coord.view, texels.high);
+        return band;
+    }
+    const Rect texels = texels_within(march, band, soft_reach(type.storage) - 1);
+    band.is_whole = is_in_pool(type.storage, band.coord.view) &&
+                    find_page_quad(type, band.coord.view, texels, march.query.marked, band.pages);
+    if (type.storage == kDensePages && band.is_whole && !march.query.marked && band.level < kClipmapLevels)
+        band.is_whole = is_within_slices(band);
+    return band;
+}
+
+// A clipmap's band that is not whole is left to the next level, since slices keep rays from finding their own.
+bool can_be_read(March march, Band band) {
+    return band.high > band.low && (band.is_whole || storage_of(march) != kDensePages);
+}
+
+// The depth of the caster `offset` of the band's texels to the side, from its level or else the next one that has it.
+float find_depth(March march, Band band, vec2 offset) {
+    ShadowQuery query = march.query;
+    query.point.xy += offset / band.coord.scale;
+    float rescale = 1;
+    if (is_perspective(query)) {
+        const vec3 direction = from_face_axes(vec3(query.point.xy, 1), side_of_face(query.group.index));
+        query.group.index = face_toward(light_of_face(query.group.index), direction);
+        const vec3 turned = to_face_axes(direction, side_of_face(query.group.index));
+        query.point.xy = turned.xy / turned.z;
+        rescale = turned.z;
+    }
+    for (uint level = band.level; level < level_count(query.group); ++level) {
+        const MapCoord coord = map_coord(query, level);
+        const float depth = depth_in(query.group.type, coord.view, texel_under(query, coord), query.marked);
+        if (depth == kUnknownDepth) continue;
+        if (is_perspective(query)) return max(depth * rescale, 0);
+        return band.coord.depth + max(depth - coord.depth, -1e9) * (band.coord.scale / coord.scale);
+    }
+    return kNoCaster;
+}
+
+bool is_whole(March march, Band band) {
+    return storage_of(march) == kDensePages || band.is_whole;
+}
+
+// Of a whole band.
+float depth_in_band(March march, Band band, ivec2 texel) {
+    if (storage_of(march) == kImageLayer) return layer_quad(band.coord.view, texel).x;
+    return page_depth(entry_at(band.pages, texel), texel);
+}
+
+#endif

@@ -1,0 +1,27 @@
+#version 460
+// Where a page's receivers are at very different heights, its ceiling is far above the lowest, and the casters under it
+// can hide those that matter to that one. Its rays can tell what is hidden only if they see the same from the levels in
+// which they pass those casters. So those levels lose their floors there.
+#include "virtual/slicing.glsl"
+
+#include "virtual/ancestors.glsl"
+
+layout(local_size_x = kPageThreads) in;
+
+void main() {
+    uint slot;
+    if (!take_requested_slot(slot) || !is_sliced(slot)) return;
+    const uint address = address_of_slot(slot);
+    const uint view = view_of_address(address);
+    const float lowest = in_view(view, vec3(-from_ordered(depths_over(slot).all.x))).z;
+    const float ceiling_height = (wanted_slice(slot, true).ceiling - lowest) / depth_per_height(view);
+
+    // The page itself shows what lies under the band of the next level.
+    for (uint up = 2; has_level_above(view, up) && 0.5 * kSoftTexels * (1 << up) < ceiling_height; ++up) {
+        const Rect pages = pages_of(texels_above(view, page_of_address(address), up, kSoftTexels));
+        for (ivec2 page = pages.low; page.y <= pages.high.y; page = next_in(pages, page)) {
+            const uint above = dense_slot(view_above(view, up), page);
+            if (requests[above] != 0) receiver_depths[address_of_slot(above)].own.x = kKeepsLowCasters;
+        }
+    }
+}
