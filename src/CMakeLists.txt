@@ -84,6 +84,7 @@ gnomon_embed_shaders(gnomon ${CMAKE_CURRENT_SOURCE_DIR}
     virtual/allocate_pages.comp
     virtual/count_pages.comp
     virtual/evict_pages.comp
+    virtual/find_busy_levels.comp
     virtual/invalidate_new_casters.comp
     virtual/invalidate_old_casters.comp
     virtual/lower_floors.comp

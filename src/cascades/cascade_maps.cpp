@@ -44,7 +44,7 @@ void CascadeMaps::prepare(gpu::Tables& tables, const GnomonFrameDesc& desc, cons
     if (required.sets != 0) {
         measure_depths_.prepare(layout_, shaders::measure_depths);
         fit_cascades_.prepare(layout_, shaders::fit_cascades);
-        rasterizer_.prepare_passes(kCascadeView, desc);
+        rasterizer_.prepare_passes(kCascadeView, required.any_soft, desc);
     }
     if (required.moment_bytes != 0) {
         make_moments_.prepare(layout_, shaders::make_moments);
@@ -92,6 +92,7 @@ void CascadeMaps::draw(gpu::Commands& commands) const {
         rasterizer_.draw(commands, {.type = kCascadeView,
                                     .view_groups = together,
                                     .redraws_all = true,
+.any_soft = required_.any_soft,
                                     .first_layer = first,
                                     .side = required_.side,
                                     .attachments = maps_.attachments()});

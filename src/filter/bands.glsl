@@ -12,7 +12,7 @@
 #include "maps/read_depths.glsl"
 #include "maps/slices.glsl"
 
-// Under this height a penumbra is about as narrow as a texel, and PCF takes the place of rays.
+// Under this height a penumbra is about as narrow as a texel, and needs no rays.
 const float kContactHeight = 1;
 
 const uint kMostBands = 24;
@@ -25,7 +25,7 @@ struct March {
     float spread;   // heights for each texel toward the light
     float top;      // no caster is higher
     float bias;     // casters up to this many texels toward the light are ignored
-    vec2 extent;    // of the box, in texels each way
+    vec3 extent;    // of the box, in texels each way; the query's point is in the middle of its underside
     LightShape shape;
 };
 
@@ -50,7 +50,7 @@ March start_sun_march(ShadowQuery query, uint level, uint light) {
     const MapCoord coord = map_coord(query, level);
     const float spread = lights[light].size;
     const float top = (highest_caster(query.group) - query.point.z) * coord.scale * spread;
-    return March(query, level, coord, spread, top, query.plane.depth_bias * coord.scale, vec2(0), kRoundLight);
+    return March(query, level, coord, spread, top, query.plane.depth_bias * coord.scale, vec3(0), kRoundLight);
 }
 
 March start_march(ShadowQuery query, uint level, uint light) {
@@ -61,7 +61,7 @@ March start_march(ShadowQuery query, uint level, uint light) {
     const mat2 axes = (mat2(1) + outerProduct(query.point.xy, query.point.xy) / (1 + longest)) / longest;
     const MapCoord coord = map_coord(query, level);
     const float spread = lights[light].size * query.point.z * longest;
-    return March(query, level, coord, spread, widest_tangent * coord.scale, 0, vec2(0), LightShape(axes));
+    return March(query, level, coord, spread, widest_tangent * coord.scale, 0, vec3(0), LightShape(axes));
 }
 
 float depth_of(Band band, float height) {
@@ -75,7 +75,7 @@ vec2 heights_of(Band band, vec2 depths) {
 // The band's texels within `reach` of the receivers.
 Rect texels_within(March march, Band band, float reach) {
     const vec2 centre = clamp(band.coord.texel, -kViewTexels, 2 * kViewTexels);
-    const vec2 size = march.extent / band.texel + reach;
+    const vec2 size = march.extent.xy / band.texel + reach;
     return Rect(ivec2(floor(centre - size)), ivec2(floor(centre + size)));
 }
 
@@ -91,22 +91,26 @@ float top_of_band(March march, uint number) {
     return kSoftTexels * march.coord.scale / views[view_of_level(march.query.group, level)].texels_per_unit;
 }
 
-// Whether the pages hold all the casters of the band, and a little beyond it.
-bool is_within_slices(Band band) {
-    const float least = depth_of(band, 0.8 * band.low);
-    const float greatest = depth_of(band, 1.15 * band.high);
-    bool within = true;
-    [[unroll]] for (int corner = 0; corner < 4; ++corner) {
-        if (corner != 0 && band.pages.entries.x == band.pages.entries.w) break;
+// What the slices of a whole band's pages have in common, and all their busy levels.
+Slice slice_of(March march, Band band) {
+    if (storage_of(march) != kDensePages || band.level >= kClipmapLevels) return kAllDepths;
+    Slice all = slice_of(band.pages.entries.x);
+    if (band.pages.entries.x == band.pages.entries.w) return all;
+    [[unroll]] for (int corner = 1; corner < 4; ++corner) {
         const Slice slice = slice_of(band.pages.entries[corner]);
-        within = within && slice.floor <= least && greatest <= slice.ceiling;
+        all = Slice(max(all.floor, slice.floor), min(all.ceiling, slice.ceiling), 0, all.busy_levels | slice.busy_levels);
     }
-    return within;
+    return all;
 }
 
-// `low` is the top of the last band that could be read.
-Band band_at(March march, uint number, float low) {
-    const ViewType type = march.query.group.type;
+// Whether the pages hold all the casters of the band, and a little beyond it.
+bool is_within_slices(March march, Band band) {
+    const Slice slice = slice_of(march, band);
+    return slice.floor <= depth_of(band, 0.8 * band.low) && depth_of(band, 1.15 * band.high) <= slice.ceiling;
+}
+
+// Without its pages. `low` is the top of the last band that could be read.
+Band place_band(March march, uint number, float low) {
     Band band;
     band.low = low;
     band.high = top_of_band(march, number);
@@ -114,6 +118,12 @@ Band band_at(March march, uint number, float low) {
     band.coord = map_coord(march.query, band.level);
     band.texel = march.coord.scale / band.coord.scale;
     band.per_depth = march.spread * (is_perspective(march.query) ? 1 / march.coord.depth_per_texel : band.texel);
+    return band;
+}
+
+Band band_at(March march, uint number, float low) {
+    const ViewType type = march.query.group.type;
+    Band band = place_band(march, number, low);
     if (type.storage == kImageLayer) {
         const Rect texels = texels_within(march, band, band.high);
         band.is_whole = in_map(type, band.coord.view, texels.low) && in_map(type, band.coord.view, texels.high);
@@ -123,13 +133,42 @@ Band band_at(March march, uint number, float low) {
     band.is_whole = is_in_pool(type.storage, band.coord.view) &&
                     find_page_quad(type, band.coord.view, texels, march.query.marked, band.pages);
     if (type.storage == kDensePages && band.is_whole && !march.query.marked && band.level < kClipmapLevels)
-        band.is_whole = is_within_slices(band);
+        band.is_whole = is_within_slices(march, band);
     return band;
 }
 
 // A clipmap's band that is not whole is left to the next level, since slices keep rays from finding their own.
 bool can_be_read(March march, Band band) {
     return band.high > band.low && (band.is_whole || storage_of(march) != kDensePages);
+}
+
+// Those above a march's first, a bit for each.
+struct FarBands {
+    uint readable; // with the first
+    uint busy;     // may have casters
+};
+
+FarBands far_bands(March march, Band first) {
+    const bool dense = storage_of(march) == kDensePages;
+    const uint levels = dense ? kClipmapLevels - min(march.level, kClipmapLevels) : kMostBands;
+    const uint reached = uint(max(floor_log2(max(march.top, 1) / kSoftTexels) + 2, 1));
+    const uint all = low_bits(reached <= levels ? reached : dense ? kClipmapViews - march.level : kMostBands);
+    if (!dense) return FarBands(all, all & ~1u);
+    if (march.query.marked && reached <= levels) return FarBands(all, all & slice_of(march, first).busy_levels);
+
+    uint readable = 1;
+    float low = first.high;
+    [[dont_unroll]] for (uint number = 1; number < kClipmapViews - march.level && low < march.top; ++number) {
+        const Band band = band_at(march, number, low);
+        if (!can_be_read(march, band)) continue;
+        readable |= 1u << number;
+        low = band.high;
+    }
+    return FarBands(readable, readable & ~1u);
+}
+
+Band band_among(March march, FarBands bands, uint number) {
+    return band_at(march, number, number == 0 ? 0 : top_of_band(march, findMSB(bands.readable & low_bits(number))));
 }
 
 // The depth of the caster `offset` of the band's texels to the side, from its level or else the next one that has it.

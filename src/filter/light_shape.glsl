@@ -16,12 +16,12 @@ struct LightShape {
 
 const LightShape kRoundLight = LightShape(mat2(1));
 
-// The rays are a rank-1 lattice, shifted by `noise`. Each batch is one too, a quarter apart each way, so any few batches
-// cover the whole light. This is a batch's first.
+// The rays are a rank-1 lattice, shifted by `noise`; so are those of the first one, two or four batches, in which case
+// noise.y is to reach eight, four or two times as far. A batch's rays are a quarter apart each way. This is its first.
 vec2 first_ray_of(int batch, vec2 noise) {
-    const int turns[2] = {13, 3}; // odd, so that both numbers take every value
-    const int row = (batch * turns[1]) % kBatches;
-    return vec2(fract(noise.x + float(turns[0]) / kRays * row), (row + noise.y) / kRays);
+    const float golden_step = 13; // the odd number nearest kRays over the golden ratio squared
+    const float row = bitfieldReverse(uint(batch)) >> (32 - findMSB(kBatches));
+    return vec2(fract(noise.x + golden_step / kRays * row), (row + noise.y) / kRays);
 }
 
 // Where a batch's rays meet the light. In the square, x is the angle and y the area.

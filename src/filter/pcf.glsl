@@ -31,8 +31,8 @@ mat4 gather_rows(uint storage, uint view, ivec2 first, Rect part, uint entry) {
     return mat4(quads[0].xy, quads[1].xy, quads[0].zw, quads[1].zw, quads[2].xy, quads[3].xy, quads[2].zw, quads[3].zw);
 }
 
-// The area of the box within `part`, how much of that is lit, and how much is under casters nearer than `far_depth`.
-vec3 filter_part(ShadowQuery query, MapCoord coord, float width, Rect part, uint entry, bool tells_far, float far_depth) {
+// The area of the box within `part`, and how much of that is lit.
+vec2 filter_part(ShadowQuery query, MapCoord coord, float width, Rect part, uint entry) {
     const ivec2 first = ivec2(floor(coord.texel - 1.5));
     const mat4 rows = gather_rows(query.group.type.storage, coord.view, first, part, entry);
 
@@ -47,44 +47,30 @@ vec3 filter_part(ShadowQuery query, MapCoord coord, float width, Rect part, uint
     const vec4 weights_x = box_weights(coord.texel.x, width, first.x, part.low.x, part.high.x);
     const vec4 weights_y = box_weights(coord.texel.y, width, first.y, part.low.y, part.high.y);
     vec4 lit = vec4(0);
-    vec4 far = vec4(0);
     [[unroll]] for (int y = 0; y < 4; ++y) {
-        const vec4 limits = limits_x + limits_y[y];
-        lit += mix(vec4(0), vec4(weights_y[y]), lessThanEqual(rows[y], limits));
-        if (tells_far) far += mix(vec4(0), vec4(weights_y[y]), greaterThan(rows[y], max(limits, far_depth)));
+        lit += mix(vec4(0), vec4(weights_y[y]), lessThanEqual(rows[y], limits_x + limits_y[y]));
     }
-    return vec3(dot(weights_x, vec4(1)) * dot(weights_y, vec4(1)), dot(lit, weights_x), dot(far, weights_x));
+    return vec2(dot(weights_x, vec4(1)) * dot(weights_y, vec4(1)), dot(lit, weights_x));
 }
 
-struct PcfShares {
-    float lit; // or kNotInMap
-    float hidden;
-};
-
-// `width` is in texels. With `tells_far`, a constant, it also finds the share that casters nearer the light than
-// `far_depth` hide. Pages round the point that the map lacks are left out.
-PcfShares filter_box(ShadowQuery query, uint level, float width, bool tells_far, float far_depth) {
+// `texel_width` is as in LevelSelection. Pages round the point that the map lacks are left out.
+float filter_pcf(ShadowQuery query, uint level, float texel_width) {
     const ViewType type = query.group.type;
     const MapCoord coord = map_coord(query, level);
-    if (!in_map(type, coord.view, texel_under(query, coord))) return PcfShares(kNotInMap, 0);
+    if (!in_map(type, coord.view, texel_under(query, coord))) return kNotInMap;
+    const float width = kBoxWidth * texel_width;
     const Rect texels = intersect(Rect(ivec2(coord.texel - 0.5 * width), ivec2(coord.texel + 0.5 * width)),
                                   square_rect(side_of_view(type, coord.view)));
     const bool paged = is_in_pool(type.storage, coord.view);
     const Rect pages = paged ? pages_of(texels) : square_rect(1);
-    vec3 sums = vec3(0);
+    vec2 sums = vec2(0);
     [[dont_unroll]] for (ivec2 page = pages.low; page.y <= pages.high.y; page = next_in(pages, page)) {
         const Rect part = paged ? part_in_page(texels, page) : texels;
         const uint entry = paged ? complete_entry(type.storage, coord.view, part, query.marked) : 0;
-        if (entry != 0 || !paged) sums += filter_part(query, coord, width, part, entry, tells_far, far_depth);
+        if (entry != 0 || !paged) sums += filter_part(query, coord, width, part, entry);
     }
     const float least_share_found = 0.2;
-    if (sums.x <= least_share_found * width * width) return PcfShares(kNotInMap, 0);
-    return PcfShares(min(sums.y / sums.x, 1), min(sums.z / sums.x, 1));
-}
-
-// `texel_width` is as in LevelSelection.
-float filter_pcf(ShadowQuery query, uint level, float texel_width) {
-    return filter_box(query, level, kBoxWidth * texel_width, false, 0).lit;
+    return sums.x > least_share_found * width * width ? min(sums.y / sums.x, 1) : kNotInMap;
 }
 
 #endif

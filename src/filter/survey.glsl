@@ -7,12 +7,18 @@
 // In texels toward the light. Lower casters could be the receiver itself, on a steep slope.
 const float kLeastBlockerTexels = 12;
 
-// All are heights.
-struct BandSurvey {
+// A cell's ranges cannot tell a steep surface from low casters on it. Where they show no more than the receiver's own
+// plane would, with a bump, all that may be there counts as contact, up to a limit.
+const float kBumpHeight = 0.5;
+const float kMostContactHeight = 4.5;
+
+// Those that have no unit are heights.
+struct Survey {
     bool is_known;
     vec2 all;      // of everything there
-    vec2 blockers; // of what is in the band
+    vec2 blockers; // of what is in the band, and over the height of contact
     float under;   // the greatest that is not above the band
+    float contact;
 };
 
 // Rounding, and each level's own bias and detail, may put a caster at a band's foot in neither that nor the one below.
@@ -20,91 +26,76 @@ float foot_of(March march, Band band) {
     return band.low == 0 ? kContactHeight : 0.98 * band.low - 4 * march.spread * band.texel;
 }
 
-// `band` is in depths, as the survey still is.
-void add_range(inout BandSurvey survey, vec2 band, vec2 range) {
-    if (range.x > band.y) return;
-    survey.under = max(survey.under, range.y);
-    if (range.y > band.x) survey.blockers = range_round(survey.blockers, range);
+// A survey in the making, in depths.
+struct Search {
+    vec2 band;
+    vec3 own; // the most that a cell of the receiver's surface reaches: its slope, and its value at the view's corner
+    Survey found;
+    bool is_all_own;
+};
+
+void add_range(inout Search search, vec2 range, float own) {
+    const bool reaches_band = range.x <= search.band.y;
+    const bool is_in_band = reaches_band && range.y > search.band.x;
+    search.found.under = reaches_band ? max(search.found.under, range.y) : search.found.under;
+    search.found.blockers = is_in_band ? range_round(search.found.blockers, range) : search.found.blockers;
+    search.is_all_own = search.is_all_own && !(is_in_band && range.y > own);
 }
 
-DepthRanges ranges_at(March march, Band band, ivec2 texel, bool of_tile) {
-    if (storage_of(march) != kImageLayer) return cell_ranges(entry_at(band.pages, texel), texel / kCellTexels);
-    const uint page = layer_page_index(band.coord.view, page_of_texel(texel), textureSize(image_layers, 0).x);
-    return unpack_ranges(
-        layer_ranges[of_tile ? layer_tile_index(page, texel / kTileTexels) : layer_cell_index(page, texel / kCellTexels)]);
+// `square` counts cells, or with `of_tile` tiles.
+void add_square(inout Search search, March march, Band band, ivec2 square, bool of_tile) {
+    DepthRanges ranges;
+    if (storage_of(march) == kImageLayer) {
+        const ivec2 page = square / (of_tile ? kPageTexels / kTileTexels : kPageCells);
+        const uint index = layer_page_index(band.coord.view, page, textureSize(image_layers, 0).x);
+        ranges = unpack_ranges(layer_ranges[of_tile ? layer_tile_index(index, square) : layer_cell_index(index, square)]);
+    } else {
+        ranges = cell_ranges(entry_at(band.pages, square * kCellTexels), square);
+    }
+    const float own = search.own.z + dot(search.own.xy, (vec2(square) + 0.5) * kCellTexels - band.coord.texel);
+    search.found.is_known = search.found.is_known && !is_empty(whole_range(ranges));
+    search.found.all = range_round(search.found.all, whole_range(ranges));
+    add_range(search, ranges.lower, own);
+    add_range(search, ranges.upper, own);
 }
 
-BandSurvey survey_band(March march, Band band) {
+Survey survey_band(March march, Band band) {
     const bool in_layer = storage_of(march) == kImageLayer;
     const float reach = in_layer ? band.high : kSoftTexels;
     const float foot = foot_of(march, band);
-    const BandSurvey unknown = BandSurvey(false, vec2(kNoCaster, -kNoCaster), vec2(foot, band.high), band.high);
+    const Survey unknown = Survey(false, vec2(kNoCaster, -kNoCaster), vec2(foot, band.high), band.high, kContactHeight);
     if (!is_whole(march, band) || reach > 2 * kTileTexels) return unknown;
 
+    const vec2 slope = march.query.plane.slope;
+    const float cell_rise = (abs(slope.x) + abs(slope.y)) * kCellTexels * march.spread;
+    const float contact = max(cell_rise + kBumpHeight, kContactHeight);
+    const bool has_plane = band.low == 0 && contact <= kMostContactHeight;
+    const float own = depth_of(band, march.extent.z * march.spread + 0.5 * cell_rise + kBumpHeight);
+    Search search = Search(vec2(depth_of(band, foot), depth_of(band, band.high)), vec3(slope * band.coord.depth_per_texel, own),
+                           Survey(true, kEmptyRange, kEmptyRange, kNoCaster, 0), has_plane);
+
+    // Four at a time, which is all of them for one receiver in a paged map.
     const bool by_tile = in_layer && reach > kCellTexels;
     const int shift = findMSB(by_tile ? kTileTexels : kCellTexels);
     const Rect texels = texels_within(march, band, reach);
-    const Rect cells = Rect(texels.low >> shift, texels.high >> shift);
-    const vec2 depths = vec2(depth_of(band, foot), depth_of(band, band.high));
-    BandSurvey survey = BandSurvey(true, kEmptyRange, kEmptyRange, kNoCaster);
-    [[dont_unroll]] for (ivec2 cell = cells.low; cell.y <= cells.high.y; cell = next_in(cells, cell)) {
-        const DepthRanges ranges = ranges_at(march, band, cell << shift, by_tile);
-        survey.is_known = survey.is_known && !is_empty(whole_range(ranges));
-        survey.all = range_round(survey.all, whole_range(ranges));
-        add_range(survey, depths, ranges.lower);
-        add_range(survey, depths, ranges.upper);
+    const Rect squares = Rect(texels.low >> shift, texels.high >> shift);
+    const Rect quads = Rect(ivec2(0), !in_layer && march.extent == vec3(0) ? ivec2(0) : (squares.high - squares.low) >> 1);
+    for (ivec2 quad = quads.low; quad.y <= quads.high.y; quad = next_in(quads, quad)) {
+        [[unroll]] for (int i = 0; i < 4; ++i)
+            add_square(search, march, band, min(squares.low + 2 * quad + place_in_quad(i), squares.high), by_tile);
     }
-    if (!survey.is_known) return unknown;
-    const vec2 blockers = heights_of(band, survey.blockers);
-    return BandSurvey(true, heights_of(band, survey.all), vec2(max(blockers.x, foot), min(blockers.y, band.high)),
-                      heights_of(band, vec2(survey.under)).x);
+    if (!search.found.is_known) return unknown;
+    const vec2 blockers = heights_of(band, search.found.blockers);
+    const bool is_own = search.is_all_own && !is_empty(blockers);
+    return Survey(true, heights_of(band, search.found.all),
+                  is_own ? kEmptyRange : vec2(max(blockers.x, foot), min(blockers.y, band.high)),
+                  heights_of(band, vec2(search.found.under)).x, is_own ? contact : kContactHeight);
 }
 
-// The height that the receiver's own surface may reach among the cells that a band's survey reads.
-float own_height(March march, Band band) {
-    const ReceiverPlane plane = march.query.plane;
-    const float steepness = abs(plane.slope.x) + abs(plane.slope.y) + 2 * plane.slope_error;
-    const float reach = storage_of(march) == kImageLayer ? 3 * band.high : (kSoftTexels + kCellTexels) * band.texel;
-    return (steepness * reach + march.bias + kBiasTexels) * march.spread;
-}
-
-// A bit for each band, and what they come to.
-struct Survey {
-    uint readable;
-    uint blocking; // have casters in them
-    uint hiding;   // have casters above them, which may hide those
-    float nearest; // the least height of any in a band
-    bool is_dark;  // one band stops every ray,
-    float cover;   // with casters from this height up
-    bool is_known; // the ranges told of all bands
-};
-
-// Casters within `depth_margin` texels toward the light are not taken to make anything dark.
-Survey survey_bands(March march, float depth_margin) {
-    Survey survey = Survey(0, 0, 0, -kNoCaster, false, 0, true);
-    const float least_cover = (depth_margin + march.bias + kLeastBlockerTexels) * march.spread;
-    const uint count = storage_of(march) == kDensePages ? kClipmapViews - march.level : kMostBands;
-    float low = 0;
-    [[dont_unroll]] for (uint number = 0; number < count; ++number) {
-        const Band band = band_at(march, number, low);
-        if (!can_be_read(march, band)) {
-            if (number == 0) break;
-            continue;
-        }
-        const BandSurvey found = survey_band(march, band);
-        survey.readable |= 1u << number;
-        survey.is_known = survey.is_known && found.is_known;
-        survey.is_dark = found.all.x > max(band.low, least_cover) && found.all.y <= band.high;
-        survey.cover = found.all.x;
-        if (found.all.y > band.high) survey.hiding |= 1u << number;
-        if (!is_empty(found.blockers)) {
-            survey.blocking |= 1u << number;
-            survey.nearest = min(survey.nearest, found.blockers.x);
-        }
-        low = band.high;
-        if (survey.is_dark || low >= march.top) break;
-    }
-    return survey;
+// Whether the band stops every ray, even ignoring the casters within `margin` texels toward the light.
+bool is_covered(March march, Band band, Survey found, float margin) {
+    const float least = (margin + march.bias + kLeastBlockerTexels) * march.spread;
+    return found.all.x > max(band.low, least) && found.all.y <= band.high;
 }
 
 #endif

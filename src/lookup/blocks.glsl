@@ -43,23 +43,32 @@ uint word_in_list(uint list, uint index) {
 struct ListedBlock {
     ivec2 place;
     uint level;      // these two are for those that are upsampled
-    bool has_corners; // otherwise no caster is high enough to need rays
+    uint contact_steps;
 };
+
+// Its height of contact, as a Survey found it, is rounded up to these.
+const float kContactStep = 0.5;
+const uint kMostContactSteps = uint((kMostContactHeight - kContactHeight) / kContactStep);
+
+float contact_height_of(uint steps) {
+    return kContactHeight + kContactStep * steps;
+}
 
 const uint kPlaceBits = 12;
 const uint kLevelBits = 5;
 
 GNOMON_STATIC_ASSERT(kViewTexels / kMaskBlock <= (1 << kPlaceBits) && kClipmapViews <= (1 << kLevelBits));
+GNOMON_STATIC_ASSERT(kMostContactSteps < (1 << (32 - 2 * kPlaceBits - kLevelBits)));
 
 uint pack_block(ListedBlock block) {
-    const uint rest = block.level | (uint(block.has_corners) << kLevelBits);
+    const uint rest = block.level | (block.contact_steps << kLevelBits);
     return block.place.x | (block.place.y << kPlaceBits) | (rest << (2 * kPlaceBits));
 }
 
 ListedBlock unpack_block(uint word) {
     const uint rest = word >> (2 * kPlaceBits);
     return ListedBlock(ivec2(uvec2(word, word >> kPlaceBits) & low_bits(kPlaceBits)), rest & low_bits(kLevelBits),
-                       has_bit(rest, kLevelBits));
+                       rest >> kLevelBits);
 }
 
 // For a pass with a thread for each pixel of a list's blocks. Returns false if this one has none.

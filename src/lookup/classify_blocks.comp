@@ -21,11 +21,12 @@ shared uint group_firsts[kBlockLists];
 struct Verdict {
     uint list;
     uint level;
+    uint contact_steps;
     float width; // as in kWidthsArray
 };
 
-const Verdict kDark = Verdict(kSettled, 0, 0);
-const Verdict kUnsure = Verdict(kResolvedList, 0, 0);
+const Verdict kDark = Verdict(kSettled, 0, 0, 0);
+const Verdict kUnsure = Verdict(kResolvedList, 0, 0, 0);
 
 // It gives points in the sun's light space, where a box round them is tightest.
 DepthBuffer depths_in_light_space() {
@@ -73,7 +74,7 @@ bool clears_terminator(ivec2 place, PointBounds box, float distance) {
 }
 
 // For a block that only high casters shadow. `nearest` is the least height of those, as a length.
-Verdict upsample_if_wide(DepthBuffer depths, ivec2 place, PointBounds box, uint level, float nearest) {
+Verdict upsample_if_wide(DepthBuffer depths, ivec2 place, PointBounds box, Verdict verdict, float nearest) {
     bool any_sky = false;
     [[unroll]] for (int i = 0; i < 4; ++i) {
         const ivec2 pixel = pixel_of_corner(place + place_in_quad(i));
@@ -85,36 +86,71 @@ Verdict upsample_if_wide(DepthBuffer depths, ivec2 place, PointBounds box, uint 
     const float width = nearest / (largest(size.xy) + size.z * lights[params.light].size);
     LevelSelection selected;
     const bool serves = !any_sky && width >= kLeastUpsampledWidth && select_for_box(box, selected);
-    return serves ? Verdict(kUpsampledList, level, width) : kUnsure;
+    verdict.width = width;
+    return serves ? verdict : kUnsure;
 }
 
-// `box` is round the block's points, of which one has `depth`.
-Verdict judge(DepthBuffer depths, ivec2 place, PointBounds box, float depth) {
+// What a block's pixels come to, in light space.
+struct BlockPoints {
+    PointBounds box;
+    mat2x3 diagonals; // between its corners' pixels
+    float depth;      // of any that is not sky
+};
+
+// Zero if the block shows no plane.
+vec2 slope_of(BlockPoints points) {
+    const float steepest = 1e4;
+    const vec3 normal = cross(points.diagonals[0], points.diagonals[1]);
+    return largest(abs(normal.xy)) < steepest * abs(normal.z) ? -normal.xy / normal.z : vec2(0);
+}
+
+// `margin` is in texels toward the sun: casters within it are not certain to shadow all of the block.
+Verdict judge_soft(DepthBuffer depths, ivec2 place, PointBounds box, March march, float margin) {
+    Verdict upsampled = Verdict(kUpsampledList, march.level, 0, 0);
+    float nearest = kHuge; // of the blockers, in heights
+    bool is_known = true;
+    FarBands bands = FarBands(1, 1);
+    [[dont_unroll]] while (bands.busy != 0) {
+        const uint number = findLSB(bands.busy);
+        const Band band = band_among(march, bands, number);
+        if (!can_be_read(march, band)) return kUnsure;
+        const Survey found = survey_band(march, band);
+        if (is_covered(march, band, found, margin))
+            return clears_terminator(place, box, (found.all.x / march.spread - margin) / march.coord.scale) ? kDark : kUnsure;
+        is_known = is_known && found.is_known;
+        if (!is_empty(found.blockers)) nearest = min(nearest, found.blockers.x);
+        bands.busy = without_lowest_bit(bands.busy);
+        if (number != 0) continue;
+        bands = far_bands(march, band);
+        upsampled.contact_steps = uint(ceil((found.contact - kContactHeight) / kContactStep));
+    }
+    if (!is_known) return kUnsure;
+    return nearest == kHuge ? upsampled : upsample_if_wide(depths, place, box, upsampled, nearest / march.coord.scale);
+}
+
+Verdict judge(DepthBuffer depths, ivec2 place, BlockPoints points) {
+    const PointBounds box = points.box;
     LevelSelection selected;
     if (!has_ranges() || !select_for_box(box, selected)) return kUnsure;
     const MapCoord coord = map_coord(selected.query, selected.level);
     const vec3 size = (box.high.position - box.low.position) * coord.scale;
     if (largest(size.xy) > kWidestBlock) return kUnsure;
-    const float margin = size.z + (position_error(depths, pixel_of_corner(place), depth) + box.high.pixel_size) * coord.scale;
+    const float margin = size.z + (position_error(depths, pixel_of_corner(place), points.depth) + box.high.pixel_size) * coord.scale;
     if (!kSoft) {
         const float distance = cover_distance(selected.query, coord, 0.5 * size.xy) - margin;
         return distance > kLeastBlockerTexels && clears_terminator(place, box, distance / coord.scale) ? kDark : kUnsure;
     }
 
     March march = start_march(selected.query, selected.level, params.light);
-    march.extent = 0.5 * size.xy;
-    const Survey survey = survey_bands(march, margin);
-    if (survey.is_dark) return clears_terminator(place, box, (survey.cover / march.spread - margin) / coord.scale) ? kDark : kUnsure;
-    if (survey.readable == 0 || !survey.is_known) return kUnsure;
-    if (survey.blocking == 0) return Verdict(kUpsampledList, selected.level, 0);
-    return upsample_if_wide(depths, place, box, selected.level, survey.nearest / coord.scale);
+    march.extent = 0.5 * size;
+    march.query.plane.slope = slope_of(points);
+    return judge_soft(depths, place, box, march, margin);
 }
 
 Verdict classify(ivec2 place) {
     const DepthBuffer depths = depths_in_light_space();
-    PointBounds box = kNoPoints;
+    BlockPoints points = BlockPoints(kNoPoints, mat2x3(0), kSkyDepth);
     uint sky = 0;
-    float any_depth = kSkyDepth;
     [[unroll]] for (int i = 0; i < kBlockPixels; ++i) {
         const ivec2 pixel = pixel_at(depths, place * kMaskBlock + place_in_block(i, ivec2(kMaskBlock)));
         const float depth = depth_at(depths, pixel);
@@ -122,11 +158,14 @@ Verdict classify(ivec2 place) {
         if (depth == kSkyDepth) {
             sky |= 1u << i;
         } else {
-            add_point(box, point);
-            any_depth = depth;
+            add_point(points.box, point);
+            points.depth = depth;
         }
+        if (i == 0 || i == kBlockPixels - 1) points.diagonals[0] = point.position - points.diagonals[0];
+        if (i == kMaskBlock - 1 || i == kBlockPixels - kMaskBlock) points.diagonals[1] = point.position - points.diagonals[1];
     }
-    const Verdict verdict = sky == low_bits(kBlockPixels) ? kDark : judge(depths, place, box, any_depth);
+    if (sky != 0) points.diagonals = mat2x3(0);
+    const Verdict verdict = sky == low_bits(kBlockPixels) ? kDark : judge(depths, place, points);
     if (verdict.list != kSettled) return verdict;
     [[unroll]] for (int i = 0; i < kBlockPixels; ++i) {
         const ivec2 pixel = depths.viewport.xy + place * kMaskBlock + place_in_block(i, ivec2(kMaskBlock));
@@ -166,5 +205,5 @@ void main() {
     barrier();
     if (verdict.list == kSettled) return;
     blocks().words[word_in_list(verdict.list, group_firsts[verdict.list] + rank)] =
-        pack_block(ListedBlock(place, verdict.level, verdict.width != 0));
+        pack_block(ListedBlock(place, verdict.level, verdict.contact_steps));
 }

@@ -15,7 +15,9 @@ vec2 trace(ivec2 corner) {
     selected.query.plane.slope *= min(1, steepest / max(length(selected.query.plane.slope), 1e-6));
     March march = start_march(selected.query, selected.level, params.light);
     march.bias = min(march.bias, kContactHeight / march.spread);
-    const Openness open = trace_rays(march, survey_bands(march, 0), noise_at(corner));
+    FarBands bands = far_bands(march, band_at(march, 0, 0));
+    bands.busy |= 1;
+    const Openness open = trace_rays(march, bands, kBatches, noise_at(corner));
     return vec2(open.if_clear, open.if_hidden);
 }
 

@@ -15,7 +15,8 @@ Openness openness_between_corners(ivec2 place, ivec2 pixel) {
 float pixel_visibility(ListedBlock block, ivec2 pixel) {
     const float depth = depth_at(params.depths, pixel);
     if (depth == kSkyDepth) return 1;
-    const Openness open = block.has_corners ? openness_between_corners(block.place, pixel) : Openness(1, 1);
+    const bool has_corners = blocks().words[word_of(kWidthsArray, block.place)] != 0;
+    const Openness open = has_corners ? openness_between_corners(block.place, pixel) : Openness(1, 1);
     if (open.if_clear == 0) return 0;
     Receiver receiver = find_receiver(params.depths, pixel, depth);
     if (!may_be_lit(params.depths, toward_sun(params.light), receiver)) return 0;
@@ -23,7 +24,12 @@ float pixel_visibility(ListedBlock block, ivec2 pixel) {
     const ViewGroup group = ViewGroup(ViewType(kOrthographic, storage), sun_map_of(params.camera, params.light));
     // Its block has found the pages complete.
     const ShadowQuery query = sun_query(group, params.light, receiver.surface, true);
-    return soft_visibility(filter_contact(query, start_march(query, block.level, params.light)), open);
+    const March march = start_march(query, block.level, params.light);
+    Band band = place_band(march, 0, 0);
+    band.is_whole = true;
+    if (storage == kDensePages) find_page_quad(group.type, band.coord.view, texels_within(march, band, 0.5), true, band.pages);
+    const Contact contact = filter_contact(march, band, contact_height_of(block.contact_steps));
+    return soft_visibility(contact, open);
 }
 
 void main() {

@@ -24,7 +24,7 @@ vec2 range_round(vec2 a, vec2 b) {
     return vec2(min(a.x, b.x), max(a.y, b.y));
 }
 
-// The depths of a cell, parted half way between the least and the greatest. So at the edge of a roof it says how high
+// The depths of a cell, parted into the highest and the rest. So at the edge of a roof it says how high
 // the roof is, and that nothing lies between that and the ground. The two may overlap.
 struct DepthRanges {
     vec2 lower;

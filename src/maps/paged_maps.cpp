@@ -10,7 +10,7 @@ static_assert(GNOMON_MAX_POOL_PAGES < kPoolIndices, "a page-table entry must rea
 PagedMaps::Pool::Pool(gpu::Device& device, uint32_t pages)
     : depths(device, {std::min(pages, kPoolRowPages) * kPageTexels, divide_up(pages, kPoolRowPages) * kPageTexels}),
       depth_ranges(device, sizeof(vec4) * kCellsPerPage * pages),
-      slices(device, sizeof(vec2) * pages) {}
+      slices(device, sizeof(vec4) * pages) {}
 
 PagedMaps::PagedMaps(gpu::Device& device, gpu::Frames& frames, uint32_t pool_pages)
     : device_(device), frames_(frames), pool_pages_(pool_pages) {}

@@ -41,6 +41,18 @@ float page_depth(uint entry, ivec2 texel) {
     return max(depth, fetch_depth(pool, pool_corner(pool_page(entry, kDynamicLayer)) + within));
 }
 
+// Of four texels among some pages. Mostly they are in one, which takes far less work to find.
+vec4 page_depths(PageQuad pages, ivec2 texels[4]) {
+    vec4 depths;
+    if (pages.entries.x == pages.entries.w && !has_own_dynamic_page(pages.entries.x)) {
+        const ivec2 shift = pool_corner(pool_page(pages.entries.x, kStaticLayer)) - pages.border;
+        [[unroll]] for (int i = 0; i < 4; ++i) depths[i] = fetch_depth(pool, texels[i] + shift);
+        return depths + static_depth_offset(pages.entries.x);
+    }
+    [[unroll]] for (int i = 0; i < 4; ++i) depths[i] = page_depth(entry_at(pages, texels[i]), texels[i]);
+    return depths;
+}
+
 // `within` counts from the page's corner. Those of the four that are outside it mean nothing.
 vec4 page_quad(uint entry, ivec2 within) {
     const vec4 depths =

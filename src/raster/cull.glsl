@@ -15,7 +15,7 @@ bool any_target_wants(uint view_index, View view, uint layer, Rect texels, vec2 
     [[unroll]] for (int corner = 0; corner < 4; ++corner) {
         const ivec2 page = corner_of(pages_of(texels), corner);
         const Target target = target_of(view_index, view.flags, page, layer);
-        wanted = wanted || (wants_any(target, texels, page) && overlaps(target.slice, depths));
+        wanted = wanted || (wants_any(target, texels, page) && (!may_be_sliced() || overlaps(target.slice, depths)));
     }
     return wanted;
 }
@@ -30,7 +30,7 @@ bool needs_drawing(uint view_index, View view, Instance instance, Box box, Rect 
         return kStorage == kHashedPages || pyramid_has_flag(view_index, layer, pages_of(texels));
     const ViewBox projected = project(kProjection, view, instance, box);
     const vec2 depths = vec2(projected.low.z - kMostCasterBias, projected.high.z);
-    return any_target_wants(view_index, view, layer, texels, kStorage == kDensePages ? depths : vec2(0));
+    return any_target_wants(view_index, view, layer, texels, depths);
 }
 
 // Where on a sphere a perspective view judges an error, in radii beyond its centre.

@@ -47,7 +47,9 @@ void list_split_jobs(uvec2 draw) {
         nodes[split_job_place(first + share)] = draw;
         nodes[split_job_place(first + share) + 1] = uvec2(share, shares);
     }
-    if (first + shares > split_job_capacity()) spill(unpack_draw(draw));
+    if (first + shares > split_job_capacity()) {
+        spill(unpack_draw(draw), large_pages * instances[unpack_draw(draw).instance].cluster_count);
+    }
 }
 
 void main() {

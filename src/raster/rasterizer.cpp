@@ -36,8 +36,8 @@ constexpr float kHardwareTexels = 64;
 constexpr uint32_t kGroupViews[kStorages] = {kClipmapViews, kFaceViews, 1};
 
 // As round.glsl declares them.
-gpu::Constants round_constants(ViewType type, bool counts_texels = false) {
-    return {type.projection, type.storage, counts_texels};
+gpu::Constants round_constants(ViewType type, bool any_soft, bool counts_texels = false) {
+    return {type.projection, type.storage, counts_texels, any_soft};
 }
 
 GnomonLayering layering_of(const GnomonFrameDesc& desc, ViewType type) {
@@ -87,16 +87,16 @@ struct Rasterizer::Launcher {
     }
 };
 
-Rasterizer::Passes::Passes(const gpu::Layout& layout, ViewType type, bool counts_texels)
-    : clear_pages(layout, shaders::clear_pages, round_constants(type, counts_texels)),
-      cull_instances(layout, shaders::cull_instances, round_constants(type)),
-      cull_nodes(layout, shaders::cull_nodes, round_constants(type)),
-      cull_clusters(layout, shaders::cull_clusters, round_constants(type)),
-      draw_clusters(layout, shaders::draw_clusters, round_constants(type, counts_texels)),
-      split_triangles(layout, shaders::split_triangles, round_constants(type)),
-      draw_spilled(layout, shaders::draw_spilled, round_constants(type, counts_texels)),
-      draw_tiles(layout, shaders::draw_tiles, round_constants(type, counts_texels)),
-      summarise_pages(layout, shaders::summarise_pages, round_constants(type)) {}
+Rasterizer::Passes::Passes(const gpu::Layout& layout, ViewType type, bool any_soft, bool counts_texels)
+    : clear_pages(layout, shaders::clear_pages, round_constants(type, any_soft, counts_texels)),
+      cull_instances(layout, shaders::cull_instances, round_constants(type, any_soft)),
+      cull_nodes(layout, shaders::cull_nodes, round_constants(type, any_soft)),
+      cull_clusters(layout, shaders::cull_clusters, round_constants(type, any_soft)),
+      draw_clusters(layout, shaders::draw_clusters, round_constants(type, any_soft, counts_texels)),
+      split_triangles(layout, shaders::split_triangles, round_constants(type, any_soft)),
+      draw_spilled(layout, shaders::draw_spilled, round_constants(type, any_soft, counts_texels)),
+      draw_tiles(layout, shaders::draw_tiles, round_constants(type, any_soft, counts_texels)),
+      summarise_pages(layout, shaders::summarise_pages, round_constants(type, any_soft)) {}
 
 Rasterizer::Rasterizer(gpu::Device& device, const gpu::Layout& layout, gpu::Frames& frames, uint32_t work_capacity)
     : device_(device),
@@ -120,15 +120,15 @@ GnomonRaster Rasterizer::choose(const GnomonFrameDesc& desc) const {
     return raster;
 }
 
-void Rasterizer::prepare_passes(ViewType type, const GnomonFrameDesc& desc) {
+void Rasterizer::prepare_passes(ViewType type, bool any_soft, const GnomonFrameDesc& desc) {
     assert(desc.raster != GNOMON_RASTER_AUTO);
     assert((type.projection == kPerspective) == (type.storage == kHashedPages) && "only faces have hashed pages");
     const bool counts_texels = (desc.flags & GNOMON_FRAME_COUNT_TEXELS) != 0;
-    std::unique_ptr<Passes>& passes = passes_[type.projection][type.storage][counts_texels];
-    if (!passes) passes = std::make_unique<Passes>(layout_, type, counts_texels);
+    std::unique_ptr<Passes>& passes = passes_[type.projection][type.storage][any_soft][counts_texels];
+    if (!passes) passes = std::make_unique<Passes>(layout_, type, any_soft, counts_texels);
     gpu::Pass& hardware = passes->hardware[layering_of(desc, type)];
     if (desc.raster != GNOMON_RASTER_COMPUTE && !hardware)
-        hardware = {layout_, hardware_shaders(type, desc.layering), round_constants(type, counts_texels)};
+        hardware = {layout_, hardware_shaders(type, desc.layering), round_constants(type, any_soft, counts_texels)};
 }
 
 void Rasterizer::prepare(gpu::Tables& tables, const GnomonFrameDesc& desc, const Requirements& required) {
@@ -183,14 +183,13 @@ void Rasterizer::start(gpu::Commands& commands) {
 }
 
 Rasterizer::Launcher Rasterizer::launcher(gpu::Commands& commands, const Round& round, uint32_t phase) const {
-    const std::unique_ptr<Passes>& passes = passes_[round.type.projection][round.type.storage][overdraw_ != nullptr];
+    const std::unique_ptr<Passes>& passes = passes_[round.type.projection][round.type.storage][round.any_soft][overdraw_ != nullptr];
     assert(passes && "prepare_passes() comes first");
     RasterParams params = params_;
     params.first_view = kFirstCascadeView + round.first_layer;
     params.view_groups = round.view_groups;
     params.side = static_cast<int>(round.side);
     params.phase = phase;
-    params.parts_ranges = round.any_soft;
     return {commands, round, *passes, work(), params};
 }
 

@@ -12,7 +12,7 @@ public:
         ViewType type;
         uint32_t view_groups = 0; // clipmaps or image layers; of faces, an upper bound
         bool redraws_all = false; // the same pages as in the last frame, so occlusion culling has a history to go by
-        bool any_soft = false;    // soft shadows will read its depth ranges
+        bool any_soft = false;    // any of its lights has a size
         // The rest are for image layers.
         uint32_t first_layer = 0;
         uint32_t side = kViewTexels;
@@ -36,7 +36,7 @@ public:
 
     // These do the part of begin_frame() that can fail, the first for each type of view that the frame will draw.
     // desc.raster is what choose() returned.
-    void prepare_passes(ViewType type, const GnomonFrameDesc& desc);
+    void prepare_passes(ViewType type, bool any_soft, const GnomonFrameDesc& desc);
     void prepare(gpu::Tables& tables, const GnomonFrameDesc& desc, const Requirements& required);
     void begin_frame(const GnomonFrameDesc& desc, const Requirements& required) noexcept;
     void discard_frame() noexcept { overdraw_cleared_ = false; }
@@ -56,7 +56,7 @@ public:
 
 private:
     struct Passes {
-        Passes(const gpu::Layout& layout, ViewType type, bool counts_texels);
+        Passes(const gpu::Layout& layout, ViewType type, bool any_soft, bool counts_texels);
 
         gpu::Pass clear_pages;
         gpu::Pass cull_instances;
@@ -92,7 +92,7 @@ private:
     std::shared_ptr<gpu::Buffer> bins_;
     std::shared_ptr<gpu::Buffer> overdraw_;
     bool overdraw_cleared_ = false;
-    std::unique_ptr<Passes> passes_[kProjections][kStorages][2]; // the last: whether they count texels
+    std::unique_ptr<Passes> passes_[kProjections][kStorages][2][2]; // by any_soft, then by whether they count texels
 };
 
 } // namespace gnomon

@@ -111,7 +111,6 @@ struct RasterParams {
     uint first_base_target;
     uint phase;
     uint history_half; // that this frame writes
-    uint parts_ranges; // for soft shadows; otherwise a cell's two depth ranges are the same
 };
 
 #ifdef __cplusplus

@@ -8,10 +8,15 @@
 layout(constant_id = 0) const uint kProjection = kOrthographic;
 layout(constant_id = 1) const uint kStorage = kDensePages;
 layout(constant_id = 2) const bool kCountsTexels = false;
+layout(constant_id = 3) const bool kAnySoft = false; // so pages may be sliced, and depth ranges must be parted
 
 layout(push_constant) uniform Push {
     RasterParams params;
 };
+
+bool may_be_sliced() {
+    return kAnySoft && kStorage == kDensePages;
+}
 
 // A node or a cluster of an instance, in a view.
 struct Draw {

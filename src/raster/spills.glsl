@@ -24,21 +24,23 @@ uint sharers_of(uint word) {
     return word != 0 ? 1u << (findMSB(word) - kSpillViewBits) : 0;
 }
 
-void spill(Draw draw) {
+// `pages` is about how many the whole instance covers in that view.
+void spill(Draw draw, uint pages) {
     if (is_spilled_in(spills[draw.instance], draw.view)) return;
     // A workgroup for each page, or for so many clusters.
     const uint clusters_each = 256;
-    const Instance instance = instances[draw.instance];
-    const Rect texels = intersect(instance_footprint(kProjection, load_view(kProjection, draw.view), instance),
-                                  dirty_texels(kStorage, draw.view));
-    const uint pages = min(area_of(pages_of(texels)), dirty_page_count());
-    const int sharers = int(min(max(pages, instance.cluster_count / clusters_each), kSpillGroups));
+    const int sharers = int(min(max(min(pages, dirty_page_count()), instances[draw.instance].cluster_count / clusters_each), kSpillGroups));
     atomicOr(spills[draw.instance], (1u << (draw.view % kSpillViewBits)) | (1u << (kSpillViewBits + ceil_log2(sharers))));
 
     const uint queue = own_queue(kSpillQueue);
     if (atomicAdd(work.queues[queue].count, 1) != 0) return;
     // Where the hardware draws image layers, the same dispatch first clears the compute rasteriser's.
     grow_dispatch(queue, 0, max(kSpillGroups, kStorage == kImageLayer ? dirty_page_count() * kPageTiles : 0), 1);
+}
+
+void spill(Draw draw) {
+    const Rect texels = instance_footprint(kProjection, load_view(kProjection, draw.view), instances[draw.instance]);
+    spill(draw, area_of(pages_of(intersect(texels, dirty_texels(kStorage, draw.view)))));
 }
 
 #endif

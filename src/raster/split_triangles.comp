@@ -61,7 +61,7 @@ uint cut_patch(ProjectedCluster cluster, Rect dirty, uint counted_page, out Patc
     cut.texels = intersect(shifted(texels, -corner), texels_round(cells));
     cut.alpha_tested = !is_opaque(cluster.test);
     const bool has_area = set_up(cluster.view, triangle, corner + kSetupReach, cut.setup);
-    const bool in_slice = overlaps(target.slice, depth_range_over(cut.setup, shifted(cut.texels, ivec2(-kSetupReach))));
+    const bool in_slice = !may_be_sliced() || overlaps(target.slice, depth_range_over(cut.setup, shifted(cut.texels, ivec2(-kSetupReach))));
     return has_area && in_slice && patch_may_cover(cut.setup, cut.texels) ? target.number : kNoTarget;
 }
 
@@ -93,7 +93,7 @@ void main() {
         barrier();
         if (thread == 0 && group_words != 0) {
             group_first = reserve(kPatchQueue, group_words, 0, params.patch_capacity);
-            if (group_first + group_words > params.patch_capacity) spill(draw);
+            if (group_first + group_words > params.patch_capacity) spill(draw, total * instances[draw.instance].cluster_count);
             group_words = 0;
         }
         barrier();

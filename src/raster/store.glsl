@@ -23,7 +23,7 @@ void count_texel(Target target, ivec2 texel) {
 }
 
 bool keeps(Target target, float depth) {
-    return kStorage != kDensePages || holds(target.slice, depth);
+    return !may_be_sliced() || depth <= target.slice.ceiling;
 }
 
 // The depth test.

@@ -40,9 +40,15 @@ vec2 block_range() {
     return vec2(smallest(least), largest(greatest));
 }
 
-// The least depth above the middle of `range`, and the greatest of the rest: an empty range, which grows like any.
-vec2 block_gap(vec2 range) {
-    const vec4 middle = vec4(0.5 * range.x + 0.5 * range.y);
+// Where a cell's depths are parted. In a sliced page that must not depend on the casters under its floor.
+float parting_depth(uint view, vec2 range) {
+    if (kStorage == kDensePages) return range.y - 0.25 * views[view].slice_step;
+    return 0.5 * range.x + 0.5 * range.y;
+}
+
+// The least depth above the parting, and the greatest of the rest: an empty range, which grows like any.
+vec2 block_gap(uint view, vec2 range) {
+    const vec4 middle = vec4(parting_depth(view, range));
     vec4 above = range.yyyy;
     vec4 below = range.xxxx;
     [[unroll]] for (uint i = 0; i < kOwnQuads; ++i) {
@@ -54,12 +60,12 @@ vec2 block_gap(vec2 range) {
 }
 
 // Of the blocks of `count` threads, from one whose number is a multiple of that. All threads call it together.
-DepthRanges merge_blocks(uint count) {
+DepthRanges merge_blocks(uint view, uint count) {
     const uint first = gl_LocalInvocationIndex / count * count;
     vec2 range = kEmptyRange;
     for (uint i = 0; i < count; ++i) range = range_round(range, block_ranges[first + i]);
-    if (params.parts_ranges == 0) return DepthRanges(range, range);
-    block_gaps[gl_LocalInvocationIndex] = block_gap(range);
+    if (!kAnySoft) return DepthRanges(range, range);
+    block_gaps[gl_LocalInvocationIndex] = block_gap(view, range);
     barrier();
     vec2 gap = kEmptyRange;
     for (uint i = 0; i < count; ++i) gap = range_round(gap, block_gaps[first + i]);
@@ -73,7 +79,7 @@ void summarise_tile(uint address, uint layer, Target target) {
     if (wanted) load_block(address, layer, cell * kCellTexels + place_in_block(thread, kCellBlocks) * kBlockTexels);
     block_ranges[thread] = block_range();
     barrier();
-    const DepthRanges merged = merge_blocks(kCellThreads);
+    const DepthRanges merged = merge_blocks(view_of_address(address), kCellThreads);
     const vec4 stored = pack_ranges(wanted ? merged : kUnknownRanges);
     barrier();
     if (kStorage != kImageLayer) {
@@ -81,8 +87,8 @@ void summarise_tile(uint address, uint layer, Target target) {
         return;
     }
     if (thread % kCellThreads == 0) layer_ranges[layer_cell_index(target.number - 1, cell)] = stored;
-    if (params.parts_ranges == 0) return;
-    const DepthRanges of_tile = merge_blocks(kCells * kCellThreads);
+    if (!kAnySoft) return;
+    const DepthRanges of_tile = merge_blocks(view_of_address(address), kCells * kCellThreads);
     if (thread == 0) layer_ranges[layer_tile_index(target.number - 1, cell / kTileCells)] = pack_ranges(of_tile);
 }
 

@@ -34,12 +34,12 @@ Target target_of(uint view, uint view_flags, ivec2 page, uint layer) {
     const uint pool_page = page_to_draw(entry, layer);
     // Dynamic pages last one frame, so there only the cells under the receiver mask count.
     const uvec2 cells = layer == kDynamicLayer ? receiver_masks[slot] : kAllCells;
-    const bool sliced = kStorage == kDensePages && (view_flags & kViewSoft) != 0 && pool_page != kNoTarget;
+    const bool sliced = may_be_sliced() && (view_flags & kViewSoft) != 0 && pool_page != kNoTarget;
     return Target(pool_page, ivec3(pool_corner(pool_page), 0), cells, sliced ? slice_of(entry) : kAllDepths);
 }
 
 Target target_of(uint view, ivec2 page, uint layer) {
-    return target_of(view, kStorage == kDensePages ? views[view].flags : 0, page, layer);
+    return target_of(view, may_be_sliced() ? views[view].flags : 0, page, layer);
 }
 
 bool is_base_map(Target target) {

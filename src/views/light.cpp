@@ -80,6 +80,7 @@ LightModel model_light(const GnomonLightDesc& desc, const GnomonCascadeDesc& cas
     if (desc.type == GNOMON_LIGHT_SUN) {
         light.shape.axis = -glm::normalize(glm::make_vec3(desc.direction));
         light.size = light.shape.kind == kVarianceSun ? 0 : std::tan(desc.angular_diameter / 2);
+        light.shape.size_exponent = light.size > 0 ? std::ilogb(light.size) : 0;
     } else {
         const bool spot = desc.type == GNOMON_LIGHT_SPOT;
         light.shape.axis = spot ? glm::normalize(glm::make_vec3(desc.direction)) : dvec3(0, 0, 1);

@@ -22,6 +22,7 @@ View sun_view(uint light, Anchor anchor, SunWindow window) {
     view.anchor_low = anchor.world_low;
     view.side = window.side;
     view.range = 0;
+    view.slice_step = 0;
     view.eye = vec4(window.eye + (window.shift + vec3(window.offset, 0)), 0);
     view.texels_per_unit = window.texels_per_unit;
     view.window = window.offset;

@@ -70,8 +70,8 @@ struct View {
     uint epoch;            // changes with the light; 0: the view has never been placed
     uint flags;
     uint caster_groups;
-    float range; // of a local light
-    uint unused;
+    float range;      // of a local light
+    float slice_step; // of a soft view in pages: a power of two that its ceilings are multiples of
 };
 
 // A sun's views are anchored to lattices this many texels apart, on all three axes: one for each power of two that a

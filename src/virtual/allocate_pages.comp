@@ -33,9 +33,7 @@ void allocate(uint slot) {
         if (!may_prefetch || atomicAdd(counters.prefetched_pages, 1) >= counters.prefetch_quota) return;
     }
 
-    const bool dense = type == kClipmapView;
-    const Slice slice = slice_at_bias(slot, needed ? counters.resolution_bias : counters.resolution_bias - 1);
-    const bool is_cached = entry != 0 && (!dense || slice_of(entry) == slice);
+    const bool is_cached = !has_bit(biases_missing(slot), counters.resolution_bias);
     const bool dynamic = needed && (is_uncached(view) || has_dynamic_caster(slot));
     if (is_cached && !dynamic) {
         atomicAdd(counters.pages_cached, 1);
@@ -47,7 +45,6 @@ void allocate(uint slot) {
     if (!is_cached || merged) {
         const uint page = entry != 0 ? pool_page(entry, kStaticLayer) : take_page();
         entry = with_dynamic_page(entry_to_draw(page), merged ? page : 0);
-        if (dense) slices[page - 1] = slice;
         if (merged) {
             pool_pages[page - 1].epoch = 0;
         } else {
@@ -69,5 +66,12 @@ void main() {
     uint slot;
     if (!take_requested_slot(slot)) return;
     allocate(slot);
-    if (is_sliced(slot)) receiver_depths[address_of_slot(slot)] = ReceiverDepths(uvec2(0), uvec2(0));
+    if (!is_sliced(slot)) return;
+    const uint entry = page_table[slot];
+    const uint bias = counters.resolution_bias;
+    const bool needed = has_bit(biases_needing(slot), bias);
+    const bool will_last = params.forget_all == 0 && !is_uncached(views[view_of_address(address_of_slot(slot))]);
+    const bool is_prefetched = entry != 0 && entry_state(entry) == kBeingDrawn;
+    if (needed || is_prefetched) set_slice(slot, entry, needed ? bias : bias - 1, will_last);
+    receiver_depths[address_of_slot(slot)] = ReceiverDepths(uvec2(0), uvec2(0));
 }

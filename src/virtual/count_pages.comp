@@ -33,6 +33,7 @@ void add_to_counters(uint bias) {
 
 void main() {
     const uint thread = gl_LocalInvocationIndex;
+    if (group_index() * kPageThreads >= counters.requests.count) return;
     if (thread < kSorts * 32) counts[thread / 32][thread % 32] = 0;
     barrier();
 
@@ -47,5 +48,5 @@ void main() {
         count(kFiner, needed_one_lower & ~biases);
     }
     barrier();
-    if (thread < kBiases && group_index() * kPageThreads < counters.requests.count) add_to_counters(thread);
+    if (thread < kBiases) add_to_counters(thread);
 }

@@ -13,8 +13,9 @@ void main() {
     if (!take_requested_slot(slot) || !is_sliced(slot)) return;
     const uint address = address_of_slot(slot);
     const uint view = view_of_address(address);
-    const float lowest = in_view(view, vec3(-from_ordered(depths_over(slot).all.x))).z;
-    const float ceiling_height = (wanted_slice(slot, true).ceiling - lowest) / depth_per_height(view);
+    const float lowest = in_depths_of(view, -from_ordered(depths_over(slot).all.x));
+    const float top = in_depths_of(view, highest_caster(ViewGroup(kClipmapView, clipmap_of_view(view))));
+    const float ceiling_height = (min(wanted_ceiling(slot), top) - lowest) / depth_per_height(view);
 
     // The page itself shows what lies under the band of the next level.
     for (uint up = 2; has_level_above(view, up) && 0.5 * kSoftTexels * (1 << up) < ceiling_height; ++up) {

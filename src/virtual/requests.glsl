@@ -79,17 +79,16 @@ void list_requested_slot(uint slot, bool by_marking) {
     const uint index = atomicAdd(counters.requests.count, 1);
     requested_slots[index] = slot;
     if (by_marking) atomicMax(counters.marked.count, index + 1);
-    const uint marked_rows = by_marking ? rows_after_growth(index, index + 1, kPageThreads / kLevelThreads) : 0;
-    if (marked_rows != 0) {
-        counters.marked.groups_x = kGroupsPerRow;
-        counters.marked.groups_z = 1;
-        atomicMax(counters.marked.groups_y, marked_rows);
-    }
-    const uint rows = rows_after_growth(index, index + 1, kPageThreads);
+    // Both dispatches are long enough for a pass that takes each request to all levels.
+    const uint rows = rows_after_growth(index, index + 1, kPageThreads / kLevelThreads);
     if (rows == 0) return;
     counters.requests.groups_x = kGroupsPerRow;
     counters.requests.groups_z = 1;
     atomicMax(counters.requests.groups_y, rows);
+    if (!by_marking) return;
+    counters.marked.groups_x = kGroupsPerRow;
+    counters.marked.groups_z = 1;
+    atomicMax(counters.marked.groups_y, rows);
 }
 
 // Returns the bits that are new.

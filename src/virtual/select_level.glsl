@@ -71,14 +71,9 @@ uint face_log_size(uint camera, uint light, float z, float pixel_size) {
     return whole_levels(size) == kBaseMip ? log_size_just_under(kBaseMip) : size;
 }
 
-// A resolution bias moves receivers to pages whose receiver masks they did not mark.
-bool is_still_marked(Surface surface) {
-    return surface.marked && frame.resolution_bias == 0;
-}
-
 LevelSelection select_clipmap_level(uint camera, uint light, Surface surface) {
     const uint clipmap = sun_map_of(camera, light);
-    const ShadowQuery query = sun_query(ViewGroup(kClipmapView, clipmap), light, surface, is_still_marked(surface));
+    const ShadowQuery query = sun_query(ViewGroup(kClipmapView, clipmap), light, surface, surface.marked);
     const uint end = end_exponent(clipmap);
     vec2 unused;
     uint size = clipmap_log_size(clipmap, query.point, surface.pixel_size * lights[light].texel_scale, unused);
@@ -89,7 +84,7 @@ LevelSelection select_clipmap_level(uint camera, uint light, Surface surface) {
 LevelSelection select_face_mip(uint camera, uint light, Surface surface) {
     vec3 point;
     const uint face = face_of_point(light, surface.offset - offset_of_light(camera, light), point);
-    const ShadowQuery query = face_query(ViewGroup(kFaceView, face), light, point, surface, is_still_marked(surface));
+    const ShadowQuery query = face_query(ViewGroup(kFaceView, face), light, point, surface, surface.marked);
     const uint size = with_resolution_bias(face_log_size(camera, light, point.z, surface.pixel_size));
     const uint mip = min(whole_levels(size), kBaseMip);
     return LevelSelection(query, mip, mip == kBaseMip ? 1 : texels_across(size), 0);

@@ -20,10 +20,7 @@ const uint kKeepsLowCasters = ~0u;
 // Over the highest receiver, and over the lowest where all of them are in finer levels. Each lies past the band's end,
 // so that a surface which crosses from one band into the next is seen in both.
 const float kCeilingHeight = 1.25 * kSoftTexels;
-const float kFloorHeight = 0.35 * kSoftTexels;
-
-// Both are rounded outward to a step of up to this, so that receivers can come and go without redrawing the page.
-const float kSliceStep = 3;
+const float kFloorHeight = 0.3 * kSoftTexels;
 
 // In texels: a receiver's own surface may be a little under it.
 const float kFloorMargin = 2;
@@ -58,35 +55,49 @@ float depth_per_height(uint view) {
     return min(1 / lights[frame.clipmaps[clipmap_of_view(view)].light].size, 1e6);
 }
 
-// It follows from this frame's requests alone, so a cached page that has it holds just what a fresh one would.
-// `reaches_down` asks for the casters next to the receivers too.
-Slice wanted_slice(uint slot, bool reaches_down) {
-    if (!is_sliced(slot)) return kAllDepths;
+float in_depths_of(uint view, float light_space_depth) {
+    return in_view(view, vec3(light_space_depth)).z;
+}
+
+// Of a sliced page. `reaches_down` asks for the casters next to the receivers too.
+float wanted_floor(uint slot, bool reaches_down) {
     const uint view = view_of_address(address_of_slot(slot));
     const ReceiverDepths depths = depths_over(slot);
-    const float lowest = in_view(view, vec3(-from_ordered(depths.all.x))).z;
-    const float highest = in_view(view, vec3(from_ordered(depths.all.y))).z;
-    const float per_height = depth_per_height(view);
-    // A power of two, so that its multiples are the same depths from any origin.
-    const float step = min(power_of(exponent_of(kSliceStep * per_height)), kAnchorTexels);
     const bool is_low = reaches_down || depths.own.x == kKeepsLowCasters;
-    const float floor_step = is_low ? step : 0.25 * step;
-    const float least = lowest + (is_low ? -kFloorMargin : kFloorHeight * per_height);
-    return Slice(floor(least / floor_step) * floor_step, ceil((highest + kCeilingHeight * per_height) / step) * step);
+    const float lowest = in_depths_of(view, -from_ordered(depths.all.x));
+    return lowest + (is_low ? -kFloorMargin : kFloorHeight * depth_per_height(view));
 }
 
-Slice slice_at_bias(uint slot, uint bias) {
-    return wanted_slice(slot, has_bit(biases_receiving(requests[slot]), bias));
+// A higher ceiling would show other casters, so a cached page must have just this one. It is rounded up, so that
+// receivers can come and go without redrawing the page.
+float wanted_ceiling(uint slot) {
+    const uint view = view_of_address(address_of_slot(slot));
+    const float highest = in_depths_of(view, from_ordered(depths_over(slot).all.y));
+    const float step = views[view].slice_step;
+    const float ceiling = ceil((highest + kCeilingHeight * depth_per_height(view)) / step) * step;
+    const float top = in_depths_of(view, highest_caster(ViewGroup(kClipmapView, clipmap_of_view(view))));
+    return ceiling < top ? ceiling : kAllDepths.ceiling;
 }
 
-// A bit for each resolution bias at which the cache lacks the page, or has it with another slice.
+// A bit for each resolution bias at which the cache lacks the page, or has it with a slice that will not do.
 uint biases_missing(uint slot) {
     const uint entry = page_table[slot];
     if (entry == 0) return ~0u;
-    if (type_of_slot(slot) != kClipmapView) return 0;
-    const uint receiving = biases_receiving(requests[slot]);
+    if (!is_sliced(slot)) return 0;
     const Slice cached = slice_of(entry);
-    return (cached != wanted_slice(slot, true) ? receiving : 0) | (cached != wanted_slice(slot, false) ? ~receiving : 0);
+    if (cached.ceiling != wanted_ceiling(slot) || cached.drawn_floor > wanted_floor(slot, false)) return ~0u;
+    return cached.drawn_floor > wanted_floor(slot, true) ? biases_receiving(requests[slot]) : 0;
+}
+
+// For a sliced page whose entry is settled. One that `will_last` is drawn with room for lower receivers to come.
+void set_slice(uint slot, uint entry, uint bias, bool will_last) {
+    const float floor = wanted_floor(slot, has_bit(biases_receiving(requests[slot]), bias));
+    const uint index = slice_index(entry);
+    slices[index].floor = floor - static_depth_offset(entry);
+    slices[index].busy_levels = 0;
+    if (entry_state(entry) != kBeingDrawn) return;
+    slices[index].ceiling = wanted_ceiling(slot);
+    slices[index].drawn_floor = floor - (will_last ? views[view_of_address(address_of_slot(slot))].slice_step : 0);
 }
 
 #endif

@@ -1,5 +1,6 @@
 #include "virtual/virtual_maps.h"
 
+#include "shaders/find_busy_levels.h"
 #include "shaders/lower_floors.h"
 #include "shaders/mark_local_pages.h"
 #include "shaders/mark_pages.h"
@@ -50,15 +51,16 @@ void VirtualMaps::prepare_passes(const GnomonFrameDesc& desc, const Requirements
     if (required.any_soft_sun) {
         mark_pages_[1].prepare(layout_, shaders::mark_pages, {1});
         lower_floors_.prepare(layout_, shaders::lower_floors);
+        find_busy_levels_.prepare(layout_, shaders::find_busy_levels);
     }
     if (required.clipmaps != 0) {
         place_clipmap_.prepare(layout_, shaders::place_clipmap);
-        rasterizer_.prepare_passes(kClipmapView, desc);
+        rasterizer_.prepare_passes(kClipmapView, required.any_soft_sun, desc);
     }
     if (required.local_slots != 0) {
         mark_local_pages_.prepare(layout_, shaders::mark_local_pages);
         refresh_base_maps_.prepare(layout_, shaders::refresh_base_maps);
-        rasterizer_.prepare_passes(kFaceView, desc);
+        rasterizer_.prepare_passes(kFaceView, required.any_soft_local, desc);
     }
 }
 
@@ -164,17 +166,16 @@ void VirtualMaps::invalidate_new_casters(gpu::Commands& commands, const CasterFr
 
 void VirtualMaps::allocate(gpu::Commands& commands) const {
     if (!required_.any()) return;
-    const gpu::Range requests = counters().part(offsetof(CacheCounters, requests), sizeof(Queue));
     if (required_.propagates()) {
         commands.barrier(kShaders, kShaders | kIndirect);
         commands.dispatch(propagate_requests_, counters().part(offsetof(CacheCounters, marked), sizeof(Queue)), params_);
         commands.barrier(kShaders | kIndirect, kShaders | kIndirect);
     }
     if (required_.any_soft_sun) {
-        commands.dispatch(lower_floors_, requests, params_);
+        commands.dispatch(lower_floors_, requests(), params_);
         commands.barrier(kShaders | kIndirect, kShaders | kIndirect);
     }
-    cache_->allocate(commands, params_, requests);
+    cache_->allocate(commands, params_, requests());
     if (params_.face_count == 0) return;
     commands.barrier(kShaders | kIndirect, kShaders);
     commands.dispatch(refresh_base_maps_, Groups{divide_up(params_.face_count, kPageThreads)}, params_);
@@ -195,6 +196,9 @@ void VirtualMaps::summarise(gpu::Commands& commands) const {
     for (const Rasterizer::Round& round : rounds()) {
         if (round.view_groups != 0) rasterizer_.summarise(commands, round);
     }
+    if (!required_.any_soft_sun) return;
+    commands.barrier(kShaders | kIndirect, kShaders | kIndirect);
+    commands.dispatch(find_busy_levels_, requests(), params_);
 }
 
 } // namespace gnomon

@@ -65,6 +65,7 @@ private:
     void prepare_passes(const GnomonFrameDesc& desc, const Requirements& required);
     void prepare_tables(PagedViews views);
     void prepare_receiver_depths(uint32_t dense_views);
+    gpu::Range requests() const { return counters().part(offsetof(CacheCounters, requests), sizeof(Queue)); }
     std::array<Rasterizer::Round, 2> rounds() const; // either may have no group
 
     gpu::Device& device_;
@@ -89,6 +90,7 @@ private:
     gpu::Pass mark_points_;
     gpu::Pass propagate_requests_;
     gpu::Pass lower_floors_;
+    gpu::Pass find_busy_levels_;
     gpu::Pass refresh_base_maps_;
 };
 

@@ -1,0 +1,65 @@
+// The casters of a soft shadow that are so near the receiver that their penumbra is narrower than a texel. Rays would
+// only show the texels' corners there, so the four round the point are interpolated, and the edge that they give is
+// drawn as wide as the penumbra.
+#ifndef GNOMON_FILTER_CONTACT_GLSL
+#define GNOMON_FILTER_CONTACT_GLSL
+
+#include "filter/bands.glsl"
+
+// In texels: an edge keeps this much of a ramp however near its caster is.
+const float kLeastEdgeWidth = 0.25;
+
+// A caster that rises less than this many texels over the receiver's plane may be the other side of a crease.
+const float kCreaseTexels = 0.5;
+
+// Shares of the receiver.
+struct Contact {
+    float lit;
+    float hidden; // by a caster above the height of contact, which the rays judge
+};
+
+// In the order of place_in_quad(), from `first`.
+vec4 quad_in_band(March march, Band band, ivec2 first) {
+    if (is_whole(march, band) && storage_of(march) == kImageLayer) return layer_quad(band.coord.view, first);
+    if (is_whole(march, band) && page_of_texel(first) == page_of_texel(first + 1))
+        return page_quad(entry_at(band.pages, first), texel_in_page(first));
+    vec4 depths;
+    [[dont_unroll]] for (int i = 0; i < 4; ++i) {
+        const ivec2 texel = first + place_in_quad(i);
+        const float depth = is_whole(march, band) ? depth_in_band(march, band, texel)
+                                          : find_depth(march, band, texel + 0.5 - band.coord.texel);
+        depths = vec4(depths.yzw, depth);
+    }
+    return depths;
+}
+
+// `band` is the march's first. Casters up to the height `top` are in contact.
+Contact filter_contact(March march, Band band, float top) {
+    const ReceiverPlane plane = march.query.plane;
+    const vec2 first = floor(band.coord.texel - 0.5);
+    const vec2 along = band.coord.texel - 0.5 - first;
+    const vec4 weights = vec4(1 - along.x, along.x, 1 - along.x, along.x) * vec4(vec2(1 - along.y), along.yy);
+
+    // In texels toward the light.
+    const vec4 found = (max(quad_in_band(march, band, ivec2(first)), -1e18) - band.coord.depth) / band.coord.depth_per_texel;
+    const vec2 before = rise_along_axes(plane, -along);
+    const vec2 after = rise_along_axes(plane, 1 - along);
+    const vec4 over_plane = found - (march.bias + kBiasTexels) - vec4(before.x, after.x, before.x, after.x) - vec4(before.yy, after.yy);
+    const bvec4 is_lit = lessThanEqual(over_plane, vec4(0));
+    const bvec4 is_high = greaterThan(found * march.spread, vec4(top));
+    const vec4 casters = mix(weights, vec4(0), is_lit);
+    const vec4 near = mix(casters, vec4(0), is_high);
+
+    const float lit = dot(weights - casters, vec4(1));
+    const float hidden = dot(casters - near, vec4(1));
+    const vec4 sureness = clamp(over_plane / (kCreaseTexels * (1 + 0.5 * length(plane.slope))), 0.05, 1);
+    const float dark = dot(near, sureness);
+    if (dark == 0) return Contact(lit, hidden);
+    const float height = dot(near, found) / dot(near, vec4(1)) * march.spread;
+    const float width = clamp(1.7 * height, kLeastEdgeWidth, 1);
+    const float open = clamp(0.5 + (0.5 - dark / (dark + lit + hidden)) / width, 0, 1);
+    const float scale = open / max(lit + hidden, 1e-6);
+    return Contact(lit * scale, hidden * scale);
+}
+
+#endif
