@@ -37,6 +37,7 @@ add_library(gnomon
     maps/paged_maps.cpp
     raster/rasterizer.cpp
     raster/work_lists.cpp
+    scene/coverage.cpp
     scene/instances.cpp
     scene/meshes.cpp
     views/camera.cpp

@@ -106,7 +106,7 @@ Slice slice_of(March march, Band band) {
 // Whether the pages hold all the casters of the band, and a little beyond it.
 bool is_within_slices(March march, Band band) {
     const Slice slice = slice_of(march, band);
-    return slice.floor <= depth_of(band, 0.8 * band.low) && depth_of(band, 1.15 * band.high) <= slice.ceiling;
+    return slice.floor <= depth_of(band, 0.85 * band.low) && depth_of(band, 1.1 * band.high) <= slice.ceiling;
 }
 
 // Without its pages. `low` is the top of the last band that could be read.
@@ -140,6 +140,13 @@ Band band_at(March march, uint number, float low) {
 // A clipmap's band that is not whole is left to the next level, since slices keep rays from finding their own.
 bool can_be_read(March march, Band band) {
     return band.high > band.low && (band.is_whole || storage_of(march) != kDensePages);
+}
+
+// Whether a march can start from this band.
+bool has_point(March march, Band first) {
+    if (storage_of(march) == kDensePages || first.is_whole) return first.is_whole;
+    const ivec2 texel = texel_under(march.query, first.coord);
+    return depth_in(march.query.group.type, first.coord.view, texel, march.query.marked) != kUnknownDepth;
 }
 
 // Those above a march's first, a bit for each.

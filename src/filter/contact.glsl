@@ -10,7 +10,7 @@
 const float kLeastEdgeWidth = 0.25;
 
 // A caster that rises less than this many texels over the receiver's plane may be the other side of a crease.
-const float kCreaseTexels = 0.5;
+const float kCreaseTexels = 0.35;
 
 // Shares of the receiver.
 struct Contact {

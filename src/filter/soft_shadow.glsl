@@ -9,12 +9,12 @@
 #include "filter/survey.glsl"
 
 // A slab's top over its foot. Where the ranges do not say what casters there are, slabs are thicker.
-const float kSlabRatio = 1.7;
+const float kSlabRatio = 1.6;
 const float kGuessedSlabRatio = 2;
-const float kSlabMiddle = 0.4; // how far down its casters a slab is sampled
+const float kSlabMiddle = 0.55; // how far down its casters a slab is sampled
 
 // Under this height the light covers so few texels that half the rays see them all.
-const float kLeastHeightForAllRays = 3.5;
+const float kLeastHeightForAllRays = 2.5;
 
 // The heights up to `ceiling` at which the rays may meet a caster of the band: those that it shows, and those that the
 // rays have passed over, if it could be hiding them.
@@ -82,10 +82,8 @@ float soft_visibility(Contact contact, Openness open) {
     return contact.lit * open.if_clear + contact.hidden * open.if_hidden;
 }
 
-float filter_soft(ShadowQuery query, uint level, uint light, vec2 noise) {
-    const March march = start_march(query, level, light);
-    const Band first = band_at(march, 0, 0);
-    if (!can_be_read(march, first)) return kNotInMap;
+// `first` is the march's first band, which can be read.
+float filter_soft(March march, Band first, vec2 noise) {
     const Survey found = survey_band(march, first);
     if (is_covered(march, first, found, 0)) return 0;
     const Contact contact = filter_contact(march, first, found.contact);
@@ -93,9 +91,11 @@ float filter_soft(ShadowQuery query, uint level, uint light, vec2 noise) {
 
     FarBands bands = far_bands(march, first);
     const bool is_narrow = bands.busy == 0 && found.blockers.y < kLeastHeightForAllRays;
+    // A receiver that shows no plane is a few pixels wide at most, too few to show a gradient.
+    const bool is_sliver = march.query.plane.slope_error != 0 && march.query.marked;
     if (!is_empty(found.blockers) || (bands.busy != 0 && found.all.y > first.high)) bands.busy |= 1;
     if (bands.busy == 0) return contact.lit + contact.hidden;
-    return soft_visibility(contact, trace_rays(march, bands, is_narrow ? kBatches / 2 : kBatches, noise));
+    return soft_visibility(contact, trace_rays(march, bands, is_narrow || is_sliver ? kBatches / 2 : kBatches, noise));
 }
 
 #endif

@@ -27,10 +27,10 @@ float visibility_at(uint camera, uint light, vec3 offset, vec3 normal, float mag
     Surface surface = point_in_air(offset, pixel_size, kLeastError * pixel_size + rounding, false);
     if (normal != vec3(0)) surface.normal = normalize(normal);
     surface.noise = noise_at(pixel_of_offset(camera, offset));
-    if (kind == kVirtualSun) return light_visibility(kVirtualSun, true, camera, light, surface);
-    if (kind == kLocalLight) return light_visibility(kLocalLight, true, camera, light, surface);
-    if (kind == kCascadeSun) return light_visibility(kCascadeSun, true, camera, light, surface);
-    return light_visibility(kVarianceSun, false, camera, light, surface);
+    if (kind == kVirtualSun) return light_visibility(kVirtualSun, kHardOrSoft, camera, light, surface);
+    if (kind == kLocalLight) return light_visibility(kLocalLight, kHardOrSoft, camera, light, surface);
+    if (kind == kCascadeSun) return light_visibility(kCascadeSun, kHardOrSoft, camera, light, surface);
+    return light_visibility(kVarianceSun, kAllHard, camera, light, surface);
 }
 
 struct LightWalk {

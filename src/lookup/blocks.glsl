@@ -80,15 +80,21 @@ bool take_listed_pixel(uint list, out ListedBlock block, out ivec2 pixel) {
     return !is_past_viewport(params.depths, pixel);
 }
 
-// The least and the greatest width of the four blocks round a corner.
-vec2 widths_round(ivec2 corner) {
-    vec4 widths;
+// As in kWidthsArray, of the four blocks round a corner.
+struct Widths {
+    vec2 least;
+    bool any_traced;
+};
+
+Widths widths_round(ivec2 corner) {
+    Widths widths = Widths(vec2(kHuge), false);
     [[unroll]] for (int i = 0; i < 4; ++i) {
         const ivec2 place = corner - place_in_quad(i);
         const bool exists = all(lessThan(uvec2(place), uvec2(corner_count() - 1)));
-        widths[i] = exists ? uintBitsToFloat(blocks().words[word_of(kWidthsArray, place)]) : 0;
+        const uint word = exists ? blocks().words[word_of(kWidthsArray, place)] : 0;
+        widths = Widths(min(widths.least, unpackHalf2x16(word)), widths.any_traced || word != 0);
     }
-    return vec2(smallest(widths), largest(widths));
+    return widths;
 }
 
 vec2 load_openness(uint array, ivec2 corner) {

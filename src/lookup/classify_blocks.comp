@@ -15,18 +15,19 @@ const float kLeastUpsampledWidth = 1;
 
 const uint kSettled = kBlockLists; // in place of a list
 
-shared uint group_counts[kBlockLists];
+shared uvec2 settled_blocks[kGroupThreads]; // each as in a list, and then its sky
+shared uint group_counts[kSettled + 1];
 shared uint group_firsts[kBlockLists];
 
 struct Verdict {
     uint list;
     uint level;
     uint contact_steps;
-    float width; // as in kWidthsArray
+    vec2 widths; // as in kWidthsArray
 };
 
-const Verdict kDark = Verdict(kSettled, 0, 0, 0);
-const Verdict kUnsure = Verdict(kResolvedList, 0, 0, 0);
+const Verdict kDark = Verdict(kSettled, 0, 0, vec2(0));
+const Verdict kUnsure = Verdict(kResolvedList, 0, 0, vec2(0));
 
 // It gives points in the sun's light space, where a box round them is tightest.
 DepthBuffer depths_in_light_space() {
@@ -76,18 +77,24 @@ bool clears_terminator(ivec2 place, PointBounds box, float distance) {
 // For a block that only high casters shadow. `nearest` is the least height of those, as a length.
 Verdict upsample_if_wide(DepthBuffer depths, ivec2 place, PointBounds box, Verdict verdict, float nearest) {
     bool any_sky = false;
+    vec3 corners[4];
     [[unroll]] for (int i = 0; i < 4; ++i) {
         const ivec2 pixel = pixel_of_corner(place + place_in_quad(i));
         const float depth = depth_at(depths, pixel);
+        const PixelPoint point = unproject(depths, pixel, depth);
         any_sky = any_sky || depth == kSkyDepth;
-        add_point(box, unproject(depths, pixel, depth));
+        add_point(box, point);
+        corners[i] = point.position;
     }
-    const vec3 size = box.high.position - box.low.position;
-    const float width = nearest / (largest(size.xy) + size.z * lights[params.light].size);
+    // A step toward the sun shifts a shadow's edge by this much of one to the side.
+    const vec3 weights = vec3(1, 1, lights[params.light].size);
+    const bool is_wide = nearest >= kLeastUpsampledWidth * largest((box.high.position - box.low.position) * weights);
+    const vec3 across = max(abs(corners[1] - corners[0]), abs(corners[3] - corners[2])) * weights;
+    const vec3 down = max(abs(corners[2] - corners[0]), abs(corners[3] - corners[1])) * weights;
+    const float widest = 100;
+    verdict.widths = nearest / max(vec2(length(across), length(down)), nearest / widest);
     LevelSelection selected;
-    const bool serves = !any_sky && width >= kLeastUpsampledWidth && select_for_box(box, selected);
-    verdict.width = width;
-    return serves ? verdict : kUnsure;
+    return !any_sky && is_wide && select_for_box(box, selected) ? verdict : kUnsure;
 }
 
 // What a block's pixels come to, in light space.
@@ -106,7 +113,7 @@ vec2 slope_of(BlockPoints points) {
 
 // `margin` is in texels toward the sun: casters within it are not certain to shadow all of the block.
 Verdict judge_soft(DepthBuffer depths, ivec2 place, PointBounds box, March march, float margin) {
-    Verdict upsampled = Verdict(kUpsampledList, march.level, 0, 0);
+    Verdict upsampled = Verdict(kUpsampledList, march.level, 0, vec2(0));
     float nearest = kHuge; // of the blockers, in heights
     bool is_known = true;
     FarBands bands = FarBands(1, 1);
@@ -147,31 +154,40 @@ Verdict judge(DepthBuffer depths, ivec2 place, BlockPoints points) {
     return judge_soft(depths, place, box, march, margin);
 }
 
-Verdict classify(ivec2 place) {
+// `sky` gets a bit for each such pixel, numbered by quads.
+Verdict classify(ivec2 place, out uint sky) {
     const DepthBuffer depths = depths_in_light_space();
+    const ivec2 corner = depths.viewport.xy + place * kMaskBlock;
+    vec4 found[4];
+    [[unroll]] for (int quad = 0; quad < 4; ++quad) found[quad] = depth_quad(depths, corner + place_by_quads(4 * quad));
     BlockPoints points = BlockPoints(kNoPoints, mat2x3(0), kSkyDepth);
-    uint sky = 0;
+    sky = 0;
     [[unroll]] for (int i = 0; i < kBlockPixels; ++i) {
-        const ivec2 pixel = pixel_at(depths, place * kMaskBlock + place_in_block(i, ivec2(kMaskBlock)));
-        const float depth = depth_at(depths, pixel);
-        const PixelPoint point = unproject(depths, pixel, depth);
+        const float depth = found[i / 4][i % 4];
+        const PixelPoint point = unproject(depths, corner + place_by_quads(i), depth);
         if (depth == kSkyDepth) {
             sky |= 1u << i;
         } else {
             add_point(points.box, point);
             points.depth = depth;
         }
-        if (i == 0 || i == kBlockPixels - 1) points.diagonals[0] = point.position - points.diagonals[0];
-        if (i == kMaskBlock - 1 || i == kBlockPixels - kMaskBlock) points.diagonals[1] = point.position - points.diagonals[1];
+        // Each quad's outermost pixel is a corner of the block.
+        const int diagonal = i / 4 == 0 || i / 4 == 3 ? 0 : 1;
+        if (i % 4 == i / 4) points.diagonals[diagonal] = point.position - points.diagonals[diagonal];
     }
     if (sky != 0) points.diagonals = mat2x3(0);
-    const Verdict verdict = sky == low_bits(kBlockPixels) ? kDark : judge(depths, place, points);
-    if (verdict.list != kSettled) return verdict;
-    [[unroll]] for (int i = 0; i < kBlockPixels; ++i) {
-        const ivec2 pixel = depths.viewport.xy + place * kMaskBlock + place_in_block(i, ivec2(kMaskBlock));
-        if (!is_past_viewport(depths, pixel)) imageStore(mask, pixel, vec4(has_bit(sky, i)));
+    return sky == low_bits(kBlockPixels) ? kDark : judge(depths, place, points);
+}
+
+// Threads take a pixel each, since writes that are not side by side are several times as slow.
+void write_settled_blocks() {
+    const uint pixel_number = gl_LocalInvocationIndex % kBlockPixels;
+    const ivec2 offset = params.depths.viewport.xy + place_by_quads(pixel_number);
+    for (uint i = gl_LocalInvocationIndex / kBlockPixels; i < group_counts[kSettled]; i += kGroupBlocks) {
+        const uvec2 block = settled_blocks[i];
+        const ivec2 pixel = unpack_block(block.x).place * kMaskBlock + offset;
+        if (!is_past_viewport(params.depths, pixel)) imageStore(mask, pixel, vec4(has_bit(block.y, pixel_number)));
     }
-    return verdict;
 }
 
 // Returns the first.
@@ -188,22 +204,24 @@ uint reserve_blocks(uint list, uint count) {
 
 void main() {
     const uint thread = gl_LocalInvocationIndex;
-    if (thread < kBlockLists) group_counts[thread] = 0;
+    if (thread <= kSettled) group_counts[thread] = 0;
     barrier();
     const ivec2 place = own_place();
+    const bool exists = all(lessThan(place, corner_count() - 1));
     Verdict verdict = kDark;
-    if (all(lessThan(place, corner_count() - 1))) {
-        verdict = classify(place);
-        if (kSoft && has_ranges()) blocks().words[word_of(kWidthsArray, place)] = floatBitsToUint(verdict.width);
-    }
+    uint sky;
+    if (exists) verdict = classify(place, sky);
+    if (exists && kSoft && has_ranges()) blocks().words[word_of(kWidthsArray, place)] = packHalf2x16(verdict.widths);
     uint rank = 0;
-    [[unroll]] for (uint list = 0; list < kBlockLists; ++list) {
-        if (verdict.list == list) rank = atomicAdd(group_counts[list], 1);
+    [[unroll]] for (uint list = 0; list <= kSettled; ++list) {
+        if (exists && verdict.list == list) rank = atomicAdd(group_counts[list], 1);
     }
+    const uint word = pack_block(ListedBlock(place, verdict.level, verdict.contact_steps));
+    if (exists && verdict.list == kSettled) settled_blocks[rank] = uvec2(word, sky);
     barrier();
-    if (thread < kBlockLists && group_counts[thread] != 0) group_firsts[thread] = reserve_blocks(thread, group_counts[thread]);
+    if (thread < kBlockLists && group_counts[thread] != 0)
+        group_firsts[thread] = reserve_blocks(thread, group_counts[thread]);
+    write_settled_blocks();
     barrier();
-    if (verdict.list == kSettled) return;
-    blocks().words[word_in_list(verdict.list, group_firsts[verdict.list] + rank)] =
-        pack_block(ListedBlock(place, verdict.level, verdict.contact_steps));
+    if (verdict.list != kSettled) blocks().words[word_in_list(verdict.list, group_firsts[verdict.list] + rank)] = word;
 }

@@ -20,7 +20,7 @@ const uint kBlockLists = 2;
 
 // The passes share one buffer: the lists' Queues, and then arrays with a word for each corner of each block.
 const uint kListsArray = 0;   // the second list runs backward from its end
-const uint kWidthsArray = 1;  // of a block's penumbra, in its own widths; 0 unless its corners are to be traced
+const uint kWidthsArray = 1;  // the light's radius over a block's width and its height; 0 unless its corners are traced
 const uint kTracedArray = 2;  // what the rays from a corner found
 const uint kSmoothedArray = 3;
 const uint kBlockArrays = 4;

@@ -9,7 +9,7 @@ float pixel_visibility(ivec2 pixel) {
     Receiver receiver = find_receiver(params.depths, pixel, depth);
     const vec3 toward = toward_light(kLightKind, params.camera, params.light, receiver.surface.offset);
     if (!may_be_lit(params.depths, toward, receiver)) return 0;
-    return light_visibility(kLightKind, kSoft, params.camera, params.light, receiver.surface);
+    return light_visibility(kLightKind, kSoft ? kAllSoft : kAllHard, params.camera, params.light, receiver.surface);
 }
 
 void main() {

@@ -1,19 +1,27 @@
 #version 460
-// Averages each traced corner with those round it, where the penumbra is much wider than their spacing. Each sent other
+// Averages each traced corner with those round it, as far as the penumbra is wider than their spacing. Each sent other
 // rays, so this takes most of the noise away.
 #include "lookup/blocks.glsl"
 
-const float kLeastSmoothedWidth = 2.5; // as in kWidthsArray
+// Of each neighbour along an axis. The blur stays a small part of the penumbra's own.
+vec2 neighbour_weights(vec2 widths) {
+    return min(widths * widths / 16, 1.0 / 3);
+}
 
 void main() {
     const ivec2 corner = own_place();
     if (any(greaterThanEqual(corner, corner_count()))) return;
-    const vec2 widths = widths_round(corner);
-    if (widths.y == 0) return;
+    const Widths widths = widths_round(corner);
+    if (!widths.any_traced) return;
     vec2 sum = load_openness(kTracedArray, corner);
-    if (widths.x >= kLeastSmoothedWidth) {
+    if (widths.least.x != 0) {
+        const vec2 beside = neighbour_weights(widths.least);
         sum = vec2(0);
-        [[unroll]] for (int i = 0; i < 9; ++i) sum += load_openness(kTracedArray, corner + place_in_rows(i, 3) - 1) / 9;
+        [[unroll]] for (int i = 0; i < 9; ++i) {
+            const ivec2 step = place_in_rows(i, 3) - 1;
+            const vec2 weights = mix(beside, 1 - 2 * beside, equal(step, ivec2(0)));
+            sum += load_openness(kTracedArray, corner + step) * (weights.x * weights.y);
+        }
     }
     store_openness(kSmoothedArray, corner, sum);
 }

@@ -26,7 +26,7 @@ void main() {
     if (thread == 0) wanted_count = 0;
     barrier();
     const bool exists = all(lessThan(own_place(), corner_count()));
-    if (exists && widths_round(own_place()).y != 0) wanted[atomicAdd(wanted_count, 1)] = thread;
+    if (exists && widths_round(own_place()).any_traced) wanted[atomicAdd(wanted_count, 1)] = thread;
     barrier();
     if (thread < wanted_count) store_openness(kTracedArray, place_of(wanted[thread]), trace(place_of(wanted[thread])));
 }

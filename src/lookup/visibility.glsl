@@ -36,23 +36,55 @@ float texel_width_in(LevelSelection selected, uint level) {
     return level < selected.level ? 2 : 1;
 }
 
-float filter_level(uint light_kind, bool soft, uint light, Surface surface, LevelSelection selected, uint level) {
+ShadowQuery query_in(LevelSelection selected, uint level) {
     ShadowQuery query = selected.query;
     query.marked = query.marked && level == selected.level;
-    if (light_kind == kVarianceSun) return filter_variance(query, level, surface.pixel_size);
-    if (soft && is_soft(light)) return filter_soft(query, level, light, surface.noise);
-    return filter_pcf(query, level, texel_width_in(selected, level));
+    return query;
 }
 
-// `light_kind` and `soft` are constants, so that a pass holds only the code that it needs. The first level that has the
+// From the first level that has the point, of those from `attempt` on; lit if none has.
+float soft_visibility_from(LevelSelection selected, uint attempt, uint light, vec2 noise) {
+    March march;
+    Band first;
+    for (;; ++attempt) {
+        if (attempt >= attempt_count(selected)) return 1;
+        const uint level = level_to_try(selected, attempt);
+        march = start_march(query_in(selected, level), level, light);
+        first = band_at(march, 0, 0);
+        if (has_point(march, first)) break;
+    }
+    return filter_soft(march, first, noise);
+}
+
+float soft_light_visibility(uint light_kind, uint light, LevelSelection selected, vec2 noise) {
+    if (light_kind != kCascadeSun) return soft_visibility_from(selected, 0, light, noise);
+    float visible = 0;
+    [[dont_unroll]] for (uint attempt = 0; attempt < (selected.blend != 0 ? 2 : 1); ++attempt)
+        visible += (attempt == 0 ? 1 - selected.blend : selected.blend) * soft_visibility_from(selected, attempt, light, noise);
+    return visible;
+}
+
+float filter_level(uint light_kind, Surface surface, LevelSelection selected, uint level) {
+    if (light_kind == kVarianceSun) return filter_variance(query_in(selected, level), level, surface.pixel_size);
+    return filter_pcf(query_in(selected, level), level, texel_width_in(selected, level));
+}
+
+// What a pass knows of its lights' sizes.
+const uint kAllHard = 0;
+const uint kAllSoft = 1;
+const uint kHardOrSoft = 2;
+
+// `light_kind` and `sizes` are constants, so that a pass holds only the code that it needs. The first level that has the
 // point gives all but the selection's blend, and the next one that; whatever no level gives is lit.
-float light_visibility(uint light_kind, bool soft, uint camera, uint light, Surface surface) {
+float light_visibility(uint light_kind, uint sizes, uint camera, uint light, Surface surface) {
     const LevelSelection selected = select_level(light_kind, camera, light, surface);
+    if (light_kind != kVarianceSun && (sizes == kAllSoft || (sizes == kHardOrSoft && is_soft(light))))
+        return soft_light_visibility(light_kind, light, selected, surface.noise);
     float visible = 0;
     float weight_left = 1;
     float blend = selected.blend;
     for (uint attempt = 0; attempt < attempt_count(selected); ++attempt) {
-        const float found = filter_level(light_kind, soft, light, surface, selected, level_to_try(selected, attempt));
+        const float found = filter_level(light_kind, surface, selected, level_to_try(selected, attempt));
         if (found < 0) continue;
         visible += weight_left * (1 - blend) * found;
         weight_left *= blend;

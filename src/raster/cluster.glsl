@@ -12,7 +12,7 @@ shared vec2 cluster_uvs[kClusterVertices];
 shared uint cluster_triangles[kClusterTriangles]; // a byte for each vertex
 
 struct ProjectedCluster {
-    uint view_index;
+    Draw draw;
     View view;
     uint layer;
     uint64_t mesh;
@@ -40,7 +40,7 @@ ProjectedCluster project_cluster(Draw draw) {
         cluster_triangles[first + thread] = pack_bytes(uvec4(load_triangle(instance, cluster, first + thread), 0));
     }
     barrier();
-    return ProjectedCluster(draw.view, view, cache_layer_of(view, instance), instance.mesh, test,
+    return ProjectedCluster(draw, view, cache_layer_of(view, instance), instance.mesh, test,
                             triangle_count(cluster));
 }
 
@@ -52,6 +52,10 @@ Triangle triangle_at(ProjectedCluster cluster, uint index) {
         triangle.uvs[i] = !is_opaque(cluster.test) ? cluster_uvs[vertices[i]] : vec2(0);
     }
     return triangle;
+}
+
+uint dither_seed(ProjectedCluster cluster, uint triangle) {
+    return dither_seed(cluster.view, cluster.draw, triangle);
 }
 
 // Whether it goes to draw_tiles. With few clusters the GPU is mostly idle, and what counts is that none of them takes

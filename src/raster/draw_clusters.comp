@@ -26,16 +26,16 @@ shared uint medium_triangles[kClusterTriangles];
 shared uint medium_count;
 shared uint large_pages;
 
-void draw_triangle(ProjectedCluster cluster, Triangle triangle, Rect texels, ivec2 block) {
+void draw_triangle(ProjectedCluster cluster, uint index, Triangle triangle, Rect texels, ivec2 block) {
     TriangleSetup setup;
     if (!set_up_small(cluster.view, triangle, texels.low, setup)) return;
     const Rect pages = pages_of(texels);
     for (ivec2 page = pages.low; page.y <= pages.high.y; page = next_in(pages, page)) {
-        const Target target = target_of(cluster.view_index, cluster.view.flags, page, cluster.layer);
+        const Target target = target_of(cluster.draw.view, cluster.view.flags, page, cluster.layer);
         const Rect part = part_in_page(texels, page);
         // For a few texels the test of cells would cost more than it saves.
         const bool wanted = block == kOneThread ? target.number != kNoTarget : wants_any(target, part, page);
-        if (wanted) fill(setup, texels.low, cluster.test, target, part, block);
+        if (wanted) fill(setup, texels.low, cluster.test, dither_seed(cluster, index), target, part, block);
     }
 }
 
@@ -53,9 +53,12 @@ void list_split_jobs(uvec2 draw) {
 }
 
 void main() {
-    if (group_index() >= list_length(kClusterQueue, params.cluster_capacity)) return;
+    const uint count = list_length(kClusterQueue, params.cluster_capacity);
+    const uint sharers = sharers_among(count);
+    if (group_index() >= count * sharers) return;
+    const uint sharer = group_index() & (sharers - 1);
     const uint thread = gl_LocalInvocationIndex;
-    const uvec2 draw = cluster_draws[group_index()];
+    const uvec2 draw = cluster_draws[group_index() >> findMSB(sharers)];
     const Rect dirty = dirty_texels(kStorage, unpack_draw(draw).view);
     if (thread == 0) medium_count = large_pages = 0;
     const ProjectedCluster cluster = project_cluster(unpack_draw(draw));
@@ -66,10 +69,12 @@ void main() {
         if (!is_empty(texels)) {
             if (is_large(triangle, texels)) {
                 atomicAdd(large_pages, area_of(pages_of(texels)));
+            } else if ((index & (sharers - 1)) != sharer) {
+                continue;
             } else if (area_of(texels) > kMostTexelsForOneThread) {
                 medium_triangles[atomicAdd(medium_count, 1)] = index;
             } else {
-                draw_triangle(cluster, triangle, texels, kOneThread);
+                draw_triangle(cluster, index, triangle, texels, kOneThread);
             }
         }
     }
@@ -77,7 +82,7 @@ void main() {
 
     for (uint i = thread / kMediumThreads; i < medium_count; i += gl_WorkGroupSize.x / kMediumThreads) {
         const Triangle triangle = triangle_at(cluster, medium_triangles[i]);
-        draw_triangle(cluster, triangle, intersect(texels_under(cluster.view, triangle), dirty), kMediumBlock);
+        draw_triangle(cluster, medium_triangles[i], triangle, intersect(texels_under(cluster.view, triangle), dirty), kMediumBlock);
     }
-    if (thread == 0 && large_pages != 0) list_split_jobs(draw);
+    if (thread + sharer == 0 && large_pages != 0) list_split_jobs(draw);
 }

@@ -54,7 +54,7 @@ void draw_in_page(Draw draw, Target target, Rect page) {
         TriangleSetup setup;
         if (!is_empty(texels) && is_small(triangle) && area_of(texels) <= kWideThreads) {
             if (set_up_small(projected.view, triangle, texels.low, setup))
-                fill(setup, texels.low, projected.test, target, texels, kOneThread);
+                fill(setup, texels.low, projected.test, dither_seed(projected, thread), target, texels, kOneThread);
         } else if (!is_empty(texels)) {
             wide_triangles[atomicAdd(wide_triangle_count, 1)] = thread;
         }
@@ -66,7 +66,7 @@ void draw_in_page(Draw draw, Target target, Rect page) {
         const Rect texels = intersect(texels_under(projected.view, triangle), page);
         TriangleSetup setup;
         if (set_up(projected.view, triangle, base, setup) && may_cover(setup, shifted(texels, -base)))
-            fill(setup, base, projected.test, target, texels, kWideBlock);
+            fill(setup, base, projected.test, dither_seed(projected, wide_triangles[i]), target, texels, kWideBlock);
     }
 }
 

@@ -22,6 +22,15 @@ shared uint touching[kRegions][kBinChains / 32]; // for each region, a bit for e
 
 float depths[kOwnTexels];
 
+// Workgroups that share a tile each take some of its chains, and add what they draw with atomics.
+uint tile_sharers() {
+    return kStorage == kImageLayer ? 1 : sharers_among(dirty_page_count() * kPageTiles);
+}
+
+uint own_sharer() {
+    return group_index() / (dirty_page_count() * kPageTiles);
+}
+
 // In the page.
 Rect region_texels(uint region) {
     const ivec2 corner = own_tile_corner() + place_in_block(region, kTileRegions) * kRegion;
@@ -65,7 +74,7 @@ void draw_opaque(Target target, TriangleSetup setup, ivec2 first) {
 }
 
 // Each alpha test waits for a read, so a thread first finds the texels that need one, and then tests only those.
-void draw_alpha_tested(Target target, TriangleSetup setup, ivec2 first, uint chain) {
+void draw_alpha_tested(Target target, TriangleSetup setup, ivec2 first, uint chain, uint seed) {
     uint nearer = 0;
     [[unroll]] for (int i = 0; i < kOwnTexels; ++i) {
         const bool covered = covers(setup, own_offset(i));
@@ -77,9 +86,11 @@ void draw_alpha_tested(Target target, TriangleSetup setup, ivec2 first, uint cha
     const AlphaTest test = alpha_test_of(unpack_alpha_words(uvec4[](fetched[chain][4], fetched[chain][5]), setup));
     setup.u = moved(setup.u, first - kSetupReach);
     setup.v = moved(setup.v, first - kSetupReach);
+    const Dither dither = dither_of(setup, test, seed);
     uint solid = 0;
     for (; nearer != 0; nearer = without_lowest_bit(nearer)) {
-        if (is_solid_at(setup, test, own_offset(findLSB(nearer)))) solid |= lowest_bit(nearer);
+        const ivec2 offset = own_offset(findLSB(nearer));
+        if (is_solid_at(setup, test, dither, offset, first + offset)) solid |= lowest_bit(nearer);
     }
     [[unroll]] for (int i = 0; i < kOwnTexels; ++i) {
         if (has_bit(solid, i)) depths[i] = depth_at(setup, own_offset(i));
@@ -94,7 +105,7 @@ bool draw_patch(Target target, uint chain, ivec2 first, float lowest) {
     const vec2 rise = max(setup.depth.xy * own_offset(kOwnTexels - 1), 0);
     if (min(setup.depth.z + rise.x + rise.y, setup.greatest_depth) < lowest) return false;
     if (drawn.alpha_tested) {
-        draw_alpha_tested(target, setup, first, chain);
+        draw_alpha_tested(target, setup, first, chain, drawn.dither_seed);
     } else {
         draw_opaque(target, setup, first);
     }
@@ -113,12 +124,13 @@ void draw_bin(Target target, uint bin, ivec2 first, bool wanted) {
     const uint region = thread / kWideThreads;
     const uint chain = thread / kLoaders;
     const uint count = bins[bin];
+    const bool fetches = (chain & (tile_sharers() - 1)) == own_sharer();
     uint next = bins[bin + 1 + chain];
     float lowest = lowest_depth();
     for (uint done = 0; done < count; done += kBinChains) {
         if (thread % kWideThreads < kBinChains / 32) touching[region][thread % kWideThreads] = 0;
         barrier();
-        if (done + chain < count) next = fetch(next, chain, thread % kLoaders);
+        if (fetches && done + chain < count) next = fetch(next, chain, thread % kLoaders);
         barrier();
         for (uint word = 0; wanted && word < kBinChains / 32; ++word) {
             for (uint bits = touching[region][word]; bits != 0; bits = without_lowest_bit(bits)) {
@@ -131,7 +143,7 @@ void draw_bin(Target target, uint bin, ivec2 first, bool wanted) {
 
 void draw_tile(Target target) {
     const uint bin = bin_of(target.number, params.phase);
-    if (bins[bin] == 0 || (is_base_map(target) && !is_first_tile())) return;
+    if (bins[bin] <= own_sharer() || (is_base_map(target) && !is_first_tile())) return;
 
     const ivec2 corner = region_texels(gl_LocalInvocationIndex / kWideThreads).low;
     const ivec2 first = corner + place_in_block(gl_LocalInvocationIndex, kWideBlock);
@@ -143,12 +155,17 @@ void draw_tile(Target target) {
     }
     draw_bin(target, bin, first, any(wanted));
     [[unroll]] for (int i = 0; i < kOwnTexels; ++i) {
-        if (wanted[own_cell(i)]) store_depth(target, first + own_offset(i), depths[i]);
+        if (!wanted[own_cell(i)]) continue;
+        if (tile_sharers() == 1) {
+            store_depth(target, first + own_offset(i), depths[i]);
+        } else if (depths[i] != kNoCaster) {
+            keep_nearest(target, first + own_offset(i), depths[i]);
+        }
     }
 }
 
 void main() {
-    if (!has_tile() || phase_is_idle()) return;
+    if (dirty_page_count() == 0 || own_sharer() >= tile_sharers() || phase_is_idle()) return;
     [[dont_unroll]] for (uint layer = kStaticLayer; layer <= kDynamicLayer; ++layer) {
         const Target target = distinct_target(own_page(), layer);
         if (target.number != kNoTarget) draw_tile(target);

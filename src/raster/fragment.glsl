@@ -9,9 +9,15 @@ layout(location = 1) in float in_depth;
 layout(location = 2) flat in uint in_view_index;
 layout(location = 3) flat in uint in_cache_layer;
 layout(location = 4) flat in uvec2 in_alpha_mesh;
+layout(location = 5) flat in uint in_dither_seed;
 
+// It takes derivatives, so all of a triangle's fragments must call it.
 bool passes_alpha_test() {
-    return in_alpha_mesh == uvec2(0) || is_solid(alpha_test_of(packUint2x32(in_alpha_mesh)), in_uv);
+    const mat2 uv_steps = mat2(dFdx(in_uv), dFdy(in_uv));
+    if (in_alpha_mesh == uvec2(0)) return true;
+    const AlphaTest test = alpha_test_of(packUint2x32(in_alpha_mesh));
+    const Dither dither = dither_of(test, uv_steps, kAnySoft ? in_dither_seed : kNoDitherSeed);
+    return is_solid(test, dither, in_uv, ivec2(gl_FragCoord.xy));
 }
 
 #endif

@@ -51,6 +51,8 @@ uint reserve(uint queue, uint count, uint per_group, uint capacity) {
         // The vertices of each instance, and the instances.
         work.queues[own_queue(kHardwareDraw)].groups_x = 3 * kClusterTriangles;
         atomicMax(work.queues[own_queue(kHardwareDraw)].groups_y, end);
+    } else if (queue == kClusterQueue) {
+        grow_shared_dispatch(index, first, end);
     } else if (queue != kPatchQueue) {
         grow_dispatch(index, first, end, per_group);
     }
@@ -70,8 +72,9 @@ bool has_tile() {
     return group_index() / kPageTiles < dirty_page_count();
 }
 
+// A pass that shares its tiles has several such workgroups.
 uint own_page() {
-    return dirty_page(group_index() / kPageTiles);
+    return dirty_page(group_index() / kPageTiles % dirty_page_count());
 }
 
 // In its page.

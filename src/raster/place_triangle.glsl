@@ -19,6 +19,7 @@ layout(location = 1) out float out_depth; // biased; in a perspective view, the 
 layout(location = 2) flat out uint out_view_index;
 layout(location = 3) flat out uint out_cache_layer; // static or dynamic
 layout(location = 4) flat out uvec2 out_alpha_mesh; // the mesh's address if it is alpha-tested
+layout(location = 5) flat out uint out_dither_seed;
 
 // Returns the view.
 uint place_triangle() {
@@ -35,6 +36,7 @@ uint place_triangle() {
     out_view_index = draw.view;
     out_cache_layer = cache_layer_of(view, instance);
     out_alpha_mesh = alpha_tested ? unpackUint2x32(instance.mesh) : uvec2(0);
+    out_dither_seed = dither_seed(view, draw, gl_VertexIndex / 3);
     if (gl_VertexIndex / 3 >= triangle_count(cluster)) return draw.view;
 
     const uvec3 vertices = load_triangle(instance, cluster, gl_VertexIndex / 3);

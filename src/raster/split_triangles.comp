@@ -54,12 +54,13 @@ uint cut_patch(ProjectedCluster cluster, Rect dirty, uint counted_page, out Patc
     const uint rest = page_ends[index] - 1 - counted_page;
     const ivec2 page = pages.low + place_in_rows(rest, size_of(pages).x);
 
-    const Target target = target_of(cluster.view_index, cluster.view.flags, page, cluster.layer);
+    const Target target = target_of(cluster.draw.view, cluster.view.flags, page, cluster.layer);
     const uvec2 cells = target.cells & cells_under(texels, page);
     if (target.number == kNoTarget || cells == kNoCells) return kNoTarget;
     const ivec2 corner = page * kPageTexels;
     cut.texels = intersect(shifted(texels, -corner), texels_round(cells));
     cut.alpha_tested = !is_opaque(cluster.test);
+    cut.dither_seed = dither_seed(cluster, index);
     const bool has_area = set_up(cluster.view, triangle, corner + kSetupReach, cut.setup);
     const bool in_slice = !may_be_sliced() || overlaps(target.slice, depth_range_over(cut.setup, shifted(cut.texels, ivec2(-kSetupReach))));
     return has_area && in_slice && patch_may_cover(cut.setup, cut.texels) ? target.number : kNoTarget;

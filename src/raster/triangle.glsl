@@ -26,6 +26,15 @@ bool is_homogeneous(vec4 corner) {
     return kProjection == kPerspective && corner.w < 0;
 }
 
+GNOMON_STATIC_ASSERT(kPageTexels % kDitherPeriod == 0);
+
+// For one triangle of a cluster. Only soft suns dither.
+uint dither_seed(View view, Draw draw, uint triangle) {
+    if (!kAnySoft || kProjection != kOrthographic || (view.flags & kViewSoft) == 0) return kNoDitherSeed;
+    const uint hash = ((draw.instance * kHashFactors.y + draw.node) * kHashFactors.z + triangle) * kHashFactors.x;
+    return (((hash ^ (hash >> 15)) * kHashFactors.w) >> 16) | (1u << 16);
+}
+
 const float kWidestTangent = 4;   // of a corner that is not homogeneous
 const float kBrokenCorner = 1e38; // as its error
 

@@ -1,5 +1,6 @@
-// The alpha test. Masks are plain words in a buffer, which needs no descriptor indexing. They have no mips: a texel of
-// a shadow map asks what a ray through its centre would hit, and distant foliage keeps its coverage.
+// The alpha test. Masks are plain words in a buffer, which needs no descriptor indexing. A texel of a shadow map
+// asks what a ray through its centre would hit, so distant foliage keeps its coverage. A soft shadow averages many
+// texels, and there a pattern finer than they are would give bands; so it is dithered by its coverage instead.
 #ifndef GNOMON_SCENE_ALPHA_MASK_GLSL
 #define GNOMON_SCENE_ALPHA_MASK_GLSL
 
@@ -35,15 +36,58 @@ float wrapped(float u, uint wrap) {
     return clamp(wrap == kWrapRepeat ? fract(u) : wrap == kWrapMirror ? mirrored(u) : u, 0, 1);
 }
 
-bool is_solid(AlphaTest test, vec2 uv) {
-    const vec2 position =
-        vec2(wrapped(uv.x, test.header.wrap.x), wrapped(uv.y, test.header.wrap.y)) * test.header.size + 0.5;
+vec2 wrapped(AlphaTest test, vec2 uv) {
+    return vec2(wrapped(uv.x, test.header.wrap.x), wrapped(uv.y, test.header.wrap.y));
+}
+
+// `uv` is wrapped.
+bool is_solid_at_point(AlphaTest test, vec2 uv) {
+    const vec2 position = uv * test.header.size + 0.5;
     const uvec2 corner = min(uvec2(position), test.header.size);
     const vec2 weight = position - corner;
     const vec4 alphas = unpack_bytes(AlphaMaskAt(test.mask).words[corner.y * (test.header.size.x + 1) + corner.x]);
     // Not mix(), which may round equal neighbours to just under a cutoff of 1.
     const vec2 rows = alphas.xz + (alphas.yw - alphas.xz) * weight.x;
     return rows.x + (rows.y - rows.x) * weight.y >= test.cutoff;
+}
+
+// How one triangle's texels are dithered.
+struct Dither {
+    ivec2 blocks; // of its coverage mip; 0 if it is not
+    uint first_word;
+    ivec3 pattern; // the threshold's steps along x and y, and its value at a page's corner
+};
+
+const uint kNoDitherSeed = 0;
+
+// Thresholds repeat after this many texels, as pages do, and take as many values.
+const int kDitherPeriod = 128;
+
+// `uv_steps` are for one texel along x and along y. Triangles that overlap should have different seeds.
+Dither dither_of(AlphaTest test, mat2 uv_steps, uint seed) {
+    const ivec2 finest_shift = max(findMSB(test.header.size) - kCoverageBlockShift, 0);
+    const ivec2 finest = ivec2(1) << finest_shift;
+    const float blocks_across = largest(max(abs(uv_steps[0]), abs(uv_steps[1])) * finest);
+    if (seed == kNoDitherSeed || blocks_across < 0.5) return Dither(ivec2(0), 0, ivec3(0));
+    const int mip = min(floor_log2(blocks_across) + 1, min(finest_shift.x, finest_shift.y));
+    const uint first_word = (test.header.size.x + 1) * (test.header.size.y + 1) + first_coverage_word(finest.x * finest.y, mip);
+    // Roberts's R2 sequence, turned or mirrored.
+    const ivec2 steps = ivec2(97, has_bit(seed, 7) ? 73 : -73);
+    return Dither(finest >> mip, first_word, ivec3(has_bit(seed, 8) ? steps : steps.yx, seed));
+}
+
+// `texel` is the shadow map's, in its page.
+bool is_solid(AlphaTest test, Dither dither, vec2 uv, ivec2 texel) {
+    uv = wrapped(test, uv);
+    if (dither.blocks.x == 0) return is_solid_at_point(test, uv);
+    const ivec2 block = min(ivec2(uv * dither.blocks), dither.blocks - 1);
+    const uint word = AlphaMaskAt(test.mask).words[dither.first_word + block.y * dither.blocks.x + block.x];
+    const vec4 bytes = unpack_bytes(word & ~kFineBlockBit);
+    if (test.cutoff <= bytes.x || test.cutoff > bytes.y) return test.cutoff <= bytes.x;
+    if ((word & kFineBlockBit) == 0) return is_solid_at_point(test, uv);
+    const float share = mix(bytes.z, bytes.w, 2 * (test.cutoff - bytes.x) / (bytes.y - bytes.x) - 0.5);
+    const int threshold = (dither.pattern.x * texel.x + dither.pattern.y * texel.y + dither.pattern.z) & (kDitherPeriod - 1);
+    return (threshold + 0.5) * (float(kWholeShare) / kDitherPeriod) < share;
 }
 
 #endif

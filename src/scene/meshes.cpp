@@ -1,5 +1,6 @@
 #include "scene/meshes.h"
 
+#include "scene/coverage.h"
 #include "scene/records.h"
 
 #include <algorithm>
@@ -24,7 +25,8 @@ std::array<size_t, 2> texels_round(uint32_t corner, uint32_t size, GnomonWrap wr
 gpu::Span upload_alpha_mask(gpu::Heap& heap, gpu::Uploader& uploader, const GnomonAlphaMaskDesc& desc) {
     assert(desc.texel_stride != 0 && desc.row_stride != 0);
     const AlphaMaskHeader header{ivec2(desc.width, desc.height), uvec2(desc.wrap_u, desc.wrap_v)};
-    gpu::Span memory = heap.allocate(sizeof header + size_t{4} * (desc.width + 1) * (desc.height + 1));
+    const std::vector<uint32_t> mips = coverage_mips(desc);
+    gpu::Span memory = heap.allocate(sizeof header + sizeof(uint32_t) * (size_t{desc.width + 1} * (desc.height + 1) + mips.size()));
     std::byte* out = uploader.stage(memory);
     std::memcpy(out, &header, sizeof header);
     out += sizeof header;
@@ -39,6 +41,7 @@ gpu::Span upload_alpha_mask(gpu::Heap& heap, gpu::Uploader& uploader, const Gnom
             std::memcpy(std::exchange(out, out + sizeof word), &word, sizeof word);
         }
     }
+    std::memcpy(out, mips.data(), std::span(mips).size_bytes());
     return memory;
 }
 

@@ -13,10 +13,24 @@ const uint kWrapMirror = 1;
 const uint kWrapClamp = 2;
 
 // After it comes a word for each corner of each texel, with the four alphas round it, so that a test is one read.
+// Then come its coverage mips, from the finest.
 struct AlphaMaskHeader {
     ivec2 size;
     uvec2 wrap;
 };
+
+// Coverage mips divide a mask evenly into blocks: the finest into a power of two each way, of at least this many texels.
+const int kCoverageBlockShift = 2;
+
+// `blocks` is how many the finest has.
+GNOMON_SHARED_FUNCTION uint first_coverage_word(uint blocks, uint mip) {
+    return 4 * (blocks - (blocks >> (2 * mip))) / 3;
+}
+
+// A block's word has four bytes: its least and greatest alpha, and the shares of its texels that reach a quarter and
+// three quarters of the way between them. The last byte has a flag as well.
+const uint kWholeShare = 127;
+const uint kFineBlockBit = 1U << 31; // it holds more than one edge, so one point of it says little
 
 const uint kInstanceCasts = 1; // exists, is not hidden and has triangles
 const uint kInstanceDynamic = 2;

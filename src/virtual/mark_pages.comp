@@ -13,15 +13,30 @@ layout(push_constant) uniform Push {
 const int kWidestMark = (kSoft ? 4 : 2) * kCellTexels;
 const int kBlockPixels = kMarkBlock * kMarkBlock;
 
-GNOMON_STATIC_ASSERT(kMergeThreads == kMarkThreads.x * kMarkThreads.y);
+GNOMON_STATIC_ASSERT(kMergeThreads == kMarkThreads.x * kMarkThreads.y && kMarkBlock == 4);
 
 // Blocks that are more than one mark. Their pixels are shared out afterward, so that no thread waits for them.
 shared uint broken_blocks[kMergeThreads];
 shared uint broken_count;
 
+// Among the pixels that are looked at.
+ivec2 block_corner(uint thread) {
+    return (ivec2(gl_WorkGroupID.xy * kMarkThreads) + place_in_block(thread, ivec2(kMarkThreads))) * kMarkBlock;
+}
+
 ivec2 block_pixel(uint thread, uint index) {
-    const ivec2 block = ivec2(gl_WorkGroupID.xy * kMarkThreads) + place_in_block(thread, ivec2(kMarkThreads));
-    return pixel_at(params.depths, (block * kMarkBlock + place_in_block(index, ivec2(kMarkBlock))) * params.stride);
+    return pixel_at(params.depths, (block_corner(thread) + place_by_quads(index)) * params.stride);
+}
+
+// As depth_quad(), but of pixels that are a stride apart.
+vec4 sample_quad(ivec2 first) {
+    if (params.stride == 1) return depth_quad(params.depths, first);
+    vec4 depths;
+    [[unroll]] for (int i = 0; i < 4; ++i) {
+        const ivec2 pixel = first + place_in_quad(i) * params.stride;
+        depths[i] = is_past_viewport(params.depths, pixel) ? kSkyDepth : depth_at(params.depths, pixel);
+    }
+    return depths;
 }
 
 Mark mark_of(PixelPoint point) {
@@ -38,10 +53,12 @@ bool is_in_wanted_level(Mark mark, PixelPoint point) {
 // Gives one mark for this thread's whole block, if that lands in a small part of one level.
 bool mark_whole_block(out Mark mark) {
     PointBounds bounds = kNoPoints;
+    const ivec2 corner = params.depths.viewport.xy + block_corner(gl_LocalInvocationIndex) * params.stride;
+    vec4 depths[4];
+    [[unroll]] for (int quad = 0; quad < 4; ++quad) depths[quad] = sample_quad(corner + place_by_quads(4 * quad) * params.stride);
     [[unroll]] for (int i = 0; i < kBlockPixels; ++i) {
-        const ivec2 pixel = block_pixel(gl_LocalInvocationIndex, i);
-        const float depth = depth_at(params.depths, pixel);
-        const PixelPoint point = unproject(params.depths, pixel, depth);
+        const float depth = depths[i / 4][i % 4];
+        const PixelPoint point = unproject(params.depths, corner + place_by_quads(i) * params.stride, depth);
         if (depth != kSkyDepth) add_point(bounds, point);
     }
     mark = kNoMark;

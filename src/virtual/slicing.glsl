@@ -17,11 +17,6 @@ layout(set = kWorkSet, binding = kReceiverDepthsBinding, std430) buffer Receiver
 // In place of ReceiverDepths.own.x, once that has been propagated: the page's floor must be under its receivers.
 const uint kKeepsLowCasters = ~0u;
 
-// Over the highest receiver, and over the lowest where all of them are in finer levels. Each lies past the band's end,
-// so that a surface which crosses from one band into the next is seen in both.
-const float kCeilingHeight = 1.25 * kSoftTexels;
-const float kFloorHeight = 0.3 * kSoftTexels;
-
 // In texels: a receiver's own surface may be a little under it.
 const float kFloorMargin = 2;
 
@@ -55,6 +50,13 @@ float depth_per_height(uint view) {
     return min(1 / lights[frame.clipmaps[clipmap_of_view(view)].light].size, 1e6);
 }
 
+// The height by which a slice reaches past its band, so that a surface which crosses from one band into the next is
+// seen in both. The rays' samples in the two are some texels apart, and that is this much depth on a steep one.
+float overlap_of(uint view) {
+    const float steep_depth = 80;
+    return clamp(steep_depth / depth_per_height(view), 1, 2);
+}
+
 float in_depths_of(uint view, float light_space_depth) {
     return in_view(view, vec3(light_space_depth)).z;
 }
@@ -65,7 +67,7 @@ float wanted_floor(uint slot, bool reaches_down) {
     const ReceiverDepths depths = depths_over(slot);
     const bool is_low = reaches_down || depths.own.x == kKeepsLowCasters;
     const float lowest = in_depths_of(view, -from_ordered(depths.all.x));
-    return lowest + (is_low ? -kFloorMargin : kFloorHeight * depth_per_height(view));
+    return lowest + (is_low ? -kFloorMargin : (0.5 * kSoftTexels - 0.8 * overlap_of(view)) * depth_per_height(view));
 }
 
 // A higher ceiling would show other casters, so a cached page must have just this one. It is rounded up, so that
@@ -74,7 +76,7 @@ float wanted_ceiling(uint slot) {
     const uint view = view_of_address(address_of_slot(slot));
     const float highest = in_depths_of(view, from_ordered(depths_over(slot).all.y));
     const float step = views[view].slice_step;
-    const float ceiling = ceil((highest + kCeilingHeight * depth_per_height(view)) / step) * step;
+    const float ceiling = ceil((highest + (kSoftTexels + overlap_of(view)) * depth_per_height(view)) / step) * step;
     const float top = in_depths_of(view, highest_caster(ViewGroup(kClipmapView, clipmap_of_view(view))));
     return ceiling < top ? ceiling : kAllDepths.ceiling;
 }
