@@ -7,25 +7,39 @@
 // The filter keeps one width in a cascade, so a point keeps its value for as long as it stays there.
 const float kCascadeTexelWidth = 1.33;
 
-// Unit length: the way in which a point's distance, as its cascade is chosen by, grows fastest.
-vec3 toward_further_cascades(uint camera, uint light, vec3 offset) {
-    const bool centred = (frame.cascade_sets[sun_map_of(camera, light)].flags & kCascadesCentred) != 0;
-    return centred ? offset / max(length(offset), 1e-30) : cameras[camera].axis.xyz;
+// How far an offset is from the camera, as a set's splits measure it.
+float split_distance(uint camera, uint set, vec3 offset) {
+    const bool centred = (frame.cascade_sets[set].flags & kCascadesCentred) != 0;
+    return centred ? length(offset) : dot(cameras[camera].axis.xyz, offset);
+}
+
+// The set's count, if it is past them all.
+uint cascade_at(uint set, float distance) {
+    // Counted, not searched for: lavapipe 22 gets the counter wrong when threads leave a loop in different turns.
+    uint cascade = 0;
+    for (uint i = 0; i < frame.cascade_sets[set].count; ++i) cascade += uint(distance >= frame.cascade_sets[set].slices[i].end);
+    return cascade;
 }
 
 LevelSelection select_cascade(uint camera, uint light, Surface surface) {
     const uint set = sun_map_of(camera, light);
-    const uint count = frame.cascade_sets[set].count;
-    const bool centred = (frame.cascade_sets[set].flags & kCascadesCentred) != 0;
-    const float distance = centred ? length(surface.offset) : dot(cameras[camera].axis.xyz, surface.offset);
-    // Counted, not searched for: lavapipe 22 gets the counter wrong when threads leave a loop in different turns.
-    uint cascade = 0;
-    for (uint i = 0; i < count; ++i) cascade += uint(distance >= frame.cascade_sets[set].slices[i].end);
-    const CascadeSlice slice = frame.cascade_sets[set].slices[min(cascade, count - 1)];
+    const float distance = split_distance(camera, set, surface.offset);
+    const uint cascade = cascade_at(set, distance);
+    const CascadeSlice slice = frame.cascade_sets[set].slices[min(cascade, frame.cascade_sets[set].count - 1)];
     const bool blends = distance > slice.blend_start && distance < slice.end;
     const float blend = blends ? (distance - slice.blend_start) / (slice.end - slice.blend_start) : 0;
     return LevelSelection(sun_query(ViewGroup(kCascadeView, set), light, surface, true), cascade, kCascadeTexelWidth,
                           blend);
+}
+
+// For all points within `radius` of one in light space. False unless they get one cascade, with no blend.
+bool select_cascade_for_ball(uint camera, uint light, vec3 point, float radius, out LevelSelection selected) {
+    const uint set = sun_map_of(camera, light);
+    const vec3 offset = mat3(light_axis(light, 0), light_axis(light, 1), light_axis(light, 2)) * point;
+    const float distance = split_distance(camera, set, offset);
+    const uint cascade = cascade_at(set, distance - radius);
+    selected = LevelSelection(ShadowQuery(ViewGroup(kCascadeView, set), point, kNoPlane, true), cascade, kCascadeTexelWidth, 0);
+    return cascade < frame.cascade_sets[set].count && distance + radius < frame.cascade_sets[set].slices[cascade].blend_start;
 }
 
 #endif

@@ -25,7 +25,7 @@ struct March {
     float spread;   // heights for each texel toward the light
     float top;      // no caster is higher
     float bias;     // casters up to this many texels toward the light are ignored
-    vec3 extent;    // of the box, in texels each way; the query's point is in the middle of its underside
+    vec2 extent;    // of the box, in texels each way; the query's point is in the middle of its underside
     LightShape shape;
 };
 
@@ -50,7 +50,7 @@ March start_sun_march(ShadowQuery query, uint level, uint light) {
     const MapCoord coord = map_coord(query, level);
     const float spread = lights[light].size;
     const float top = (highest_caster(query.group) - query.point.z) * coord.scale * spread;
-    return March(query, level, coord, spread, top, query.plane.depth_bias * coord.scale, vec3(0), kRoundLight);
+    return March(query, level, coord, spread, top, query.plane.depth_bias * coord.scale, vec2(0), kRoundLight);
 }
 
 March start_march(ShadowQuery query, uint level, uint light) {
@@ -61,7 +61,7 @@ March start_march(ShadowQuery query, uint level, uint light) {
     const mat2 axes = (mat2(1) + outerProduct(query.point.xy, query.point.xy) / (1 + longest)) / longest;
     const MapCoord coord = map_coord(query, level);
     const float spread = lights[light].size * query.point.z * longest;
-    return March(query, level, coord, spread, widest_tangent * coord.scale, 0, vec3(0), LightShape(axes));
+    return March(query, level, coord, spread, widest_tangent * coord.scale, 0, vec2(0), LightShape(axes));
 }
 
 float depth_of(Band band, float height) {
@@ -75,7 +75,7 @@ vec2 heights_of(Band band, vec2 depths) {
 // The band's texels within `reach` of the receivers.
 Rect texels_within(March march, Band band, float reach) {
     const vec2 centre = clamp(band.coord.texel, -kViewTexels, 2 * kViewTexels);
-    const vec2 size = march.extent.xy / band.texel + reach;
+    const vec2 size = march.extent / band.texel + reach;
     return Rect(ivec2(floor(centre - size)), ivec2(floor(centre + size)));
 }
 
@@ -85,8 +85,8 @@ uint level_of_band(March march, uint number) {
 }
 
 float top_of_band(March march, uint number) {
-    if (storage_of(march) != kDensePages) return kSoftTexels * (1 << number);
     const uint level = level_of_band(march, number);
+    if (storage_of(march) != kDensePages || level < kClipmapLevels) return kSoftTexels * power_of(kExponentBias + number);
     if (level == kClipmapViews - 1) return -kNoCaster;
     return kSoftTexels * march.coord.scale / views[view_of_level(march.query.group, level)].texels_per_unit;
 }

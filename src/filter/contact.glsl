@@ -16,6 +16,7 @@ const float kCreaseTexels = 0.35;
 struct Contact {
     float lit;
     float hidden; // by a caster above the height of contact, which the rays judge
+    float lowest; // the least height of such a one
 };
 
 // In the order of place_in_quad(), from `first`.
@@ -52,14 +53,15 @@ Contact filter_contact(March march, Band band, float top) {
 
     const float lit = dot(weights - casters, vec4(1));
     const float hidden = dot(casters - near, vec4(1));
+    const float lowest = smallest(mix(vec4(kHuge), found * march.spread, greaterThan(casters, near)));
     const vec4 sureness = clamp(over_plane / (kCreaseTexels * (1 + 0.5 * length(plane.slope))), 0.05, 1);
     const float dark = dot(near, sureness);
-    if (dark == 0) return Contact(lit, hidden);
+    if (dark == 0) return Contact(lit, hidden, lowest);
     const float height = dot(near, found) / dot(near, vec4(1)) * march.spread;
     const float width = clamp(1.7 * height, kLeastEdgeWidth, 1);
     const float open = clamp(0.5 + (0.5 - dark / (dark + lit + hidden)) / width, 0, 1);
     const float scale = open / max(lit + hidden, 1e-6);
-    return Contact(lit * scale, hidden * scale);
+    return Contact(lit * scale, hidden * scale, lowest);
 }
 
 #endif

@@ -12,6 +12,7 @@ struct Rays {
     uint blocked; // a bit for each; set for those that are not in use
     uint over;    // those that had a caster under them when they were last in the open
     vec2 beneath; // the heights of such casters
+    float lowest; // the least height at which any has been blocked
 };
 
 // Ray n of a batch has bit n of its four, and the first batch has the highest that are in use.
@@ -32,7 +33,7 @@ Rays start_rays(March march, int batches, vec2 noise) {
             under = with_batch(under, greaterThan(rises, vec4(1)));
         }
     }
-    return Rays(noise, batches, under | ~bits_between(0, batches * kBatchRays - 1), 0, kEmptyRange);
+    return Rays(noise, batches, under | ~bits_between(0, batches * kBatchRays - 1), 0, kEmptyRange, under != 0 ? 0 : kHuge);
 }
 
 // All are heights.
@@ -104,7 +105,9 @@ void cross_slab(March march, Band band, Slab slab, float floor, inout Rays rays)
         over = with_batch(over, is_over);
     }
     hidden &= under;
-    rays.blocked |= (under & ~hidden) | (hidden & met_if_hidden);
+    const uint hits = (under & ~hidden) | (hidden & met_if_hidden);
+    if ((hits & ~rays.blocked) != 0) rays.lowest = slab.middle;
+    rays.blocked |= hits;
     rays.over = over | (rays.over & hidden);
     if (over != 0) rays.beneath = range_round(rays.beneath, heights_of(band, beneath));
 }

@@ -35,7 +35,7 @@ bool must_look_under(March march, Band band, Survey found) {
 
 void cross_band(March march, Band band, Survey found, inout Rays rays) {
     const float foot = max(band.low, found.contact);
-    const float floor = slice_of(march, band).floor;
+    const float floor = band.low == 0 ? kNoCaster : slice_of(march, band).floor;
     bool looks_under = must_look_under(march, band, found);
     float ceiling = band.high;
     [[dont_unroll]] while (rays.blocked != ~0u && ceiling > foot) {
@@ -57,6 +57,7 @@ void cross_band(March march, Band band, Survey found, inout Rays rays) {
 struct Openness {
     float if_clear;  // where the map shows nothing there
     float if_hidden; // where a higher caster hides that
+    float lowest;    // as in Rays
 };
 
 // `bands.busy` may include the first.
@@ -69,13 +70,13 @@ Openness trace_rays(March march, FarBands bands, int batches, vec2 noise) {
         const Band band = band_among(march, bands, number);
         if (!can_be_read(march, band)) continue;
         const Survey found = survey_band(march, band);
-        if (is_covered(march, band, found, 0)) return Openness(0, 0);
+        if (is_covered(march, band, found, 0)) return Openness(0, 0, found.all.x);
         cross_band(march, band, found, rays);
         contact = found.contact;
     }
     const uint over_contact = rays.beneath.x <= contact ? rays.over : 0;
     const float sent = rays.batches * kBatchRays;
-    return Openness(bitCount(~rays.blocked) / sent, bitCount(~(rays.blocked | over_contact)) / sent);
+    return Openness(bitCount(~rays.blocked) / sent, bitCount(~(rays.blocked | over_contact)) / sent, rays.lowest);
 }
 
 float soft_visibility(Contact contact, Openness open) {

@@ -39,6 +39,8 @@ struct ReceiverPlane {
     float depth_bias;  // toward the light, in world units
 };
 
+const ReceiverPlane kNoPlane = ReceiverPlane(vec2(0), 0, 0);
+
 // `normal` is in the map's axes, with z toward the light.
 ReceiverPlane receiver_plane(Surface surface, vec3 normal) {
     if (normal == vec3(0)) return ReceiverPlane(vec2(0), 0, surface.error);

@@ -69,8 +69,8 @@ Survey survey_band(March march, Band band) {
     const vec2 slope = march.query.plane.slope;
     const float cell_rise = (abs(slope.x) + abs(slope.y)) * kCellTexels * march.spread;
     const float contact = max(cell_rise + kBumpHeight, kContactHeight);
-    const bool has_plane = band.low == 0 && contact <= kMostContactHeight;
-    const float own = depth_of(band, march.extent.z * march.spread + 0.5 * cell_rise + kBumpHeight);
+    const bool has_plane = band.low == 0 && march.extent == vec2(0) && contact <= kMostContactHeight;
+    const float own = depth_of(band, 0.5 * cell_rise + kBumpHeight);
     Search search = Search(vec2(depth_of(band, foot), depth_of(band, band.high)), vec3(slope * band.coord.depth_per_texel, own),
                            Survey(true, kEmptyRange, kEmptyRange, kNoCaster, 0), has_plane);
 
@@ -79,7 +79,7 @@ Survey survey_band(March march, Band band) {
     const int shift = findMSB(by_tile ? kTileTexels : kCellTexels);
     const Rect texels = texels_within(march, band, reach);
     const Rect squares = Rect(texels.low >> shift, texels.high >> shift);
-    const Rect quads = Rect(ivec2(0), !in_layer && march.extent == vec3(0) ? ivec2(0) : (squares.high - squares.low) >> 1);
+    const Rect quads = Rect(ivec2(0), !in_layer && march.extent == vec2(0) ? ivec2(0) : (squares.high - squares.low) >> 1);
     for (ivec2 quad = quads.low; quad.y <= quads.high.y; quad = next_in(quads, quad)) {
         [[unroll]] for (int i = 0; i < 4; ++i)
             add_square(search, march, band, min(squares.low + 2 * quad + place_in_quad(i), squares.high), by_tile);

@@ -4,6 +4,7 @@
 
 #include "gpu/groups.glsl"
 #include "lookup/resolve.glsl"
+#include "views/pixel_blocks.glsl"
 
 layout(constant_id = 0) const uint kLightKind = kVirtualSun;
 layout(constant_id = 1) const bool kSoft = false;
@@ -16,7 +17,7 @@ layout(buffer_reference, std430, buffer_reference_align = 16) buffer BlocksAt {
     uint words[];
 };
 
-const int kBlockPixels = kMaskBlock * kMaskBlock;
+GNOMON_STATIC_ASSERT(kMaskBlock == kPixelBlock);
 
 BlocksAt blocks() {
     return BlocksAt(params.blocks);
@@ -37,72 +38,50 @@ uint word_of(uint array, ivec2 place) {
 }
 
 uint word_in_list(uint list, uint index) {
-    return list == kResolvedList ? index : word_of(kListsArray + 1, ivec2(0)) - 1 - index;
+    return word_of(list, ivec2(0)) + index;
 }
 
 struct ListedBlock {
     ivec2 place;
     uint level;      // these two are for those that are upsampled
-    uint contact_steps;
+    bool needs_rays; // otherwise no caster is above the height of contact
 };
-
-// Its height of contact, as a Survey found it, is rounded up to these.
-const float kContactStep = 0.5;
-const uint kMostContactSteps = uint((kMostContactHeight - kContactHeight) / kContactStep);
-
-float contact_height_of(uint steps) {
-    return kContactHeight + kContactStep * steps;
-}
 
 const uint kPlaceBits = 12;
 const uint kLevelBits = 5;
 
 GNOMON_STATIC_ASSERT(kViewTexels / kMaskBlock <= (1 << kPlaceBits) && kClipmapViews <= (1 << kLevelBits));
-GNOMON_STATIC_ASSERT(kMostContactSteps < (1 << (32 - 2 * kPlaceBits - kLevelBits)));
 
 uint pack_block(ListedBlock block) {
-    const uint rest = block.level | (block.contact_steps << kLevelBits);
+    const uint rest = block.level | (uint(block.needs_rays) << kLevelBits);
     return block.place.x | (block.place.y << kPlaceBits) | (rest << (2 * kPlaceBits));
 }
 
 ListedBlock unpack_block(uint word) {
     const uint rest = word >> (2 * kPlaceBits);
     return ListedBlock(ivec2(uvec2(word, word >> kPlaceBits) & low_bits(kPlaceBits)), rest & low_bits(kLevelBits),
-                       rest >> kLevelBits);
+                       has_bit(rest, kLevelBits));
+}
+
+// Returns the first.
+uint reserve_blocks(uint list, uint count) {
+    const uint first = atomicAdd(blocks().lists[list].count, count);
+    const uint rows = rows_after_growth(first, first + count, kGroupBlocks);
+    if (rows != 0) {
+        blocks().lists[list].groups_x = kGroupsPerRow;
+        blocks().lists[list].groups_z = 1;
+        atomicMax(blocks().lists[list].groups_y, rows);
+    }
+    return first;
 }
 
 // For a pass with a thread for each pixel of a list's blocks. Returns false if this one has none.
 bool take_listed_pixel(uint list, out ListedBlock block, out ivec2 pixel) {
-    const uint index = group_index() * kGroupBlocks + gl_LocalInvocationIndex / kBlockPixels;
+    const uint index = group_index() * kGroupBlocks + gl_LocalInvocationIndex / kPixelsPerBlock;
     if (index >= blocks().lists[list].count) return false;
     block = unpack_block(blocks().words[word_in_list(list, index)]);
     pixel = params.depths.viewport.xy + block.place * kMaskBlock + place_in_block(gl_LocalInvocationIndex, ivec2(kMaskBlock));
     return !is_past_viewport(params.depths, pixel);
-}
-
-// As in kWidthsArray, of the four blocks round a corner.
-struct Widths {
-    vec2 least;
-    bool any_traced;
-};
-
-Widths widths_round(ivec2 corner) {
-    Widths widths = Widths(vec2(kHuge), false);
-    [[unroll]] for (int i = 0; i < 4; ++i) {
-        const ivec2 place = corner - place_in_quad(i);
-        const bool exists = all(lessThan(uvec2(place), uvec2(corner_count() - 1)));
-        const uint word = exists ? blocks().words[word_of(kWidthsArray, place)] : 0;
-        widths = Widths(min(widths.least, unpackHalf2x16(word)), widths.any_traced || word != 0);
-    }
-    return widths;
-}
-
-vec2 load_openness(uint array, ivec2 corner) {
-    return unpackUnorm2x16(blocks().words[word_of(array, corner)]);
-}
-
-void store_openness(uint array, ivec2 corner, vec2 openness) {
-    blocks().words[word_of(array, corner)] = packUnorm2x16(openness);
 }
 
 #endif

@@ -15,15 +15,14 @@ const int kMaskBlock = 4; // along a side
 const uint kGroupBlocks = kResolveThreads.x * kResolveThreads.y / (kMaskBlock * kMaskBlock);
 
 const uint kResolvedList = 0;  // each pixel is looked up in full
-const uint kUpsampledList = 1; // a soft sun's penumbra is wide there, or has no width: pixels need no rays of their own
-const uint kBlockLists = 2;
+const uint kUpsampledList = 1; // a soft sun's rays are sent from the corners alone; if that will not do, it joins the other
+const uint kBlockLists = 2;    // each has the array of its number
 
 // The passes share one buffer: the lists' Queues, and then arrays with a word for each corner of each block.
-const uint kListsArray = 0;   // the second list runs backward from its end
-const uint kWidthsArray = 1;  // the light's radius over a block's width and its height; 0 unless its corners are traced
-const uint kTracedArray = 2;  // what the rays from a corner found
-const uint kSmoothedArray = 3;
-const uint kBlockArrays = 4;
+const uint kNeedsRaysArray = 2; // of a block
+const uint kTracedArray = 3;    // what a corner's rays found
+const uint kSmoothedArray = 4;
+const uint kBlockArrays = 5;
 
 GNOMON_SHARED_FUNCTION uint corners_along(int pixels) {
     return divide_up(uint(pixels), kMaskBlock) + 1;

@@ -54,16 +54,17 @@ void Resolver::resolve(gpu::Commands& commands, LightVariant variant, ResolveMas
 
     commands.dispatch(passes.classify_blocks, groups_over(params.depths.viewport, kResolveThreads, kMaskBlock), params);
     commands.barrier(kShaders, kShaders | kIndirect);
+    if (upsamples(variant)) {
+        const uvec2 count = corner_count(params.depths.viewport);
+        const gpu::Groups corners{divide_up(count.x, kResolveThreads.x), divide_up(count.y, kResolveThreads.y)};
+        commands.dispatch(passes.trace_corners, corners, params);
+        commands.barrier(kShaders, kShaders);
+        commands.dispatch(passes.smooth_corners, corners, params);
+        commands.barrier(kShaders, kShaders);
+        commands.dispatch(passes.upsample_mask, list(kUpsampledList), params);
+        commands.barrier(kShaders | kIndirect, kShaders | kIndirect);
+    }
     commands.dispatch(passes.resolve_mask, list(kResolvedList), params);
-    if (!upsamples(variant)) return;
-
-    const uvec2 count = corner_count(params.depths.viewport);
-    const gpu::Groups corners{divide_up(count.x, kResolveThreads.x), divide_up(count.y, kResolveThreads.y)};
-    commands.dispatch(passes.trace_corners, corners, params);
-    commands.barrier(kShaders, kShaders);
-    commands.dispatch(passes.smooth_corners, corners, params);
-    commands.barrier(kShaders, kShaders);
-    commands.dispatch(passes.upsample_mask, list(kUpsampledList), params);
 }
 
 void Resolver::resolve_local(gpu::Commands& commands, bool any_soft, const ResolveLocalParams& params) const {

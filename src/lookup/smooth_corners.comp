@@ -1,27 +1,32 @@
 #version 460
 // Averages each traced corner with those round it, as far as the penumbra is wider than their spacing. Each sent other
 // rays, so this takes most of the noise away.
-#include "lookup/blocks.glsl"
+#include "lookup/corners.glsl"
 
-// Of each neighbour along an axis. The blur stays a small part of the penumbra's own.
-vec2 neighbour_weights(vec2 widths) {
-    return min(widths * widths / 16, 1.0 / 3);
-}
+// Neighbours count in full where the light's radius is this many times their distance, and less where it is nearer.
+const float kFullySmoothedWidth = 2.8;
 
 void main() {
     const ivec2 corner = own_place();
     if (any(greaterThanEqual(corner, corner_count()))) return;
-    const Widths widths = widths_round(corner);
-    if (!widths.any_traced) return;
-    vec2 sum = load_openness(kTracedArray, corner);
-    if (widths.least.x != 0) {
-        const vec2 beside = neighbour_weights(widths.least);
-        sum = vec2(0);
-        [[unroll]] for (int i = 0; i < 9; ++i) {
+    Openness own = load_corner(kTracedArray, corner);
+    const bool is_in_penumbra = own.if_clear != 0 && own.if_clear != 1;
+    if (is_in_penumbra && all(lessThan(uvec2(corner - 1), uvec2(max(corner_count() - 2, 0))))) {
+        const vec3 point = point_of_corner(corner);
+        vec3 sums = vec3(own.if_clear, own.if_hidden, 1);
+        // In opposite pairs, so that a gradient shifts nothing.
+        [[unroll]] for (int i = 0; i < 4; ++i) {
             const ivec2 step = place_in_rows(i, 3) - 1;
-            const vec2 weights = mix(beside, 1 - 2 * beside, equal(step, ivec2(0)));
-            sum += load_openness(kTracedArray, corner + step) * (weights.x * weights.y);
+            const Openness a = load_corner(kTracedArray, corner + step);
+            const Openness b = load_corner(kTracedArray, corner - step);
+            const float lowest = min(own.lowest, min(a.lowest, b.lowest));
+            if (lowest == 0) continue;
+            const float apart = max(distance_across_light(point, point_of_corner(corner + step)),
+                                    distance_across_light(point, point_of_corner(corner - step)));
+            const float width = min(lowest / max(kFullySmoothedWidth * apart, 1e-30), 1);
+            sums += width * width * vec3(a.if_clear + b.if_clear, a.if_hidden + b.if_hidden, 2);
         }
+        own = Openness(sums.x / sums.z, sums.y / sums.z, own.lowest);
     }
-    store_openness(kSmoothedArray, corner, sum);
+    store_corner(kSmoothedArray, corner, own);
 }

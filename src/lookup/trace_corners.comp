@@ -1,32 +1,50 @@
 #version 460
-// A wide penumbra changes slowly from pixel to pixel, so there rays are sent only from the corners of the blocks. A
-// workgroup finds which of its corners need them, and then shares those out.
-#include "lookup/blocks.glsl"
+// Sends rays from the corners of the blocks that need them. A workgroup finds which of its corners those are, and then
+// shares them out.
+#include "lookup/corners.glsl"
 
 shared uint wanted[kGroupThreads];
 shared uint wanted_count;
 
-vec2 trace(ivec2 corner) {
+bool needs_rays(ivec2 corner) {
+    uint any_block = 0;
+    [[unroll]] for (int i = 0; i < 4; ++i)
+        any_block |= blocks().words[word_of(kNeedsRaysArray, clamp(corner - place_in_quad(i), ivec2(0), corner_count() - 2))];
+    return any_block != 0;
+}
+
+Openness trace(ivec2 corner) {
     const ivec2 pixel = pixel_of_corner(corner);
-    const Surface surface = find_receiver(params.depths, pixel, depth_at(params.depths, pixel)).surface;
+    const float depth = depth_at(params.depths, pixel);
+    if (depth == kSkyDepth) return kNotTraced;
+    const Surface surface = find_receiver(params.depths, pixel, depth).surface;
     LevelSelection selected = select_level(kLightKind, params.camera, params.light, surface);
+    if (selected.level >= level_count(selected.query.group)) return kNotTraced;
     // It stands for the pixels round it, even if it faces away itself, so its plane must hide no ray.
-    const float steepest = 0.25 / lights[params.light].size;
+    const float steepest = 0.5 / lights[params.light].size;
     selected.query.plane.slope *= min(1, steepest / max(length(selected.query.plane.slope), 1e-6));
     March march = start_march(selected.query, selected.level, params.light);
     march.bias = min(march.bias, kContactHeight / march.spread);
-    FarBands bands = far_bands(march, band_at(march, 0, 0));
+    const Band first = band_at(march, 0, 0);
+    if (!has_point(march, first)) return kNotTraced;
+    FarBands bands = far_bands(march, first);
     bands.busy |= 1;
-    const Openness open = trace_rays(march, bands, kBatches, noise_at(corner));
-    return vec2(open.if_clear, open.if_hidden);
+    Openness open = trace_rays(march, bands, kBatches, noise_at(corner));
+    open.lowest = min(open.lowest, 1e9) / march.coord.scale;
+    return open;
 }
 
 void main() {
     const uint thread = gl_LocalInvocationIndex;
     if (thread == 0) wanted_count = 0;
     barrier();
-    const bool exists = all(lessThan(own_place(), corner_count()));
-    if (exists && widths_round(own_place()).any_traced) wanted[atomicAdd(wanted_count, 1)] = thread;
+    if (all(lessThan(own_place(), corner_count()))) {
+        if (needs_rays(own_place())) {
+            wanted[atomicAdd(wanted_count, 1)] = thread;
+        } else {
+            store_corner(kTracedArray, own_place(), kNotTraced);
+        }
+    }
     barrier();
-    if (thread < wanted_count) store_openness(kTracedArray, place_of(wanted[thread]), trace(place_of(wanted[thread])));
+    if (thread < wanted_count) store_corner(kTracedArray, place_of(wanted[thread]), trace(place_of(wanted[thread])));
 }

@@ -1,39 +1,77 @@
 #version 460
 // A soft sun's visibility at the pixels that need no rays of their own. Each filters the casters next to it, and takes
-// what the high ones do from its block's corners.
-#include "lookup/blocks.glsl"
+// what the higher ones do from its block's corners. A block for which that will not do is left to resolve_mask.
+#include "lookup/corners.glsl"
 
-Openness openness_between_corners(ivec2 place, ivec2 pixel) {
+// Corners serve a pixel if the light's radius is this many times their distance, at every caster that they met.
+const float kLeastUpsampledWidth = 1;
+
+// A caster over the pixel that is under this share of those heights has slipped between them.
+const float kLeastSeenHeight = 0.6;
+
+const float kNeedsOwnRays = -1;
+
+shared uint failed_blocks; // a bit for each of the workgroup's
+shared uint first_failed;
+
+// `is_wide` says whether it holds for the pixel.
+Openness between_corners(ivec2 place, ivec2 pixel, out bool is_wide) {
     const ivec2 first = pixel_of_corner(place);
     const vec2 along = vec2(pixel - first) / max(pixel_of_corner(place + 1) - first, 1);
-    vec2 corners[4];
-    [[unroll]] for (int i = 0; i < 4; ++i) corners[i] = load_openness(kSmoothedArray, place + place_in_quad(i));
-    const vec2 open = mix(mix(corners[0], corners[1], along.x), mix(corners[2], corners[3], along.x), along.y);
-    return Openness(open.x, open.y);
+    Openness open = Openness(0, 0, kHuge);
+    [[unroll]] for (int i = 0; i < 4; ++i) {
+        const Openness corner = load_corner(kSmoothedArray, place + place_in_quad(i));
+        const vec2 weights = mix(1 - along, along, bvec2(place_in_quad(i)));
+        open.if_clear += weights.x * weights.y * corner.if_clear;
+        open.if_hidden += weights.x * weights.y * corner.if_hidden;
+        open.lowest = min(open.lowest, corner.lowest);
+    }
+    is_wide = false;
+    if (open.lowest == 0) return open;
+    const float diagonal = max(distance_across_light(point_of_corner(place), point_of_corner(place + 1)),
+        distance_across_light(point_of_corner(place + ivec2(1, 0)), point_of_corner(place + ivec2(0, 1))));
+    is_wide = open.lowest >= kLeastUpsampledWidth * diagonal * sqrt(0.5);
+    return open;
 }
 
 float pixel_visibility(ListedBlock block, ivec2 pixel) {
-    const float depth = depth_at(params.depths, pixel);
-    if (depth == kSkyDepth) return 1;
-    const bool has_corners = blocks().words[word_of(kWidthsArray, block.place)] != 0;
-    const Openness open = has_corners ? openness_between_corners(block.place, pixel) : Openness(1, 1);
-    if (open.if_clear == 0) return 0;
-    Receiver receiver = find_receiver(params.depths, pixel, depth);
+    Openness open = Openness(1, 1, kHuge);
+    bool is_wide = true;
+    if (block.needs_rays) open = between_corners(block.place, pixel, is_wide);
+    Receiver receiver = find_receiver(params.depths, pixel, depth_at(params.depths, pixel));
     if (!may_be_lit(params.depths, toward_sun(params.light), receiver)) return 0;
+    if (!is_wide && (open.if_clear != 0 || open.lowest == 0)) return kNeedsOwnRays;
+
     const uint storage = kLightKind == kVirtualSun ? kDensePages : kImageLayer;
     const ViewGroup group = ViewGroup(ViewType(kOrthographic, storage), sun_map_of(params.camera, params.light));
     // Its block has found the pages complete.
-    const ShadowQuery query = sun_query(group, params.light, receiver.surface, true);
-    const March march = start_march(query, block.level, params.light);
+    const March march = start_march(sun_query(group, params.light, receiver.surface, true), block.level, params.light);
     Band band = place_band(march, 0, 0);
     band.is_whole = true;
     if (storage == kDensePages) find_page_quad(group.type, band.coord.view, texels_within(march, band, 0.5), true, band.pages);
-    const Contact contact = filter_contact(march, band, contact_height_of(block.contact_steps));
-    return soft_visibility(contact, open);
+    const Contact contact = filter_contact(march, band, kContactHeight);
+    if (!block.needs_rays) return contact.lit + contact.hidden;
+    if (!is_wide) return contact.lit == 0 ? 0 : kNeedsOwnRays;
+    const bool has_unseen_caster = contact.lowest < kLeastSeenHeight * open.lowest * march.coord.scale;
+    return has_unseen_caster && open.if_hidden != 0 ? kNeedsOwnRays : soft_visibility(contact, open);
 }
 
 void main() {
+    const uint thread = gl_LocalInvocationIndex;
+    if (thread == 0) failed_blocks = 0;
+    barrier();
+    const uint own_bit = 1u << (thread / kPixelsPerBlock);
     ListedBlock block;
     ivec2 pixel;
-    if (take_listed_pixel(kUpsampledList, block, pixel)) imageStore(mask, pixel, vec4(pixel_visibility(block, pixel)));
+    if (take_listed_pixel(kUpsampledList, block, pixel)) {
+        const float visible = pixel_visibility(block, pixel);
+        if (visible == kNeedsOwnRays) atomicOr(failed_blocks, own_bit);
+        imageStore(mask, pixel, vec4(visible));
+    }
+    barrier();
+    if (failed_blocks == 0) return;
+    if (thread == 0) first_failed = reserve_blocks(kResolvedList, bitCount(failed_blocks));
+    barrier();
+    if (thread % kPixelsPerBlock == 0 && (failed_blocks & own_bit) != 0)
+        blocks().words[word_in_list(kResolvedList, first_failed + bitCount(failed_blocks & (own_bit - 1)))] = pack_block(block);
 }

@@ -134,14 +134,17 @@ bool find_page_quad(ViewType type, uint view, Rect texels, bool marked, out Page
     const Rect pages = pages_of(texels);
     quad.border = page_corner(texels.high);
     [[unroll]] for (int corner = 0; corner < 4; ++corner) {
-        if (corner != 0 && pages.low == pages.high) {
-            quad.entries[corner] = quad.entries[0];
-        } else {
-            const Rect part = part_in_page(texels, corner_of(pages, corner));
-            quad.entries[corner] = complete_entry(type.storage, view, part, marked);
-        }
+        // Reading a dense table again is cheaper than a branch.
+        const bool repeats = type.storage == kHashedPages && corner != 0 && pages.low == pages.high;
+        quad.entries[corner] = repeats ? quad.entries[0] : page_table[slot_of(type.storage, view, corner_of(pages, corner))];
     }
-    return all(notEqual(quad.entries, uvec4(0)));
+    if (any(equal(quad.entries, uvec4(0)))) return false;
+    const uint any_entry = quad.entries.x | quad.entries.y | quad.entries.z | quad.entries.w;
+    if (marked || pool_page(any_entry, kDynamicLayer) == 0) return true;
+    bool complete = true;
+    [[dont_unroll]] for (ivec2 page = pages.low; page.y <= pages.high.y; page = next_in(pages, page))
+        complete = complete && complete_entry(type.storage, view, part_in_page(texels, page), false) != 0;
+    return complete;
 }
 
 uint entry_at(PageQuad quad, ivec2 texel) {

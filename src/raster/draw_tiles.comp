@@ -23,13 +23,8 @@ shared uint touching[kRegions][kBinChains / 32]; // for each region, a bit for e
 float depths[kOwnTexels];
 
 // Workgroups that share a tile each take some of its chains, and add what they draw with atomics.
-uint tile_sharers() {
-    return kStorage == kImageLayer ? 1 : sharers_among(dirty_page_count() * kPageTiles);
-}
-
-uint own_sharer() {
-    return group_index() / (dirty_page_count() * kPageTiles);
-}
+uint sharers;
+uint sharer;
 
 // In the page.
 Rect region_texels(uint region) {
@@ -124,7 +119,7 @@ void draw_bin(Target target, uint bin, ivec2 first, bool wanted) {
     const uint region = thread / kWideThreads;
     const uint chain = thread / kLoaders;
     const uint count = bins[bin];
-    const bool fetches = (chain & (tile_sharers() - 1)) == own_sharer();
+    const bool fetches = (chain & (sharers - 1)) == sharer;
     uint next = bins[bin + 1 + chain];
     float lowest = lowest_depth();
     for (uint done = 0; done < count; done += kBinChains) {
@@ -143,7 +138,7 @@ void draw_bin(Target target, uint bin, ivec2 first, bool wanted) {
 
 void draw_tile(Target target) {
     const uint bin = bin_of(target.number, params.phase);
-    if (bins[bin] <= own_sharer() || (is_base_map(target) && !is_first_tile())) return;
+    if (bins[bin] <= sharer || (is_base_map(target) && !is_first_tile())) return;
 
     const ivec2 corner = region_texels(gl_LocalInvocationIndex / kWideThreads).low;
     const ivec2 first = corner + place_in_block(gl_LocalInvocationIndex, kWideBlock);
@@ -154,20 +149,25 @@ void draw_tile(Target target) {
         depths[i] = wanted[own_cell(i)] ? load_depth(target, first + own_offset(i)) : -kNoCaster;
     }
     draw_bin(target, bin, first, any(wanted));
-    [[unroll]] for (int i = 0; i < kOwnTexels; ++i) {
-        if (!wanted[own_cell(i)]) continue;
-        if (tile_sharers() == 1) {
-            store_depth(target, first + own_offset(i), depths[i]);
-        } else if (depths[i] != kNoCaster) {
-            keep_nearest(target, first + own_offset(i), depths[i]);
+    if (sharers == 1) {
+        [[unroll]] for (int i = 0; i < kOwnTexels; ++i) {
+            if (wanted[own_cell(i)]) store_depth(target, first + own_offset(i), depths[i]);
         }
+        return;
+    }
+    [[unroll]] for (int i = 0; i < kOwnTexels; ++i) {
+        if (wanted[own_cell(i)]) keep_nearest(target, first + own_offset(i), depths[i]);
     }
 }
 
 void main() {
-    if (dirty_page_count() == 0 || own_sharer() >= tile_sharers() || phase_is_idle()) return;
+    const uint tiles = dirty_page_count() * kPageTiles;
+    sharers = kStorage == kImageLayer ? 1 : sharers_among(tiles, kBusyTileGroups);
+    if (group_index() >= tiles * sharers || phase_is_idle()) return;
+    sharer = sharers == 1 ? 0 : group_index() / tiles;
+    const uint address = dirty_page((group_index() - sharer * tiles) / kPageTiles);
     [[dont_unroll]] for (uint layer = kStaticLayer; layer <= kDynamicLayer; ++layer) {
-        const Target target = distinct_target(own_page(), layer);
+        const Target target = distinct_target(address, layer);
         if (target.number != kNoTarget) draw_tile(target);
     }
 }

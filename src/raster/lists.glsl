@@ -52,7 +52,7 @@ uint reserve(uint queue, uint count, uint per_group, uint capacity) {
         work.queues[own_queue(kHardwareDraw)].groups_x = 3 * kClusterTriangles;
         atomicMax(work.queues[own_queue(kHardwareDraw)].groups_y, end);
     } else if (queue == kClusterQueue) {
-        grow_shared_dispatch(index, first, end);
+        grow_shared_dispatch(index, first, end, kBusyClusterGroups);
     } else if (queue != kPatchQueue) {
         grow_dispatch(index, first, end, per_group);
     }
@@ -72,9 +72,8 @@ bool has_tile() {
     return group_index() / kPageTiles < dirty_page_count();
 }
 
-// A pass that shares its tiles has several such workgroups.
 uint own_page() {
-    return dirty_page(group_index() / kPageTiles % dirty_page_count());
+    return dirty_page(group_index() / kPageTiles);
 }
 
 // In its page.

@@ -42,7 +42,7 @@ vec2 block_range() {
 
 // Where a cell's depths are parted. In a sliced page that must not depend on the casters under its floor.
 float parting_depth(uint view, vec2 range) {
-    if (kStorage == kDensePages) return range.y - 0.25 * views[view].slice_step;
+    if (kStorage == kDensePages) return range.y - 0.125 * views[view].slice_step;
     return 0.5 * range.x + 0.5 * range.y;
 }
 

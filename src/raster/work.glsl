@@ -28,18 +28,19 @@ void grow_dispatch(uint index, uint first, uint end, uint per_group) {
 
 // With few entries the GPU is mostly idle, and a pass takes as long as its slowest. So then several workgroups share
 // each, as far as there are this many in all.
-const uint kBusyGroups = 3072;
+const uint kBusyTileGroups = 3072;
+const uint kBusyClusterGroups = 8192;
 const uint kMostSharers = 4;
 
 GNOMON_STATIC_ASSERT(kMostSharers == 4);
 
-uint sharers_among(uint entries) {
-    return entries * 4 <= kBusyGroups ? 4 : entries * 2 <= kBusyGroups ? 2 : 1;
+uint sharers_among(uint entries, uint busy_groups) {
+    return entries * 4 <= busy_groups ? 4 : entries * 2 <= busy_groups ? 2 : 1;
 }
 
 // As grow_dispatch(), for such a pass.
-void grow_shared_dispatch(uint index, uint first, uint end) {
-    grow_dispatch(index, max(first, min(first * kMostSharers, kBusyGroups)), max(end, min(end * kMostSharers, kBusyGroups)), 1);
+void grow_shared_dispatch(uint index, uint first, uint end, uint busy_groups) {
+    grow_dispatch(index, max(first, min(first * kMostSharers, busy_groups)), max(end, min(end * kMostSharers, busy_groups)), 1);
 }
 
 #endif

@@ -19,7 +19,7 @@ struct AlphaTest {
 
 AlphaTest alpha_test_of(uint64_t mesh) {
     const uint64_t mask = MeshAt(mesh).header.alpha_mask;
-    AlphaTest test = AlphaTest(mask, MeshAt(mesh).header.alpha_cutoff, AlphaMaskHeader(ivec2(0), uvec2(0)));
+    AlphaTest test = AlphaTest(mask, MeshAt(mesh).header.alpha_cutoff, AlphaMaskHeader(ivec2(0), 0, 0));
     if (mask != 0) test.header = AlphaMaskAt(mask).header;
     return test;
 }
@@ -37,7 +37,8 @@ float wrapped(float u, uint wrap) {
 }
 
 vec2 wrapped(AlphaTest test, vec2 uv) {
-    return vec2(wrapped(uv.x, test.header.wrap.x), wrapped(uv.y, test.header.wrap.y));
+    const uvec4 wraps = unpack_bytes(test.header.wraps);
+    return vec2(wrapped(uv.x, wraps.x), wrapped(uv.y, wraps.y));
 }
 
 // `uv` is wrapped.
@@ -68,8 +69,8 @@ Dither dither_of(AlphaTest test, mat2 uv_steps, uint seed) {
     const ivec2 finest_shift = max(findMSB(test.header.size) - kCoverageBlockShift, 0);
     const ivec2 finest = ivec2(1) << finest_shift;
     const float blocks_across = largest(max(abs(uv_steps[0]), abs(uv_steps[1])) * finest);
-    if (seed == kNoDitherSeed || blocks_across < 0.5) return Dither(ivec2(0), 0, ivec3(0));
     const int mip = min(floor_log2(blocks_across) + 1, min(finest_shift.x, finest_shift.y));
+    if (seed == kNoDitherSeed || mip < test.header.first_fine_mip) return Dither(ivec2(0), 0, ivec3(0));
     const uint first_word = (test.header.size.x + 1) * (test.header.size.y + 1) + first_coverage_word(finest.x * finest.y, mip);
     // Roberts's R2 sequence, turned or mirrored.
     const ivec2 steps = ivec2(97, has_bit(seed, 7) ? 73 : -73);
@@ -82,12 +83,11 @@ bool is_solid(AlphaTest test, Dither dither, vec2 uv, ivec2 texel) {
     if (dither.blocks.x == 0) return is_solid_at_point(test, uv);
     const ivec2 block = min(ivec2(uv * dither.blocks), dither.blocks - 1);
     const uint word = AlphaMaskAt(test.mask).words[dither.first_word + block.y * dither.blocks.x + block.x];
-    const vec4 bytes = unpack_bytes(word & ~kFineBlockBit);
-    if (test.cutoff <= bytes.x || test.cutoff > bytes.y) return test.cutoff <= bytes.x;
-    if ((word & kFineBlockBit) == 0) return is_solid_at_point(test, uv);
-    const float share = mix(bytes.z, bytes.w, 2 * (test.cutoff - bytes.x) / (bytes.y - bytes.x) - 0.5);
+    const vec4 bytes = unpack_bytes(word);
+    const float between = (test.cutoff - bytes.x) / max(bytes.y - bytes.x, 1e-3);
+    const float share = mix(bytes.z, bytes.w, 2 * between - 0.5);
     const int threshold = (dither.pattern.x * texel.x + dither.pattern.y * texel.y + dither.pattern.z) & (kDitherPeriod - 1);
-    return (threshold + 0.5) * (float(kWholeShare) / kDitherPeriod) < share;
+    return any(bvec2(between <= 0, all(bvec2(between <= 1, (threshold + 0.5) * (255.0 / kDitherPeriod) < share))));
 }
 
 #endif

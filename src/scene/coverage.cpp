@@ -14,6 +14,8 @@ namespace {
 // A straight edge from corner to corner of a block is twice its side long, counted along the axes.
 constexpr float kLeastFineEdges = 1.95F;
 
+constexpr float kLeastEdgeStep = 64; // in alpha
+
 struct Block {
     float least = 255;
     float greatest = 0;
@@ -28,10 +30,12 @@ struct Block {
         return std::clamp(glm::mix(shares.x, shares.y, 2 * (alpha - least) / (greatest - least) - 0.5F), 0.0F, 1.0F);
     }
 
+    bool has_edge() const { return greatest - least > kLeastEdgeStep; }
+    bool is_fine() const { return has_edge() && variation > kLeastFineEdges * (greatest - least); }
+
     uint32_t word() const {
-        const glm::uvec4 bytes(least, greatest, glm::round(shares * float{kWholeShare}));
-        const bool fine = variation > kLeastFineEdges * (greatest - least);
-        return bytes.x | (bytes.y << 8) | (bytes.z << 16) | (bytes.w << 24) | (fine ? kFineBlockBit : 0);
+        const glm::uvec4 bytes(least, greatest, glm::round(shares * 255.0F));
+        return bytes.x | (bytes.y << 8) | (bytes.z << 16) | (bytes.w << 24);
     }
 };
 
@@ -74,7 +78,7 @@ Block merge(std::span<const Block, 4> parts) {
 
 } // namespace
 
-std::vector<uint32_t> coverage_mips(const GnomonAlphaMaskDesc& desc) {
+CoverageMips coverage_mips(const GnomonAlphaMaskDesc& desc) {
     const uvec2 size(desc.width, desc.height);
     uvec2 count = glm::max(uvec2(std::bit_floor(size.x), std::bit_floor(size.y)) >> uint32_t{kCoverageBlockShift}, 1U);
     std::vector<Block> blocks;
@@ -84,10 +88,13 @@ std::vector<uint32_t> coverage_mips(const GnomonAlphaMaskDesc& desc) {
             blocks.push_back(measure(desc, place * size / count, (place + 1U) * size / count));
     }
 
-    std::vector<uint32_t> words;
-    for (;; count /= 2U) {
-        for (size_t i = 0; i < size_t{count.x} * count.y; ++i) words.push_back(blocks[i].word());
-        if (count.x == 1 || count.y == 1) return words;
+    CoverageMips mips;
+    for (int mip = 0;; ++mip, count /= 2U) {
+        const std::span own = std::span(blocks).first(size_t{count.x} * count.y);
+        for (const Block& block : own) mips.words.push_back(block.word());
+        const bool is_fine = 4 * std::ranges::count_if(own, &Block::is_fine) > std::ranges::count_if(own, &Block::has_edge);
+        if (mips.first_fine == mip && !is_fine) ++mips.first_fine;
+        if (count.x == 1 || count.y == 1) return mips;
         // In place: each is written before the first of those that it is made from, or over it.
         for (size_t i = 0; i < size_t{count.x} * count.y / 4; ++i) {
             const size_t first = 2 * (i / (count.x / 2) * count.x + i % (count.x / 2));

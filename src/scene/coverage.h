@@ -8,7 +8,13 @@
 
 namespace gnomon {
 
-// As scene/records.h lays them out. `desc` must have its strides filled in.
-std::vector<uint32_t> coverage_mips(const GnomonAlphaMaskDesc& desc);
+// As scene/records.h has them.
+struct CoverageMips {
+    std::vector<uint32_t> words;
+    int first_fine = 0; // past the last, if none is
+};
+
+// `desc` must have its strides filled in.
+CoverageMips coverage_mips(const GnomonAlphaMaskDesc& desc);
 
 } // namespace gnomon

@@ -16,7 +16,8 @@ const uint kWrapClamp = 2;
 // Then come its coverage mips, from the finest.
 struct AlphaMaskHeader {
     ivec2 size;
-    uvec2 wrap;
+    uint wraps;        // a byte for each axis
+    int first_fine_mip; // in which one point of a block often says little of it
 };
 
 // Coverage mips divide a mask evenly into blocks: the finest into a power of two each way, of at least this many texels.
@@ -28,9 +29,7 @@ GNOMON_SHARED_FUNCTION uint first_coverage_word(uint blocks, uint mip) {
 }
 
 // A block's word has four bytes: its least and greatest alpha, and the shares of its texels that reach a quarter and
-// three quarters of the way between them. The last byte has a flag as well.
-const uint kWholeShare = 127;
-const uint kFineBlockBit = 1U << 31; // it holds more than one edge, so one point of it says little
+// three quarters of the way between them.
 
 const uint kInstanceCasts = 1; // exists, is not hidden and has triangles
 const uint kInstanceDynamic = 2;

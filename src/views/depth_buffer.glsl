@@ -44,20 +44,6 @@ float depth_at(DepthBuffer depths, ivec2 pixel) {
     return texelFetch(depth_image, pixel, 0).r - depths.far_depth;
 }
 
-// The depths of the 2 x 2 pixels from `first`, in the order of place_in_quad(). Those past the viewport are sky.
-vec4 depth_quad(DepthBuffer depths, ivec2 first) {
-    const vec4 found = textureGather(depth_image, vec2(first + 1) / textureSize(depth_image, 0)).wzxy - depths.far_depth;
-    if (!is_past_viewport(depths, first + 1)) return found;
-    bvec4 is_past;
-    [[unroll]] for (int i = 0; i < 4; ++i) is_past[i] = is_past_viewport(depths, first + place_in_quad(i));
-    return mix(found, vec4(kSkyDepth), is_past);
-}
-
-// Numbers run through the 2 x 2 quads of a block of 4 x 4.
-ivec2 place_by_quads(uint number) {
-    return 2 * place_in_quad(number / 4) + place_in_quad(number);
-}
-
 PixelPoint unproject(DepthBuffer depths, ivec2 pixel, float depth) {
     const mat4 m = depths.point_from_pixel;
     precise vec4 point = fma(m[2], vec4(depth), fma(m[0], vec4(pixel.x), fma(m[1], vec4(pixel.y), m[3])));

@@ -2,7 +2,7 @@
 // Requests the pages of one sun that the camera's pixels will look up. A thread takes a block of pixels.
 #include "virtual/merge_marks.glsl"
 
-#include "views/depth_buffer.glsl"
+#include "views/pixel_blocks.glsl"
 
 layout(local_size_x = kMarkThreads.x, local_size_y = kMarkThreads.y) in;
 layout(constant_id = 0) const bool kSoft = false;
@@ -11,9 +11,8 @@ layout(push_constant) uniform Push {
 };
 
 const int kWidestMark = (kSoft ? 4 : 2) * kCellTexels;
-const int kBlockPixels = kMarkBlock * kMarkBlock;
 
-GNOMON_STATIC_ASSERT(kMergeThreads == kMarkThreads.x * kMarkThreads.y && kMarkBlock == 4);
+GNOMON_STATIC_ASSERT(kMergeThreads == kMarkThreads.x * kMarkThreads.y && kMarkBlock == kPixelBlock);
 
 // Blocks that are more than one mark. Their pixels are shared out afterward, so that no thread waits for them.
 shared uint broken_blocks[kMergeThreads];
@@ -25,18 +24,7 @@ ivec2 block_corner(uint thread) {
 }
 
 ivec2 block_pixel(uint thread, uint index) {
-    return pixel_at(params.depths, (block_corner(thread) + place_by_quads(index)) * params.stride);
-}
-
-// As depth_quad(), but of pixels that are a stride apart.
-vec4 sample_quad(ivec2 first) {
-    if (params.stride == 1) return depth_quad(params.depths, first);
-    vec4 depths;
-    [[unroll]] for (int i = 0; i < 4; ++i) {
-        const ivec2 pixel = first + place_in_quad(i) * params.stride;
-        depths[i] = is_past_viewport(params.depths, pixel) ? kSkyDepth : depth_at(params.depths, pixel);
-    }
-    return depths;
+    return pixel_at(params.depths, (block_corner(thread) + place_in_rows(index, kPixelBlock)) * params.stride);
 }
 
 Mark mark_of(PixelPoint point) {
@@ -52,17 +40,13 @@ bool is_in_wanted_level(Mark mark, PixelPoint point) {
 
 // Gives one mark for this thread's whole block, if that lands in a small part of one level.
 bool mark_whole_block(out Mark mark) {
-    PointBounds bounds = kNoPoints;
-    const ivec2 corner = params.depths.viewport.xy + block_corner(gl_LocalInvocationIndex) * params.stride;
-    vec4 depths[4];
-    [[unroll]] for (int quad = 0; quad < 4; ++quad) depths[quad] = sample_quad(corner + place_by_quads(4 * quad) * params.stride);
-    [[unroll]] for (int i = 0; i < kBlockPixels; ++i) {
-        const float depth = depths[i / 4][i % 4];
-        const PixelPoint point = unproject(params.depths, corner + place_by_quads(i) * params.stride, depth);
-        if (depth != kSkyDepth) add_point(bounds, point);
-    }
     mark = kNoMark;
-    if (is_empty(bounds)) return true;
+    const ivec2 corner = params.depths.viewport.xy + block_corner(gl_LocalInvocationIndex) * params.stride;
+    if (is_past_viewport(params.depths, corner)) return true;
+    const mat4 rows = load_block(params.depths, corner, params.stride);
+    if (depth_magnitudes(rows).y == kSkyDepth) return true;
+    PointBounds bounds;
+    if (!bound_block(params.depths, corner, params.stride, rows, bounds)) return false;
 
     const Mark first = mark_of(bounds.low);
     const Mark last = mark_of(bounds.high);
@@ -86,8 +70,8 @@ void main() {
     merge_mark(marker, mark);
     barrier();
 
-    for (uint i = gl_LocalInvocationIndex; i < broken_count * kBlockPixels; i += kMergeThreads) {
-        const ivec2 pixel = block_pixel(broken_blocks[i / kBlockPixels], i % kBlockPixels);
+    for (uint i = gl_LocalInvocationIndex; i < broken_count * kPixelsPerBlock; i += kMergeThreads) {
+        const ivec2 pixel = block_pixel(broken_blocks[i / kPixelsPerBlock], i % kPixelsPerBlock);
         const float depth = depth_at(params.depths, pixel);
         const PixelPoint point = unproject(params.depths, pixel, depth);
         if (depth != kSkyDepth) merge_mark(marker, mark_of(point));

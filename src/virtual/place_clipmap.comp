@@ -106,8 +106,8 @@ View clipmap_view(Anchor anchor, vec3 centre, bool coarse) {
                  SunWindow(inverse_power_of(anchor.exponent), eye, shift, -corner_page * kPageTexels, kViewTexels));
     view.first_page = cell.xy * (kAnchorTexels / kPageTexels) + corner_page;
     view.depth_origin = cell.z;
-    // The depth over which the sun's radius grows by one or two texels. It divides any step of the depth origin.
-    view.slice_step = min(inverse_power_of(max(exponent_of(lights[params.light].size), 2)), kAnchorTexels);
+    // The depth over which the sun's radius grows by two to four texels. It divides any step of the depth origin.
+    view.slice_step = min(2 * inverse_power_of(max(exponent_of(lights[params.light].size), 2)), kAnchorTexels);
     // Coarse views answer for any point, so they are never sliced.
     view.flags = lights[params.light].flags | (coarse ? kViewCoarse : view.flags);
     return view;

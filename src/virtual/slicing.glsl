@@ -71,12 +71,13 @@ float wanted_floor(uint slot, bool reaches_down) {
 }
 
 // A higher ceiling would show other casters, so a cached page must have just this one. It is rounded up, so that
-// receivers can come and go without redrawing the page.
+// receivers can come and go without redrawing the page, unless the sun moves and no page is kept.
 float wanted_ceiling(uint slot) {
     const uint view = view_of_address(address_of_slot(slot));
     const float highest = in_depths_of(view, from_ordered(depths_over(slot).all.y));
     const float step = views[view].slice_step;
-    const float ceiling = ceil((highest + (kSoftTexels + overlap_of(view)) * depth_per_height(view)) / step) * step;
+    const float exact = highest + (kSoftTexels + overlap_of(view)) * depth_per_height(view);
+    const float ceiling = is_uncached(views[view]) ? exact : ceil(exact / step) * step;
     const float top = in_depths_of(view, highest_caster(ViewGroup(kClipmapView, clipmap_of_view(view))));
     return ceiling < top ? ceiling : kAllDepths.ceiling;
 }

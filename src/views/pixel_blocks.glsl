@@ -1,0 +1,60 @@
+// Blocks of 4 x 4 pixels, and a box round their points. Marking and classifying share this, and so agree.
+#ifndef GNOMON_VIEWS_PIXEL_BLOCKS_GLSL
+#define GNOMON_VIEWS_PIXEL_BLOCKS_GLSL
+
+#include "views/depth_buffer.glsl"
+
+const int kPixelBlock = 4; // along a side
+const int kPixelsPerBlock = kPixelBlock * kPixelBlock;
+
+// Its rows of depths. One that reaches past the viewport repeats the last pixels.
+mat4 load_block(DepthBuffer depths, ivec2 corner, int stride) {
+    mat4 rows;
+    if (stride == 1 && !is_past_viewport(depths, corner + kPixelBlock - 1)) {
+        const vec2 per_pixel = 1.0 / textureSize(depth_image, 0);
+        vec4 quads[4];
+        [[unroll]] for (int i = 0; i < 4; ++i)
+            quads[i] = textureGather(depth_image, (corner + 2 * place_in_quad(i) + 1) * per_pixel).wzxy - depths.far_depth;
+        return mat4(quads[0].xy, quads[1].xy, quads[0].zw, quads[1].zw, quads[2].xy, quads[3].xy, quads[2].zw, quads[3].zw);
+    }
+    [[unroll]] for (int i = 0; i < kPixelsPerBlock; ++i) {
+        const ivec2 place = place_in_rows(i, kPixelBlock);
+        rows[place.y][place.x] = depth_at(depths, min(corner + place * stride, depths.viewport.zw));
+    }
+    return rows;
+}
+
+// The least and the greatest magnitude among a block's depths, of which the sky has the least.
+vec2 depth_magnitudes(mat4 rows) {
+    return vec2(smallest(min(min(abs(rows[0]), abs(rows[1])), min(abs(rows[2]), abs(rows[3])))),
+                largest(max(max(abs(rows[0]), abs(rows[1])), max(abs(rows[2]), abs(rows[3])))));
+}
+
+// Depth is linear across a surface on screen. So the pixels lie in a thin plate, and its eight corners bound their
+// points, for much less work than finding each. Returns false for a block that has sky or is far from flat.
+bool bound_block(DepthBuffer depths, ivec2 corner, int stride, mat4 rows, out PointBounds bounds) {
+    const int last = kPixelBlock - 1;
+    const vec2 slope = vec2(rows[1][last] - rows[1][0], rows[last][1] - rows[0][1]) / last;
+    vec4 least = rows[0];
+    vec4 greatest = rows[0];
+    [[unroll]] for (int y = 1; y < kPixelBlock; ++y) {
+        least = min(least, rows[y] - slope.y * y);
+        greatest = max(greatest, rows[y] - slope.y * y);
+    }
+    const vec4 along = slope.x * vec4(0, 1, 2, 3);
+    const vec2 plate = vec2(smallest(least - along), largest(greatest - along));
+
+    bounds = kNoPoints;
+    [[unroll]] for (int i = 0; i < 8; ++i) {
+        const ivec2 place = place_in_quad(i / 2) * last;
+        add_point(bounds, unproject(depths, corner + place * stride, plate[i % 2] + dot(slope, vec2(place))));
+    }
+    // A pixel's own size is rounded another way.
+    const float rounding = 1e-5;
+    bounds.low.pixel_size *= 1 - rounding;
+    bounds.high.pixel_size *= 1 + rounding;
+    const bool is_whole = !is_past_viewport(depths, corner + last * stride) && depth_magnitudes(rows).x != kSkyDepth;
+    return is_whole && bounds.low.pixel_size > 0 && bounds.high.pixel_size < 2 * bounds.low.pixel_size;
+}
+
+#endif
