@@ -41,13 +41,10 @@ struct Slab {
     float low;
     float high;
     float middle;  // where the rays are sampled
-    bool is_guess; // that it has casters: it is given up if the first rays find none
 };
 
-const int kFirstBatches = 2;
-
 // A caster rises more steeply than this from the receiver's plane, to be more than a bump in that.
-const float kLeastBeneathSlope = 0.5;
+const float kLeastBeneathSlope = 0.4;
 
 // The depths at a batch's offsets, in the band's texels.
 vec4 sample_band(March march, Band band, mat4x2 offsets) {
@@ -68,48 +65,99 @@ vec4 sample_band(March march, Band band, mat4x2 offsets) {
     return depths;
 }
 
-// Casters under the depth `floor` are taken not to be there.
-void cross_slab(March march, Band band, Slab slab, float floor, inout Rays rays) {
+// The light as a band's level shows it at a height.
+LightShape shape_at(March march, Band band, float height) {
     const float reach = storage_of(march) == kImageLayer ? band.high : soft_reach(storage_of(march)) - 1;
-    const float radius = is_whole(march, band) ? min(slab.middle / band.texel, 0.999 * reach) : slab.middle / band.texel;
-    const LightShape shape = LightShape(march.shape.axes * radius);
+    const float radius = height / band.texel;
+    return LightShape(march.shape.axes * (is_whole(march, band) ? min(radius, 0.999 * reach) : radius));
+}
 
-    // The rest are depths. The receiver may be higher at the middle of the texel that a ray reads.
+// The receiver's own surface, in a band's depths, as far aside as rays are at some height.
+struct OwnSurface {
+    float depth; // with room for its errors, and for the middle of a texel being higher than where a ray is
+    vec2 slope;
+    float bump; // what is this far from it is something else
+};
+
+OwnSurface own_surface(March march, Band band, float height) {
     const ReceiverPlane plane = march.query.plane;
     const float unit = band.coord.depth_per_texel;
-    const float steepness = abs(plane.slope.x) + abs(plane.slope.y);
-    const float own = band.coord.depth + unit * (march.bias / band.texel + kBiasTexels + 0.55 * steepness +
-                                                 plane.slope_error * (1.5 * radius + 1));
-    const float least_beneath = max(own + unit * ((length(plane.slope) + kLeastBeneathSlope) * radius + 1), floor);
-    const vec2 slope = plane.slope * unit;
+    const float radius = height / band.texel;
+    const float texel_rise = 0.55 * (abs(plane.slope.x) + abs(plane.slope.y));
+    const float error = march.bias / band.texel + kBiasTexels + texel_rise + plane.slope_error * (1.5 * radius + 1);
+    return OwnSurface(band.coord.depth + unit * error, plane.slope * unit, unit * (kLeastBeneathSlope * radius + 1));
+}
+
+// Stands in for the depth ranges where a map has none: the heights, up to the slab's top, that a few rays find.
+vec2 probe_slab(March march, Band band, Slab slab, vec2 noise) {
+    const int batches = 2;
+    const LightShape shape = shape_at(march, band, slab.middle);
+    const OwnSurface own = own_surface(march, band, slab.middle);
+    const float high = depth_of(band, slab.high);
+    vec2 range = kEmptyRange;
+    [[dont_unroll]] for (int batch = 0; batch < batches; ++batch) {
+        const mat4x2 offsets = points_on_light(shape, batch, noise);
+        const vec4 found = sample_band(march, band, offsets);
+        const vec4 surface = own.depth + max(own.slope * offsets, 0);
+        [[unroll]] for (int i = 0; i < kBatchRays; ++i) {
+            if (found[i] > surface[i] && found[i] <= high) range = range_round(range, vec2(found[i]));
+        }
+    }
+    return heights_of(band, range);
+}
+
+// What a slab's samples show, a bit for each ray.
+struct Samples {
+    uint under;  // a caster in the slab or above it
+    uint hidden; // above it
+    uint over;   // a caster between it and the receiver
+    uint bare;   // the receiver's own surface, or what is lower than the receiver
+    vec2 beneath; // the depths of those that they are over
+};
+
+// Casters under the depth `floor` are taken not to be there.
+Samples sample_slab(March march, Band band, Slab slab, float floor, Rays rays) {
+    const LightShape shape = shape_at(march, band, slab.middle);
+    const OwnSurface own = own_surface(march, band, slab.middle);
     const float low = depth_of(band, slab.low);
     const float high = depth_of(band, slab.high);
-    const uint met_if_hidden = rays.beneath.y > slab.low && rays.beneath.x <= slab.high ? rays.over : 0;
-
-    uint under = 0; // a caster in the slab or above it
-    uint hidden = 0;
-    uint over = 0;
-    vec2 beneath = kEmptyRange;
+    const float least_beneath = max(own.depth + own.bump, floor);
+    const float under_surface = 2 * (own.depth - band.coord.depth) + own.bump;
+    Samples samples = Samples(0, 0, 0, 0, kEmptyRange);
     [[dont_unroll]] for (int batch = 0; batch < rays.batches; ++batch) {
-        const bool is_fruitless = ((under & ~hidden) | over | met_if_hidden) == 0;
-        if (slab.is_guess && batch == kFirstBatches && is_fruitless) return;
         const mat4x2 offsets = points_on_light(shape, batch, rays.noise);
         const vec4 found = sample_band(march, band, offsets);
-        under = with_batch(under, greaterThan(found, max(own + slope * offsets, low)));
-        hidden = with_batch(hidden, greaterThan(found, vec4(high)));
+        const vec4 over_surface = found - (own.depth + own.slope * offsets);
+        bvec4 is_under;
         bvec4 is_over;
+        bvec4 is_bare;
         [[unroll]] for (int i = 0; i < kBatchRays; ++i) {
-            is_over[i] = all(bvec2(found[i] <= low, found[i] > least_beneath));
-            beneath = mix(beneath, range_round(beneath, vec2(found[i])), bvec2(is_over[i]));
+            is_under[i] = all(bvec2(found[i] > low, over_surface[i] > 0));
+            is_over[i] = all(bvec3(found[i] <= low, found[i] > least_beneath, over_surface[i] > own.bump));
+            is_bare[i] = any(bvec2(found[i] <= least_beneath, over_surface[i] > -under_surface));
+            samples.beneath = mix(samples.beneath, range_round(samples.beneath, vec2(found[i])), bvec2(is_over[i]));
         }
-        over = with_batch(over, is_over);
+        samples.under = with_batch(samples.under, is_under);
+        samples.hidden = with_batch(samples.hidden, greaterThan(found, vec4(high)));
+        samples.over = with_batch(samples.over, is_over);
+        samples.bare = with_batch(samples.bare, is_bare);
     }
-    hidden &= under;
-    const uint hits = (under & ~hidden) | (hidden & met_if_hidden);
+    samples.hidden &= samples.under;
+    samples.bare &= ~(samples.under | samples.over);
+    return samples;
+}
+
+void cross_slab(March march, Band band, Slab slab, float floor, inout Rays rays) {
+    const Samples samples = sample_slab(march, band, slab, floor, rays);
+    const uint met_if_hidden = rays.beneath.y > slab.low && rays.beneath.x <= slab.high ? rays.over : 0;
+    const uint hits = (samples.under & ~samples.hidden) | (samples.hidden & met_if_hidden);
     if ((hits & ~rays.blocked) != 0) rays.lowest = slab.middle;
     rays.blocked |= hits;
-    rays.over = over | (rays.over & hidden);
-    if (over != 0) rays.beneath = range_round(rays.beneath, heights_of(band, beneath));
+    rays.over &= samples.hidden;
+    if (samples.over == 0) return;
+    // Lower down the rays draw together. So what most of them are over is under them all, even those past its edge.
+    rays.over |= bitCount(samples.over) > bitCount(samples.bare) ? ~0u : samples.over;
+    rays.beneath = range_round(rays.beneath, heights_of(band, samples.beneath));
 }
 
 #endif

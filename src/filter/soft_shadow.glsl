@@ -40,16 +40,21 @@ void cross_band(March march, Band band, Survey found, inout Rays rays) {
     float ceiling = band.high;
     [[dont_unroll]] while (rays.blocked != ~0u && ceiling > foot) {
         // Blocking above the band is the next level's part, so that slab has no thickness.
-        Slab slab = Slab(ceiling, ceiling, found.all.y, false);
+        Slab slab = Slab(ceiling, ceiling, found.all.y);
         if (!looks_under) {
             const vec2 heights = heights_to_cross(found, rays, foot, ceiling);
             if (is_empty(heights)) break;
             const float low = heights.y / (found.is_known ? kSlabRatio : kGuessedSlabRatio);
-            slab = Slab(max(low, foot), ceiling, mix(heights.y, max(low, heights.x), kSlabMiddle), !found.is_known);
+            slab = Slab(max(low, foot), ceiling, mix(heights.y, max(low, heights.x), kSlabMiddle));
         }
-        cross_slab(march, band, slab, floor, rays);
         ceiling = slab.low;
         looks_under = false;
+        if (storage_of(march) != kDensePages && !found.is_known) {
+            const vec2 seen = probe_slab(march, band, slab, rays.noise);
+            if (is_empty(seen) && (rays.beneath.y <= slab.low || rays.beneath.x > slab.high)) continue;
+            if (seen.y > slab.low) slab.middle = mix(seen.y, max(seen.x, slab.low), kSlabMiddle);
+        }
+        cross_slab(march, band, slab, floor, rays);
     }
 }
 
@@ -85,6 +90,7 @@ float soft_visibility(Contact contact, Openness open) {
 
 // `first` is the march's first band, which can be read.
 float filter_soft(March march, Band first, vec2 noise) {
+    if (is_edge_on(march.query.plane)) return 0;
     const Survey found = survey_band(march, first);
     if (is_covered(march, first, found, 0)) return 0;
     const Contact contact = filter_contact(march, first, found.contact);

@@ -49,6 +49,11 @@ ReceiverPlane receiver_plane(Surface surface, vec3 normal) {
                          surface.error / facing + kBiasPixels * surface.pixel_size + surface.terminator_bias);
 }
 
+// A map cannot show such a surface, so a light with a size would shine through it. It gets a hundredth of that at most.
+bool is_edge_on(ReceiverPlane plane) {
+    return plane.slope_error == 0 && length(plane.slope) * kLeastFacing > 0.999;
+}
+
 // How far the receiver may rise, `offset` to the side. Following its plane only upward keeps a wrong guess at it from
 // darkening anything.
 vec2 rise_along_axes(ReceiverPlane plane, vec2 offset) {

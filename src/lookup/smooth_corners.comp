@@ -10,8 +10,7 @@ void main() {
     const ivec2 corner = own_place();
     if (any(greaterThanEqual(corner, corner_count()))) return;
     Openness own = load_corner(kTracedArray, corner);
-    const bool is_in_penumbra = own.if_clear != 0 && own.if_clear != 1;
-    if (is_in_penumbra && all(lessThan(uvec2(corner - 1), uvec2(max(corner_count() - 2, 0))))) {
+    if (own.lowest != 0 && all(lessThan(uvec2(corner - 1), uvec2(max(corner_count() - 2, 0))))) {
         const vec3 point = point_of_corner(corner);
         vec3 sums = vec3(own.if_clear, own.if_hidden, 1);
         // In opposite pairs, so that a gradient shifts nothing.
@@ -21,6 +20,10 @@ void main() {
             const Openness b = load_corner(kTracedArray, corner - step);
             const float lowest = min(own.lowest, min(a.lowest, b.lowest));
             if (lowest == 0) continue;
+            if (a.if_clear + b.if_clear == 2 * own.if_clear && a.if_hidden + b.if_hidden == 2 * own.if_hidden) {
+                sums += 2 * vec3(own.if_clear, own.if_hidden, 1);
+                continue;
+            }
             const float apart = max(distance_across_light(point, point_of_corner(corner + step)),
                                     distance_across_light(point, point_of_corner(corner - step)));
             const float width = min(lowest / max(kFullySmoothedWidth * apart, 1e-30), 1);

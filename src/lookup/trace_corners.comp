@@ -20,8 +20,7 @@ Openness trace(ivec2 corner) {
     const Surface surface = find_receiver(params.depths, pixel, depth).surface;
     LevelSelection selected = select_level(kLightKind, params.camera, params.light, surface);
     if (selected.level >= level_count(selected.query.group)) return kNotTraced;
-    // It stands for the pixels round it, even if it faces away itself, so its plane must hide no ray.
-    const float steepest = 0.5 / lights[params.light].size;
+    const float steepest = kSteepestCorner / lights[params.light].size;
     selected.query.plane.slope *= min(1, steepest / max(length(selected.query.plane.slope), 1e-6));
     March march = start_march(selected.query, selected.level, params.light);
     march.bias = min(march.bias, kContactHeight / march.spread);

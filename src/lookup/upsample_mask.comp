@@ -46,6 +46,8 @@ float pixel_visibility(ListedBlock block, ivec2 pixel) {
     const ViewGroup group = ViewGroup(ViewType(kOrthographic, storage), sun_map_of(params.camera, params.light));
     // Its block has found the pages complete.
     const March march = start_march(sun_query(group, params.light, receiver.surface, true), block.level, params.light);
+    if (is_edge_on(march.query.plane)) return 0;
+    if (length(march.query.plane.slope) * march.spread > kSteepestCorner) return kNeedsOwnRays;
     Band band = place_band(march, 0, 0);
     band.is_whole = true;
     if (storage == kDensePages) find_page_quad(group.type, band.coord.view, texels_within(march, band, 0.5), true, band.pages);

@@ -8,7 +8,7 @@ namespace {
 
 const std::string kSmall = " --size 96x54 --frames 1 --warm-up 0 --cascade-size 256 --stats s.json";
 
-TEST_F(Cli, BenchRunsTheBaselineAndTheHardwareBesideVirtualMaps) {
+TEST_F(Cli, BenchRunsTheBaselineTheHardwareAndTheRealSunBesideVirtualMaps) {
     expect_success("bench instances-still --population 0.0002 --no-cache --plot p.svg -o %s.png" + kSmall);
     EXPECT_EQ(files(), (Names{"p.svg", "s.json", "instances-still.png"}));
     EXPECT_NE(text_of(here / "p.svg").find(">cascades<"), std::string::npos);
@@ -16,11 +16,16 @@ TEST_F(Cli, BenchRunsTheBaselineAndTheHardwareBesideVirtualMaps) {
     const Json benchmark = json("s.json").at("benchmarks").at(0);
     EXPECT_GT(benchmark.at("geometry_bytes_a_triangle").get<double>(), 0);
     const Json& runs = benchmark.at("runs");
-    ASSERT_EQ(runs.size(), 3U);
+    ASSERT_EQ(runs.size(), 5U);
     EXPECT_GT(runs[0].at("texels_drawn").get<double>(), 0);
     EXPECT_EQ(runs[1].at("technique"), "cascades");
     EXPECT_EQ(runs[1].at("raster"), "compute");
     EXPECT_EQ(runs[2].at("raster"), "hardware");
+    // A soft sun requests the levels above as well, and a low one other pages.
+    EXPECT_EQ(runs[3].at("name"), "real-sun");
+    EXPECT_GT(runs[3].at("pages_requested"), runs[0].at("pages_requested"));
+    EXPECT_EQ(runs[4].at("name"), "dusk");
+    EXPECT_NE(runs[4].at("pages_requested"), runs[3].at("pages_requested"));
     for (const Json& run : runs) {
         // One frame is timed, so whatever it took, both figures are the sum of its passes.
         double sum = 0;

@@ -1,7 +1,7 @@
 find_package(rapidcheck REQUIRED)
 
 add_executable(gnomon_library_tests
-    bare_host.cpp faults.cpp header_check.c internals.cpp rig.cpp scenes.cpp shared_pipelines.cpp
+    bare_host.cpp faults.cpp header_check.c internals.cpp rig.cpp scenes.cpp shared_pipelines.cpp soft_scenes.cpp
     bias_test.cpp
     cache_test.cpp
     cameras_test.cpp
@@ -17,7 +17,9 @@ add_executable(gnomon_library_tests
     occlusion_test.cpp
     pool_test.cpp
     properties_test.cpp
-    rasterisers_test.cpp)
+    rasterisers_test.cpp
+    slices_test.cpp
+    soft_sun_test.cpp)
 gnomon_embed_shaders(gnomon_library_tests ${CMAKE_CURRENT_SOURCE_DIR} do_nothing.comp)
 set_source_files_properties(faults.cpp internals.cpp rasterisers_test.cpp
                             PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/src)

@@ -1,4 +1,4 @@
-// Occlusion culling draws fewer clusters and the same shadows. Suns and local lights have it, and cascades do not.
+// Occlusion culling draws fewer clusters and the same shadows.
 #include "rig.h"
 #include "scene/shapes.h"
 
@@ -27,7 +27,7 @@ Setting posts_under_a_roof() {
 
 // The light moves in every frame, since cached pages are drawn without culling. Then the roof jumps to the other half,
 // which makes all that the last frame saw wrong.
-void expect_culling_changes_no_pixel(const std::function<Light(int frame)>& light_at) {
+void expect_culling_changes_no_pixel(const std::function<Light(int frame)>& light_at, const LightOptions& options = {}, GnomonRaster raster = GNOMON_RASTER_COMPUTE) {
     constexpr int kFramesInPlace = 5;
     Rig culled(posts_under_a_roof()), whole(posts_under_a_roof());
     whole.frame.no_occlusion = true;
@@ -37,6 +37,8 @@ void expect_culling_changes_no_pixel(const std::function<Light(int frame)>& ligh
             for (Rig* rig : {&culled, &whole}) {
                 rig->place(kRoof, {roof_x, 2, 0});
                 rig->frame.pose.lights = {light_at(frame)};
+                rig->frame.lights = {options};
+                rig->frame.raster = raster;
             }
             EXPECT_EQ(percent_differing(culled.render(), whole.render()), 0) << frame;
         }
@@ -46,8 +48,25 @@ void expect_culling_changes_no_pixel(const std::function<Light(int frame)>& ligh
     }
 }
 
+Light turning_sun(int frame) {
+    return sun_toward(direction_at(65, -80 + frame));
+}
+
 TEST(Occlusion, CullingChangesNoPixel) {
-    expect_culling_changes_no_pixel([](int frame) { return sun_toward(direction_at(65, -80 + frame)); });
+    expect_culling_changes_no_pixel(turning_sun);
+}
+
+TEST(Occlusion, CullingChangesNoPixelOfCascades) {
+    for (const GnomonRaster raster : {GNOMON_RASTER_COMPUTE, GNOMON_RASTER_HARDWARE})
+        expect_culling_changes_no_pixel(turning_sun, cascades({.count = 2, .resolution = 512}), raster);
+}
+
+TEST(Occlusion, CullingChangesNoPixelUnderASoftSun) {
+    expect_culling_changes_no_pixel([](int frame) {
+        Light sun = turning_sun(frame);
+        sun.size = 0.03;
+        return sun;
+    });
 }
 
 TEST(Occlusion, CullingChangesNoPixelUnderALocalLight) {

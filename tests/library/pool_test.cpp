@@ -180,18 +180,34 @@ TEST(PageBudget, HoldsASteadyResolutionUnderATurningSunAndRecoversWhenItStops) {
 }
 
 TEST(WorkLists, OverflowingThemChangesNoPixel) {
-    Rig roomy(yard()), cramped(yard(), {.pool_pages = 256, .work_capacity = 64});
-    for (int step = 0; step < 3; ++step) {
+    Rig roomy(yard());
+    for (const GnomonMobility mobility : {GNOMON_MOBILITY_STATIC, GNOMON_MOBILITY_DYNAMIC}) {
+        Rig cramped(yard(), {.pool_pages = 256, .work_capacity = 64});
         for (Rig* rig : {&roomy, &cramped}) {
-            // Each layer in turn, then the path that a turning sun takes.
-            rig->shine(direction_at(50, 10.0 * step));
-            rig->place(kBall, {2.5 - step, 1.2, 1.5});
+            rig->frame.casters[kBall].mobility = mobility;
             rig->render();
         }
         EXPECT_EQ(roomy.statistics().work_overflows, 0U);
         EXPECT_GT(cramped.statistics().work_overflows, 0U);
-        EXPECT_EQ(percent_differing(cramped.result(), roomy.result()), 0) << step;
+        EXPECT_EQ(percent_differing(cramped.result(), roomy.result()), 0) << mobility;
     }
+}
+
+TEST(WorkLists, TheyGrowToWhatAFrameNeedsAndThenStay) {
+    Rig roomy(crowded_room()), cramped(crowded_room(), {.pool_pages = 256, .work_capacity = 64});
+    std::vector<GnomonStatistics> frames;
+    for (int frame = 0; frame < 6; ++frame) {
+        for (Rig* rig : {&roomy, &cramped}) {
+            rig->shine(direction_at(50, 0.1 * frame));
+            rig->render();
+        }
+        EXPECT_EQ(percent_differing(cramped.result(), roomy.result()), 0) << frame;
+        frames.push_back(cramped.statistics());
+    }
+    EXPECT_GT(frames[0].work_overflows, 0U);
+    EXPECT_EQ(frames[3].work_overflows, 0U);
+    EXPECT_EQ(frames[5].gpu_bytes, frames[4].gpu_bytes);
+    EXPECT_LT(frames[5].gpu_bytes, roomy.statistics().gpu_bytes);
 }
 
 TEST(WorkLists, AMillionTrianglesGetThroughTheShortestOnes) {

@@ -1,53 +1,17 @@
-// What must hold for any input. The seed is fixed; RC_PARAMS="seed=7 max_success=500" explores further.
+// What must hold for any input.
 #include "bare_host.h"
 #include "internals.h"
+#include "properties.h"
 #include "scene/shapes.h"
 
 #include <gtest/gtest.h>
-#include <rapidcheck.h>
-#include <rapidcheck/detail/TestListenerAdapter.h>
 
 #include <glm/gtc/matrix_transform.hpp>
-
-#include <random>
 
 namespace gnomon::tests {
 namespace {
 
 using Presence = CasterOptions::Presence;
-
-// Unlike rc::check, it takes its seed and its number of trials from here.
-bool holds(int trials, const std::function<void()>& property) {
-    const rc::detail::TestParams params = std::getenv("RC_PARAMS")
-                                              ? rc::detail::configuration().testParams
-                                              : rc::detail::TestParams{.seed = 1, .maxSuccess = trials};
-    rc::detail::TestListenerAdapter silence;
-    const rc::detail::TestResult result =
-        rc::detail::checkTestable([&] { property(); }, rc::detail::TestMetadata{}, params, silence,
-                                  std::unordered_map<std::string, rc::detail::Reproduce>());
-    const bool passed = result.is<rc::detail::SuccessResult>();
-    if (!passed) rc::detail::printResultMessage(result, std::cerr);
-    return passed;
-}
-
-// The standard's distributions differ between libraries, and its engines do not.
-class Dice {
-public:
-    explicit Dice(uint32_t seed) : engine_(seed) {}
-
-    uint32_t below(uint32_t end) { return static_cast<uint32_t>(engine_() % end); }
-    double between(double low, double high) { return low + (high - low) * below(1 << 24) / (1 << 24); }
-    glm::dvec3 within(glm::dvec3 low, glm::dvec3 high) {
-        return {between(low.x, high.x), between(low.y, high.y), between(low.z, high.z)};
-    }
-
-private:
-    std::mt19937 engine_;
-};
-
-rc::Gen<uint32_t> any_seed() {
-    return rc::gen::noShrink(rc::gen::resize(rc::kNominalSize, rc::gen::arbitrary<uint32_t>()));
-}
 
 Camera random_camera(Dice& dice) {
     const glm::dvec3 eye = dice.within({-9, 3, -9}, {9, 9, 9}), target = dice.within({-3, 0, -3}, {3, 1, 3});

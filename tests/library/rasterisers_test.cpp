@@ -32,11 +32,9 @@ void use(Rig& rig, const Kind& kind, GnomonRaster raster) {
 TEST(Rasterisers, AgreeInEveryKindOfViewEvenWhenTheirListsOverflow) {
     Setting setting = yard();
     setting.scene.meshes[kBall] = sphere_mesh(0.8F, 100);
-    Rig roomy(setting), cramped(setting, {.pool_pages = 256, .work_capacity = 64});
-    for (Rig* rig : {&roomy, &cramped}) {
-        rig->frame.casters[kCrate].mobility = GNOMON_MOBILITY_DYNAMIC;
-        rig->frame.no_lod = true;
-    }
+    Rig roomy(setting);
+    roomy.frame.casters[kCrate].mobility = GNOMON_MOBILITY_DYNAMIC;
+    roomy.frame.no_lod = true;
     for (const Kind& kind : kinds_of_view()) {
         Mask computed;
         for (const GnomonRaster raster : kRasters) {
@@ -50,8 +48,9 @@ TEST(Rasterisers, AgreeInEveryKindOfViewEvenWhenTheirListsOverflow) {
             if (raster == GNOMON_RASTER_COMPUTE) computed = mask;
             EXPECT_LT(percent_differing(mask, computed, 8), 0.05);
 
-            // The slow path is a compute shader, whatever draws the rest.
-            use(cramped, kind, raster);
+            // Spilled casters are drawn by a compute shader, whatever draws the rest. Lists grow, so each rig serves once.
+            Rig cramped(setting, {.pool_pages = 256, .work_capacity = 64});
+            cramped.frame = roomy.frame;
             EXPECT_LE(percent_differing(cramped.render(), mask, raster == GNOMON_RASTER_COMPUTE ? 0 : 8),
                       raster == GNOMON_RASTER_COMPUTE ? 0 : 0.05);
             EXPECT_GT(cramped.statistics().work_overflows, 0U);

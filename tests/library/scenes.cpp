@@ -7,12 +7,6 @@ namespace {
 
 constexpr glm::dvec3 kUp(0, 1, 0);
 
-Scene ground(float side) {
-    Scene scene;
-    add_instance(scene, add_mesh(scene, grid_mesh({-side / 2, 0, -side / 2}, {0, 0, side}, {side, 0, 0})));
-    return scene;
-}
-
 void add_box(Scene& scene, glm::vec3 size, glm::dvec3 foot, double heading = 0) {
     add_instance(scene, add_mesh(scene, box_mesh(size)),
                  {.translation = foot + kUp * (size.y / 2.0), .rotation = glm::angleAxis(heading, kUp)});
@@ -40,6 +34,12 @@ Mesh flag_mesh() {
 }
 
 } // namespace
+
+Scene ground(float side) {
+    Scene scene;
+    add_instance(scene, add_mesh(scene, grid_mesh({-side / 2, 0, -side / 2}, {0, 0, side}, {side, 0, 0})));
+    return scene;
+}
 
 Light sun_toward(glm::dvec3 toward) {
     return {.toward = glm::normalize(toward)};

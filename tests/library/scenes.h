@@ -15,6 +15,9 @@ struct Setting {
     Light light;
 };
 
+// A level square round the origin.
+Scene ground(float side);
+
 Light sun_toward(glm::dvec3 toward);
 
 Light point_light(glm::dvec3 position, double radius = 0, double range = 0);

@@ -64,7 +64,7 @@ public:
         for (uint32_t frame = 0; frame <= last; ++frame) {
             Pose posed = pose(frame);
             const Shot shot = shot_of(posed.cameras[0], size_, bounds);
-            FrameRequest request = frame_request(options_, std::move(posed), shot);
+            const FrameRequest request = frame_request(options_, std::move(posed), shot);
             for (Runner& runner : runners_) {
                 if (frame <= runner.last_frame) submit(runner, request, frame);
             }
@@ -86,7 +86,7 @@ public:
             Json& run = runs.emplace_back(summarise(runner.run, std::span(runner.results).subspan(runner.warm_up)));
             if (options_.check)
                 run["error"] =
-                    to_json(measure_error(runner.results.back().shots[0].masks[0], truth(runner.last_frame).truth));
+                    to_json(measure_error(runner.results.back().shots[0].masks[0], truth(runner).truth));
         }
         return {{"name", name},
                 {"stand_in", benchmark_.stand_in},
@@ -113,9 +113,13 @@ private:
         return posed;
     }
 
-    const Traced& truth(uint32_t frame) {
+    // Of the row's last frame.
+    const Traced& truth(const Runner& runner) {
+        const std::pair frame(runner.last_frame, runner.run.sky);
         if (!truths_.contains(frame)) {
-            const Pose posed = pose(frame);
+            FrameRequest request{.pose = pose(runner.last_frame)};
+            apply_run(runner.run, request);
+            const Pose& posed = request.pose;
             const Tracer tracer(benchmark_.scene, posed);
             const uint32_t light = most_seen_light(tracer, posed);
             truths_[frame] = {light, tracer.trace(posed.cameras[0], size_, posed.lights[light])};
@@ -123,17 +127,15 @@ private:
         return truths_[frame];
     }
 
-    void submit(Runner& runner, FrameRequest& request, uint32_t frame) {
+    void submit(Runner& runner, FrameRequest request, uint32_t frame) {
         const bool last = frame == runner.last_frame;
-        request.other_lights.technique = runner.run.technique;
-        request.raster = runner.run.raster;
-        request.layering = runner.run.layering;
+        apply_run(runner.run, request);
         request.count_texels = last;
         request.pictures = last && &runner == runners_.data() && !options_.picture_file.empty();
         request.meter_lights = !options_.lights.empty();
         request.masks = last && options_.check;
         request.packed_masks = request.masks;
-        if (request.masks) request.mask_lights = std::vector{truth(frame).light};
+        if (request.masks) request.mask_lights = std::vector{truth(runner).light};
         if (std::optional<FrameResult> result = runner.renderer->submit(request))
             runner.results.push_back(std::move(*result));
     }
@@ -143,7 +145,7 @@ private:
     glm::uvec2 size_;
     SceneClusters clusters_;
     std::vector<Runner> runners_;
-    std::map<uint32_t, Traced> truths_; // by frame
+    std::map<std::pair<uint32_t, Sky>, Traced> truths_; // by frame
 };
 
 } // namespace

@@ -62,7 +62,7 @@ void add_bench_flags(CLI::App& app, Options& options) {
     app.add_option("--density", options.parameters.density, "Multiplies the triangles of each rigid mesh")
         ->check(between(1, 100))
         ->type_name("FACTOR");
-    app.add_option("--runs", options.runs, "The rows; default: --technique, cascades and hardware")
+    app.add_option("--runs", options.runs, "The rows; default: --technique, cascades, hardware, real-sun and dusk")
         ->delimiter(',')
         ->allow_extra_args(false)
         ->check(CLI::IsMember(run_names()));

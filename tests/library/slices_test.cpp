@@ -1,0 +1,147 @@
+// A soft sun's pages hold only the casters that their receivers' rays can use, and that shows nowhere.
+#include "properties.h"
+#include "reference/tracer.h"
+#include "rig.h"
+#include "scene/shapes.h"
+#include "soft_scenes.h"
+
+#include <gtest/gtest.h>
+
+#include <glm/gtc/matrix_transform.hpp>
+
+namespace gnomon::tests {
+namespace {
+
+constexpr double kStoreyHeight = 3;
+constexpr int kStoreys = 8;
+
+// Open floors, each shifted and turned from the one below, so that receivers at many heights share pages.
+Setting storeys(double sun_degrees) {
+    Setting setting{{}, look_at({7, 2, 9}, {0, 1, 0}), sun_toward({0.2, 1, 0.1})};
+    setting.light.size = glm::radians(sun_degrees);
+    add_block(setting.scene, {0, -0.5, 0}, {60, 1, 60});
+    const uint32_t floor = add_mesh(setting.scene, box_mesh({6, 0.2, 3}));
+    for (int storey = 1; storey <= kStoreys; ++storey) {
+        add_instance(setting.scene, floor,
+                     {.translation = {0.6 * storey + glm::sin(2.0 * storey), kStoreyHeight * storey, 0.3 * storey},
+                      .rotation = glm::angleAxis(0.9 * storey, glm::dvec3(0, 1, 0))});
+    }
+    return setting;
+}
+
+Camera camera_among_storeys(Dice& dice) {
+    const double top = kStoreyHeight * kStoreys;
+    return look_at(dice.within({-8, 1, 5}, {12, top + 5, 12}), dice.within({0, 0, 0}, {4, top, 2}));
+}
+
+void change_receivers(Rig& rig, Dice& dice) {
+    const uint32_t storey = 1 + dice.below(kStoreys);
+    const glm::dvec3 step = dice.within({-1, -2, -1}, {1, 2, 1});
+    const size_t shot = dice.below(2);
+    glm::dmat4& view = rig.frame.shots[shot].view_from_world;
+    glm::dmat4& placed = rig.frame.pose.instances[storey].world_from_object;
+    switch (dice.below(6)) {
+        case 0:
+            return rig.look(camera_among_storeys(dice), shot);
+        case 1:
+            placed = glm::translate(placed, step);
+            return;
+        case 2:
+            rig.frame.probes[0].positions = points_between(step * 3.0, {0, dice.between(0, 30), 0}, 20);
+            return;
+        case 3:
+            rig.frame.pose.lights[0].size = dice.between(0.04, 0.2);
+            return;
+        default:
+            view = glm::translate(view, step);
+    }
+}
+
+TEST(SoftSlices, TheCacheNeverShowsAsReceiversRiseAndFall) {
+    Rig rig(storeys(6), {.pool_pages = 1024});
+    rig.look(storeys(6).camera, 1);
+    rig.frame.probes = {{.positions = {{0, 1, 0}}, .mark_bias = 1}};
+    uint32_t cached = 0;
+    EXPECT_TRUE(holds(4, [&] {
+        Dice dice(*any_seed());
+        std::vector<std::pair<FrameRequest, FrameResult>> frames;
+        for (int frame = 0; frame < 10; ++frame) {
+            change_receivers(rig, dice);
+            frames.emplace_back(rig.frame, rig.renderer.render(rig.frame));
+            cached += frames.back().second.statistics.pages_cached;
+        }
+        for (const auto& [request, result] : frames) {
+            const FrameResult fresh = rig.render_afresh(request);
+            RC_ASSERT(percent_differing(result, fresh) <= 0.01);
+            RC_ASSERT(result.probes == fresh.probes);
+        }
+    }));
+    EXPECT_GT(cached, 1000U);
+}
+
+TEST(SoftSlices, AWalkingCameraDrawsFewPagesAndAStillOneNone) {
+    Rig rig(storeys(kRealSunDegrees), {.pool_pages = 512});
+    uint32_t drawn = 0, requested = 0;
+    for (int frame = 0; frame < 12; ++frame) {
+        rig.look(look_at({7 - 0.025 * frame, 2, 9}, {0, 4, 0}), 0, {480, 270});
+        rig.render();
+        if (frame == 0) continue;
+        drawn += rig.statistics().pages_drawn;
+        requested += rig.statistics().pages_requested;
+    }
+    EXPECT_LT(drawn, requested / 20);
+    rig.render();
+    EXPECT_EQ(rig.statistics().pages_drawn, 0U);
+}
+
+// Each level above the receivers' own would otherwise draw them all again.
+TEST(SoftSlices, CoarseLevelsLeaveOutWhatIsNextToTheReceivers) {
+    Setting setting = pillars(400);
+    add_block(setting.scene, {500, 3000, 0}, {1, 1, 1});
+    Rig rig(setting, {.pool_pages = 512});
+    rig.frame.no_cache = true;
+    rig.render();
+    const GnomonStatistics hard = rig.statistics();
+    rig.frame.pose.lights[0].size = glm::radians(kRealSunDegrees);
+    rig.render();
+    EXPECT_GT(rig.statistics().pages_drawn, hard.pages_drawn);
+    EXPECT_LT(rig.statistics().triangles_drawn, hard.triangles_drawn * 5 / 4);
+}
+
+TEST(SoftSlices, AFullPoolOrABudgetOnlyBlursThem) {
+    for (const auto& [pool, budget] : {std::pair{48U, 0U}, {512U, 40U}}) {
+        Rig rig(storeys(4), {.pool_pages = pool});
+        rig.look(look_at({6, 9, 9}, {1, 3, 0}), 0, {320, 240});
+        rig.frame.page_budget = budget;
+        const Truth truth = rig.truth();
+        for (int frame = 0; frame < 3; ++frame) {
+            const ShadowError error = measure_error(rig.render(), truth);
+            EXPECT_GT(rig.statistics().resolution_bias, 0) << pool;
+            EXPECT_LT(error.gross_percent, 0.1) << pool;
+            EXPECT_LT(std::abs(error.shadow_lost_percent), 3) << pool;
+            EXPECT_LE(rig.statistics().pages_drawn, budget != 0 ? budget : pool);
+        }
+    }
+}
+
+// The camera sees only the ground, so the pages over these points were sliced for other receivers.
+TEST(SoftSlices, PointsAtAnyHeightKeepTheirShadowsMarkedOrNot) {
+    Rig rig(storeys(6), {.pool_pages = 512});
+    rig.look(look_at({1, 2, 1}, {0, 0, 0}));
+    std::vector<glm::dvec3> points;
+    for (int storey = -2; storey <= kStoreys; ++storey) {
+        const double height = kStoreyHeight * (storey + 0.5);
+        std::ranges::copy(points_between({-6, height, -1}, {10, height, 3}, 60), std::back_inserter(points));
+    }
+    const std::vector<float> truth = Tracer(rig.scene, rig.frame.pose).visibility_at(points, rig.frame.pose.lights[0]);
+    for (const auto& [bias, most_error] : {std::pair<std::optional<float>, double>{0, 0.015}, {{}, 0.03}}) {
+        rig.frame.probes = {{.positions = points, .mark_bias = bias}};
+        const std::vector<float> seen = rig.renderer.render(rig.frame).probes[0];
+        double error = 0;
+        for (size_t i = 0; i < points.size(); ++i) error += std::abs(seen[i] - truth[i]);
+        EXPECT_LT(error / static_cast<double>(points.size()), most_error) << bias.has_value();
+    }
+}
+
+} // namespace
+} // namespace gnomon::tests
