@@ -35,6 +35,7 @@ add_library(gnomon
     lookup/resolver.cpp
     maps/layer_maps.cpp
     maps/paged_maps.cpp
+    raster/occlusion_policy.cpp
     raster/rasterizer.cpp
     raster/work_lists.cpp
     scene/coverage.cpp
@@ -88,7 +89,6 @@ gnomon_embed_shaders(gnomon ${CMAKE_CURRENT_SOURCE_DIR}
     virtual/find_busy_levels.comp
     virtual/invalidate_new_casters.comp
     virtual/invalidate_old_casters.comp
-    virtual/lower_floors.comp
     virtual/mark_local_pages.comp
     virtual/mark_pages.comp
     virtual/mark_points.comp

@@ -56,7 +56,7 @@ uint64_t GnomonContext::begin_frame(GnomonFrameDesc desc) {
 .instances = instances_.slot_count(),
 .redraws_all = paged.redraws_suns || paged.redraws_local_lights || required_.cascades.sets != 0,
 // The frame whose place this one takes has finished.
-.lists = lists_needed_by(frames_.slot(frames_.number() + 1))};
+.past = work_of(frames_.slot(frames_.number() + 1))};
     rasterizer_.prepare(tables_, desc, drawing);
     frames_.prepare(argument_bytes);
 

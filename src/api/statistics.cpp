@@ -37,10 +37,10 @@ void copy_counters(gpu::Commands& commands, const gpu::Frame& frame, const Raste
     commands.timestamp("copy_statistics");
 }
 
-ListLengths lists_needed_by(const gpu::Frame& frame) {
-    if (frame.number == 0) return {};
+std::optional<PastWork> work_of(const gpu::Frame& frame) {
+    if (frame.number == 0) return std::nullopt;
     const Readback readback = readback_of(frame);
-    return lengths_needed(readback.work, readback.capacity, readback.raster == GNOMON_RASTER_MIXED);
+    return PastWork{readback.work, readback.capacity, readback.raster};
 }
 
 void read_counters(const gpu::Frame& frame, GnomonStatistics& statistics) {

@@ -21,8 +21,8 @@ void reset_counters(const gpu::Frame& frame, uint32_t pool_pages, GnomonRaster r
 void copy_counters(gpu::Commands& commands, const gpu::Frame& frame, const Rasterizer& rasterizer,
                    const VirtualMaps& maps);
 
-// What a finished frame needed of the work lists; nothing if it was not drawn.
-ListLengths lists_needed_by(const gpu::Frame& frame);
+// Of a frame that has finished; none if it was not drawn.
+std::optional<PastWork> work_of(const gpu::Frame& frame);
 
 // Fails if the GPU has not finished the frame.
 void read_counters(const gpu::Frame& frame, GnomonStatistics& statistics);

@@ -76,4 +76,19 @@ uvec4 unpack_bytes(uint word) {
     return (uvec4(word) >> uvec4(0, 8, 16, 24)) & 0xff;
 }
 
+// From this up to twice as much, a float's fraction field counts in ones. The next two use that in place of conversions,
+// which take a GPU as long as eight additions.
+const float kWholeFloats = 1 << kFractionBits;
+
+vec4 bytes_as_floats(uint word) {
+    precise vec4 values = uintBitsToFloat(unpack_bytes(word) | floatBitsToUint(kWholeFloats)) - kWholeFloats;
+    return values;
+}
+
+// Of values from 0 to that.
+uvec2 nearest_whole(vec2 values) {
+    precise vec2 sums = values + kWholeFloats;
+    return floatBitsToUint(sums) - floatBitsToUint(kWholeFloats);
+}
+
 #endif

@@ -79,6 +79,11 @@ Rect texels_within(March march, Band band, float reach) {
     return Rect(ivec2(floor(centre - size)), ivec2(floor(centre + size)));
 }
 
+// The lowest that reaches up to a height, where each is twice as high as the last.
+uint band_of(float height) {
+    return uint(max(floor_log2(max(height, 1) / kSoftTexels) + 1, 0));
+}
+
 // A group with no more levels serves the higher bands from its last; cascades do not nest, so each serves all its own.
 uint level_of_band(March march, uint number) {
     return storage_of(march) == kImageLayer ? march.level : min(march.level + number, level_count(march.query.group) - 1);
@@ -121,17 +126,20 @@ Band place_band(March march, uint number, float low) {
     return band;
 }
 
+// How far aside rays may read, in the band's texels.
+float reach_in(March march, Band band) {
+    return is_in_pool(storage_of(march), band.coord.view) ? soft_reach(storage_of(march)) - 1 : band.high / band.texel;
+}
+
 Band band_at(March march, uint number, float low) {
     const ViewType type = march.query.group.type;
     Band band = place_band(march, number, low);
-    if (type.storage == kImageLayer) {
-        const Rect texels = texels_within(march, band, band.high);
+    const Rect texels = texels_within(march, band, reach_in(march, band));
+    if (!is_in_pool(type.storage, band.coord.view)) {
         band.is_whole = in_map(type, band.coord.view, texels.low) && in_map(type, band.coord.view, texels.high);
         return band;
     }
-    const Rect texels = texels_within(march, band, soft_reach(type.storage) - 1);
-    band.is_whole = is_in_pool(type.storage, band.coord.view) &&
-                    find_page_quad(type, band.coord.view, texels, march.query.marked, band.pages);
+    band.is_whole = find_page_quad(type, band.coord.view, texels, march.query.marked, band.pages);
     if (type.storage == kDensePages && band.is_whole && !march.query.marked && band.level < kClipmapLevels)
         band.is_whole = is_within_slices(march, band);
     return band;
@@ -158,7 +166,7 @@ struct FarBands {
 FarBands far_bands(March march, Band first) {
     const bool dense = storage_of(march) == kDensePages;
     const uint levels = dense ? kClipmapLevels - min(march.level, kClipmapLevels) : kMostBands;
-    const uint reached = uint(max(floor_log2(max(march.top, 1) / kSoftTexels) + 2, 1));
+    const uint reached = band_of(march.top) + 1;
     const uint all = low_bits(reached <= levels ? reached : dense ? kClipmapViews - march.level : kMostBands);
     if (!dense) return FarBands(all, all & ~1u);
     if (march.query.marked && reached <= levels) return FarBands(all, all & slice_of(march, first).busy_levels);
@@ -207,6 +215,7 @@ bool is_whole(March march, Band band) {
 // Of a whole band.
 float depth_in_band(March march, Band band, ivec2 texel) {
     if (storage_of(march) == kImageLayer) return layer_quad(band.coord.view, texel).x;
+    if (is_base_map(storage_of(march), band.coord.view)) return fetch_depth(base_maps, base_map_corner(band.coord.view) + texel);
     return page_depth(entry_at(band.pages, texel), texel);
 }
 

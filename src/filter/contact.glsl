@@ -12,6 +12,12 @@ const float kLeastEdgeWidth = 0.25;
 // A caster that rises less than this many texels over the receiver's plane may be the other side of a crease.
 const float kCreaseTexels = 0.35;
 
+// Rays cannot tell what is hidden over a steeper plane than this from the plane itself. It gets a sixteenth of the light
+// at most, so any caster straight over it is taken to be in contact, and nothing shines through.
+const float kSteepestWithRays = 16;
+
+const float kLeastSureness = 0.05; // the weight of a texel that may mislead
+
 // Shares of the receiver.
 struct Contact {
     float lit;
@@ -22,7 +28,7 @@ struct Contact {
 // In the order of place_in_quad(), from `first`.
 vec4 quad_in_band(March march, Band band, ivec2 first) {
     if (is_whole(march, band) && storage_of(march) == kImageLayer) return layer_quad(band.coord.view, first);
-    if (is_whole(march, band) && page_of_texel(first) == page_of_texel(first + 1))
+    if (is_whole(march, band) && is_in_pool(storage_of(march), band.coord.view) && page_of_texel(first) == page_of_texel(first + 1))
         return page_quad(entry_at(band.pages, first), texel_in_page(first));
     vec4 depths;
     [[dont_unroll]] for (int i = 0; i < 4; ++i) {
@@ -45,18 +51,22 @@ Contact filter_contact(March march, Band band, float top) {
     const vec4 found = (max(quad_in_band(march, band, ivec2(first)), -1e18) - band.coord.depth) / band.coord.depth_per_texel;
     const vec2 before = rise_along_axes(plane, -along);
     const vec2 after = rise_along_axes(plane, 1 - along);
-    const vec4 over_plane = found - (march.bias + kBiasTexels) - vec4(before.x, after.x, before.x, after.x) - vec4(before.yy, after.yy);
+    const vec4 rises = vec4(before.x, after.x, before.x, after.x) + vec4(before.yy, after.yy);
+    const vec4 over_point = found - (march.bias + kBiasTexels);
+    const vec4 over_plane = over_point - rises;
     const bvec4 is_lit = lessThanEqual(over_plane, vec4(0));
-    const bvec4 is_high = greaterThan(found * march.spread, vec4(top));
+    const bvec4 is_high = greaterThan(found * march.spread, vec4(length(plane.slope) > kSteepestWithRays ? kHuge : top));
     const vec4 casters = mix(weights, vec4(0), is_lit);
     const vec4 near = mix(casters, vec4(0), is_high);
 
-    const float lit = dot(weights - casters, vec4(1));
+    // Where a steep plane has run on past the top of its wall, what lies under it may still be over the receiver.
+    const vec4 is_in_doubt = step(1, over_point) * step(over_plane, -0.5 * rises - 1);
+    const float lit = dot(weights - casters, mix(vec4(1), vec4(kLeastSureness), is_in_doubt));
     const float hidden = dot(casters - near, vec4(1));
     const float lowest = smallest(mix(vec4(kHuge), found * march.spread, greaterThan(casters, near)));
-    const vec4 sureness = clamp(over_plane / (kCreaseTexels * (1 + 0.5 * length(plane.slope))), 0.05, 1);
+    const vec4 sureness = clamp(over_plane / (kCreaseTexels * (1 + 0.5 * length(plane.slope))), kLeastSureness, 1);
     const float dark = dot(near, sureness);
-    if (dark == 0) return Contact(lit, hidden, lowest);
+    if (dark == 0) return Contact(lit / (lit + hidden), hidden / (lit + hidden), lowest);
     const float height = dot(near, found) / dot(near, vec4(1)) * march.spread;
     const float width = clamp(1.7 * height, kLeastEdgeWidth, 1);
     const float open = clamp(0.5 + (0.5 - dark / (dark + lit + hidden)) / width, 0, 1);

@@ -34,6 +34,13 @@ mat4x2 points_on_light(LightShape shape, int batch, vec2 noise) {
     return mat4x2(along * radii.x, across * radii.y, -along * radii.z, -across * radii.w);
 }
 
+// The same rays, moved out to its rim.
+mat4x2 points_on_rim(LightShape shape, int batch, vec2 noise) {
+    const mat4x2 inside = points_on_light(kRoundLight, batch, vec2(noise.x, 1));
+    const vec2 along = normalize(inside[0]);
+    return shape.axes * mat4x2(along, vec2(-along.y, along.x), -along, vec2(along.y, -along.x));
+}
+
 GNOMON_STATIC_ASSERT(kBatchRays == 4 && kRays == 32);
 
 #endif

@@ -12,7 +12,7 @@ struct Rays {
     uint blocked; // a bit for each; set for those that are not in use
     uint over;    // those that had a caster under them when they were last in the open
     vec2 beneath; // the heights of such casters
-    float lowest; // the least height at which any has been blocked
+    float lowest; // the least height at which they have been blocked
 };
 
 // Ray n of a batch has bit n of its four, and the first batch has the highest that are in use.
@@ -43,6 +43,8 @@ struct Slab {
     float middle;  // where the rays are sampled
 };
 
+const float kSlabMiddle = 0.55; // how far down its casters a slab is sampled
+
 // A caster rises more steeply than this from the receiver's plane, to be more than a bump in that.
 const float kLeastBeneathSlope = 0.4;
 
@@ -54,9 +56,9 @@ vec4 sample_band(March march, Band band, mat4x2 offsets) {
             depths = vec4(depths.yzw, find_depth(march, band, offsets[0]));
             offsets = mat4x2(offsets[1], offsets[2], offsets[3], offsets[0]);
         }
-    } else if (storage_of(march) == kImageLayer) {
+    } else if (!is_in_pool(storage_of(march), band.coord.view)) {
         [[unroll]] for (int i = 0; i < kBatchRays; ++i)
-            depths[i] = layer_quad(band.coord.view, ivec2(band.coord.texel + offsets[i])).x;
+            depths[i] = depth_in_band(march, band, ivec2(band.coord.texel + offsets[i]));
     } else {
         ivec2 texels[kBatchRays];
         [[unroll]] for (int i = 0; i < kBatchRays; ++i) texels[i] = ivec2(band.coord.texel + offsets[i]);
@@ -67,7 +69,7 @@ vec4 sample_band(March march, Band band, mat4x2 offsets) {
 
 // The light as a band's level shows it at a height.
 LightShape shape_at(March march, Band band, float height) {
-    const float reach = storage_of(march) == kImageLayer ? band.high : soft_reach(storage_of(march)) - 1;
+    const float reach = reach_in(march, band);
     const float radius = height / band.texel;
     return LightShape(march.shape.axes * (is_whole(march, band) ? min(radius, 0.999 * reach) : radius));
 }
@@ -86,24 +88,6 @@ OwnSurface own_surface(March march, Band band, float height) {
     const float texel_rise = 0.55 * (abs(plane.slope.x) + abs(plane.slope.y));
     const float error = march.bias / band.texel + kBiasTexels + texel_rise + plane.slope_error * (1.5 * radius + 1);
     return OwnSurface(band.coord.depth + unit * error, plane.slope * unit, unit * (kLeastBeneathSlope * radius + 1));
-}
-
-// Stands in for the depth ranges where a map has none: the heights, up to the slab's top, that a few rays find.
-vec2 probe_slab(March march, Band band, Slab slab, vec2 noise) {
-    const int batches = 2;
-    const LightShape shape = shape_at(march, band, slab.middle);
-    const OwnSurface own = own_surface(march, band, slab.middle);
-    const float high = depth_of(band, slab.high);
-    vec2 range = kEmptyRange;
-    [[dont_unroll]] for (int batch = 0; batch < batches; ++batch) {
-        const mat4x2 offsets = points_on_light(shape, batch, noise);
-        const vec4 found = sample_band(march, band, offsets);
-        const vec4 surface = own.depth + max(own.slope * offsets, 0);
-        [[unroll]] for (int i = 0; i < kBatchRays; ++i) {
-            if (found[i] > surface[i] && found[i] <= high) range = range_round(range, vec2(found[i]));
-        }
-    }
-    return heights_of(band, range);
 }
 
 // What a slab's samples show, a bit for each ray.
@@ -147,11 +131,59 @@ Samples sample_slab(March march, Band band, Slab slab, float floor, Rays rays) {
     return samples;
 }
 
+const int kStrayRays = 2; // a lower slab that blocks no more changes too little to matter
+
+// The rays that the slab blocks wherever it is hidden.
+uint met_if_hidden(Slab slab, Rays rays) {
+    return rays.beneath.y > slab.low && rays.beneath.x <= slab.high ? rays.over | rays.blocked : 0;
+}
+
+// Sends a few rays first, where there may well be nothing. Returns whether to send all, and moves the slab's middle to the
+// casters that they found.
+bool probe_slab(March march, Band band, inout Slab slab, inout Rays rays) {
+    // An edge that comes over the light crosses its rim first.
+    const int rim_batches = 2;
+    const LightShape shape = shape_at(march, band, slab.middle);
+    const OwnSurface own = own_surface(march, band, slab.middle);
+    const float low = depth_of(band, slab.low);
+    const float high = depth_of(band, slab.high);
+    const uint meets_hidden = met_if_hidden(slab, rays);
+    vec2 range = kEmptyRange;
+    bool any_bare = false;
+    bool any_hidden = false;
+    bool all_hit = true;
+    [[dont_unroll]] for (int batch = 0; batch <= rim_batches; ++batch) {
+        const mat4x2 offsets = batch < rim_batches ? points_on_rim(shape, batch, rays.noise) : points_on_light(shape, batch, rays.noise);
+        const vec4 found = sample_band(march, band, offsets);
+        const vec4 surface = own.depth + max(own.slope * offsets, 0);
+        [[unroll]] for (int i = 0; i < kBatchRays; ++i) {
+            all_hit = all_hit && found[i] > max(surface[i], low) && found[i] <= (meets_hidden == ~0u ? kHuge : high);
+            any_hidden = any_hidden || found[i] > high;
+            any_bare = any_bare || found[i] <= surface[i] + own.bump;
+            if (found[i] > surface[i] && found[i] <= high) range = range_round(range, vec2(found[i]));
+        }
+    }
+    const vec2 seen = heights_of(band, range);
+    const float probed = slab.middle;
+    if (seen.y > slab.low) slab.middle = mix(seen.y, max(seen.x, slab.low), kSlabMiddle);
+    if (all_hit && slab.middle <= probed) {
+        rays.blocked = ~0u;
+        rays.lowest = slab.middle;
+        return false;
+    }
+    if (seen.y > slab.low || (any_hidden && (meets_hidden & ~rays.blocked) != 0)) return true;
+    if (any_bare || is_empty(seen)) return false;
+    rays.over = ~0u;
+    rays.beneath = range_round(rays.beneath, seen);
+    return false;
+}
+
 void cross_slab(March march, Band band, Slab slab, float floor, inout Rays rays) {
     const Samples samples = sample_slab(march, band, slab, floor, rays);
-    const uint met_if_hidden = rays.beneath.y > slab.low && rays.beneath.x <= slab.high ? rays.over : 0;
-    const uint hits = (samples.under & ~samples.hidden) | (samples.hidden & met_if_hidden);
-    if ((hits & ~rays.blocked) != 0) rays.lowest = slab.middle;
+    const uint hits = (samples.under & ~samples.hidden) | (samples.hidden & met_if_hidden(slab, rays));
+    const uint new_hits = hits & ~rays.blocked;
+    const bool is_first = rays.lowest == kHuge && new_hits != 0;
+    if (is_first || bitCount(new_hits) > kStrayRays) rays.lowest = slab.middle;
     rays.blocked |= hits;
     rays.over &= samples.hidden;
     if (samples.over == 0) return;

@@ -8,13 +8,17 @@
 #include "filter/slab.glsl"
 #include "filter/survey.glsl"
 
-// A slab's top over its foot. Where the ranges do not say what casters there are, slabs are thicker.
+// A slab's top over its foot. Slabs are thick for a local light or a rough receiver, and where the ranges do not say what there is.
 const float kSlabRatio = 1.6;
-const float kGuessedSlabRatio = 2;
-const float kSlabMiddle = 0.55; // how far down its casters a slab is sampled
+const float kThickSlabRatio = 2.1;
 
 // Under this height the light covers so few texels that half the rays see them all.
 const float kLeastHeightForAllRays = 2.5;
+
+// A pixel that shows no plane, such as a leaf's, has no even neighbours beside which an error would show.
+bool is_rough(March march) {
+    return march.query.plane.slope_error != 0 && march.query.marked && storage_of(march) == kDensePages;
+}
 
 // The heights up to `ceiling` at which the rays may meet a caster of the band: those that it shows, and those that the
 // rays have passed over, if it could be hiding them.
@@ -44,18 +48,23 @@ void cross_band(March march, Band band, Survey found, inout Rays rays) {
         if (!looks_under) {
             const vec2 heights = heights_to_cross(found, rays, foot, ceiling);
             if (is_empty(heights)) break;
-            const float low = heights.y / (found.is_known ? kSlabRatio : kGuessedSlabRatio);
+            const float low = heights.y / (found.is_known && storage_of(march) != kHashedPages && !is_rough(march) ? kSlabRatio : kThickSlabRatio);
             slab = Slab(max(low, foot), ceiling, mix(heights.y, max(low, heights.x), kSlabMiddle));
         }
         ceiling = slab.low;
         looks_under = false;
-        if (storage_of(march) != kDensePages && !found.is_known) {
-            const vec2 seen = probe_slab(march, band, slab, rays.noise);
-            if (is_empty(seen) && (rays.beneath.y <= slab.low || rays.beneath.x > slab.high)) continue;
-            if (seen.y > slab.low) slab.middle = mix(seen.y, max(seen.x, slab.low), kSlabMiddle);
-        }
-        cross_slab(march, band, slab, floor, rays);
+        // A local light is wide, so its ranges seldom tell casters from the walls round the receiver.
+        const bool probes = storage_of(march) == kHashedPages || (storage_of(march) == kImageLayer && !found.is_known);
+        if (!probes || probe_slab(march, band, slab, rays)) cross_slab(march, band, slab, floor, rays);
     }
+}
+
+// A map that is not sliced shows in each band what the lower ones hold. Returns a bit for each that may block a ray.
+uint bands_left_under(Band band, Survey found, Rays rays) {
+    const float shown = found.all.x > band.high ? 0 : min(found.under, found.all.y);
+    const float passed = found.all.y > rays.beneath.x ? rays.beneath.y : 0;
+    // A finer level may show a thin caster that this one lacks, so one more is kept.
+    return low_bits(min(band_of(max(shown, passed)) + 2, kMostBands));
 }
 
 // The shares of the rays that get down to the height of contact.
@@ -78,6 +87,7 @@ Openness trace_rays(March march, FarBands bands, int batches, vec2 noise) {
         if (is_covered(march, band, found, 0)) return Openness(0, 0, found.all.x);
         cross_band(march, band, found, rays);
         contact = found.contact;
+        if (storage_of(march) != kDensePages && found.is_known) bands.busy &= bands_left_under(band, found, rays);
     }
     const uint over_contact = rays.beneath.x <= contact ? rays.over : 0;
     const float sent = rays.batches * kBatchRays;
@@ -89,7 +99,7 @@ float soft_visibility(Contact contact, Openness open) {
 }
 
 // `first` is the march's first band, which can be read.
-float filter_soft(March march, Band first, vec2 noise) {
+float filter_soft(March march, Band first, Surface surface) {
     if (is_edge_on(march.query.plane)) return 0;
     const Survey found = survey_band(march, first);
     if (is_covered(march, first, found, 0)) return 0;
@@ -98,11 +108,10 @@ float filter_soft(March march, Band first, vec2 noise) {
 
     FarBands bands = far_bands(march, first);
     const bool is_narrow = bands.busy == 0 && found.blockers.y < kLeastHeightForAllRays;
-    // A receiver that shows no plane is a few pixels wide at most, too few to show a gradient.
-    const bool is_sliver = march.query.plane.slope_error != 0 && march.query.marked;
     if (!is_empty(found.blockers) || (bands.busy != 0 && found.all.y > first.high)) bands.busy |= 1;
     if (bands.busy == 0) return contact.lit + contact.hidden;
-    return soft_visibility(contact, trace_rays(march, bands, is_narrow || is_sliver ? kBatches / 2 : kBatches, noise));
+    const int batches = surface.is_sliver ? kBatches / 4 : is_narrow || is_rough(march) ? kBatches / 2 : kBatches;
+    return soft_visibility(contact, trace_rays(march, bands, batches, surface.noise));
 }
 
 #endif

@@ -11,13 +11,14 @@ struct Surface {
     vec3 normal;           // unit length; zero in the air
     float error;           // how far the true surface may be from that plane, nearby
     bool is_flat;          // otherwise the normal is a guess
+    bool is_sliver;        // a pixel or two wide, as a wire or a far leaf is
     float terminator_bias; // how far toward the light to ignore casters
     bool marked;           // its pages were requested, so they hold all their casters there
     vec2 noise;            // from 0 to 1
 };
 
 Surface point_in_air(vec3 offset, float pixel_size, float error, bool marked) {
-    return Surface(offset, pixel_size, vec3(0), error, false, 0, marked, vec2(0));
+    return Surface(offset, pixel_size, vec3(0), error, false, false, 0, marked, vec2(0));
 }
 
 // In pixels: the host's rasteriser snaps vertices too.

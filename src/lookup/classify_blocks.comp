@@ -122,7 +122,7 @@ void main() {
     const ivec2 place = own_place();
     const bool exists = all(lessThan(place, corner_count() - 1));
     const Verdict verdict = exists ? classify(place) : kSky;
-    if (exists && kSoft && has_ranges()) blocks().words[word_of(kNeedsRaysArray, place)] = uint(verdict.needs_rays);
+    if (exists && kSoft && has_ranges()) blocks().words[word_of(kBlocksArray, place)] = uint(verdict.needs_rays);
     uint rank = 0;
     [[unroll]] for (uint list = 0; list <= kSettled; ++list) {
         if (exists && verdict.list == list) rank = atomicAdd(group_counts[list], 1);

@@ -19,7 +19,7 @@ const uint kUpsampledList = 1; // a soft sun's rays are sent from the corners al
 const uint kBlockLists = 2;    // each has the array of its number
 
 // The passes share one buffer: the lists' Queues, and then arrays with a word for each corner of each block.
-const uint kNeedsRaysArray = 2; // of a block
+const uint kBlocksArray = 2; // whether a block needs rays; once they are traced, how wide it is across the light
 const uint kTracedArray = 3;    // what a corner's rays found
 const uint kSmoothedArray = 4;
 const uint kBlockArrays = 5;

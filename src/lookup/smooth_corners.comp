@@ -6,9 +6,17 @@
 // Neighbours count in full where the light's radius is this many times their distance, and less where it is nearer.
 const float kFullySmoothedWidth = 2.8;
 
+void measure_block(ivec2 place) {
+    if (any(equal(place, corner_count() - 1)) || blocks().words[word_of(kBlocksArray, place)] == 0) return;
+    const float diagonal = max(distance_across_light(point_of_corner(place), point_of_corner(place + 1)),
+        distance_across_light(point_of_corner(place + ivec2(1, 0)), point_of_corner(place + ivec2(0, 1))));
+    blocks().words[word_of(kBlocksArray, place)] = floatBitsToUint(diagonal * sqrt(0.5));
+}
+
 void main() {
     const ivec2 corner = own_place();
     if (any(greaterThanEqual(corner, corner_count()))) return;
+    measure_block(corner);
     Openness own = load_corner(kTracedArray, corner);
     if (own.lowest != 0 && all(lessThan(uvec2(corner - 1), uvec2(max(corner_count() - 2, 0))))) {
         const vec3 point = point_of_corner(corner);

@@ -9,7 +9,7 @@ shared uint wanted_count;
 bool needs_rays(ivec2 corner) {
     uint any_block = 0;
     [[unroll]] for (int i = 0; i < 4; ++i)
-        any_block |= blocks().words[word_of(kNeedsRaysArray, clamp(corner - place_in_quad(i), ivec2(0), corner_count() - 2))];
+        any_block |= blocks().words[word_of(kBlocksArray, clamp(corner - place_in_quad(i), ivec2(0), corner_count() - 2))];
     return any_block != 0;
 }
 
@@ -18,6 +18,7 @@ Openness trace(ivec2 corner) {
     const float depth = depth_at(params.depths, pixel);
     if (depth == kSkyDepth) return kNotTraced;
     const Surface surface = find_receiver(params.depths, pixel, depth).surface;
+    if (surface.is_sliver) return kNotTraced;
     LevelSelection selected = select_level(kLightKind, params.camera, params.light, surface);
     if (selected.level >= level_count(selected.query.group)) return kNotTraced;
     const float steepest = kSteepestCorner / lights[params.light].size;

@@ -26,11 +26,8 @@ Openness between_corners(ivec2 place, ivec2 pixel, out bool is_wide) {
         open.if_hidden += weights.x * weights.y * corner.if_hidden;
         open.lowest = min(open.lowest, corner.lowest);
     }
-    is_wide = false;
-    if (open.lowest == 0) return open;
-    const float diagonal = max(distance_across_light(point_of_corner(place), point_of_corner(place + 1)),
-        distance_across_light(point_of_corner(place + ivec2(1, 0)), point_of_corner(place + ivec2(0, 1))));
-    is_wide = open.lowest >= kLeastUpsampledWidth * diagonal * sqrt(0.5);
+    const float width = uintBitsToFloat(blocks().words[word_of(kBlocksArray, place)]);
+    is_wide = open.lowest != 0 && open.lowest >= kLeastUpsampledWidth * width;
     return open;
 }
 
@@ -38,22 +35,23 @@ float pixel_visibility(ListedBlock block, ivec2 pixel) {
     Openness open = Openness(1, 1, kHuge);
     bool is_wide = true;
     if (block.needs_rays) open = between_corners(block.place, pixel, is_wide);
+    if (is_wide && open.if_clear == 0) return 0;
     Receiver receiver = find_receiver(params.depths, pixel, depth_at(params.depths, pixel));
     if (!may_be_lit(params.depths, toward_sun(params.light), receiver)) return 0;
-    if (!is_wide && (open.if_clear != 0 || open.lowest == 0)) return kNeedsOwnRays;
 
     const uint storage = kLightKind == kVirtualSun ? kDensePages : kImageLayer;
     const ViewGroup group = ViewGroup(ViewType(kOrthographic, storage), sun_map_of(params.camera, params.light));
     // Its block has found the pages complete.
     const March march = start_march(sun_query(group, params.light, receiver.surface, true), block.level, params.light);
     if (is_edge_on(march.query.plane)) return 0;
-    if (length(march.query.plane.slope) * march.spread > kSteepestCorner) return kNeedsOwnRays;
     Band band = place_band(march, 0, 0);
     band.is_whole = true;
     if (storage == kDensePages) find_page_quad(group.type, band.coord.view, texels_within(march, band, 0.5), true, band.pages);
     const Contact contact = filter_contact(march, band, kContactHeight);
+    if (contact.lit + contact.hidden == 0) return 0;
+    if (length(march.query.plane.slope) * march.spread > kSteepestCorner) return kNeedsOwnRays;
     if (!block.needs_rays) return contact.lit + contact.hidden;
-    if (!is_wide) return contact.lit == 0 ? 0 : kNeedsOwnRays;
+    if (!is_wide) return contact.lit + open.if_clear == 0 && open.lowest != 0 ? 0 : kNeedsOwnRays;
     const bool has_unseen_caster = contact.lowest < kLeastSeenHeight * open.lowest * march.coord.scale;
     return has_unseen_caster && open.if_hidden != 0 ? kNeedsOwnRays : soft_visibility(contact, open);
 }

@@ -43,7 +43,7 @@ ShadowQuery query_in(LevelSelection selected, uint level) {
 }
 
 // From the first level that has the point, of those from `attempt` on; lit if none has.
-float soft_visibility_from(LevelSelection selected, uint attempt, uint light, vec2 noise) {
+float soft_visibility_from(LevelSelection selected, uint attempt, uint light, Surface surface) {
     March march;
     Band first;
     for (;; ++attempt) {
@@ -53,14 +53,14 @@ float soft_visibility_from(LevelSelection selected, uint attempt, uint light, ve
         first = band_at(march, 0, 0);
         if (has_point(march, first)) break;
     }
-    return filter_soft(march, first, noise);
+    return filter_soft(march, first, surface);
 }
 
-float soft_light_visibility(uint light_kind, uint light, LevelSelection selected, vec2 noise) {
-    if (light_kind != kCascadeSun) return soft_visibility_from(selected, 0, light, noise);
+float soft_light_visibility(uint light_kind, uint light, LevelSelection selected, Surface surface) {
+    if (light_kind != kCascadeSun) return soft_visibility_from(selected, 0, light, surface);
     float visible = 0;
     [[dont_unroll]] for (uint attempt = 0; attempt < (selected.blend != 0 ? 2 : 1); ++attempt)
-        visible += (attempt == 0 ? 1 - selected.blend : selected.blend) * soft_visibility_from(selected, attempt, light, noise);
+        visible += (attempt == 0 ? 1 - selected.blend : selected.blend) * soft_visibility_from(selected, attempt, light, surface);
     return visible;
 }
 
@@ -79,7 +79,7 @@ const uint kHardOrSoft = 2;
 float light_visibility(uint light_kind, uint sizes, uint camera, uint light, Surface surface) {
     const LevelSelection selected = select_level(light_kind, camera, light, surface);
     if (light_kind != kVarianceSun && (sizes == kAllSoft || (sizes == kHardOrSoft && is_soft(light))))
-        return soft_light_visibility(light_kind, light, selected, surface.noise);
+        return soft_light_visibility(light_kind, light, selected, surface);
     float visible = 0;
     float weight_left = 1;
     float blend = selected.blend;

@@ -19,6 +19,8 @@ const uint kLists = 2;
 shared uint group_counts[kLists];
 shared uint group_firsts[kLists];
 shared uint group_triangles;
+shared uint group_tested;
+shared uint group_hidden;
 
 // The cluster's triangles if it needs drawing, else 0.
 uint cull(Draw draw, out uint list) {
@@ -30,7 +32,11 @@ uint cull(Draw draw, out uint list) {
         cull_node(draw.view, view, instance, kClusterTier, draw.node, dirty_texels(kStorage, draw.view));
     if (is_empty(texels)) return 0;
     if (params.phase == kSecondPhase) {
-        if (is_occluded(draw, view, instance, texels)) return 0;
+        atomicAdd(group_tested, 1);
+        if (is_occluded(draw, view, instance, texels)) {
+            atomicAdd(group_hidden, 1);
+            return 0;
+        }
         note_visible(draw);
         if (was_visible(draw)) return 0;
     }
@@ -53,7 +59,7 @@ void main() {
     if (params.phase == kSecondPhase && !culls_occluded()) return;
     const uint member = gl_LocalInvocationIndex;
     if (member < kLists) group_counts[member] = 0;
-    if (member == 0) group_triangles = 0;
+    if (member == 0) group_triangles = group_tested = group_hidden = 0;
     barrier();
 
     const uint thread = group_index() * kCullThreads + member;
@@ -75,6 +81,10 @@ void main() {
         group_firsts[member] = reserve_clusters(member, group_counts[member]);
     if (member == kLists && group_triangles != 0)
         add_to_statistics(group_counts[kComputeList] + group_counts[kHardwareList], group_triangles);
+    if (member == kLists + 1 && group_tested != 0) {
+        atomicAdd(work.queues[own_queue(kTestedQueue)].count, group_tested);
+        atomicAdd(work.queues[own_queue(kHiddenQueue)].count, group_hidden);
+    }
     barrier();
 
     if (triangles == 0) return;

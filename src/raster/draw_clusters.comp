@@ -67,7 +67,7 @@ void main() {
         const Triangle triangle = triangle_at(cluster, index);
         const Rect texels = intersect(texels_under(cluster.view, triangle), dirty);
         if (!is_empty(texels)) {
-            if (is_large(triangle, texels)) {
+            if (is_large(cluster, triangle, texels)) {
                 atomicAdd(large_pages, area_of(pages_of(texels)));
             } else if ((index & (sharers - 1)) != sharer) {
                 continue;

@@ -39,6 +39,13 @@ uint stamp_coverage(ivec3 edges, ivec3 step_x, ivec3 step_y, ivec2 size) {
     return ~outside & (low_bits(size.x) * in_every_row);
 }
 
+// Returns its place in the stamp.
+ivec2 take_texel(inout uint covered) {
+    const uint bit = findMSB(covered);
+    covered ^= 1u << bit;
+    return place_in_rows(bit, kStamp.x);
+}
+
 // Draws this thread's share of `texels`, which lie in one page. Consecutive threads make up a `block`.
 void fill(TriangleSetup setup, ivec2 base, AlphaTest test, uint seed, Target target, Rect texels, ivec2 block) {
     // These count from the set-up's base.
@@ -51,12 +58,17 @@ void fill(TriangleSetup setup, ivec2 base, AlphaTest test, uint seed, Target tar
     for (ivec2 first = own.low; first.y <= own.high.y;) {
         const ivec2 size = min(ivec2(uvec2(own.high - first) / block) + 1, kStamp);
         uint covered = stamp_coverage(moved(setup, first).edges, setup.step_x * block.x, setup.step_y * block.y, size);
+        if (is_opaque(test)) {
         while (covered != 0) {
-            const uint bit = findMSB(covered);
-            covered ^= 1u << bit;
-            const ivec2 offset = first + place_in_rows(bit, kStamp.x) * block;
+            const ivec2 offset = first + take_texel(covered) * block;
             count_texel(target, base_in_page + offset);
-            if (is_opaque(test) || is_solid_at(setup, test, dither, offset, base_in_page + offset))
+            keep_nearest(target, base_in_page + offset, depth_at(setup, offset));
+        }
+        }
+        while (covered != 0) {
+            const ivec2 offset = first + take_texel(covered) * block;
+            count_texel(target, base_in_page + offset);
+            if (is_solid_at(setup, test, dither, offset, base_in_page + offset))
                 keep_nearest(target, base_in_page + offset, depth_at(setup, offset));
         }
         first.x += kStamp.x * block.x;

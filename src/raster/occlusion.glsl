@@ -15,10 +15,8 @@ layout(set = kWorkSet, binding = kHistoryBinding, std430) buffer History {
 // A larger cluster is made of large triangles, which draw_tiles rejects by itself.
 const int kMostTestedCells = 144;
 
-// With so little to draw, a second phase would cost more than it could save.
 bool culls_occluded() {
-    const uint many_batches = 1024;
-    return params.phase != kOnlyPhase && has_at_least(kBatchQueue, many_batches);
+    return params.phase != kOnlyPhase && has_at_least(kBatchQueue, kLeastOccludedBatches);
 }
 
 // A run of 32 clusters shares a word.

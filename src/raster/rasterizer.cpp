@@ -149,7 +149,7 @@ void Rasterizer::prepare(gpu::Tables& tables, const GnomonFrameDesc& desc, const
     tables.buffers[kDirtyListsBinding] = dirty_lists_.range();
     tables.buffers[kHistoryBinding] = history_.range();
     tables.buffers[kBinsBinding] = bins_->range();
-    lists_.prepare(tables, required.lists, required.instances);
+    lists_.prepare(tables, required.past ? required.past->lengths_needed() : ListLengths{}, required.instances);
 }
 
 void Rasterizer::begin_frame(const GnomonFrameDesc& desc, const Requirements& required) noexcept {
@@ -165,7 +165,9 @@ void Rasterizer::begin_frame(const GnomonFrameDesc& desc, const Requirements& re
     params_.hardware_texels = mixed ? kHardwareTexels : desc.raster == GNOMON_RASTER_HARDWARE ? 0 : 1e30F;
     params_.first_base_target = required.pool_pages + 1;
     params_.history_half = frames_.number() % 2;
-    writes_history_ = culls_occluded(required.redraws_all);
+    for (uint32_t storage = 0; storage < kStorages; ++storage)
+        occlusion_[storage].begin_frame(required.past ? &required.past->work : nullptr, storage);
+    writes_history_ = required.redraws_all && !(desc.flags & GNOMON_FRAME_NO_OCCLUSION) && std::ranges::any_of(occlusion_, &OcclusionPolicy::culls);
 }
 
 void Rasterizer::start(gpu::Commands& commands) {
@@ -206,9 +208,8 @@ void Rasterizer::draw(gpu::Commands& commands, const Round& round) const {
         run.over_tiles(run.passes.clear_pages);
     run.over_instances(run.passes.cull_instances);
     run.over_queue(run.passes.cull_nodes, kNodeQueue);
-    if (!culls_occluded(round.redraws_all)) return draw_phase(run);
+    if (!culls_occluded(round)) return draw_phase(run);
 
-    assert(writes_history_);
     const Launcher first = launcher(commands, round, kFirstPhase);
     draw_phase(first);
     first.over_tiles(first.passes.summarise_pages);
@@ -243,7 +244,7 @@ void Rasterizer::draw_phase(const Launcher& run) const {
 
 void Rasterizer::summarise(gpu::Commands& commands, const Round& round) const {
     // After an idle second phase, pages keep the ranges that the first one left.
-    const bool has_phases = round.type.storage != kImageLayer && culls_occluded(round.redraws_all);
+    const bool has_phases = round.type.storage != kImageLayer && culls_occluded(round);
     const Launcher run = launcher(commands, round, has_phases ? kSecondPhase : kOnlyPhase);
     run.over_tiles(run.passes.summarise_pages);
 }

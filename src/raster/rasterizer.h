@@ -1,7 +1,10 @@
 // Culls the casters against the dirty pages of any set of views, and draws them with compute shaders or the hardware.
 #pragma once
 
+#include "raster/occlusion_policy.h"
 #include "raster/work_lists.h"
+
+#include <optional>
 
 namespace gnomon {
 
@@ -26,7 +29,7 @@ public:
         uint32_t layer_pages = 0;
         uint32_t instances = 0;   // slots of them
         bool redraws_all = false; // in any round
-        ListLengths lists;        // that an earlier frame needed
+        std::optional<PastWork> past;
     };
 
     Rasterizer(gpu::Device& device, const gpu::Layout& layout, gpu::Frames& frames, uint32_t work_capacity);
@@ -72,7 +75,7 @@ private:
     };
     struct Launcher;
 
-    bool culls_occluded(bool redraws_all) const { return redraws_all && !(frame_.flags & GNOMON_FRAME_NO_OCCLUSION); }
+    bool culls_occluded(const Round& round) const { return round.redraws_all && writes_history_ && occlusion_[round.type.storage].culls(); }
     Launcher launcher(gpu::Commands& commands, const Round& round, uint32_t phase) const;
 
     // Lists, culls and draws the clusters of the batches.
@@ -83,6 +86,7 @@ private:
     gpu::Frames& frames_;
     RasterParams params_{};
     GnomonFrameDesc frame_{};
+    std::array<OcclusionPolicy, kStorages> occlusion_;
     bool writes_history_ = false;
 
     gpu::Buffer work_;

@@ -17,6 +17,9 @@ const uint kFirstPhase = 1;
 const uint kSecondPhase = 2;
 const uint kHistoryWords = 1 << 19; // in each of its two halves
 
+// With fewer batches of clusters to draw, a second phase would cost more than it could save.
+const uint kLeastOccludedBatches = 1024;
+
 GNOMON_SHARED_FUNCTION uint first_history_word(uint which_half) {
     return which_half * kHistoryWords;
 }
@@ -28,10 +31,12 @@ const uint kNodeQueue = 2;      // of the top tier
 const uint kBatchQueue = 3;
 const uint kPatchQueue = 4; // counts words, and has no dispatch
 const uint kSpillQueue = 5; // has no list: see spill()
-const uint kClusterQueue = 6; // this and the rest come twice, for the two phases of occlusion culling
-const uint kSplitQueue = 7;
-const uint kHardwareQueue = 8;
-const uint kHardwareDraw = 9; // no queue, but the VkDrawIndirectCommand that consumes the last one
+const uint kTestedQueue = 6; // these two only count clusters, for occlusion culling
+const uint kHiddenQueue = 7;
+const uint kClusterQueue = 8; // this and the rest come twice, for the two phases of occlusion culling
+const uint kSplitQueue = 9;
+const uint kHardwareQueue = 10;
+const uint kHardwareDraw = 11; // no queue, but the VkDrawIndirectCommand that consumes the last one
 const uint kPhaseQueues = 4;
 const uint kRoundQueues = kClusterQueue + 2 * kPhaseQueues;
 

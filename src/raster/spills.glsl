@@ -27,9 +27,10 @@ uint sharers_of(uint word) {
 // `pages` is about how many the whole instance covers in that view.
 void spill(Draw draw, uint pages) {
     if (is_spilled_in(spills[draw.instance], draw.view)) return;
-    // A workgroup for each page, or for so many clusters.
+    // A few workgroups for each page, or one for so many clusters.
+    const uint groups_a_page = 4;
     const uint clusters_each = 256;
-    const int sharers = int(min(max(min(pages, dirty_page_count()), instances[draw.instance].cluster_count / clusters_each), kSpillGroups));
+    const int sharers = int(min(max(groups_a_page * min(pages, dirty_page_count()), instances[draw.instance].cluster_count / clusters_each), kSpillGroups));
     atomicOr(spills[draw.instance], (1u << (draw.view % kSpillViewBits)) | (1u << (kSpillViewBits + ceil_log2(sharers))));
 
     const uint queue = own_queue(kSpillQueue);

@@ -24,7 +24,7 @@ void count_pages(ProjectedCluster cluster, Rect dirty) {
     if (thread < cluster.triangle_count) {
         const Triangle triangle = triangle_at(cluster, thread);
         const Rect texels = intersect(texels_under(cluster.view, triangle), dirty);
-        if (!is_empty(texels) && is_large(triangle, texels)) sum = area_of(pages_of(texels));
+        if (!is_empty(texels) && is_large(cluster, triangle, texels)) sum = area_of(pages_of(texels));
     }
     [[unroll]] for (uint reach = 1; reach < kClusterTriangles; reach *= 2) {
         page_ends[thread] = sum;

@@ -24,9 +24,9 @@ private:
 
 } // namespace
 
-ListLengths lengths_needed(const Work& work, ListLengths capacity, bool halves_clusters) {
+ListLengths PastWork::lengths_needed() const {
     ListLengths most;
-    const double shares = halves_clusters ? 2 : 1;
+    const double shares = raster == GNOMON_RASTER_MIXED ? 2 : 1; // of the list of clusters
     for (uint32_t storage = 0; storage < kStorages; ++storage) {
         const auto count = [&](uint32_t queue) {
             return std::max(work.queues[queue_index(storage, queue, kFirstPhase)].count,

@@ -13,9 +13,15 @@ struct ListLengths {
     uint32_t patch_words = 0;
 };
 
-// What a frame would have needed if nothing had been spilled from lists of `capacity`. With `halves_clusters`, each
-// rasteriser has half of that list.
-ListLengths lengths_needed(const Work& work, ListLengths capacity, bool halves_clusters);
+// What a frame that has finished counted.
+struct PastWork {
+    Work work;
+    ListLengths capacity;
+    GnomonRaster raster;
+
+    // If nothing had been spilled.
+    ListLengths lengths_needed() const;
+};
 
 class WorkLists {
 public:

@@ -28,25 +28,20 @@ bool is_opaque(AlphaTest test) {
     return test.mask == 0;
 }
 
-float mirrored(float u) {
-    return 1 - abs(2 * fract(0.5 * u) - 1);
-}
-
-float wrapped(float u, uint wrap) {
-    return clamp(wrap == kWrapRepeat ? fract(u) : wrap == kWrapMirror ? mirrored(u) : u, 0, 1);
-}
-
 vec2 wrapped(AlphaTest test, vec2 uv) {
-    const uvec4 wraps = unpack_bytes(test.header.wraps);
-    return vec2(wrapped(uv.x, wraps.x), wrapped(uv.y, wraps.y));
+    const uvec2 wraps = unpack_bytes(test.header.wraps).xy;
+    if (wraps == uvec2(kWrapClamp)) return clamp(uv, 0, 1);
+    if (wraps == uvec2(kWrapRepeat)) return fract(uv);
+    const vec2 mirrored = 1 - abs(2 * fract(0.5 * uv) - 1);
+    return clamp(mix(mix(uv, fract(uv), equal(wraps, uvec2(kWrapRepeat))), mirrored, equal(wraps, uvec2(kWrapMirror))), 0, 1);
 }
 
 // `uv` is wrapped.
 bool is_solid_at_point(AlphaTest test, vec2 uv) {
-    const vec2 position = uv * test.header.size + 0.5;
-    const uvec2 corner = min(uvec2(position), test.header.size);
-    const vec2 weight = position - corner;
-    const vec4 alphas = unpack_bytes(AlphaMaskAt(test.mask).words[corner.y * (test.header.size.x + 1) + corner.x]);
+    const vec2 position = uv * test.header.size;
+    const uvec2 corner = min(nearest_whole(position), test.header.size);
+    const vec2 weight = position + 0.5 - corner;
+    const vec4 alphas = bytes_as_floats(AlphaMaskAt(test.mask).words[corner.y * (test.header.size.x + 1) + corner.x]);
     // Not mix(), which may round equal neighbours to just under a cutoff of 1.
     const vec2 rows = alphas.xz + (alphas.yw - alphas.xz) * weight.x;
     return rows.x + (rows.y - rows.x) * weight.y >= test.cutoff;
@@ -81,13 +76,15 @@ Dither dither_of(AlphaTest test, mat2 uv_steps, uint seed) {
 bool is_solid(AlphaTest test, Dither dither, vec2 uv, ivec2 texel) {
     uv = wrapped(test, uv);
     if (dither.blocks.x == 0) return is_solid_at_point(test, uv);
-    const ivec2 block = min(ivec2(uv * dither.blocks), dither.blocks - 1);
-    const uint word = AlphaMaskAt(test.mask).words[dither.first_word + block.y * dither.blocks.x + block.x];
-    const vec4 bytes = unpack_bytes(word);
-    const float between = (test.cutoff - bytes.x) / max(bytes.y - bytes.x, 1e-3);
-    const float share = mix(bytes.z, bytes.w, 2 * between - 0.5);
-    const int threshold = (dither.pattern.x * texel.x + dither.pattern.y * texel.y + dither.pattern.z) & (kDitherPeriod - 1);
-    return any(bvec2(between <= 0, all(bvec2(between <= 1, (threshold + 0.5) * (255.0 / kDitherPeriod) < share))));
+    const uvec2 block = min(nearest_whole(max(uv * dither.blocks - 0.5, 0)), dither.blocks - 1);
+    const vec4 bytes = bytes_as_floats(AlphaMaskAt(test.mask).words[dither.first_word + block.y * dither.blocks.x + block.x]);
+    // The share that reaches the cutoff is taken to be linear in it. Both sides are times the block's range of alphas.
+    const float range = bytes.y - bytes.x;
+    const float over_least = test.cutoff - bytes.x;
+    const float share = bytes.z * range + (bytes.w - bytes.z) * (2 * over_least - 0.5 * range);
+    const int step = (dither.pattern.x * texel.x + dither.pattern.y * texel.y + dither.pattern.z) & (kDitherPeriod - 1);
+    const float threshold = (step + 0.5) * (255.0 / kDitherPeriod) * range;
+    return any(bvec2(over_least <= 0, all(bvec2(over_least <= range, threshold < share))));
 }
 
 #endif

@@ -1,6 +1,6 @@
 #version 460
 // Most of the bands that a soft shadow's rays cross are empty. This finds, once for all of a page's receivers, which
-// levels above it have casters high enough to matter. A thread takes one of those levels.
+// levels above it have casters high enough to matter. A thread takes 2 x 2 cells of each.
 #include "virtual/slicing.glsl"
 
 #include "maps/depth_ranges.glsl"
@@ -11,21 +11,19 @@ layout(local_size_x = kPageThreads) in;
 // A little under the foot of a band, in heights.
 const float kLeastBusyHeight = 0.4 * kSoftTexels;
 
+const int kQuadsAcross = 4;
+
+GNOMON_STATIC_ASSERT(kQuadsAcross * kQuadsAcross == kLevelThreads);
+GNOMON_STATIC_ASSERT(2 * kQuadsAcross > (kPageTexels / 2 + 2 * (kSoftTexels + 1)) / kCellTexels + 1);
+
+// In this thread's cells of those under `texels`.
 float greatest_depth_in(uint view, Rect texels) {
+    const ivec2 first = texels.low / kCellTexels + 2 * place_in_block(gl_LocalInvocationIndex, ivec2(kQuadsAcross));
     float greatest = kNoCaster;
-    const Rect pages = pages_of(texels);
-    for (ivec2 page = pages.low; page.y <= pages.high.y; page = next_in(pages, page)) {
-        const uint entry = page_table[dense_slot(view, page)];
-        const Rect part = part_in_page(texels, page);
-        const Rect cells = Rect(part.low / kCellTexels, part.high / kCellTexels);
-        // Four at a time, so that their latencies overlap.
-        const Rect quads = Rect(ivec2(0), (cells.high - cells.low) / 2);
-        for (ivec2 quad = quads.low; entry != 0 && quad.y <= quads.high.y; quad = next_in(quads, quad)) {
-            [[unroll]] for (int i = 0; i < 4; ++i) {
-                const ivec2 cell = min(cells.low + 2 * quad + place_in_quad(i), cells.high);
-                greatest = max(greatest, cell_ranges(entry, cell).upper.y);
-            }
-        }
+    [[unroll]] for (int i = 0; i < 4; ++i) {
+        const ivec2 cell = min(first + place_in_quad(i), texels.high / kCellTexels);
+        const uint entry = page_table[dense_slot(view, cell / kPageCells)];
+        if (entry != 0) greatest = max(greatest, cell_ranges(entry, cell).upper.y);
     }
     return greatest;
 }
@@ -37,13 +35,13 @@ void main() {
     if (!is_sliced(slot) || !has_bit(biases_receiving(requests[slot]), counters.resolution_bias)) return;
     const uint address = address_of_slot(slot);
     const uint view = view_of_address(address);
-    const uint up = 1 + thread % kLevelThreads;
-    if (!has_level_above(view, up) || !is_read_by_rays(view_above(view, up))) return;
-
     const uint entry = page_table[slot];
-    const uint above = view_above(view, up);
-    const float lowest = in_depths_of(above, (slice_of(entry).floor - views[view].eye.z) / views[view].texels_per_unit);
-    const float greatest = greatest_depth_in(above, texels_above(view, page_of_address(address), up, kSoftTexels + 1));
-    if (greatest > lowest + kLeastBusyHeight * depth_per_height(above))
-        atomicOr(slices[slice_index(entry)].busy_levels, 1u << up);
+    const float lowest = (slice_of(entry).floor - views[view].eye.z) / views[view].texels_per_unit; // in light space
+    uint busy = 0;
+    for (uint up = 1; has_level_above(view, up) && is_read_by_rays(view_above(view, up)); ++up) {
+        const uint above = view_above(view, up);
+        const float greatest = greatest_depth_in(above, texels_above(view, page_of_address(address), up, kSoftTexels + 1));
+        if (greatest > in_depths_of(above, lowest) + kLeastBusyHeight * depth_per_height(above)) busy |= 1u << up;
+    }
+    if (busy != 0) atomicOr(slices[slice_index(entry)].busy_levels, busy);
 }

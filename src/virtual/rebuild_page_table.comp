@@ -2,6 +2,7 @@
 // Enters every pool page that still holds good depths in the page table, and empties the rest. The table is rebuilt
 // from the pool in each frame, so a window can move freely, and no entry can outlive its page or share one.
 #include "virtual/cache.glsl"
+#include "virtual/lower_floors.glsl"
 
 layout(local_size_x = kPageThreads) in;
 
@@ -23,9 +24,7 @@ uint find_slot(PoolPage page, out int origin_steps) {
     return claim_slot(type.storage, view_index, place);
 }
 
-void main() {
-    const uint index = gl_GlobalInvocationID.x;
-    if (index == 0) counters.last_resolution_bias = cache.resolution_bias;
+void enter_page(uint index) {
     if (index >= params.pool_pages || pool_pages[index].epoch == 0) return;
     int origin_steps;
     const uint slot = find_slot(pool_pages[index], origin_steps);
@@ -35,4 +34,17 @@ void main() {
     }
     page_table[slot] = cached_entry(index + 1, origin_steps);
     pool_pages[index].slot = slot;
+}
+
+// The second row of workgroups, if there is one, does another small job that would otherwise need a pass of its own.
+void main() {
+    const uint index = gl_GlobalInvocationID.x;
+    if (gl_WorkGroupID.y == 0) {
+        if (index == 0) counters.last_resolution_bias = cache.resolution_bias;
+        enter_page(index);
+        return;
+    }
+    for (uint i = index; i < counters.requests.count; i += gl_NumWorkGroups.x * kPageThreads) {
+        if (is_sliced(requested_slots[i])) lower_floors_above(requested_slots[i]);
+    }
 }

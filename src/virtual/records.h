@@ -153,7 +153,7 @@ const uint kLevelThreads = 16; // in a pass that takes each request to all the l
 // Of the receivers that read a page of a soft sun, in light space. Each pair is the lowest one negated and then the
 // highest, both through to_ordered(), so that it is empty at zero and grows by atomicMax().
 struct ReceiverDepths {
-    uvec2 own; // those that marked the page itself; in the end, see kKeepsLowCasters
+    uvec2 own; // those that marked the page itself, and any that lower_floors_above() adds
     uvec2 all; // and those under it as well
 };
 

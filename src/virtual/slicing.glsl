@@ -14,9 +14,6 @@ layout(set = kWorkSet, binding = kReceiverDepthsBinding, std430) buffer Receiver
     ReceiverDepths receiver_depths[];
 };
 
-// In place of ReceiverDepths.own.x, once that has been propagated: the page's floor must be under its receivers.
-const uint kKeepsLowCasters = ~0u;
-
 // In texels: a receiver's own surface may be a little under it.
 const float kFloorMargin = 2;
 
@@ -61,13 +58,19 @@ float in_depths_of(uint view, float light_space_depth) {
     return in_view(view, vec3(light_space_depth)).z;
 }
 
-// Of a sliced page. `reaches_down` asks for the casters next to the receivers too.
-float wanted_floor(uint slot, bool reaches_down) {
+// A bit for each resolution bias that moves the receivers of finer levels to a page.
+uint biases_inheriting(uint slot) {
+    return biases_receiving(requests[slot] & ~low_bits(kBiasesPerLevel));
+}
+
+// Of a sliced page. Its own receivers need the casters next to them, and those of finer levels only its band, unless it
+// `inherits` them.
+float wanted_floor(uint slot, bool inherits) {
     const uint view = view_of_address(address_of_slot(slot));
     const ReceiverDepths depths = depths_over(slot);
-    const bool is_low = reaches_down || depths.own.x == kKeepsLowCasters;
-    const float lowest = in_depths_of(view, -from_ordered(depths.all.x));
-    return lowest + (is_low ? -kFloorMargin : (0.5 * kSoftTexels - 0.8 * overlap_of(view)) * depth_per_height(view));
+    const float band_foot = (0.5 * kSoftTexels - 0.8 * overlap_of(view)) * depth_per_height(view);
+    const float floor = in_depths_of(view, -from_ordered(depths.all.x)) + (inherits ? -kFloorMargin : band_foot);
+    return depths.own.x == 0 ? floor : min(floor, in_depths_of(view, -from_ordered(depths.own.x)) - kFloorMargin);
 }
 
 // A higher ceiling would show other casters, so a cached page must have just this one. It is rounded up, so that
@@ -89,12 +92,12 @@ uint biases_missing(uint slot) {
     if (!is_sliced(slot)) return 0;
     const Slice cached = slice_of(entry);
     if (cached.ceiling != wanted_ceiling(slot) || cached.drawn_floor > wanted_floor(slot, false)) return ~0u;
-    return cached.drawn_floor > wanted_floor(slot, true) ? biases_receiving(requests[slot]) : 0;
+    return cached.drawn_floor > wanted_floor(slot, true) ? biases_inheriting(slot) : 0;
 }
 
 // For a sliced page whose entry is settled. One that `will_last` is drawn with room for lower receivers to come.
 void set_slice(uint slot, uint entry, uint bias, bool will_last) {
-    const float floor = wanted_floor(slot, has_bit(biases_receiving(requests[slot]), bias));
+    const float floor = wanted_floor(slot, has_bit(biases_inheriting(slot), bias));
     const uint index = slice_index(entry);
     slices[index].floor = floor - static_depth_offset(entry);
     slices[index].busy_levels = 0;

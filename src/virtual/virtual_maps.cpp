@@ -1,7 +1,6 @@
 #include "virtual/virtual_maps.h"
 
 #include "shaders/find_busy_levels.h"
-#include "shaders/lower_floors.h"
 #include "shaders/mark_local_pages.h"
 #include "shaders/mark_pages.h"
 #include "shaders/mark_points.h"
@@ -50,7 +49,6 @@ void VirtualMaps::prepare_passes(const GnomonFrameDesc& desc, const Requirements
     if (required.any_hard_sun) mark_pages_[0].prepare(layout_, shaders::mark_pages, {0});
     if (required.any_soft_sun) {
         mark_pages_[1].prepare(layout_, shaders::mark_pages, {1});
-        lower_floors_.prepare(layout_, shaders::lower_floors);
         find_busy_levels_.prepare(layout_, shaders::find_busy_levels);
     }
     if (required.clipmaps != 0) {
@@ -171,11 +169,7 @@ void VirtualMaps::allocate(gpu::Commands& commands) const {
         commands.dispatch(propagate_requests_, counters().part(offsetof(CacheCounters, marked), sizeof(Queue)), params_);
         commands.barrier(kShaders | kIndirect, kShaders | kIndirect);
     }
-    if (required_.any_soft_sun) {
-        commands.dispatch(lower_floors_, requests(), params_);
-        commands.barrier(kShaders | kIndirect, kShaders | kIndirect);
-    }
-    cache_->allocate(commands, params_, requests());
+    cache_->allocate(commands, params_, requests(), required_.any_soft_sun);
     if (params_.face_count == 0) return;
     commands.barrier(kShaders | kIndirect, kShaders);
     commands.dispatch(refresh_base_maps_, Groups{divide_up(params_.face_count, kPageThreads)}, params_);

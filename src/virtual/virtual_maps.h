@@ -89,7 +89,6 @@ private:
     gpu::Pass mark_local_pages_;
     gpu::Pass mark_points_;
     gpu::Pass propagate_requests_;
-    gpu::Pass lower_floors_;
     gpu::Pass find_busy_levels_;
     gpu::Pass refresh_base_maps_;
 };

@@ -1,16 +1,15 @@
-#version 460
 // Where a page's receivers are at very different heights, its ceiling is far above the lowest, and the casters under it
 // can hide those that matter to that one. Its rays can tell what is hidden only if they see the same from the levels in
-// which they pass those casters. So those levels lose their floors there.
+// which they pass those casters. So there those levels' floors come down to the receivers.
+#ifndef GNOMON_VIRTUAL_LOWER_FLOORS_GLSL
+#define GNOMON_VIRTUAL_LOWER_FLOORS_GLSL
+
 #include "virtual/slicing.glsl"
 
 #include "virtual/ancestors.glsl"
 
-layout(local_size_x = kPageThreads) in;
-
-void main() {
-    uint slot;
-    if (!take_requested_slot(slot) || !is_sliced(slot)) return;
+// For one sliced page, once the requests have been propagated.
+void lower_floors_above(uint slot) {
     const uint address = address_of_slot(slot);
     const uint view = view_of_address(address);
     const float lowest = in_depths_of(view, -from_ordered(depths_over(slot).all.x));
@@ -22,7 +21,9 @@ void main() {
         const Rect pages = pages_of(texels_above(view, page_of_address(address), up, kSoftTexels));
         for (ivec2 page = pages.low; page.y <= pages.high.y; page = next_in(pages, page)) {
             const uint above = dense_slot(view_above(view, up), page);
-            if (requests[above] != 0) receiver_depths[address_of_slot(above)].own.x = kKeepsLowCasters;
+            if (requests[above] != 0) add_own_depths(address_of_slot(above), uvec2(depths_over(slot).all.x, 0));
         }
     }
 }
+
+#endif
