@@ -328,7 +328,7 @@ typedef struct GnomonLightDesc {
      * little smaller than a pixel. */
     float resolution_bias;
     /* The angle that a sun subtends, in radians, [0, 0.2]. Ours is about 0.0093; 0 gives hard shadows. Variance maps
-     * ignore it. Changing it, or the next, redraws no page. */
+     * ignore it. Changing it redraws the pages that then need other casters; changing the next redraws none. */
     float angular_diameter;
     float radius; /* of a local light, in world units; 0 gives hard shadows */
     /* How far a local light reaches; 0 is no limit. Pixels beyond it cost nothing, so give one if you have many. */

@@ -50,13 +50,14 @@ uint64_t GnomonContext::begin_frame(GnomonFrameDesc desc) {
     if (required_.any_soft_sun()) caster_heights_.prepare();
     virtual_maps_.prepare(tables_, desc, paged);
     cascade_maps_.prepare(tables_, desc, required_.cascades);
-    const Rasterizer::Requirements drawing{.pool_pages = paged.any() ? pool_pages_ : 0,
-                                           .faces = paged.faces(),
-                                           .layer_pages = required_.cascades.pages(),
-.instances = instances_.slot_count(),
-.redraws_all = paged.redraws_suns || paged.redraws_local_lights || required_.cascades.sets != 0,
-// The frame whose place this one takes has finished.
-.past = work_of(frames_.slot(frames_.number() + 1))};
+    const Rasterizer::Requirements drawing{
+        .pool_pages = paged.any() ? pool_pages_ : 0,
+        .faces = paged.faces(),
+        .layer_pages = required_.cascades.pages(),
+        .instances = instances_.slot_count(),
+        .redraws_all = paged.redraws_suns || paged.redraws_local_lights || required_.cascades.sets != 0,
+        // The frame whose place this one takes has finished.
+        .past = work_of(frames_.slot(frames_.number() + 1))};
     rasterizer_.prepare(tables_, desc, drawing);
     frames_.prepare(argument_bytes);
 
@@ -120,7 +121,8 @@ void GnomonContext::mark(VkCommandBuffer handle, const GnomonMarkDesc& desc) {
         if (map.sun.has_cascades()) {
             cascade_maps_.fit(commands, {plans[map.sun_number], light, map.index}, map.sun.cascades, index, depths);
         } else {
-            virtual_maps_.mark_sun(commands, {depths, plans[map.sun_number], light, map.index}, desc.stride, map.sun.size > 0);
+            virtual_maps_.mark_sun(commands, {depths, plans[map.sun_number], light, map.index}, desc.stride,
+                                   map.sun.size > 0);
         }
     }
     if (!has_local_lights()) return;
@@ -177,7 +179,8 @@ void GnomonContext::upload(gpu::Commands& commands) const {
     instances_.record_changes(commands);
     virtual_maps_.invalidate_new_casters(commands, instances_.frame());
     if (required_.any_soft_sun())
-        caster_heights_.raise(commands, instances_.frame(), required_.virtual_maps.clipmap_slots, required_.cascades.sets);
+        caster_heights_.raise(commands, instances_.frame(), required_.virtual_maps.clipmap_slots,
+                              required_.cascades.sets);
 }
 
 void GnomonContext::resolve(VkCommandBuffer handle, const GnomonResolveDesc& desc) {

@@ -20,7 +20,8 @@ Readback readback_of(const gpu::Frame& frame) {
 } // namespace
 
 void reset_counters(const gpu::Frame& frame, uint32_t pool_pages, GnomonRaster raster, ListLengths capacity) noexcept {
-    const Readback readback{.cache = {.free_pages = pool_pages}, .pool_pages = pool_pages, .raster = raster, .capacity = capacity};
+    const Readback readback{
+        .cache = {.free_pages = pool_pages}, .pool_pages = pool_pages, .raster = raster, .capacity = capacity};
     std::memcpy(frame.readback.range().mapped, &readback, sizeof readback);
 }
 

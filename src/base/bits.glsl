@@ -76,8 +76,8 @@ uvec4 unpack_bytes(uint word) {
     return (uvec4(word) >> uvec4(0, 8, 16, 24)) & 0xff;
 }
 
-// From this up to twice as much, a float's fraction field counts in ones. The next two use that in place of conversions,
-// which take a GPU as long as eight additions.
+// From this up to twice as much, a float's fraction field counts in ones. The next two use that in place of
+// conversions, which take a GPU as long as eight additions.
 const float kWholeFloats = 1 << kFractionBits;
 
 vec4 bytes_as_floats(uint word) {

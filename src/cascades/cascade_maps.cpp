@@ -92,7 +92,7 @@ void CascadeMaps::draw(gpu::Commands& commands) const {
         rasterizer_.draw(commands, {.type = kCascadeView,
                                     .view_groups = together,
                                     .redraws_all = true,
-.any_soft = required_.any_soft,
+                                    .any_soft = required_.any_soft,
                                     .first_layer = first,
                                     .side = required_.side,
                                     .attachments = maps_.attachments()});

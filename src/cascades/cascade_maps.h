@@ -37,8 +37,8 @@ public:
     void fit(gpu::Commands& commands, const FitCascadesParams& params, const GnomonCascadeDesc& desc, uint32_t camera,
              const DepthBuffer& depths) const;
 
-    // Its parts of the frame's stages, for what has been fitted. A soft sun's summary is its depth ranges, and a variance
-    // map's its moments.
+    // Its parts of the frame's stages, for what has been fitted. A soft sun's summary is its depth ranges, and a
+    // variance map's its moments.
     void draw(gpu::Commands& commands) const;
     void summarise(gpu::Commands& commands) const;
 

@@ -17,7 +17,8 @@ float split_distance(uint camera, uint set, vec3 offset) {
 uint cascade_at(uint set, float distance) {
     // Counted, not searched for: lavapipe 22 gets the counter wrong when threads leave a loop in different turns.
     uint cascade = 0;
-    for (uint i = 0; i < frame.cascade_sets[set].count; ++i) cascade += uint(distance >= frame.cascade_sets[set].slices[i].end);
+    for (uint i = 0; i < frame.cascade_sets[set].count; ++i)
+        cascade += uint(distance >= frame.cascade_sets[set].slices[i].end);
     return cascade;
 }
 
@@ -38,8 +39,10 @@ bool select_cascade_for_ball(uint camera, uint light, vec3 point, float radius, 
     const vec3 offset = mat3(light_axis(light, 0), light_axis(light, 1), light_axis(light, 2)) * point;
     const float distance = split_distance(camera, set, offset);
     const uint cascade = cascade_at(set, distance - radius);
-    selected = LevelSelection(ShadowQuery(ViewGroup(kCascadeView, set), point, kNoPlane, true), cascade, kCascadeTexelWidth, 0);
-    return cascade < frame.cascade_sets[set].count && distance + radius < frame.cascade_sets[set].slices[cascade].blend_start;
+    selected = LevelSelection(ShadowQuery(ViewGroup(kCascadeView, set), point, kNoPlane, true), cascade,
+                              kCascadeTexelWidth, 0);
+    return cascade < frame.cascade_sets[set].count &&
+           distance + radius < frame.cascade_sets[set].slices[cascade].blend_start;
 }
 
 #endif

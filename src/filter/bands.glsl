@@ -2,8 +2,8 @@
 //
 // A *height* over a receiver is measured by the radius that the light has there, in texels of the receiver's own level.
 // So at height h a ray is h times its place on the light to the side; that holds for local lights too, since their
-// depths are 1 / z. Each band is twice as high as the last, and is read from the level in which the light is a few texels
-// wide there. A wide penumbra therefore costs few samples and few pages.
+// depths are 1 / z. Each band is twice as high as the last, and is read from the level in which the light is a few
+// texels wide there. A wide penumbra therefore costs few samples and few pages.
 #ifndef GNOMON_FILTER_BANDS_GLSL
 #define GNOMON_FILTER_BANDS_GLSL
 
@@ -86,12 +86,14 @@ uint band_of(float height) {
 
 // A group with no more levels serves the higher bands from its last; cascades do not nest, so each serves all its own.
 uint level_of_band(March march, uint number) {
-    return storage_of(march) == kImageLayer ? march.level : min(march.level + number, level_count(march.query.group) - 1);
+    return storage_of(march) == kImageLayer ? march.level
+                                            : min(march.level + number, level_count(march.query.group) - 1);
 }
 
 float top_of_band(March march, uint number) {
     const uint level = level_of_band(march, number);
-    if (storage_of(march) != kDensePages || level < kClipmapLevels) return kSoftTexels * power_of(kExponentBias + number);
+    if (storage_of(march) != kDensePages || level < kClipmapLevels)
+        return kSoftTexels * power_of(kExponentBias + number);
     if (level == kClipmapViews - 1) return -kNoCaster;
     return kSoftTexels * march.coord.scale / views[view_of_level(march.query.group, level)].texels_per_unit;
 }
@@ -103,7 +105,8 @@ Slice slice_of(March march, Band band) {
     if (band.pages.entries.x == band.pages.entries.w) return all;
     [[unroll]] for (int corner = 1; corner < 4; ++corner) {
         const Slice slice = slice_of(band.pages.entries[corner]);
-        all = Slice(max(all.floor, slice.floor), min(all.ceiling, slice.ceiling), 0, all.busy_levels | slice.busy_levels);
+        all =
+            Slice(max(all.floor, slice.floor), min(all.ceiling, slice.ceiling), 0, all.busy_levels | slice.busy_levels);
     }
     return all;
 }
@@ -111,7 +114,7 @@ Slice slice_of(March march, Band band) {
 // Whether the pages hold all the casters of the band, and a little beyond it.
 bool is_within_slices(March march, Band band) {
     const Slice slice = slice_of(march, band);
-    return slice.floor <= depth_of(band, 0.85 * band.low) && depth_of(band, 1.1 * band.high) <= slice.ceiling;
+    return slice.floor <= depth_of(band, 0.9 * band.low) && depth_of(band, 1.05 * band.high) <= slice.ceiling;
 }
 
 // Without its pages. `low` is the top of the last band that could be read.
@@ -191,7 +194,7 @@ float find_depth(March march, Band band, vec2 offset) {
     ShadowQuery query = march.query;
     query.point.xy += offset / band.coord.scale;
     float rescale = 1;
-    if (is_perspective(query)) {
+    if (is_perspective(query) && largest(abs(query.point.xy)) * lights[light_of_face(query.group.index)].focal > 1) {
         const vec3 direction = from_face_axes(vec3(query.point.xy, 1), side_of_face(query.group.index));
         query.group.index = face_toward(light_of_face(query.group.index), direction);
         const vec3 turned = to_face_axes(direction, side_of_face(query.group.index));
@@ -215,7 +218,8 @@ bool is_whole(March march, Band band) {
 // Of a whole band.
 float depth_in_band(March march, Band band, ivec2 texel) {
     if (storage_of(march) == kImageLayer) return layer_quad(band.coord.view, texel).x;
-    if (is_base_map(storage_of(march), band.coord.view)) return fetch_depth(base_maps, base_map_corner(band.coord.view) + texel);
+    if (is_base_map(storage_of(march), band.coord.view))
+        return fetch_depth(base_maps, base_map_corner(band.coord.view) + texel);
     return page_depth(entry_at(band.pages, texel), texel);
 }
 

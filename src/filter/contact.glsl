@@ -12,8 +12,8 @@ const float kLeastEdgeWidth = 0.25;
 // A caster that rises less than this many texels over the receiver's plane may be the other side of a crease.
 const float kCreaseTexels = 0.35;
 
-// Rays cannot tell what is hidden over a steeper plane than this from the plane itself. It gets a sixteenth of the light
-// at most, so any caster straight over it is taken to be in contact, and nothing shines through.
+// Rays cannot tell what is hidden over a steeper plane than this from the plane itself. It gets a sixteenth of the
+// light at most, so any caster straight over it is taken to be in contact, and nothing shines through.
 const float kSteepestWithRays = 16;
 
 const float kLeastSureness = 0.05; // the weight of a texel that may mislead
@@ -28,13 +28,14 @@ struct Contact {
 // In the order of place_in_quad(), from `first`.
 vec4 quad_in_band(March march, Band band, ivec2 first) {
     if (is_whole(march, band) && storage_of(march) == kImageLayer) return layer_quad(band.coord.view, first);
-    if (is_whole(march, band) && is_in_pool(storage_of(march), band.coord.view) && page_of_texel(first) == page_of_texel(first + 1))
+    if (is_whole(march, band) && is_in_pool(storage_of(march), band.coord.view) &&
+        page_of_texel(first) == page_of_texel(first + 1))
         return page_quad(entry_at(band.pages, first), texel_in_page(first));
     vec4 depths;
     [[dont_unroll]] for (int i = 0; i < 4; ++i) {
         const ivec2 texel = first + place_in_quad(i);
         const float depth = is_whole(march, band) ? depth_in_band(march, band, texel)
-                                          : find_depth(march, band, texel + 0.5 - band.coord.texel);
+                                                  : find_depth(march, band, texel + 0.5 - band.coord.texel);
         depths = vec4(depths.yzw, depth);
     }
     return depths;
@@ -48,14 +49,16 @@ Contact filter_contact(March march, Band band, float top) {
     const vec4 weights = vec4(1 - along.x, along.x, 1 - along.x, along.x) * vec4(vec2(1 - along.y), along.yy);
 
     // In texels toward the light.
-    const vec4 found = (max(quad_in_band(march, band, ivec2(first)), -1e18) - band.coord.depth) / band.coord.depth_per_texel;
+    const vec4 found =
+        (max(quad_in_band(march, band, ivec2(first)), -1e18) - band.coord.depth) / band.coord.depth_per_texel;
     const vec2 before = rise_along_axes(plane, -along);
     const vec2 after = rise_along_axes(plane, 1 - along);
     const vec4 rises = vec4(before.x, after.x, before.x, after.x) + vec4(before.yy, after.yy);
     const vec4 over_point = found - (march.bias + kBiasTexels);
     const vec4 over_plane = over_point - rises;
     const bvec4 is_lit = lessThanEqual(over_plane, vec4(0));
-    const bvec4 is_high = greaterThan(found * march.spread, vec4(length(plane.slope) > kSteepestWithRays ? kHuge : top));
+    const bvec4 is_high =
+        greaterThan(found * march.spread, vec4(length(plane.slope) > kSteepestWithRays ? kHuge : top));
     const vec4 casters = mix(weights, vec4(0), is_lit);
     const vec4 near = mix(casters, vec4(0), is_high);
 

@@ -91,8 +91,8 @@ Receiver find_receiver(DepthBuffer depths, ivec2 pixel, float depth) {
     const bool is_flat = !any(jumps) && largest(misses) * facing / pixels_per_depth + quantisation < kFlatMiss;
     Surface surface =
         Surface(point.position, point.pixel_size, (depths.flags & kDepthsMirrored) != 0 ? -normal : normal,
-                (kLeastError + quantisation) * point.pixel_size, is_flat, any(jumps), 0, (depths.flags & kDepthsMarked) != 0,
-                noise_at(pixel));
+                (kLeastError + quantisation) * point.pixel_size, is_flat, any(jumps), 0,
+                (depths.flags & kDepthsMarked) != 0, noise_at(pixel));
     if (!is_flat && has_normals(depths)) surface.normal = shading_normal(depths, pixel);
     return Receiver(surface, pixel, ivec2(along_x.side, along_y.side));
 }

@@ -33,14 +33,15 @@ Rays start_rays(March march, int batches, vec2 noise) {
             under = with_batch(under, greaterThan(rises, vec4(1)));
         }
     }
-    return Rays(noise, batches, under | ~bits_between(0, batches * kBatchRays - 1), 0, kEmptyRange, under != 0 ? 0 : kHuge);
+    return Rays(noise, batches, under | ~bits_between(0, batches * kBatchRays - 1), 0, kEmptyRange,
+                under != 0 ? 0 : kHuge);
 }
 
 // All are heights.
 struct Slab {
     float low;
     float high;
-    float middle;  // where the rays are sampled
+    float middle; // where the rays are sampled
 };
 
 const float kSlabMiddle = 0.55; // how far down its casters a slab is sampled
@@ -57,8 +58,8 @@ vec4 sample_band(March march, Band band, mat4x2 offsets) {
             offsets = mat4x2(offsets[1], offsets[2], offsets[3], offsets[0]);
         }
     } else if (!is_in_pool(storage_of(march), band.coord.view)) {
-        [[unroll]] for (int i = 0; i < kBatchRays; ++i)
-            depths[i] = depth_in_band(march, band, ivec2(band.coord.texel + offsets[i]));
+        [[unroll]] for (int i = 0; i < kBatchRays; ++i) depths[i] =
+            depth_in_band(march, band, ivec2(band.coord.texel + offsets[i]));
     } else {
         ivec2 texels[kBatchRays];
         [[unroll]] for (int i = 0; i < kBatchRays; ++i) texels[i] = ivec2(band.coord.texel + offsets[i]);
@@ -92,10 +93,10 @@ OwnSurface own_surface(March march, Band band, float height) {
 
 // What a slab's samples show, a bit for each ray.
 struct Samples {
-    uint under;  // a caster in the slab or above it
-    uint hidden; // above it
-    uint over;   // a caster between it and the receiver
-    uint bare;   // the receiver's own surface, or what is lower than the receiver
+    uint under;   // a caster in the slab or above it
+    uint hidden;  // above it
+    uint over;    // a caster between it and the receiver
+    uint bare;    // the receiver's own surface, or what is lower than the receiver
     vec2 beneath; // the depths of those that they are over
 };
 
@@ -138,11 +139,11 @@ uint met_if_hidden(Slab slab, Rays rays) {
     return rays.beneath.y > slab.low && rays.beneath.x <= slab.high ? rays.over | rays.blocked : 0;
 }
 
-// Sends a few rays first, where there may well be nothing. Returns whether to send all, and moves the slab's middle to the
-// casters that they found.
+// Sends a few rays first, where there may well be nothing. Returns whether to send all, and moves the slab's middle to
+// the casters that they found.
 bool probe_slab(March march, Band band, inout Slab slab, inout Rays rays) {
-    // An edge that comes over the light crosses its rim first.
-    const int rim_batches = 2;
+    // An edge that comes over the light crosses its rim first. Rays that find their own maps are dear.
+    const int rim_batches = is_whole(march, band) ? 2 : 1;
     const LightShape shape = shape_at(march, band, slab.middle);
     const OwnSurface own = own_surface(march, band, slab.middle);
     const float low = depth_of(band, slab.low);
@@ -153,7 +154,8 @@ bool probe_slab(March march, Band band, inout Slab slab, inout Rays rays) {
     bool any_hidden = false;
     bool all_hit = true;
     [[dont_unroll]] for (int batch = 0; batch <= rim_batches; ++batch) {
-        const mat4x2 offsets = batch < rim_batches ? points_on_rim(shape, batch, rays.noise) : points_on_light(shape, batch, rays.noise);
+        const mat4x2 offsets =
+            batch < rim_batches ? points_on_rim(shape, batch, rays.noise) : points_on_light(shape, batch, rays.noise);
         const vec4 found = sample_band(march, band, offsets);
         const vec4 surface = own.depth + max(own.slope * offsets, 0);
         [[unroll]] for (int i = 0; i < kBatchRays; ++i) {

@@ -1,6 +1,6 @@
-// Soft shadows: rays toward the light, marched from the light down to the receiver, as in shadow map ray tracing (SMRT).
-// The casters of each band are cut into thin slabs. A ray is blocked in a slab if the caster over it has its height
-// there, so one sample a slab is enough. What is next to the receiver is left to contact.glsl.
+// Soft shadows: rays toward the light, marched from the light down to the receiver, as in shadow map ray tracing
+// (SMRT). The casters of each band are cut into thin slabs. A ray is blocked in a slab if the caster over it has its
+// height there, so one sample a slab is enough. What is next to the receiver is left to contact.glsl.
 #ifndef GNOMON_FILTER_SOFT_SHADOW_GLSL
 #define GNOMON_FILTER_SOFT_SHADOW_GLSL
 
@@ -8,7 +8,8 @@
 #include "filter/slab.glsl"
 #include "filter/survey.glsl"
 
-// A slab's top over its foot. Slabs are thick for a local light or a rough receiver, and where the ranges do not say what there is.
+// A slab's top over its foot. Slabs are thick for a local light or a rough receiver, and where the ranges do not say
+// what there is.
 const float kSlabRatio = 1.6;
 const float kThickSlabRatio = 2.1;
 
@@ -48,7 +49,9 @@ void cross_band(March march, Band band, Survey found, inout Rays rays) {
         if (!looks_under) {
             const vec2 heights = heights_to_cross(found, rays, foot, ceiling);
             if (is_empty(heights)) break;
-            const float low = heights.y / (found.is_known && storage_of(march) != kHashedPages && !is_rough(march) ? kSlabRatio : kThickSlabRatio);
+            const float low =
+                heights.y / (found.is_known && storage_of(march) != kHashedPages && !is_rough(march) ? kSlabRatio
+                                                                                                     : kThickSlabRatio);
             slab = Slab(max(low, foot), ceiling, mix(heights.y, max(low, heights.x), kSlabMiddle));
         }
         ceiling = slab.low;

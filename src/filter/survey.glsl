@@ -48,7 +48,8 @@ void add_square(inout Search search, March march, Band band, ivec2 square, bool 
     if (storage_of(march) == kImageLayer) {
         const ivec2 page = square / (of_tile ? kPageTexels / kTileTexels : kPageCells);
         const uint index = layer_page_index(band.coord.view, page, textureSize(image_layers, 0).x);
-        ranges = unpack_ranges(layer_ranges[of_tile ? layer_tile_index(index, square) : layer_cell_index(index, square)]);
+        ranges =
+            unpack_ranges(layer_ranges[of_tile ? layer_tile_index(index, square) : layer_cell_index(index, square)]);
     } else {
         ranges = cell_ranges(entry_at(band.pages, square * kCellTexels), square);
     }
@@ -64,22 +65,25 @@ Survey survey_band(March march, Band band) {
     const float reach = in_layer ? band.high : kSoftTexels;
     const float foot = foot_of(march, band);
     const Survey unknown = Survey(false, vec2(kNoCaster, -kNoCaster), vec2(foot, band.high), band.high, kContactHeight);
-    if (!is_whole(march, band) || is_base_map(storage_of(march), band.coord.view) || reach > 2 * kTileTexels) return unknown;
+    if (!is_whole(march, band) || is_base_map(storage_of(march), band.coord.view) || reach > 2 * kTileTexels)
+        return unknown;
 
     const vec2 slope = march.query.plane.slope;
     const float cell_rise = (abs(slope.x) + abs(slope.y)) * kCellTexels * march.spread;
     const float contact = max(cell_rise + kBumpHeight, kContactHeight);
     const bool has_plane = band.low == 0 && march.extent == vec2(0) && contact <= kMostContactHeight;
     const float own = depth_of(band, 0.5 * cell_rise + kBumpHeight);
-    Search search = Search(vec2(depth_of(band, foot), depth_of(band, band.high)), vec3(slope * band.coord.depth_per_texel, own),
-                           Survey(true, kEmptyRange, kEmptyRange, kNoCaster, 0), has_plane);
+    Search search =
+        Search(vec2(depth_of(band, foot), depth_of(band, band.high)), vec3(slope * band.coord.depth_per_texel, own),
+               Survey(true, kEmptyRange, kEmptyRange, kNoCaster, 0), has_plane);
 
     // Four at a time, which is all of them for one receiver in a paged map.
     const bool by_tile = in_layer && reach > kCellTexels;
     const int shift = findMSB(by_tile ? kTileTexels : kCellTexels);
     const Rect texels = texels_within(march, band, reach);
     const Rect squares = Rect(texels.low >> shift, texels.high >> shift);
-    const Rect quads = Rect(ivec2(0), !in_layer && march.extent == vec2(0) ? ivec2(0) : (squares.high - squares.low) >> 1);
+    const Rect quads =
+        Rect(ivec2(0), !in_layer && march.extent == vec2(0) ? ivec2(0) : (squares.high - squares.low) >> 1);
     for (ivec2 quad = quads.low; quad.y <= quads.high.y; quad = next_in(quads, quad)) {
         [[unroll]] for (int i = 0; i < 4; ++i)
             add_square(search, march, band, min(squares.low + 2 * quad + place_in_quad(i), squares.high), by_tile);

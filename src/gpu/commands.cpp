@@ -49,9 +49,10 @@ void Commands::render(const RenderTarget& target, const Range& arguments) {
     constexpr VkImageLayout kAttached = VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL;
     assert(target.first_layer == 0 || target.layers == 1);
     const Image* const image = target.depths;
-    VkRenderingAttachmentInfo depths{.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
-                                     .imageLayout = kAttached,
-                                     .loadOp = target.clears ? VK_ATTACHMENT_LOAD_OP_CLEAR : VK_ATTACHMENT_LOAD_OP_LOAD};
+    VkRenderingAttachmentInfo depths{
+        .sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
+        .imageLayout = kAttached,
+        .loadOp = target.clears ? VK_ATTACHMENT_LOAD_OP_CLEAR : VK_ATTACHMENT_LOAD_OP_LOAD};
     VkImageSubresourceRange layers{};
     if (image) {
         depths.imageView = target.layers == 1 ? image->layer_view(target.first_layer) : image->view();

@@ -80,7 +80,8 @@ bool take_listed_pixel(uint list, out ListedBlock block, out ivec2 pixel) {
     const uint index = group_index() * kGroupBlocks + gl_LocalInvocationIndex / kPixelsPerBlock;
     if (index >= blocks().lists[list].count) return false;
     block = unpack_block(blocks().words[word_in_list(list, index)]);
-    pixel = params.depths.viewport.xy + block.place * kMaskBlock + place_in_block(gl_LocalInvocationIndex, ivec2(kMaskBlock));
+    pixel = params.depths.viewport.xy + block.place * kMaskBlock +
+            place_in_block(gl_LocalInvocationIndex, ivec2(kMaskBlock));
     return !is_past_viewport(params.depths, pixel);
 }
 

@@ -38,7 +38,8 @@ DepthBuffer depths_in_light_space() {
 
 // How far toward a hard sun, in texels, casters cover all that the filter reads; negative if that is not certain.
 float cover_distance(MapCoord coord, vec2 extent) {
-    const Rect texels = Rect(ivec2(floor(coord.texel - extent - kPcfReach)), ivec2(floor(coord.texel + extent + kPcfReach)));
+    const Rect texels =
+        Rect(ivec2(floor(coord.texel - extent - kPcfReach)), ivec2(floor(coord.texel + extent + kPcfReach)));
     PageQuad pages;
     // A cell that was not marked has no known range, so the receiver masks need no check.
     if (!find_page_quad(kClipmapView, coord.view, texels, true, pages)) return -1;
@@ -53,8 +54,9 @@ float cover_distance(MapCoord coord, vec2 extent) {
 
 // For a block under casters at this distance toward the sun, which a terminator bias could reach past.
 Verdict dark_if_beyond_terminator(ivec2 corner, PointBounds box, float distance) {
-    const bool is_beyond = distance > greatest_terminator_bias(params.depths, box.high.pixel_size) ||
-           !may_need_terminator_bias(params.depths, Rect(corner, corner + kMaskBlock - 1), toward_sun(params.light));
+    const bool is_beyond =
+        distance > greatest_terminator_bias(params.depths, box.high.pixel_size) ||
+        !may_need_terminator_bias(params.depths, Rect(corner, corner + kMaskBlock - 1), toward_sun(params.light));
     return is_beyond ? kDark : kUnsure;
 }
 
@@ -79,9 +81,11 @@ Verdict judge_soft(ivec2 corner, PointBounds box, March march, float margin) {
 // The query is for the middle of the box's underside. False unless all its points get one level, with no blend.
 bool select_for_box(PointBounds box, out LevelSelection selected) {
     const vec3 point = vec3(centre_of(box).xy, box.low.position.z);
-    if (kLightKind == kCascadeSun) return select_cascade_for_ball(params.camera, params.light, point, 2 * radius_of(box), selected);
+    if (kLightKind == kCascadeSun)
+        return select_cascade_for_ball(params.camera, params.light, point, 2 * radius_of(box), selected);
     const bool marked = (params.depths.flags & kDepthsMarked) != 0;
-    return select_level_for_sizes(params.camera, params.light, point, vec2(box.low.pixel_size, box.high.pixel_size), marked, selected);
+    return select_level_for_sizes(params.camera, params.light, point, vec2(box.low.pixel_size, box.high.pixel_size),
+                                  marked, selected);
 }
 
 Verdict classify(ivec2 place) {
@@ -90,12 +94,14 @@ Verdict classify(ivec2 place) {
     if (depth_magnitudes(rows).y == kSkyDepth) return kSky;
     PointBounds box;
     LevelSelection selected;
-    if (!has_ranges() || !bound_block(depths_in_light_space(), corner, 1, rows, box) || !select_for_box(box, selected)) return kUnsure;
+    if (!has_ranges() || !bound_block(depths_in_light_space(), corner, 1, rows, box) || !select_for_box(box, selected))
+        return kUnsure;
 
     const MapCoord coord = map_coord(selected.query, selected.level);
     const vec3 size = (box.high.position - box.low.position) * coord.scale;
     if (largest(size.xy) > kWidestBlock) return kUnsure;
-    const float margin = size.z + (position_error(params.depths, corner, rows[0][0]) + box.high.pixel_size) * coord.scale;
+    const float margin =
+        size.z + (position_error(params.depths, corner, rows[0][0]) + box.high.pixel_size) * coord.scale;
     if (kSoft) {
         March march = start_march(selected.query, selected.level, params.light);
         march.extent = 0.5 * size.xy;

@@ -7,8 +7,8 @@
 // Its heights are lengths in the world: the light's radius there. This one serves no pixel.
 const Openness kNotTraced = Openness(0, 0, 0);
 
-// A corner stands for the pixels round it, even if it faces away itself, so its plane must hide no ray. It rises at most
-// this much for each height that a ray does, and steeper pixels send their own.
+// A corner stands for the pixels round it, even if it faces away itself, so its plane must hide no ray. It rises at
+// most this much for each height that a ray does, and steeper pixels send their own.
 const float kSteepestCorner = 0.5;
 
 // A corner's word has its two shares, and above them its lowest height as the high bits of a float.

@@ -14,13 +14,14 @@ const uvec2 kResolveThreads = uvec2(16, 8);
 const int kMaskBlock = 4; // along a side
 const uint kGroupBlocks = kResolveThreads.x * kResolveThreads.y / (kMaskBlock * kMaskBlock);
 
-const uint kResolvedList = 0;  // each pixel is looked up in full
-const uint kUpsampledList = 1; // a soft sun's rays are sent from the corners alone; if that will not do, it joins the other
-const uint kBlockLists = 2;    // each has the array of its number
+const uint kResolvedList = 0; // each pixel is looked up in full
+const uint kUpsampledList =
+    1; // a soft sun's rays are sent from the corners alone; if that will not do, it joins the other
+const uint kBlockLists = 2; // each has the array of its number
 
 // The passes share one buffer: the lists' Queues, and then arrays with a word for each corner of each block.
 const uint kBlocksArray = 2; // whether a block needs rays; once they are traced, how wide it is across the light
-const uint kTracedArray = 3;    // what a corner's rays found
+const uint kTracedArray = 3; // what a corner's rays found
 const uint kSmoothedArray = 4;
 const uint kBlockArrays = 5;
 

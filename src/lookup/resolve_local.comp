@@ -25,7 +25,8 @@ void main() {
             const uint light = next_light(tile, cursor);
             const vec3 toward = toward_light(kLocalLight, params.camera, light, receiver.surface.offset);
             if (!may_be_lit(params.depths, toward, receiver)) continue;
-            const float seen = light_visibility(kLocalLight, kAnySoft ? kHardOrSoft : kAllHard, params.camera, light, receiver.surface);
+            const float seen = light_visibility(kLocalLight, kAnySoft ? kHardOrSoft : kAllHard, params.camera, light,
+                                                receiver.surface);
             visible |= pack_visibility(seen, count, rank);
         }
     }

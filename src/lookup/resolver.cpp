@@ -36,7 +36,8 @@ void Resolver::prepare(LightVariant variant, ivec4 viewport) {
         passes.upsample_mask.prepare(layout_, shaders::upsample_mask, constants);
     }
     const uvec2 corners = corner_count(viewport);
-    const VkDeviceSize bytes = kQueueBytes + sizeof(uint32_t) * corners.x * corners.y * (upsamples(variant) ? kBlockArrays : 1);
+    const VkDeviceSize bytes =
+        kQueueBytes + sizeof(uint32_t) * corners.x * corners.y * (upsamples(variant) ? kBlockArrays : 1);
     if (!blocks_ || blocks_->range().size < bytes) frames_.replace(blocks_, device_, bytes);
 }
 

@@ -46,7 +46,8 @@ float pixel_visibility(ListedBlock block, ivec2 pixel) {
     if (is_edge_on(march.query.plane)) return 0;
     Band band = place_band(march, 0, 0);
     band.is_whole = true;
-    if (storage == kDensePages) find_page_quad(group.type, band.coord.view, texels_within(march, band, 0.5), true, band.pages);
+    if (storage == kDensePages)
+        find_page_quad(group.type, band.coord.view, texels_within(march, band, 0.5), true, band.pages);
     const Contact contact = filter_contact(march, band, kContactHeight);
     if (contact.lit + contact.hidden == 0) return 0;
     if (length(march.query.plane.slope) * march.spread > kSteepestCorner) return kNeedsOwnRays;
@@ -73,5 +74,6 @@ void main() {
     if (thread == 0) first_failed = reserve_blocks(kResolvedList, bitCount(failed_blocks));
     barrier();
     if (thread % kPixelsPerBlock == 0 && (failed_blocks & own_bit) != 0)
-        blocks().words[word_in_list(kResolvedList, first_failed + bitCount(failed_blocks & (own_bit - 1)))] = pack_block(block);
+        blocks().words[word_in_list(kResolvedList, first_failed + bitCount(failed_blocks & (own_bit - 1)))] =
+            pack_block(block);
 }

@@ -59,8 +59,8 @@ float soft_visibility_from(LevelSelection selected, uint attempt, uint light, Su
 float soft_light_visibility(uint light_kind, uint light, LevelSelection selected, Surface surface) {
     if (light_kind != kCascadeSun) return soft_visibility_from(selected, 0, light, surface);
     float visible = 0;
-    [[dont_unroll]] for (uint attempt = 0; attempt < (selected.blend != 0 ? 2 : 1); ++attempt)
-        visible += (attempt == 0 ? 1 - selected.blend : selected.blend) * soft_visibility_from(selected, attempt, light, surface);
+    [[dont_unroll]] for (uint attempt = 0; attempt < (selected.blend != 0 ? 2 : 1); ++attempt) visible +=
+        (attempt == 0 ? 1 - selected.blend : selected.blend) * soft_visibility_from(selected, attempt, light, surface);
     return visible;
 }
 
@@ -74,8 +74,8 @@ const uint kAllHard = 0;
 const uint kAllSoft = 1;
 const uint kHardOrSoft = 2;
 
-// `light_kind` and `sizes` are constants, so that a pass holds only the code that it needs. The first level that has the
-// point gives all but the selection's blend, and the next one that; whatever no level gives is lit.
+// `light_kind` and `sizes` are constants, so that a pass holds only the code that it needs. The first level that has
+// the point gives all but the selection's blend, and the next one that; whatever no level gives is lit.
 float light_visibility(uint light_kind, uint sizes, uint camera, uint light, Surface surface) {
     const LevelSelection selected = select_level(light_kind, camera, light, surface);
     if (light_kind != kVarianceSun && (sizes == kAllSoft || (sizes == kHardOrSoft && is_soft(light))))

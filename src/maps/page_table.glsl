@@ -136,14 +136,15 @@ bool find_page_quad(ViewType type, uint view, Rect texels, bool marked, out Page
     [[unroll]] for (int corner = 0; corner < 4; ++corner) {
         // Reading a dense table again is cheaper than a branch.
         const bool repeats = type.storage == kHashedPages && corner != 0 && pages.low == pages.high;
-        quad.entries[corner] = repeats ? quad.entries[0] : page_table[slot_of(type.storage, view, corner_of(pages, corner))];
+        quad.entries[corner] =
+            repeats ? quad.entries[0] : page_table[slot_of(type.storage, view, corner_of(pages, corner))];
     }
     if (any(equal(quad.entries, uvec4(0)))) return false;
     const uint any_entry = quad.entries.x | quad.entries.y | quad.entries.z | quad.entries.w;
     if (marked || pool_page(any_entry, kDynamicLayer) == 0) return true;
     bool complete = true;
-    [[dont_unroll]] for (ivec2 page = pages.low; page.y <= pages.high.y; page = next_in(pages, page))
-        complete = complete && complete_entry(type.storage, view, part_in_page(texels, page), false) != 0;
+    [[dont_unroll]] for (ivec2 page = pages.low; page.y <= pages.high.y; page = next_in(pages, page)) complete =
+        complete && complete_entry(type.storage, view, part_in_page(texels, page), false) != 0;
     return complete;
 }
 

@@ -40,8 +40,7 @@ ProjectedCluster project_cluster(Draw draw) {
         cluster_triangles[first + thread] = pack_bytes(uvec4(load_triangle(instance, cluster, first + thread), 0));
     }
     barrier();
-    return ProjectedCluster(draw, view, cache_layer_of(view, instance), instance.mesh, test,
-                            triangle_count(cluster));
+    return ProjectedCluster(draw, view, cache_layer_of(view, instance), instance.mesh, test, triangle_count(cluster));
 }
 
 Triangle triangle_at(ProjectedCluster cluster, uint index) {

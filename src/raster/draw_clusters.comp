@@ -82,7 +82,8 @@ void main() {
 
     for (uint i = thread / kMediumThreads; i < medium_count; i += gl_WorkGroupSize.x / kMediumThreads) {
         const Triangle triangle = triangle_at(cluster, medium_triangles[i]);
-        draw_triangle(cluster, medium_triangles[i], triangle, intersect(texels_under(cluster.view, triangle), dirty), kMediumBlock);
+        draw_triangle(cluster, medium_triangles[i], triangle, intersect(texels_under(cluster.view, triangle), dirty),
+                      kMediumBlock);
     }
     if (thread + sharer == 0 && large_pages != 0) list_split_jobs(draw);
 }

@@ -107,7 +107,8 @@ void draw_batches(uint view, uint instance, uint batches, Share share) {
         barrier();
         for (uint i = 0; i < clusters; ++i) {
             const uint finder = passed[kClusterDepth][i];
-            const uint node = passed[kBatchDepth][first + finder / kNodeChildren] * kNodeChildren + finder % kNodeChildren;
+            const uint node =
+                passed[kBatchDepth][first + finder / kNodeChildren] * kNodeChildren + finder % kNodeChildren;
             draw_cluster(Draw(view, instance, node), cluster_texels[finder], share);
         }
     }

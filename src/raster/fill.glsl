@@ -24,7 +24,8 @@ bool is_solid_at(TriangleSetup setup, AlphaTest test, Dither dither, ivec2 offse
 // covered, and no thread waits for the others' drawing on a texel that it does not cover.
 const ivec2 kStamp = ivec2(4, 8);
 
-// A bit for each of the first `size` texels of a stamp, row by row. Edges are at its first, and steps between its texels.
+// A bit for each of the first `size` texels of a stamp, row by row. Edges are at its first, and steps between its
+// texels.
 uint stamp_coverage(ivec3 edges, ivec3 step_x, ivec3 step_y, ivec2 size) {
     uint outside = 0;
     edges += step_y * (size.y - 1);
@@ -59,11 +60,11 @@ void fill(TriangleSetup setup, ivec2 base, AlphaTest test, uint seed, Target tar
         const ivec2 size = min(ivec2(uvec2(own.high - first) / block) + 1, kStamp);
         uint covered = stamp_coverage(moved(setup, first).edges, setup.step_x * block.x, setup.step_y * block.y, size);
         if (is_opaque(test)) {
-        while (covered != 0) {
-            const ivec2 offset = first + take_texel(covered) * block;
-            count_texel(target, base_in_page + offset);
-            keep_nearest(target, base_in_page + offset, depth_at(setup, offset));
-        }
+            while (covered != 0) {
+                const ivec2 offset = first + take_texel(covered) * block;
+                count_texel(target, base_in_page + offset);
+                keep_nearest(target, base_in_page + offset, depth_at(setup, offset));
+            }
         }
         while (covered != 0) {
             const ivec2 offset = first + take_texel(covered) * block;

@@ -17,7 +17,8 @@ void OcclusionPolicy::begin_frame(const Work* past, uint32_t storage) noexcept {
     // A first phase says nothing if it had no history to draw by, or spilled some of what it had.
     const uint32_t drawn = count(kClusterQueue) + count(kHardwareQueue);
     const bool was_tried = count(kTestedQueue) != 0 && drawn != 0 && past->overflows == 0;
-    if (was_tried && count(kHiddenQueue) < count(kTestedQueue) / kMostClustersForEachHidden) frames_to_rest_ = kRestFrames;
+    if (was_tried && count(kHiddenQueue) < count(kTestedQueue) / kMostClustersForEachHidden)
+        frames_to_rest_ = kRestFrames;
     culls_ = frames_to_rest_ == 0 && count(kBatchQueue) >= kLeastOccludedBatches;
 }
 

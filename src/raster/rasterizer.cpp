@@ -167,7 +167,8 @@ void Rasterizer::begin_frame(const GnomonFrameDesc& desc, const Requirements& re
     params_.history_half = frames_.number() % 2;
     for (uint32_t storage = 0; storage < kStorages; ++storage)
         occlusion_[storage].begin_frame(required.past ? &required.past->work : nullptr, storage);
-    writes_history_ = required.redraws_all && !(desc.flags & GNOMON_FRAME_NO_OCCLUSION) && std::ranges::any_of(occlusion_, &OcclusionPolicy::culls);
+    writes_history_ = required.redraws_all && !(desc.flags & GNOMON_FRAME_NO_OCCLUSION) &&
+                      std::ranges::any_of(occlusion_, &OcclusionPolicy::culls);
 }
 
 void Rasterizer::start(gpu::Commands& commands) {
@@ -185,7 +186,8 @@ void Rasterizer::start(gpu::Commands& commands) {
 }
 
 Rasterizer::Launcher Rasterizer::launcher(gpu::Commands& commands, const Round& round, uint32_t phase) const {
-    const std::unique_ptr<Passes>& passes = passes_[round.type.projection][round.type.storage][round.any_soft][overdraw_ != nullptr];
+    const std::unique_ptr<Passes>& passes =
+        passes_[round.type.projection][round.type.storage][round.any_soft][overdraw_ != nullptr];
     assert(passes && "prepare_passes() comes first");
     RasterParams params = params_;
     params.first_view = kFirstCascadeView + round.first_layer;
@@ -228,8 +230,8 @@ void Rasterizer::draw_phase(const Launcher& run) const {
         run.over_queue(passes.split_triangles, kSplitQueue);
     }
     if (frame_.raster != GNOMON_RASTER_COMPUTE) {
-        const gpu::RenderTarget target{round.side, round.attachments, round.first_layer,
-                                       layers ? round.view_groups : 1, run.params.phase != kSecondPhase};
+        const gpu::RenderTarget target{round.side, round.attachments, round.first_layer, layers ? round.view_groups : 1,
+                                       run.params.phase != kSecondPhase};
         run.commands.barrier(kShaders | kIndirect, kDrawing);
         run.commands.draw(passes.hardware[layering_of(frame_, round.type)], target, run.queues(kHardwareDraw),
                           run.params);

@@ -75,7 +75,9 @@ private:
     };
     struct Launcher;
 
-    bool culls_occluded(const Round& round) const { return round.redraws_all && writes_history_ && occlusion_[round.type.storage].culls(); }
+    bool culls_occluded(const Round& round) const {
+        return round.redraws_all && writes_history_ && occlusion_[round.type.storage].culls();
+    }
     Launcher launcher(gpu::Commands& commands, const Round& round, uint32_t phase) const;
 
     // Lists, culls and draws the clusters of the batches.

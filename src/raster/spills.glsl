@@ -30,8 +30,11 @@ void spill(Draw draw, uint pages) {
     // A few workgroups for each page, or one for so many clusters.
     const uint groups_a_page = 4;
     const uint clusters_each = 256;
-    const int sharers = int(min(max(groups_a_page * min(pages, dirty_page_count()), instances[draw.instance].cluster_count / clusters_each), kSpillGroups));
-    atomicOr(spills[draw.instance], (1u << (draw.view % kSpillViewBits)) | (1u << (kSpillViewBits + ceil_log2(sharers))));
+    const int sharers = int(
+        min(max(groups_a_page * min(pages, dirty_page_count()), instances[draw.instance].cluster_count / clusters_each),
+            kSpillGroups));
+    atomicOr(spills[draw.instance],
+             (1u << (draw.view % kSpillViewBits)) | (1u << (kSpillViewBits + ceil_log2(sharers))));
 
     const uint queue = own_queue(kSpillQueue);
     if (atomicAdd(work.queues[queue].count, 1) != 0) return;

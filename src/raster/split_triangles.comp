@@ -62,7 +62,8 @@ uint cut_patch(ProjectedCluster cluster, Rect dirty, uint counted_page, out Patc
     cut.alpha_tested = !is_opaque(cluster.test);
     cut.dither_seed = dither_seed(cluster, index);
     const bool has_area = set_up(cluster.view, triangle, corner + kSetupReach, cut.setup);
-    const bool in_slice = !may_be_sliced() || overlaps(target.slice, depth_range_over(cut.setup, shifted(cut.texels, ivec2(-kSetupReach))));
+    const bool in_slice = !may_be_sliced() ||
+                          overlaps(target.slice, depth_range_over(cut.setup, shifted(cut.texels, ivec2(-kSetupReach))));
     return has_area && in_slice && patch_may_cover(cut.setup, cut.texels) ? target.number : kNoTarget;
 }
 
@@ -94,7 +95,8 @@ void main() {
         barrier();
         if (thread == 0 && group_words != 0) {
             group_first = reserve(kPatchQueue, group_words, 0, params.patch_capacity);
-            if (group_first + group_words > params.patch_capacity) spill(draw, total * instances[draw.instance].cluster_count);
+            if (group_first + group_words > params.patch_capacity)
+                spill(draw, total * instances[draw.instance].cluster_count);
             group_words = 0;
         }
         barrier();

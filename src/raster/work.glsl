@@ -40,7 +40,8 @@ uint sharers_among(uint entries, uint busy_groups) {
 
 // As grow_dispatch(), for such a pass.
 void grow_shared_dispatch(uint index, uint first, uint end, uint busy_groups) {
-    grow_dispatch(index, max(first, min(first * kMostSharers, busy_groups)), max(end, min(end * kMostSharers, busy_groups)), 1);
+    grow_dispatch(index, max(first, min(first * kMostSharers, busy_groups)),
+                  max(end, min(end * kMostSharers, busy_groups)), 1);
 }
 
 #endif

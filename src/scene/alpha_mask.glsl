@@ -33,7 +33,8 @@ vec2 wrapped(AlphaTest test, vec2 uv) {
     if (wraps == uvec2(kWrapClamp)) return clamp(uv, 0, 1);
     if (wraps == uvec2(kWrapRepeat)) return fract(uv);
     const vec2 mirrored = 1 - abs(2 * fract(0.5 * uv) - 1);
-    return clamp(mix(mix(uv, fract(uv), equal(wraps, uvec2(kWrapRepeat))), mirrored, equal(wraps, uvec2(kWrapMirror))), 0, 1);
+    return clamp(mix(mix(uv, fract(uv), equal(wraps, uvec2(kWrapRepeat))), mirrored, equal(wraps, uvec2(kWrapMirror))),
+                 0, 1);
 }
 
 // `uv` is wrapped.
@@ -66,7 +67,8 @@ Dither dither_of(AlphaTest test, mat2 uv_steps, uint seed) {
     const float blocks_across = largest(max(abs(uv_steps[0]), abs(uv_steps[1])) * finest);
     const int mip = min(floor_log2(blocks_across) + 1, min(finest_shift.x, finest_shift.y));
     if (seed == kNoDitherSeed || mip < test.header.first_fine_mip) return Dither(ivec2(0), 0, ivec3(0));
-    const uint first_word = (test.header.size.x + 1) * (test.header.size.y + 1) + first_coverage_word(finest.x * finest.y, mip);
+    const uint first_word =
+        (test.header.size.x + 1) * (test.header.size.y + 1) + first_coverage_word(finest.x * finest.y, mip);
     // Roberts's R2 sequence, turned or mirrored.
     const ivec2 steps = ivec2(97, has_bit(seed, 7) ? 73 : -73);
     return Dither(finest >> mip, first_word, ivec3(has_bit(seed, 8) ? steps : steps.yx, seed));
@@ -77,7 +79,8 @@ bool is_solid(AlphaTest test, Dither dither, vec2 uv, ivec2 texel) {
     uv = wrapped(test, uv);
     if (dither.blocks.x == 0) return is_solid_at_point(test, uv);
     const uvec2 block = min(nearest_whole(max(uv * dither.blocks - 0.5, 0)), dither.blocks - 1);
-    const vec4 bytes = bytes_as_floats(AlphaMaskAt(test.mask).words[dither.first_word + block.y * dither.blocks.x + block.x]);
+    const vec4 bytes =
+        bytes_as_floats(AlphaMaskAt(test.mask).words[dither.first_word + block.y * dither.blocks.x + block.x]);
     // The share that reaches the cutoff is taken to be linear in it. Both sides are times the block's range of alphas.
     const float range = bytes.y - bytes.x;
     const float over_least = test.cutoff - bytes.x;

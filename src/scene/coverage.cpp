@@ -42,7 +42,8 @@ struct Block {
 // Of the texels from `first` up to `end`.
 Block measure(const GnomonAlphaMaskDesc& desc, uvec2 first, uvec2 end) {
     const auto alpha = [&](uint32_t x, uint32_t y) {
-        return desc.alpha[std::min(y, desc.height - 1) * desc.row_stride + size_t{std::min(x, desc.width - 1)} * desc.texel_stride];
+        return desc.alpha[std::min(y, desc.height - 1) * desc.row_stride +
+                          size_t{std::min(x, desc.width - 1)} * desc.texel_stride];
     };
     const auto for_each_texel = [&](auto visit) {
         for (uint32_t y = first.y; y < end.y; ++y) {
@@ -59,7 +60,8 @@ Block measure(const GnomonAlphaMaskDesc& desc, uvec2 first, uvec2 end) {
     const auto texels = static_cast<float>((end.x - first.x) * (end.y - first.y));
     block.variation = static_cast<float>(variation) / std::sqrt(texels);
     if (block.least == block.greatest) return block;
-    for_each_texel([&](uint32_t, uint32_t, uint8_t own) { block.shares += glm::step(block.thresholds(), vec2(own)) / texels; });
+    for_each_texel(
+        [&](uint32_t, uint32_t, uint8_t own) { block.shares += glm::step(block.thresholds(), vec2(own)) / texels; });
     return block;
 }
 
@@ -92,13 +94,15 @@ CoverageMips coverage_mips(const GnomonAlphaMaskDesc& desc) {
     for (int mip = 0;; ++mip, count /= 2U) {
         const std::span own = std::span(blocks).first(size_t{count.x} * count.y);
         for (const Block& block : own) mips.words.push_back(block.word());
-        const bool is_fine = 4 * std::ranges::count_if(own, &Block::is_fine) > std::ranges::count_if(own, &Block::has_edge);
+        const bool is_fine =
+            4 * std::ranges::count_if(own, &Block::is_fine) > std::ranges::count_if(own, &Block::has_edge);
         if (mips.first_fine == mip && !is_fine) ++mips.first_fine;
         if (count.x == 1 || count.y == 1) return mips;
         // In place: each is written before the first of those that it is made from, or over it.
         for (size_t i = 0; i < size_t{count.x} * count.y / 4; ++i) {
             const size_t first = 2 * (i / (count.x / 2) * count.x + i % (count.x / 2));
-            const Block parts[] = {blocks[first], blocks[first + 1], blocks[first + count.x], blocks[first + count.x + 1]};
+            const Block parts[] = {blocks[first], blocks[first + 1], blocks[first + count.x],
+                                   blocks[first + count.x + 1]};
             blocks[i] = merge(parts);
         }
     }

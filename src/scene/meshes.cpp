@@ -25,8 +25,10 @@ std::array<size_t, 2> texels_round(uint32_t corner, uint32_t size, GnomonWrap wr
 gpu::Span upload_alpha_mask(gpu::Heap& heap, gpu::Uploader& uploader, const GnomonAlphaMaskDesc& desc) {
     assert(desc.texel_stride != 0 && desc.row_stride != 0);
     const auto [mips, first_fine_mip] = coverage_mips(desc);
-    const AlphaMaskHeader header{ivec2(desc.width, desc.height), uint32_t{desc.wrap_u} | (uint32_t{desc.wrap_v} << 8), first_fine_mip};
-    gpu::Span memory = heap.allocate(sizeof header + sizeof(uint32_t) * (size_t{desc.width + 1} * (desc.height + 1) + mips.size()));
+    const AlphaMaskHeader header{ivec2(desc.width, desc.height), uint32_t{desc.wrap_u} | (uint32_t{desc.wrap_v} << 8),
+                                 first_fine_mip};
+    gpu::Span memory =
+        heap.allocate(sizeof header + sizeof(uint32_t) * (size_t{desc.width + 1} * (desc.height + 1) + mips.size()));
     std::byte* out = uploader.stage(memory);
     std::memcpy(out, &header, sizeof header);
     out += sizeof header;

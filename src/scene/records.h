@@ -16,11 +16,12 @@ const uint kWrapClamp = 2;
 // Then come its coverage mips, from the finest.
 struct AlphaMaskHeader {
     ivec2 size;
-    uint wraps;        // a byte for each axis
+    uint wraps;         // a byte for each axis
     int first_fine_mip; // in which one point of a block often says little of it
 };
 
-// Coverage mips divide a mask evenly into blocks: the finest into a power of two each way, of at least this many texels.
+// Coverage mips divide a mask evenly into blocks: the finest into a power of two each way, of at least this many
+// texels.
 const int kCoverageBlockShift = 2;
 
 // `blocks` is how many the finest has.

@@ -80,7 +80,7 @@ uint view_of_level(ViewGroup group, uint level) {
 // Of an orthographic group, in light space.
 float highest_caster(ViewGroup group) {
     return from_ordered(group.type.storage == kImageLayer ? frame.cascade_sets[group.index].highest_caster
-                                             : frame.clipmaps[group.index].highest_caster);
+                                                          : frame.clipmaps[group.index].highest_caster);
 }
 
 #endif

@@ -29,7 +29,8 @@ void allocate(uint slot) {
     uint entry = page_table[slot];
     if (!needed) {
         if (has_bit(biases, 0)) atomicAdd(counters.pages_degraded, 1);
-        const bool may_prefetch = (biases & biases_kept(counters.resolution_bias, counters.prefetches != 0)) != 0 && entry == 0 && !is_uncached(view);
+        const bool may_prefetch = (biases & biases_kept(counters.resolution_bias, counters.prefetches != 0)) != 0 &&
+                                  entry == 0 && !is_uncached(view);
         if (!may_prefetch || atomicAdd(counters.prefetched_pages, 1) >= counters.prefetch_quota) return;
     }
 

@@ -13,7 +13,7 @@ const float kLeastBusyHeight = 0.4 * kSoftTexels;
 
 const int kQuadsAcross = 4;
 
-GNOMON_STATIC_ASSERT(kQuadsAcross * kQuadsAcross == kLevelThreads);
+GNOMON_STATIC_ASSERT(kQuadsAcross* kQuadsAcross == kLevelThreads);
 GNOMON_STATIC_ASSERT(2 * kQuadsAcross > (kPageTexels / 2 + 2 * (kSoftTexels + 1)) / kCellTexels + 1);
 
 // In this thread's cells of those under `texels`.
@@ -40,7 +40,8 @@ void main() {
     uint busy = 0;
     for (uint up = 1; has_level_above(view, up) && is_read_by_rays(view_above(view, up)); ++up) {
         const uint above = view_above(view, up);
-        const float greatest = greatest_depth_in(above, texels_above(view, page_of_address(address), up, kSoftTexels + 1));
+        const float greatest =
+            greatest_depth_in(above, texels_above(view, page_of_address(address), up, kSoftTexels + 1));
         if (greatest > in_depths_of(above, lowest) + kLeastBusyHeight * depth_per_height(above)) busy |= 1u << up;
     }
     if (busy != 0) atomicOr(slices[slice_index(entry)].busy_levels, busy);

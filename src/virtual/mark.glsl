@@ -21,7 +21,7 @@ const Mark kNoMark = Mark(~0u, 0, vec2(0), vec2(0), vec2(0));
 struct Marker {
     ViewType type;
     float reach; // of its filter, in texels
-    bool soft;   
+    bool soft;
 };
 
 Marker marker_of(ViewType type, bool soft, float least_reach) {

@@ -55,7 +55,8 @@ bool mark_whole_block(out Mark mark) {
     if (!is_in_wanted_level(first, bounds.low) || last.view != first.view || largest(high - low) > kWidestMark)
         return false;
     const uint extremes = first.request | last.request;
-    mark = Mark(first.view, bits_between(findLSB(extremes), findMSB(extremes)), low, high, vec2(first.depths.x, last.depths.y));
+    mark = Mark(first.view, bits_between(findLSB(extremes), findMSB(extremes)), low, high,
+                vec2(first.depths.x, last.depths.y));
     return true;
 }
 

@@ -48,7 +48,8 @@ void merge_mark(Marker marker, Mark mark) {
             if ((words[i] & ~merged_marks[place][i]) != 0) atomicOr(merged_marks[place][i], words[i]);
         }
         [[unroll]] for (int i = 0; i < 2; ++i) {
-            if (needs_depths(marker) && depths[i] > merged_depths[place][i]) atomicMax(merged_depths[place][i], depths[i]);
+            if (needs_depths(marker) && depths[i] > merged_depths[place][i])
+                atomicMax(merged_depths[place][i], depths[i]);
         }
     }
 }
@@ -61,7 +62,8 @@ void finish_merging(ViewType type) {
         const uvec2 cells = uvec2(merged_marks[i][0], merged_marks[i][1]);
         const bool soft = (merged_marks[i][2] & kSoftMarkBit) != 0;
         const uvec2 depths = type == kClipmapView ? uvec2(merged_depths[i][0], merged_depths[i][1]) : uvec2(0);
-        mark_page(marker_of(type, soft, 0), view_of_address(address), page_of_address(address), cells, merged_marks[i][2] & ~kSoftMarkBit, depths);
+        mark_page(marker_of(type, soft, 0), view_of_address(address), page_of_address(address), cells,
+                  merged_marks[i][2] & ~kSoftMarkBit, depths);
     }
 }
 

@@ -59,7 +59,8 @@ void PageCache::invalidate_new_casters(gpu::Commands& commands, const CacheParam
         invalidate(commands, invalidate_new_casters_, params, casters, casters.slots);
 }
 
-void PageCache::allocate(gpu::Commands& commands, const CacheParams& params, const gpu::Range& requests, bool any_sliced) const {
+void PageCache::allocate(gpu::Commands& commands, const CacheParams& params, const gpu::Range& requests,
+                         bool any_sliced) const {
     const Groups pool{divide_up(params.pool_pages, kPageThreads)};
     commands.dispatch(rebuild_page_table_, Groups{pool.x, any_sliced ? 2U : 1U}, params);
     commands.barrier(kShaders | kIndirect, kShaders | kIndirect);

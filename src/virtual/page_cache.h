@@ -20,7 +20,8 @@ public:
     void invalidate_new_casters(gpu::Commands& commands, const CacheParams& params, const CasterFrame& casters) const;
 
     // `requests` holds the Queue of the requested slots.
-    void allocate(gpu::Commands& commands, const CacheParams& params, const gpu::Range& requests, bool any_sliced) const;
+    void allocate(gpu::Commands& commands, const CacheParams& params, const gpu::Range& requests,
+                  bool any_sliced) const;
 
 private:
     gpu::Buffer pages_;

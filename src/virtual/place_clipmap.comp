@@ -115,7 +115,8 @@ View clipmap_view(Anchor anchor, vec3 centre, bool coarse) {
 
 // The samples may have missed the lowest receiver, so the casters' own bottom stands in if it is lower.
 Clipmap describe_clipmap(PlanAt plan, int finest, float lowest_receiver) {
-    return Clipmap(finest, params.light, min(lowest_receiver, plan.it.casters_low.z), to_ordered(plan.it.casters_high.z));
+    return Clipmap(finest, params.light, min(lowest_receiver, plan.it.casters_low.z),
+                   to_ordered(plan.it.casters_high.z));
 }
 
 void place_level(PlanAt plan, uint level, PointBounds receivers) {
@@ -126,8 +127,8 @@ void place_level(PlanAt plan, uint level, PointBounds receivers) {
     const int first_planned = plan.it.anchors[0].exponent;
     const int finest = choose_finest_exponent(receivers, first_planned);
     const int exponent = finest + int(level);
-    views[view_of_exponent(params.clipmap, exponent)] =
-        clipmap_view(plan.it.anchors[exponent - first_planned], window_centre(plan, finest, exponent, receivers), false);
+    views[view_of_exponent(params.clipmap, exponent)] = clipmap_view(
+        plan.it.anchors[exponent - first_planned], window_centre(plan, finest, exponent, receivers), false);
     if (level == 0) frame.clipmaps[params.clipmap] = describe_clipmap(plan, finest, receivers.low.position.z);
 }
 

@@ -58,7 +58,8 @@ void request_across_edges(uint view, Rect texels, uint request) {
         const vec3 point = to_face_axes(direction, side_of_face(other));
         const ivec2 landing = ivec2(texel_of_tangent(light, mip, point.xy / point.z));
         const ivec2 reach = size_of(texels) / 2 + int(soft_reach(kHashedPages));
-        request_texels(kFaceView, view_of_mip(other, mip), Rect(landing - reach, landing + reach), true, request, uvec2(0));
+        request_texels(kFaceView, view_of_mip(other, mip), Rect(landing - reach, landing + reach), true, request,
+                       uvec2(0));
     }
 }
 

@@ -82,12 +82,14 @@ LevelSelection select_clipmap_level(uint camera, uint light, Surface surface) {
 }
 
 // For pixels of a range of sizes, round a point in light space. False unless they all get one level.
-bool select_level_for_sizes(uint camera, uint light, vec3 point, vec2 pixel_sizes, bool marked, out LevelSelection selected) {
+bool select_level_for_sizes(uint camera, uint light, vec3 point, vec2 pixel_sizes, bool marked,
+                            out LevelSelection selected) {
     const uint clipmap = sun_map_of(camera, light);
     const uvec2 sizes = floatBitsToUint(pixel_sizes * lights[light].texel_scale);
     const uint exponent = whole_levels(with_resolution_bias(sizes.x));
     const uint finest = frame.clipmaps[clipmap].finest_exponent;
-    selected = LevelSelection(ShadowQuery(ViewGroup(kClipmapView, clipmap), point, kNoPlane, marked), exponent - finest, 1, 0);
+    selected =
+        LevelSelection(ShadowQuery(ViewGroup(kClipmapView, clipmap), point, kNoPlane, marked), exponent - finest, 1, 0);
     return whole_levels(sizes.x) >= finest && selected.level < kClipmapLevels &&
            exponent == whole_levels(with_resolution_bias(sizes.y)) &&
            fits_window(in_view(view_of_exponent(clipmap, whole_levels(sizes.x)), point).xy);

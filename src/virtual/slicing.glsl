@@ -51,7 +51,7 @@ float depth_per_height(uint view) {
 // seen in both. The rays' samples in the two are some texels apart, and that is this much depth on a steep one.
 float overlap_of(uint view) {
     const float steep_depth = 80;
-    return clamp(steep_depth / depth_per_height(view), 1, 2);
+    return clamp(steep_depth / depth_per_height(view), 0.75, 2);
 }
 
 float in_depths_of(uint view, float light_space_depth) {

@@ -134,7 +134,8 @@ ClipmapPlan VirtualMaps::plan(const CameraModel& camera, const LightModel& sun, 
     return plan_clipmap(camera, sun, casters, roomy ? kUsualCoarsePages : kFewestCoarsePages);
 }
 
-void VirtualMaps::mark_sun(gpu::Commands& commands, const PlaceClipmapParams& params, uint32_t stride, bool soft) const {
+void VirtualMaps::mark_sun(gpu::Commands& commands, const PlaceClipmapParams& params, uint32_t stride,
+                           bool soft) const {
     commands.dispatch(place_clipmap_, Groups{}, params);
     commands.barrier(kShaders, kShaders);
     commands.dispatch(mark_pages_[soft], groups_over(params.depths.viewport, kMarkThreads, kMarkBlock * stride),
@@ -166,7 +167,8 @@ void VirtualMaps::allocate(gpu::Commands& commands) const {
     if (!required_.any()) return;
     if (required_.propagates()) {
         commands.barrier(kShaders, kShaders | kIndirect);
-        commands.dispatch(propagate_requests_, counters().part(offsetof(CacheCounters, marked), sizeof(Queue)), params_);
+        commands.dispatch(propagate_requests_, counters().part(offsetof(CacheCounters, marked), sizeof(Queue)),
+                          params_);
         commands.barrier(kShaders | kIndirect, kShaders | kIndirect);
     }
     cache_->allocate(commands, params_, requests(), required_.any_soft_sun);

@@ -12,7 +12,8 @@ namespace {
 CoverageMips mips_of(uvec2 size, const std::function<uint8_t(uint32_t x, uint32_t y)>& alpha_at) {
     std::vector<uint8_t> alpha(size_t{size.x} * size.y);
     for (uint32_t i = 0; i < alpha.size(); ++i) alpha[i] = alpha_at(i % size.x, i / size.x);
-    return coverage_mips({.width = size.x, .height = size.y, .texel_stride = 1, .alpha = alpha.data(), .row_stride = size.x});
+    return coverage_mips(
+        {.width = size.x, .height = size.y, .texel_stride = 1, .alpha = alpha.data(), .row_stride = size.x});
 }
 
 uvec4 bytes_of(uint32_t word) {
@@ -28,7 +29,8 @@ TEST(Coverage, MipsOfAnySizeEndWhereShadersExpect) {
 }
 
 TEST(Coverage, TheLastMipHasTheWholeMasksShares) {
-    const uvec4 wires = bytes_of(mips_of({64, 64}, [](uint32_t x, uint32_t) { return x % 16 < 4 ? 255 : 0; }).words.back());
+    const uvec4 wires =
+        bytes_of(mips_of({64, 64}, [](uint32_t x, uint32_t) { return x % 16 < 4 ? 255 : 0; }).words.back());
     EXPECT_EQ(wires, uvec4(0, 255, 64, 64));
     const uvec4 ramp = bytes_of(mips_of({64, 64}, [](uint32_t x, uint32_t) { return 4 * x; }).words.back());
     EXPECT_EQ(uvec2(ramp), uvec2(0, 252));

@@ -27,7 +27,8 @@ Setting posts_under_a_roof() {
 
 // The light moves in every frame, since cached pages are drawn without culling. Then the roof jumps to the other half,
 // which makes all that the last frame saw wrong.
-void expect_culling_changes_no_pixel(const std::function<Light(int frame)>& light_at, const LightOptions& options = {}, GnomonRaster raster = GNOMON_RASTER_COMPUTE) {
+void expect_culling_changes_no_pixel(const std::function<Light(int frame)>& light_at, const LightOptions& options = {},
+                                     GnomonRaster raster = GNOMON_RASTER_COMPUTE) {
     constexpr int kFramesInPlace = 5;
     Rig culled(posts_under_a_roof()), whole(posts_under_a_roof());
     whole.frame.no_occlusion = true;

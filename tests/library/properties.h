@@ -1,9 +1,9 @@
 // What property tests share. The seed is fixed; RC_PARAMS="seed=7 max_success=500" explores further.
 #pragma once
 
-#include <glm/glm.hpp>
 #include <rapidcheck.h>
 #include <rapidcheck/detail/TestListenerAdapter.h>
+#include <glm/glm.hpp>
 
 #include <iostream>
 #include <random>

@@ -1,7 +1,7 @@
 // What must hold for any input.
+#include "properties.h"
 #include "bare_host.h"
 #include "internals.h"
-#include "properties.h"
 #include "scene/shapes.h"
 
 #include <gtest/gtest.h>

@@ -48,7 +48,8 @@ TEST(Rasterisers, AgreeInEveryKindOfViewEvenWhenTheirListsOverflow) {
             if (raster == GNOMON_RASTER_COMPUTE) computed = mask;
             EXPECT_LT(percent_differing(mask, computed, 8), 0.05);
 
-            // Spilled casters are drawn by a compute shader, whatever draws the rest. Lists grow, so each rig serves once.
+            // Spilled casters are drawn by a compute shader, whatever draws the rest. Lists grow, so each rig serves
+            // once.
             Rig cramped(setting, {.pool_pages = 256, .work_capacity = 64});
             cramped.frame = roomy.frame;
             EXPECT_LE(percent_differing(cramped.render(), mask, raster == GNOMON_RASTER_COMPUTE ? 0 : 8),

@@ -68,7 +68,7 @@ TEST(SoftSun, BothRasterisersSliceAndDitherAlike) {
     }
 }
 
-// The walls and the roof are one instance each, and then come the things that stand above them.
+// The floor, the walls and the roof are one instance each, and then come the things that stand above them.
 constexpr uint32_t kRoomParts = 6;
 constexpr uint32_t kBeams = 12;
 
@@ -97,8 +97,8 @@ void build_room(Rig& rig, glm::dvec3 inside, double thickness) {
 // Most are put where their shadows' edges cross the room.
 void raise_beams(Rig& rig, Dice& dice, glm::dvec3 inside, glm::dvec3 toward) {
     for (uint32_t beam = kRoomParts; beam < kRoomParts + kBeams; ++beam) {
-        const glm::dvec3 size = dice.within({0.1, 0.1, 0.1}, {0.5, 1, 0.5}) *
-                                glm::dvec3(1 + 11 * dice.below(2), 1, 1 + 11 * dice.below(2));
+        const glm::dvec3 size =
+            dice.within({0.1, 0.1, 0.1}, {0.5, 1, 0.5}) * glm::dvec3(1 + 11 * dice.below(2), 1, 1 + 11 * dice.below(2));
         const double height = inside.y + 1 + glm::exp2(dice.between(-2, 6));
         place_block(rig, beam, dice.within({-3, 0, -3}, {3, 0, 3}) + toward * (height / toward.y), size);
         rig.frame.casters[beam].mobility = static_cast<GnomonMobility>(dice.below(3));
@@ -107,6 +107,7 @@ void raise_beams(Rig& rig, Dice& dice, glm::dvec3 inside, glm::dvec3 toward) {
 
 TEST(SoftSun, NoSunOfAnySizeLightsAShutRoom) {
     Rig rig(blocks(), {.pool_pages = 512});
+    int rooms_with_no_light = 0;
     EXPECT_TRUE(holds(40, [&] {
         Dice dice(*any_seed());
         const glm::dvec3 inside = dice.within({3, 2.2, 3}, {7, 4, 7});
@@ -116,11 +117,15 @@ TEST(SoftSun, NoSunOfAnySizeLightsAShutRoom) {
         sun.size = 0.2 * glm::exp2(dice.between(-6, 0));
         raise_beams(rig, dice, inside, sun.toward);
         const glm::dvec3 reach = 0.4 * inside, middle(0, inside.y / 2, 0);
-        rig.look(look_at(middle + dice.within(-reach, reach), dice.within(-reach, {reach.x, 1, reach.z})), 0, {320, 180});
+        rig.look(look_at(middle + dice.within(-reach, reach), dice.within(-reach, {reach.x, 1, reach.z})), 0,
+                 {320, 180});
         const Mask mask = rig.render();
         const double lit = percent_differing(mask, Mask(mask.size, 0), 25);
-        if (getenv("SHOW")) std::cerr << glm::degrees(sun.size) << " " << sun.toward.x << " " << sun.toward.y << " " << sun.toward.z << " lit " << lit << " any " << percent_differing(mask, Mask(mask.size, 0), 0) << std::endl;
+        // Beside a crease a pixel or two may see no more of the roof than of its own wall.
+        RC_ASSERT(lit <= 0.05);
+        rooms_with_no_light += percent_differing(mask, Mask(mask.size, 0)) == 0;
     }));
+    EXPECT_GE(rooms_with_no_light, 28);
 }
 
 } // namespace

@@ -51,8 +51,8 @@ public:
             const bool slow = run.raster == GNOMON_RASTER_HARDWARE || run.raster == GNOMON_RASTER_MIXED;
             const uint32_t frames = slow ? options.hardware_frames : options.frames;
             const uint32_t warm_up = options.warm_up.value_or(slow ? kSlowWarmUpFrames : kWarmUpFrames);
-            runners_.push_back(
-                {run, std::make_unique<Renderer>(world, clusters_, renderer_settings(options)), warm_up, warm_up + frames});
+            runners_.push_back({run, std::make_unique<Renderer>(world, clusters_, renderer_settings(options)), warm_up,
+                                warm_up + frames});
         }
         if (runners_.empty())
             throw UsageError(fmt::format("{} has no sun, and --runs names only what needs one", name));
@@ -85,8 +85,7 @@ public:
         for (const Runner& runner : runners_) {
             Json& run = runs.emplace_back(summarise(runner.run, std::span(runner.results).subspan(runner.warm_up)));
             if (options_.check)
-                run["error"] =
-                    to_json(measure_error(runner.results.back().shots[0].masks[0], truth(runner).truth));
+                run["error"] = to_json(measure_error(runner.results.back().shots[0].masks[0], truth(runner).truth));
         }
         return {{"name", name},
                 {"stand_in", benchmark_.stand_in},

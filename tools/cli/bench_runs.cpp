@@ -37,7 +37,8 @@ std::vector<std::string> run_names() {
 
 std::vector<Run> chosen_runs(const Options& options, bool sunlit) {
     std::vector<std::string> names = options.runs;
-    if (names.empty() && sunlit) names = {name_of(kTechniques, options.shadows.technique), kBaseline, "hardware", "real-sun", "dusk"};
+    if (names.empty() && sunlit)
+        names = {name_of(kTechniques, options.shadows.technique), kBaseline, "hardware", "real-sun", "dusk"};
     if (names.empty()) names = {"virtual"};
 
     std::vector<Run> runs;
@@ -47,7 +48,8 @@ std::vector<Run> chosen_runs(const Options& options, bool sunlit) {
         if (run.raster == GNOMON_RASTER_AUTO && name == kBaseline) run.raster = GNOMON_RASTER_COMPUTE;
         if (run.layering == GNOMON_LAYERING_ONE_PASS) run.layering = options.layering;
         const bool repeats = std::ranges::find(runs, name, &Run::name) != runs.end();
-        if (!repeats && (sunlit || (run.technique == GNOMON_TECHNIQUE_VIRTUAL && run.sky == Sky::as_given))) runs.push_back(run);
+        if (!repeats && (sunlit || (run.technique == GNOMON_TECHNIQUE_VIRTUAL && run.sky == Sky::as_given)))
+            runs.push_back(run);
     }
     return runs;
 }
