@@ -50,7 +50,7 @@ void read_counters(const gpu::Frame& frame, GnomonStatistics& statistics) {
     if (readback.work.frame != static_cast<uint32_t>(frame.number)) {
         fail(GNOMON_NOT_READY, "frame_number names a frame that the GPU has not finished");
     }
-    assert(cache.taken_pages <= cache.free_pages && "choose_resolution leaves enough pages to allocate");
+    assert(cache.taken_pages <= cache.free_pages && "the chosen resolution leaves enough pages to allocate");
     statistics.pages_requested = cache.needed[0];
     statistics.pages_drawn = cache.pages_drawn;
     statistics.pages_cached = cache.pages_cached;

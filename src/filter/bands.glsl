@@ -131,18 +131,18 @@ Band place_band(March march, uint number, float low) {
 
 // How far aside rays may read, in the band's texels.
 float reach_in(March march, Band band) {
-    return is_in_pool(storage_of(march), band.coord.view) ? soft_reach(storage_of(march)) - 1 : band.high / band.texel;
+    return storage_of(march) == kImageLayer ? band.high : soft_reach(storage_of(march)) - 1;
 }
 
 Band band_at(March march, uint number, float low) {
     const ViewType type = march.query.group.type;
     Band band = place_band(march, number, low);
     const Rect texels = texels_within(march, band, reach_in(march, band));
-    if (!is_in_pool(type.storage, band.coord.view)) {
+    if (type.storage == kImageLayer) {
         band.is_whole = in_map(type, band.coord.view, texels.low) && in_map(type, band.coord.view, texels.high);
         return band;
     }
-    band.is_whole = find_page_quad(type, band.coord.view, texels, march.query.marked, band.pages);
+    band.is_whole = is_in_pool(type.storage, band.coord.view) && find_page_quad(type, band.coord.view, texels, march.query.marked, band.pages);
     if (type.storage == kDensePages && band.is_whole && !march.query.marked && band.level < kClipmapLevels)
         band.is_whole = is_within_slices(march, band);
     return band;
@@ -218,8 +218,6 @@ bool is_whole(March march, Band band) {
 // Of a whole band.
 float depth_in_band(March march, Band band, ivec2 texel) {
     if (storage_of(march) == kImageLayer) return layer_quad(band.coord.view, texel).x;
-    if (is_base_map(storage_of(march), band.coord.view))
-        return fetch_depth(base_maps, base_map_corner(band.coord.view) + texel);
     return page_depth(entry_at(band.pages, texel), texel);
 }
 

@@ -12,6 +12,8 @@ const float kLeastEdgeWidth = 0.25;
 // A caster that rises less than this many texels over the receiver's plane may be the other side of a crease.
 const float kCreaseTexels = 0.35;
 
+const float kSteepPlane = 4; // the slope from which a texel's rise could hide a roof
+
 // Rays cannot tell what is hidden over a steeper plane than this from the plane itself. It gets a sixteenth of the
 // light at most, so any caster straight over it is taken to be in contact, and nothing shines through.
 const float kSteepestWithRays = 16;
@@ -28,7 +30,7 @@ struct Contact {
 // In the order of place_in_quad(), from `first`.
 vec4 quad_in_band(March march, Band band, ivec2 first) {
     if (is_whole(march, band) && storage_of(march) == kImageLayer) return layer_quad(band.coord.view, first);
-    if (is_whole(march, band) && is_in_pool(storage_of(march), band.coord.view) &&
+    if (is_whole(march, band) &&
         page_of_texel(first) == page_of_texel(first + 1))
         return page_quad(entry_at(band.pages, first), texel_in_page(first));
     vec4 depths;
@@ -55,7 +57,9 @@ Contact filter_contact(March march, Band band, float top) {
     const vec2 after = rise_along_axes(plane, 1 - along);
     const vec4 rises = vec4(before.x, after.x, before.x, after.x) + vec4(before.yy, after.yy);
     const vec4 over_point = found - (march.bias + kBiasTexels);
-    const vec4 over_plane = over_point - rises;
+    // A plane through the point has a texel under it, so if all are over it, they are not that plane.
+    const bool is_under_all = smallest(over_point) > 0 && length(plane.slope) > kSteepPlane;
+    const vec4 over_plane = is_under_all ? over_point : over_point - rises;
     const bvec4 is_lit = lessThanEqual(over_plane, vec4(0));
     const bvec4 is_high =
         greaterThan(found * march.spread, vec4(length(plane.slope) > kSteepestWithRays ? kHuge : top));

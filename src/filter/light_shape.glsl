@@ -24,21 +24,14 @@ vec2 first_ray_of(int batch, vec2 noise) {
     return vec2(fract(noise.x + golden_step / kRays * row), (row + noise.y) / kRays);
 }
 
-// Where a batch's rays meet the light. In the square, x is the angle and y the area.
-mat4x2 points_on_light(LightShape shape, int batch, vec2 noise) {
+// Where a batch's rays meet the light, or its rim. In the square, x is the angle and y the area.
+mat4x2 points_on_light(LightShape shape, int batch, vec2 noise, bool on_rim) {
     const vec2 first = first_ray_of(batch, noise);
     const float angle = 6.2831853 * (first.x - 0.5);
     const vec2 along = shape.axes * vec2(cos(angle), sin(angle));
     const vec2 across = shape.axes * vec2(-sin(angle), cos(angle));
-    const vec4 radii = sqrt(first.y + vec4(0, 0.25, 0.5, 0.75));
+    const vec4 radii = on_rim ? vec4(1) : sqrt(first.y + vec4(0, 0.25, 0.5, 0.75));
     return mat4x2(along * radii.x, across * radii.y, -along * radii.z, -across * radii.w);
-}
-
-// The same rays, moved out to its rim.
-mat4x2 points_on_rim(LightShape shape, int batch, vec2 noise) {
-    const mat4x2 inside = points_on_light(kRoundLight, batch, vec2(noise.x, 1));
-    const vec2 along = normalize(inside[0]);
-    return shape.axes * mat4x2(along, vec2(-along.y, along.x), -along, vec2(along.y, -along.x));
 }
 
 GNOMON_STATIC_ASSERT(kBatchRays == 4 && kRays == 32);

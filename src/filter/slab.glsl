@@ -29,7 +29,7 @@ Rays start_rays(March march, int batches, vec2 noise) {
     uint under = 0;
     if (plane.slope_error == 0 && length(plane.slope * march.shape.axes) * march.spread > 1) {
         [[dont_unroll]] for (int batch = 0; batch < batches; ++batch) {
-            const vec4 rises = plane.slope * points_on_light(march.shape, batch, noise) * march.spread;
+            const vec4 rises = plane.slope * points_on_light(march.shape, batch, noise, false) * march.spread;
             under = with_batch(under, greaterThan(rises, vec4(1)));
         }
     }
@@ -57,7 +57,7 @@ vec4 sample_band(March march, Band band, mat4x2 offsets) {
             depths = vec4(depths.yzw, find_depth(march, band, offsets[0]));
             offsets = mat4x2(offsets[1], offsets[2], offsets[3], offsets[0]);
         }
-    } else if (!is_in_pool(storage_of(march), band.coord.view)) {
+    } else if (storage_of(march) == kImageLayer) {
         [[unroll]] for (int i = 0; i < kBatchRays; ++i) depths[i] =
             depth_in_band(march, band, ivec2(band.coord.texel + offsets[i]));
     } else {
@@ -93,24 +93,29 @@ OwnSurface own_surface(March march, Band band, float height) {
 
 // What a slab's samples show, a bit for each ray.
 struct Samples {
-    uint under;   // a caster in the slab or above it
-    uint hidden;  // above it
-    uint over;    // a caster between it and the receiver
+    uint hit;     // a caster in the slab
+    uint hidden;  // one above it
+    uint over;    // one between it and the receiver
     uint bare;    // the receiver's own surface, or what is lower than the receiver
-    vec2 beneath; // the depths of those that they are over
+    vec2 beneath; // the depths of the casters that rays are over,
+    vec2 met;     // and in a probe of those that they hit
 };
 
+// A probe sends a few rays first, where there may well be nothing. An edge that comes over the light crosses its rim
+// first, so all but the last batch go there.
+const int kProbeBatches = 3;
+
 // Casters under the depth `floor` are taken not to be there.
-Samples sample_slab(March march, Band band, Slab slab, float floor, Rays rays) {
+Samples sample_slab(March march, Band band, Slab slab, float floor, Rays rays, bool is_probe) {
     const LightShape shape = shape_at(march, band, slab.middle);
     const OwnSurface own = own_surface(march, band, slab.middle);
     const float low = depth_of(band, slab.low);
     const float high = depth_of(band, slab.high);
     const float least_beneath = max(own.depth + own.bump, floor);
     const float under_surface = 2 * (own.depth - band.coord.depth) + own.bump;
-    Samples samples = Samples(0, 0, 0, 0, kEmptyRange);
-    [[dont_unroll]] for (int batch = 0; batch < rays.batches; ++batch) {
-        const mat4x2 offsets = points_on_light(shape, batch, rays.noise);
+    Samples samples = Samples(0, 0, 0, 0, kEmptyRange, kEmptyRange);
+    [[dont_unroll]] for (int batch = 0; batch < (is_probe ? kProbeBatches : rays.batches); ++batch) {
+        const mat4x2 offsets = points_on_light(shape, batch, rays.noise, is_probe && batch < kProbeBatches - 1);
         const vec4 found = sample_band(march, band, offsets);
         const vec4 over_surface = found - (own.depth + own.slope * offsets);
         bvec4 is_under;
@@ -121,71 +126,51 @@ Samples sample_slab(March march, Band band, Slab slab, float floor, Rays rays) {
             is_over[i] = all(bvec3(found[i] <= low, found[i] > least_beneath, over_surface[i] > own.bump));
             is_bare[i] = any(bvec2(found[i] <= least_beneath, over_surface[i] > -under_surface));
             samples.beneath = mix(samples.beneath, range_round(samples.beneath, vec2(found[i])), bvec2(is_over[i]));
+            const bool is_met = all(bvec3(is_probe, is_under[i], found[i] <= high));
+            samples.met = mix(samples.met, range_round(samples.met, vec2(found[i])), bvec2(is_met));
         }
-        samples.under = with_batch(samples.under, is_under);
+        samples.hit = with_batch(samples.hit, is_under);
         samples.hidden = with_batch(samples.hidden, greaterThan(found, vec4(high)));
         samples.over = with_batch(samples.over, is_over);
         samples.bare = with_batch(samples.bare, is_bare);
     }
-    samples.hidden &= samples.under;
-    samples.bare &= ~(samples.under | samples.over);
+    samples.bare &= ~(samples.hit | samples.over);
+    samples.hidden &= samples.hit;
+    samples.hit &= ~samples.hidden;
     return samples;
 }
-
-const int kStrayRays = 2; // a lower slab that blocks no more changes too little to matter
 
 // The rays that the slab blocks wherever it is hidden.
 uint met_if_hidden(Slab slab, Rays rays) {
     return rays.beneath.y > slab.low && rays.beneath.x <= slab.high ? rays.over | rays.blocked : 0;
 }
 
-// Sends a few rays first, where there may well be nothing. Returns whether to send all, and moves the slab's middle to
-// the casters that they found.
-bool probe_slab(March march, Band band, inout Slab slab, inout Rays rays) {
-    // An edge that comes over the light crosses its rim first. Rays that find their own maps are dear.
-    const int rim_batches = is_whole(march, band) ? 2 : 1;
-    const LightShape shape = shape_at(march, band, slab.middle);
-    const OwnSurface own = own_surface(march, band, slab.middle);
-    const float low = depth_of(band, slab.low);
-    const float high = depth_of(band, slab.high);
-    const uint meets_hidden = met_if_hidden(slab, rays);
-    vec2 range = kEmptyRange;
-    bool any_bare = false;
-    bool any_hidden = false;
-    bool all_hit = true;
-    [[dont_unroll]] for (int batch = 0; batch <= rim_batches; ++batch) {
-        const mat4x2 offsets =
-            batch < rim_batches ? points_on_rim(shape, batch, rays.noise) : points_on_light(shape, batch, rays.noise);
-        const vec4 found = sample_band(march, band, offsets);
-        const vec4 surface = own.depth + max(own.slope * offsets, 0);
-        [[unroll]] for (int i = 0; i < kBatchRays; ++i) {
-            all_hit = all_hit && found[i] > max(surface[i], low) && found[i] <= (meets_hidden == ~0u ? kHuge : high);
-            any_hidden = any_hidden || found[i] > high;
-            any_bare = any_bare || found[i] <= surface[i] + own.bump;
-            if (found[i] > surface[i] && found[i] <= high) range = range_round(range, vec2(found[i]));
-        }
-    }
-    const vec2 seen = heights_of(band, range);
+// Whether a probe speaks for all the rays; its samples are then made theirs. Moves the slab's middle to what it met.
+bool is_settled_by_probe(Band band, Rays rays, inout Slab slab, inout Samples samples) {
+    const uint meeting = met_if_hidden(slab, rays);
     const float probed = slab.middle;
-    if (seen.y > slab.low) slab.middle = mix(seen.y, max(seen.x, slab.low), kSlabMiddle);
-    if (all_hit && slab.middle <= probed) {
-        rays.blocked = ~0u;
-        rays.lowest = slab.middle;
-        return false;
-    }
-    if (seen.y > slab.low || (any_hidden && (meets_hidden & ~rays.blocked) != 0)) return true;
-    if (any_bare || is_empty(seen)) return false;
-    rays.over = ~0u;
-    rays.beneath = range_round(rays.beneath, seen);
-    return false;
+    const vec2 met = heights_of(band, samples.met);
+    if (samples.hit != 0) slab.middle = mix(met.y, met.x, kSlabMiddle);
+    const uint stopped = samples.hit | (meeting == ~0u ? samples.hidden : 0);
+    const bool stops_all = stopped == low_bits(kProbeBatches * kBatchRays) && slab.middle <= probed;
+    const bool stops_none = samples.hit == 0 && (samples.hidden == 0 || (meeting & ~rays.blocked) == 0);
+    samples.hit = stops_all ? ~0u : 0;
+    samples.hidden = samples.hidden != 0 ? ~0u : 0;
+    if (samples.bare != 0) samples.over = 0;
+    return stops_all || stops_none;
 }
 
-void cross_slab(March march, Band band, Slab slab, float floor, inout Rays rays) {
-    const Samples samples = sample_slab(march, band, slab, floor, rays);
-    const uint hits = (samples.under & ~samples.hidden) | (samples.hidden & met_if_hidden(slab, rays));
-    const uint new_hits = hits & ~rays.blocked;
-    const bool is_first = rays.lowest == kHuge && new_hits != 0;
-    if (is_first || bitCount(new_hits) > kStrayRays) rays.lowest = slab.middle;
+const int kStrayRays = 2; // a lower slab that blocks no more changes too little to matter
+
+void cross_slab(March march, Band band, Slab slab, float floor, bool probes, inout Rays rays) {
+    // In a loop, so that a shader holds the sampling once.
+    Samples samples;
+    [[dont_unroll]] for (bool is_probe = probes;; is_probe = false) {
+        samples = sample_slab(march, band, slab, floor, rays, is_probe);
+        if (!is_probe || is_settled_by_probe(band, rays, slab, samples)) break;
+    }
+    const uint hits = (samples.hit | (samples.hidden & met_if_hidden(slab, rays))) & ~rays.blocked;
+    if ((rays.lowest == kHuge && hits != 0) || bitCount(hits) > kStrayRays) rays.lowest = slab.middle;
     rays.blocked |= hits;
     rays.over &= samples.hidden;
     if (samples.over == 0) return;

@@ -49,16 +49,15 @@ void cross_band(March march, Band band, Survey found, inout Rays rays) {
         if (!looks_under) {
             const vec2 heights = heights_to_cross(found, rays, foot, ceiling);
             if (is_empty(heights)) break;
-            const float low =
-                heights.y / (found.is_known && storage_of(march) != kHashedPages && !is_rough(march) ? kSlabRatio
-                                                                                                     : kThickSlabRatio);
+            const bool is_thick = !found.is_known || storage_of(march) == kHashedPages || is_rough(march);
+            const float low = heights.y / (is_thick ? kThickSlabRatio : kSlabRatio);
             slab = Slab(max(low, foot), ceiling, mix(heights.y, max(low, heights.x), kSlabMiddle));
         }
         ceiling = slab.low;
         looks_under = false;
         // A local light is wide, so its ranges seldom tell casters from the walls round the receiver.
         const bool probes = storage_of(march) == kHashedPages || (storage_of(march) == kImageLayer && !found.is_known);
-        if (!probes || probe_slab(march, band, slab, rays)) cross_slab(march, band, slab, floor, rays);
+        cross_slab(march, band, slab, floor, probes, rays);
     }
 }
 

@@ -13,6 +13,7 @@ public:
     bool culls() const { return culls_; }
 
 private:
+    uint32_t poor_frames_ = 0;
     uint32_t frames_to_rest_ = 0;
     bool culls_ = false;
 };

@@ -21,7 +21,7 @@ add_executable(gnomon_library_tests
     slices_test.cpp
     soft_sun_test.cpp)
 gnomon_embed_shaders(gnomon_library_tests ${CMAKE_CURRENT_SOURCE_DIR} do_nothing.comp)
-set_source_files_properties(faults.cpp internals.cpp rasterisers_test.cpp
+set_source_files_properties(faults.cpp internals.cpp occlusion_test.cpp rasterisers_test.cpp
                             PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/src)
 set_target_properties(gnomon_library_tests PROPERTIES C_STANDARD 99 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
 target_compile_options(gnomon_library_tests PRIVATE $<$<COMPILE_LANG_AND_ID:C,GNU,Clang>:-pedantic-errors>)

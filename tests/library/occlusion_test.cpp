@@ -1,4 +1,5 @@
 // Occlusion culling draws fewer clusters and the same shadows.
+#include "raster/occlusion_policy.h"
 #include "rig.h"
 #include "scene/shapes.h"
 
@@ -72,6 +73,25 @@ TEST(Occlusion, CullingChangesNoPixelUnderASoftSun) {
 
 TEST(Occlusion, CullingChangesNoPixelUnderALocalLight) {
     expect_culling_changes_no_pixel([](int frame) { return point_light({0.02 * frame, 12, -3}); });
+}
+
+TEST(Occlusion, ItRestsWhileItHidesLittleAndIsThenTriedAgain) {
+    const auto frames_culled = [](uint32_t batches, uint32_t hidden) {
+        OcclusionPolicy policy;
+        int culled = 0;
+        for (int frame = 0; frame < 200; ++frame) {
+            Work past{};
+            past.queues[queue_index(kDensePages, kBatchQueue, kOnlyPhase)].count = batches;
+            past.queues[queue_index(kDensePages, kTestedQueue, kOnlyPhase)].count = policy.culls() ? 10'000 : 0;
+            past.queues[queue_index(kDensePages, kHiddenQueue, kOnlyPhase)].count = policy.culls() ? hidden : 0;
+            policy.begin_frame(&past, kDensePages);
+            culled += policy.culls();
+        }
+        return culled;
+    };
+    EXPECT_EQ(frames_culled(5000, 2000), 200);
+    EXPECT_EQ(frames_culled(5000, 100), 6);
+    EXPECT_EQ(frames_culled(100, 2000), 0);
 }
 
 } // namespace
