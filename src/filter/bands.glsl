@@ -142,7 +142,8 @@ Band band_at(March march, uint number, float low) {
         band.is_whole = in_map(type, band.coord.view, texels.low) && in_map(type, band.coord.view, texels.high);
         return band;
     }
-    band.is_whole = is_in_pool(type.storage, band.coord.view) && find_page_quad(type, band.coord.view, texels, march.query.marked, band.pages);
+    band.is_whole = is_in_pool(type.storage, band.coord.view) &&
+                    find_page_quad(type, band.coord.view, texels, march.query.marked, band.pages);
     if (type.storage == kDensePages && band.is_whole && !march.query.marked && band.level < kClipmapLevels)
         band.is_whole = is_within_slices(march, band);
     return band;

@@ -13,10 +13,11 @@ const float kLeastEdgeWidth = 0.25;
 const float kCreaseTexels = 0.35;
 
 const float kSteepPlane = 4; // the slope from which a texel's rise could hide a roof
+const float kLeastRoofTexels = 2;
 
-// Rays cannot tell what is hidden over a steeper plane than this from the plane itself. It gets a sixteenth of the
+// Rays cannot tell what is hidden over a steeper plane than this from the plane itself. It gets a 25th of the
 // light at most, so any caster straight over it is taken to be in contact, and nothing shines through.
-const float kSteepestWithRays = 16;
+const float kSteepestWithRays = 25;
 
 const float kLeastSureness = 0.05; // the weight of a texel that may mislead
 
@@ -30,8 +31,7 @@ struct Contact {
 // In the order of place_in_quad(), from `first`.
 vec4 quad_in_band(March march, Band band, ivec2 first) {
     if (is_whole(march, band) && storage_of(march) == kImageLayer) return layer_quad(band.coord.view, first);
-    if (is_whole(march, band) &&
-        page_of_texel(first) == page_of_texel(first + 1))
+    if (is_whole(march, band) && page_of_texel(first) == page_of_texel(first + 1))
         return page_quad(entry_at(band.pages, first), texel_in_page(first));
     vec4 depths;
     [[dont_unroll]] for (int i = 0; i < 4; ++i) {
@@ -46,6 +46,7 @@ vec4 quad_in_band(March march, Band band, ivec2 first) {
 // `band` is the march's first. Casters up to the height `top` are in contact.
 Contact filter_contact(March march, Band band, float top) {
     const ReceiverPlane plane = march.query.plane;
+    const float steepness = plane.is_facet ? 0 : length(plane.slope);
     const vec2 first = floor(band.coord.texel - 0.5);
     const vec2 along = band.coord.texel - 0.5 - first;
     const vec4 weights = vec4(1 - along.x, along.x, 1 - along.x, along.x) * vec4(vec2(1 - along.y), along.yy);
@@ -58,11 +59,10 @@ Contact filter_contact(March march, Band band, float top) {
     const vec4 rises = vec4(before.x, after.x, before.x, after.x) + vec4(before.yy, after.yy);
     const vec4 over_point = found - (march.bias + kBiasTexels);
     // A plane through the point has a texel under it, so if all are over it, they are not that plane.
-    const bool is_under_all = smallest(over_point) > 0 && length(plane.slope) > kSteepPlane;
+    const bool is_under_all = smallest(over_point) > kLeastRoofTexels && steepness > kSteepPlane;
     const vec4 over_plane = is_under_all ? over_point : over_point - rises;
     const bvec4 is_lit = lessThanEqual(over_plane, vec4(0));
-    const bvec4 is_high =
-        greaterThan(found * march.spread, vec4(length(plane.slope) > kSteepestWithRays ? kHuge : top));
+    const bvec4 is_high = greaterThan(found * march.spread, vec4(steepness > kSteepestWithRays ? kHuge : top));
     const vec4 casters = mix(weights, vec4(0), is_lit);
     const vec4 near = mix(casters, vec4(0), is_high);
 

@@ -38,21 +38,23 @@ struct ReceiverPlane {
     vec2 slope;
     float slope_error; // how much steeper the true surface may be
     float depth_bias;  // toward the light, in world units
+    bool is_facet;     // of a smooth mesh, near its terminator: it is shaded as if it were not so steep
 };
 
-const ReceiverPlane kNoPlane = ReceiverPlane(vec2(0), 0, 0);
+const ReceiverPlane kNoPlane = ReceiverPlane(vec2(0), 0, 0, false);
 
 // `normal` is in the map's axes, with z toward the light.
 ReceiverPlane receiver_plane(Surface surface, vec3 normal) {
-    if (normal == vec3(0)) return ReceiverPlane(vec2(0), 0, surface.error);
+    if (normal == vec3(0)) return ReceiverPlane(vec2(0), 0, surface.error, false);
     const float facing = max(normal.z, surface.is_flat ? kLeastFacing : kLeastRoughFacing);
     return ReceiverPlane(-normal.xy / facing, surface.is_flat ? 0 : kRoughSlopeError,
-                         surface.error / facing + kBiasPixels * surface.pixel_size + surface.terminator_bias);
+                         surface.error / facing + kBiasPixels * surface.pixel_size + surface.terminator_bias,
+                         surface.terminator_bias != 0);
 }
 
 // A map cannot show such a surface, so a light with a size would shine through it. It gets a hundredth of that at most.
 bool is_edge_on(ReceiverPlane plane) {
-    return plane.slope_error == 0 && length(plane.slope) * kLeastFacing > 0.999;
+    return !plane.is_facet && plane.slope_error == 0 && length(plane.slope) * kLeastFacing > 0.999;
 }
 
 // How far the receiver may rise, `offset` to the side. Following its plane only upward keeps a wrong guess at it from

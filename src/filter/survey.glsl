@@ -65,8 +65,7 @@ Survey survey_band(March march, Band band) {
     const float reach = in_layer ? band.high : kSoftTexels;
     const float foot = foot_of(march, band);
     const Survey unknown = Survey(false, vec2(kNoCaster, -kNoCaster), vec2(foot, band.high), band.high, kContactHeight);
-    if (!is_whole(march, band) || reach > 2 * kTileTexels)
-        return unknown;
+    if (!is_whole(march, band) || reach > 2 * kTileTexels) return unknown;
 
     const vec2 slope = march.query.plane.slope;
     const float cell_rise = (abs(slope.x) + abs(slope.y)) * kCellTexels * march.spread;

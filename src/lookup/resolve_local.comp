@@ -10,25 +10,45 @@ layout(push_constant) uniform Push {
 };
 layout(set = kHostSet, binding = kMaskBinding) uniform writeonly uimage2D mask;
 
+// Soft shadows need so many registers that few threads could run at once, so what waits for the next light waits here.
+shared Receiver waiting_receivers[kAnySoft ? kGroupThreads : 1];
+shared uvec4 waiting_masks[kAnySoft ? kGroupThreads : 1];
+
+uvec4 packed_visibilities(GridTileAt tile, Receiver receiver) {
+    const uint thread = gl_LocalInvocationIndex;
+    const uint count = tile.count;
+    uvec4 visible = uvec4(0);
+    if (kAnySoft) {
+        waiting_receivers[thread] = receiver;
+        waiting_masks[thread] = visible;
+    }
+    LightCursor cursor = kBeforeFirstLight;
+    for (uint rank = 0; rank < min(count, kPackedLights); ++rank) {
+        if (kAnySoft) {
+            memoryBarrierShared();
+            receiver = waiting_receivers[thread];
+        }
+        const uint light = next_light(tile, cursor);
+        const vec3 toward = toward_light(kLocalLight, params.camera, light, receiver.surface.offset);
+        if (!may_be_lit(params.depths, toward, receiver)) continue;
+        const float seen =
+            light_visibility(kLocalLight, kAnySoft ? kHardOrSoft : kAllHard, params.camera, light, receiver.surface);
+        if (kAnySoft) {
+            waiting_masks[thread] |= pack_visibility(seen, count, rank);
+        } else {
+            visible |= pack_visibility(seen, count, rank);
+        }
+    }
+    return kAnySoft ? waiting_masks[thread] : visible;
+}
+
 void main() {
     const ivec2 pixel = own_pixel(params.depths);
     if (is_past_viewport(params.depths, pixel)) return;
     const float depth = depth_at(params.depths, pixel);
     GridTileAt tile = grid_tile_at(params.camera, pixel);
-    const uint count = tile.count;
     uvec4 visible = uvec4(~0u);
-    if (depth != kSkyDepth && count != 0) {
-        Receiver receiver = find_receiver(params.depths, pixel, depth);
-        visible = uvec4(0);
-        LightCursor cursor = kBeforeFirstLight;
-        for (uint rank = 0; rank < min(count, kPackedLights); ++rank) {
-            const uint light = next_light(tile, cursor);
-            const vec3 toward = toward_light(kLocalLight, params.camera, light, receiver.surface.offset);
-            if (!may_be_lit(params.depths, toward, receiver)) continue;
-            const float seen = light_visibility(kLocalLight, kAnySoft ? kHardOrSoft : kAllHard, params.camera, light,
-                                                receiver.surface);
-            visible |= pack_visibility(seen, count, rank);
-        }
-    }
+    if (depth != kSkyDepth && tile.count != 0)
+        visible = packed_visibilities(tile, find_receiver(params.depths, pixel, depth));
     imageStore(mask, pixel, visible);
 }

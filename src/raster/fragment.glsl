@@ -11,9 +11,13 @@ layout(location = 3) flat in uint in_cache_layer;
 layout(location = 4) flat in uvec2 in_alpha_mesh;
 layout(location = 5) flat in uint in_dither_seed;
 
-// It takes derivatives, so all of a triangle's fragments must call it.
-bool passes_alpha_test() {
-    const mat2 uv_steps = mat2(dFdx(in_uv), dFdy(in_uv));
+// All of a triangle's fragments must call it. Only dithering needs it.
+mat2 uv_steps() {
+    if (!kAnySoft) return mat2(0);
+    return mat2(dFdx(in_uv), dFdy(in_uv));
+}
+
+bool passes_alpha_test(mat2 uv_steps) {
     if (in_alpha_mesh == uvec2(0)) return true;
     const AlphaTest test = alpha_test_of(packUint2x32(in_alpha_mesh));
     const Dither dither = dither_of(test, uv_steps, kAnySoft ? in_dither_seed : kNoDitherSeed);

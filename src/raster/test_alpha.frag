@@ -3,5 +3,5 @@
 #include "raster/fragment.glsl"
 
 void main() {
-    if (!passes_alpha_test()) discard;
+    if (!passes_alpha_test(uv_steps())) discard;
 }

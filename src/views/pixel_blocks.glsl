@@ -50,12 +50,19 @@ bool bound_block(DepthBuffer depths, ivec2 corner, int stride, mat4 rows, out Po
         const ivec2 place = place_in_quad(i / 2) * last;
         add_point(bounds, unproject(depths, corner + place * stride, plate[i % 2] + dot(slope, vec2(place))));
     }
-    // A pixel's own size is rounded another way.
-    const float rounding = 1e-5;
-    bounds.low.pixel_size *= 1 - rounding;
-    bounds.high.pixel_size *= 1 + rounding;
-    const bool is_whole = !is_past_viewport(depths, corner + last * stride) && depth_magnitudes(rows).x != kSkyDepth;
-    return is_whole && bounds.low.pixel_size > 0 && bounds.high.pixel_size < 2 * bounds.low.pixel_size;
+    if (!(bounds.low.pixel_size > 0 && bounds.high.pixel_size < 2 * bounds.low.pixel_size)) return false;
+    // The plate reaches past the pixels' own depths, so sizes are taken from those. Each rounds in its own way.
+    const float rounding = 1e-6;
+    const mat4 m = depths.point_from_pixel;
+    const vec2 at_ends = depth_magnitudes(rows) * (sign(rows[0][0]) * m[2].w);
+    const vec2 across = vec2(m[0].w, m[1].w) * (0.5 * last * stride);
+    const float middle = dot(vec3(corner, 1), vec3(m[0].w, m[1].w, m[3].w)) + across.x + across.y;
+    const float slack = abs(across.x) + abs(across.y);
+    bounds.low.pixel_size =
+        max(bounds.low.pixel_size, depths.pixel_scale / (middle + largest(at_ends) + slack)) * (1 - rounding);
+    bounds.high.pixel_size =
+        min(bounds.high.pixel_size, depths.pixel_scale / (middle - largest(-at_ends) - slack)) * (1 + rounding);
+    return !is_past_viewport(depths, corner + last * stride) && depth_magnitudes(rows).x != kSkyDepth;
 }
 
 #endif
