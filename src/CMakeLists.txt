@@ -74,6 +74,7 @@ gnomon_embed_shaders(gnomon ${CMAKE_CURRENT_SOURCE_DIR}
     raster/pick_layer.geom
     raster/place_in_layers.vert
     raster/place_triangles.vert
+    raster/reset_queues.comp
     raster/split_triangles.comp
     raster/summarise_pages.comp
     raster/test_alpha.frag

@@ -328,7 +328,7 @@ typedef struct GnomonLightDesc {
      * little smaller than a pixel. */
     float resolution_bias;
     /* The angle that a sun subtends, in radians, [0, 0.2]. Ours is about 0.0093; 0 gives hard shadows. Variance maps
-     * ignore it. Changing it redraws the pages that then need other casters; changing the next redraws none. */
+     * ignore it. Changing it can redraw all of the sun's pages. Changing the next does so only to or from 0. */
     float angular_diameter;
     float radius; /* of a local light, in world units; 0 gives hard shadows */
     /* How far a local light reaches; 0 is no limit. Pixels beyond it cost nothing, so give one if you have many. */
@@ -557,7 +557,7 @@ typedef struct GnomonStatistics {
     float resolution_bias;     /* that degrading added, in the units of GnomonLightDesc.resolution_bias */
     uint32_t work_overflows;   /* entries that did not fit in a work list; their casters were drawn more slowly */
     uint64_t clusters_drawn;   /* each counts once for every view that it was drawn in */
-    uint64_t triangles_drawn;  /* in those clusters; neither count includes the slow path's */
+    uint64_t triangles_drawn;  /* in those clusters; neither count includes those more slowly drawn */
     uint64_t texels_drawn;     /* covered by triangles, overdraw included; not those of depth attachments */
     uint64_t gpu_bytes;        /* that the context holds now */
     uint64_t geometry_bytes;   /* the part of gpu_bytes that meshes fill */

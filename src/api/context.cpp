@@ -70,7 +70,7 @@ uint64_t GnomonContext::begin_frame(GnomonFrameDesc desc) {
     lighting_.begin_frame(
         frame_tables_.begin_frame({.light_count = required_.light_slots,
                                    .noise_seed = (desc.flags & GNOMON_FRAME_NOISY) ? nonzero_seed : 0,
-                                   .layer_sources = desc.raster == GNOMON_RASTER_COMPUTE ? 0 : kDrawnByHardware}));
+                                   .has_layer_attachments = desc.raster != GNOMON_RASTER_COMPUTE}));
     rasterizer_.begin_frame(desc, drawing);
     virtual_maps_.begin_frame(desc, paged);
     cascade_maps_.begin_frame(desc, required_.cascades);

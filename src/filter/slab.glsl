@@ -113,9 +113,11 @@ Samples sample_slab(March march, Band band, Slab slab, float floor, Rays rays, b
     const float high = depth_of(band, slab.high);
     const float least_beneath = max(own.depth + own.bump, floor);
     const float under_surface = 2 * (own.depth - band.coord.depth) + own.bump;
+    // A probe's batches are spaced as those of all the rays are.
+    const vec2 noise = is_probe ? fract(rays.noise) : rays.noise;
     Samples samples = Samples(0, 0, 0, 0, kEmptyRange, kEmptyRange);
     [[dont_unroll]] for (int batch = 0; batch < (is_probe ? kProbeBatches : rays.batches); ++batch) {
-        const mat4x2 offsets = points_on_light(shape, batch, rays.noise, is_probe && batch < kProbeBatches - 1);
+        const mat4x2 offsets = points_on_light(shape, batch, noise, is_probe && batch < kProbeBatches - 1);
         const vec4 found = sample_band(march, band, offsets);
         const vec4 over_surface = found - (own.depth + own.slope * offsets);
         bvec4 is_under;

@@ -46,14 +46,15 @@ const uint kHistoryBinding = 25;
 const uint kOverdrawBinding = 26;
 const uint kRequestsBinding = 27; // virtual
 const uint kRequestedSlotsBinding = 28;
-const uint kReceiverDepthsBinding = 29;
-const uint kViewInvalidationBinding = 30;
-const uint kFaceInvalidationBinding = 31;
-const uint kCacheBinding = 32;
-const uint kFreePagesBinding = 33;
-const uint kCountersBinding = 34;
-const uint kBaseEpochsBinding = 35;
-const uint kBindingCount = 36;
+const uint kOwnDepthsBinding = 29;
+const uint kAllDepthsBinding = 30;
+const uint kViewInvalidationBinding = 31;
+const uint kFaceInvalidationBinding = 32;
+const uint kCacheBinding = 33;
+const uint kFreePagesBinding = 34;
+const uint kCountersBinding = 35;
+const uint kBaseEpochsBinding = 36;
+const uint kBindingCount = 37;
 
 // The host's images.
 const uint kHostSet = 2;

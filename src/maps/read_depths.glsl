@@ -68,8 +68,8 @@ vec4 base_map_quad(uint view, ivec2 texel) {
 vec4 layer_quad(uint view, ivec2 texel) {
     const uint layer = image_layer_of(view);
     vec4 depths = vec4(kNoCaster);
-    if ((frame.layer_sources & kDrawnByCompute) != 0) depths = gather_depths(image_layers, texel, layer);
-    if ((frame.layer_sources & kDrawnByHardware) != 0) depths = max(depths, gather_attachment(texel, layer));
+    if (has_bit(frame.computed_layers[layer / 32], layer % 32)) depths = gather_depths(image_layers, texel, layer);
+    if (frame.has_layer_attachments != 0) depths = max(depths, gather_attachment(texel, layer));
     return depths;
 }
 

@@ -6,6 +6,8 @@
 
 layout(local_size_x = kCellTexels, local_size_y = kCellTexels) in;
 
+GNOMON_STATIC_ASSERT(kMaxCascadeLayers <= kCellTexels * kCellTexels);
+
 void clear_tile(Target target) {
     if (is_first_tile() && gl_LocalInvocationIndex < 2) {
         bins[bin_of(target.number, kFirstPhase + gl_LocalInvocationIndex)] = 0;
@@ -22,7 +24,10 @@ void clear_tile(Target target) {
 void main() {
     if (!has_tile()) return;
     // When the hardware draws the layers, this runs only if draw_spilled is about to add to them.
-    if (kStorage == kImageLayer && group_index() + gl_LocalInvocationIndex == 0) frame.layer_sources |= kDrawnByCompute;
+    if (kStorage == kImageLayer && group_index() == 0 && gl_LocalInvocationIndex < params.view_groups) {
+        const uint layer = image_layer_of(params.first_view + gl_LocalInvocationIndex);
+        atomicOr(frame.computed_layers[layer / 32], 1u << (layer % 32));
+    }
     for (uint layer = kStaticLayer; layer <= kDynamicLayer; ++layer) {
         const Target target = distinct_target(own_page(), layer);
         if (target.number != kNoTarget) clear_tile(target);

@@ -15,7 +15,7 @@ void OcclusionPolicy::begin_frame(const Work* past, uint32_t storage) noexcept {
     if (frames_to_rest_ != 0) --frames_to_rest_;
     culls_ = true;
     if (!past) return;
-    const auto count = [&](uint32_t queue) { return past->queues[queue_index(storage, queue, kFirstPhase)].count; };
+    const auto count = [&](uint32_t queue) { return greatest_count(*past, storage, queue); };
     // What is spilled is drawn too late to hide anything.
     if (count(kTestedQueue) != 0 && past->overflows == 0) {
         const bool is_poor = count(kHiddenQueue) < count(kTestedQueue) / kMostClustersForEachHidden;

@@ -11,6 +11,7 @@
 #include "shaders/pick_layer.h"
 #include "shaders/place_in_layers.h"
 #include "shaders/place_triangles.h"
+#include "shaders/reset_queues.h"
 #include "shaders/split_triangles.h"
 #include "shaders/summarise_pages.h"
 #include "shaders/test_alpha.h"
@@ -61,8 +62,8 @@ struct Rasterizer::Launcher {
     const gpu::Range& work;
     RasterParams params;
 
-    gpu::Range queues(uint32_t first, uint32_t count = 1) const {
-        return work.part(queue_index(round.type.storage, first, params.phase) * sizeof(Queue), count * sizeof(Queue));
+    gpu::Range queue(uint32_t number) const {
+        return work.part(queue_index(round.type.storage, number, params.phase) * sizeof(Queue), sizeof(Queue));
     }
 
     void operator()(const gpu::Pass& pass, const auto& size) const {
@@ -70,7 +71,7 @@ struct Rasterizer::Launcher {
         commands.dispatch(pass, size, params);
     }
 
-    void over_queue(const gpu::Pass& pass, uint32_t queue) const { (*this)(pass, queues(queue)); }
+    void over_queue(const gpu::Pass& pass, uint32_t number) const { (*this)(pass, queue(number)); }
 
     void over_tiles(const gpu::Pass& pass) const {
         if (round.type.storage == kImageLayer) {
@@ -126,6 +127,7 @@ void Rasterizer::prepare_passes(ViewType type, bool any_soft, const GnomonFrameD
     const bool counts_texels = (desc.flags & GNOMON_FRAME_COUNT_TEXELS) != 0;
     std::unique_ptr<Passes>& passes = passes_[type.projection][type.storage][any_soft][counts_texels];
     if (!passes) passes = std::make_unique<Passes>(layout_, type, any_soft, counts_texels);
+    if (layering_of(desc, type) == GNOMON_LAYERING_PASS_EACH) reset_queues_.prepare(layout_, shaders::reset_queues);
     gpu::Pass& hardware = passes->hardware[layering_of(desc, type)];
     if (desc.raster != GNOMON_RASTER_COMPUTE && !hardware)
         hardware = {layout_, hardware_shaders(type, desc.layering), round_constants(type, any_soft, counts_texels)};
@@ -201,10 +203,7 @@ void Rasterizer::draw(gpu::Commands& commands, const Round& round) const {
     const Launcher run = launcher(commands, round, kOnlyPhase);
     if (round.first_layer != 0) {
         assert(round.type.storage == kImageLayer);
-        // An earlier round has used these queues.
-        commands.barrier(kShaders | kIndirect, kCopies);
-        commands.clear(run.queues(0, kRoundQueues));
-        commands.barrier(kCopies, kShaders | kIndirect);
+        run(reset_queues_, gpu::Groups{});
     }
     if (round.type.storage != kImageLayer || frame_.raster != GNOMON_RASTER_HARDWARE)
         run.over_tiles(run.passes.clear_pages);
@@ -233,7 +232,7 @@ void Rasterizer::draw_phase(const Launcher& run) const {
         const gpu::RenderTarget target{round.side, round.attachments, round.first_layer, layers ? round.view_groups : 1,
                                        run.params.phase != kSecondPhase};
         run.commands.barrier(kShaders | kIndirect, kDrawing);
-        run.commands.draw(passes.hardware[layering_of(frame_, round.type)], target, run.queues(kHardwareDraw),
+        run.commands.draw(passes.hardware[layering_of(frame_, round.type)], target, run.queue(kHardwareDraw),
                           run.params);
         run.commands.barrier(kDrawing, kShaders | kIndirect | kCopies);
     }

@@ -98,6 +98,7 @@ private:
     std::shared_ptr<gpu::Buffer> bins_;
     std::shared_ptr<gpu::Buffer> overdraw_;
     bool overdraw_cleared_ = false;
+    gpu::Pass reset_queues_;
     std::unique_ptr<Passes> passes_[kProjections][kStorages][2][2]; // by any_soft, then by whether they count texels
 };
 

@@ -7,6 +7,8 @@
 #include "scene/records.h"
 
 #ifdef __cplusplus
+#include <algorithm>
+
 namespace gnomon {
 #endif
 
@@ -48,6 +50,7 @@ GNOMON_SHARED_FUNCTION uint queue_index(uint storage, uint queue, uint phase) {
 // Starts each frame as zeros.
 struct Work {
     Queue queues[kStorages * kRoundQueues];
+    uint earlier_layer_counts[kRoundQueues]; // where image layers take several rounds, the greatest before the last
     uint dirty_members[kMaxSunMaps]; // for each clipmap, a bit for each view with dirty pages
     uint clusters;
     uint overflows;  // entries that the lists had no room for
@@ -119,6 +122,15 @@ struct RasterParams {
 };
 
 #ifdef __cplusplus
+// In either phase of any round.
+constexpr uint greatest_count(const Work& work, uint storage, uint queue) {
+    const auto in_phase = [&](uint phase) {
+        const uint earlier = storage == kImageLayer ? work.earlier_layer_counts[queue_index(0, queue, phase)] : 0;
+        return std::max(work.queues[queue_index(storage, queue, phase)].count, earlier);
+    };
+    return std::max(in_phase(kFirstPhase), in_phase(kSecondPhase));
+}
+
 static_assert(GNOMON_IS_POWER_OF_TWO(kHistoryWords));
 static_assert(kMaxMeshClusters <= (1U << kDrawNodeBits), "a listed draw must reach every cluster");
 } // namespace gnomon

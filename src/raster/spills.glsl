@@ -26,7 +26,8 @@ uint sharers_of(uint word) {
 
 // `pages` is about how many the whole instance covers in that view.
 void spill(Draw draw, uint pages) {
-    if (is_spilled_in(spills[draw.instance], draw.view)) return;
+    // An earlier round may have set the bit, and this one still needs its dispatch.
+    if (is_spilled_in(spills[draw.instance], draw.view) && has_at_least(kSpillQueue, 1)) return;
     // A few workgroups for each page, or one for so many clusters.
     const uint groups_a_page = 4;
     const uint clusters_each = 256;

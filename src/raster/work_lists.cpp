@@ -28,10 +28,7 @@ ListLengths PastWork::lengths_needed() const {
     ListLengths most;
     const double shares = raster == GNOMON_RASTER_MIXED ? 2 : 1; // of the list of clusters
     for (uint32_t storage = 0; storage < kStorages; ++storage) {
-        const auto count = [&](uint32_t queue) {
-            return std::max(work.queues[queue_index(storage, queue, kFirstPhase)].count,
-                            work.queues[queue_index(storage, queue, kSecondPhase)].count);
-        };
+        const auto count = [&](uint32_t queue) { return greatest_count(work, storage, queue); };
         Estimate estimate;
         const auto follow = [&](uint32_t& length, double entries, uint32_t room) {
             length = std::max(length, estimate.needed(entries));

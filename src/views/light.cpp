@@ -80,13 +80,14 @@ LightModel model_light(const GnomonLightDesc& desc, const GnomonCascadeDesc& cas
     if (desc.type == GNOMON_LIGHT_SUN) {
         light.shape.axis = -glm::normalize(glm::make_vec3(desc.direction));
         light.size = light.shape.kind == kVarianceSun ? 0 : std::tan(desc.angular_diameter / 2);
-        light.shape.size_exponent = light.size > 0 ? std::ilogb(light.size) : 0;
+        light.shape.size_class = light.size > 0 ? std::ilogb(light.size) : 0;
     } else {
         const bool spot = desc.type == GNOMON_LIGHT_SPOT;
         light.shape.axis = spot ? glm::normalize(glm::make_vec3(desc.direction)) : dvec3(0, 0, 1);
         light.shape.range = desc.range;
         light.shape.half_angle = spot ? desc.half_angle : glm::pi<float>();
         light.size = desc.radius;
+        light.shape.size_class = desc.radius > 0;
     }
     return light;
 }

@@ -16,7 +16,7 @@ struct LightModel {
         float range = 0;
         float half_angle = 0;
         uint32_t caster_groups = 0;
-        int size_exponent = 0; // of a soft sun, which decides how its pages are sliced; 0 for any other light
+        int size_class = 0; // 0 if it is hard. Soft lights' depth ranges are parted, and a sun's slices follow its size
 
         bool operator==(const Shape&) const = default;
     };

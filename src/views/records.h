@@ -12,6 +12,7 @@ namespace gnomon {
 const uint kMaxCameras = 64;
 const uint kMaxLights = 4096;
 const uint kMaxSunMaps = 64; // one sun as one camera needs it: a clipmap or a set of cascades
+const uint kMaxCascadeLayers = 256;
 const uint kMaxCascades = 8;
 
 const uint kNoLight = 0;
@@ -65,8 +66,8 @@ struct CameraRecord {
 struct Clipmap {
     uint finest_exponent; // of its first level's texel size, as in Anchor
     uint light;
-    float lowest_receiver; // in light space, like the next
-    uint highest_caster;   // through to_ordered(), so that bound_deformed can raise it atomically
+    uint highest_caster; // in light space and through to_ordered(), so that bound_deformed can raise it atomically
+    uint unused;
 };
 
 const uint kCascadesCentred = 1;
@@ -98,18 +99,16 @@ struct CascadeSet {
     uint unused[3];
 };
 
-// What drew the image layers. Each has an image of its own.
-const uint kDrawnByCompute = 1;
-const uint kDrawnByHardware = 2;
-
 const uint kBiasesPerLevel = 4; // a resolution bias counts quarters of a level
 
 // The CPU fills the first three fields for each frame, and the rest start as zeros.
 struct FrameState {
     uint light_count; // holes included
     uint noise_seed;  // 0: the host wants clean shadows
-    uint layer_sources;
+    // Each rasteriser draws image layers into an image of its own. The hardware draws all of them or none.
+    uint has_layer_attachments;
     uint resolution_bias;        // that a full pool or budget added
+    uint computed_layers[kMaxCascadeLayers / 32]; // a bit for each
     uint lit_tiles[kMaxCameras]; // summed over the local lights
     Clipmap clipmaps[kMaxSunMaps];
     CascadeSet cascade_sets[kMaxSunMaps];

@@ -48,7 +48,6 @@ const uint kMaxFaces = kMaxLights * kLightFaces;
 // Orthographic views are listed: the clipmaps', then the cascades. Perspective ones are numbered apart, face by face,
 // and are worked out from their lights.
 const uint kFirstCascadeView = kMaxSunMaps * kClipmapViews;
-const uint kMaxCascadeLayers = 256;
 const uint kListedViews = kFirstCascadeView + kMaxCascadeLayers;
 
 const uint kViewCoarse = 1;   // leaves out casters that are too small to matter

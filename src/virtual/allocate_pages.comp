@@ -21,20 +21,25 @@ void cache_page(uint pool_page, uint slot, View view) {
                                          view.texels_per_unit, view.depth_origin, params.frame, slot);
 }
 
+// A page that this frame does not need may be prefetched for the next lower bias.
+uint bias_served(bool needed) {
+    return needed ? counters.resolution_bias : max(counters.resolution_bias, 1) - 1;
+}
+
 void allocate(uint slot) {
     const uint biases = biases_needing(slot);
     const bool needed = has_bit(biases, counters.resolution_bias);
     const ViewType type = type_of_slot(slot);
     const View view = load_view(type.projection, view_of_address(address_of_slot(slot)));
     uint entry = page_table[slot];
+    const bool is_cached = !has_bit(biases_missing(slot), bias_served(needed));
     if (!needed) {
         if (has_bit(biases, 0)) atomicAdd(counters.pages_degraded, 1);
         const bool may_prefetch = (biases & biases_kept(counters.resolution_bias, counters.prefetches != 0)) != 0 &&
-                                  entry == 0 && !is_uncached(view);
+                                  !is_cached && !is_uncached(view);
         if (!may_prefetch || atomicAdd(counters.prefetched_pages, 1) >= counters.prefetch_quota) return;
     }
 
-    const bool is_cached = !has_bit(biases_missing(slot), counters.resolution_bias);
     const bool dynamic = needed && (is_uncached(view) || has_dynamic_caster(slot));
     if (is_cached && !dynamic) {
         atomicAdd(counters.pages_cached, 1);
@@ -69,10 +74,9 @@ void main() {
     allocate(slot);
     if (!is_sliced(slot)) return;
     const uint entry = page_table[slot];
-    const uint bias = counters.resolution_bias;
-    const bool needed = has_bit(biases_needing(slot), bias);
+    const bool needed = has_bit(biases_needing(slot), counters.resolution_bias);
     const bool will_last = params.forget_all == 0 && !is_uncached(views[view_of_address(address_of_slot(slot))]);
     const bool is_prefetched = entry != 0 && entry_state(entry) == kBeingDrawn;
-    if (needed || is_prefetched) set_slice(slot, entry, needed ? bias : bias - 1, will_last);
-    receiver_depths[address_of_slot(slot)] = ReceiverDepths(uvec2(0), uvec2(0));
+    if (needed || is_prefetched) set_slice(slot, entry, bias_served(needed), will_last);
+    forget_receiver_depths(slot);
 }

@@ -38,7 +38,7 @@ void main() {
     const uint entry = page_table[slot];
     const float lowest = (slice_of(entry).floor - views[view].eye.z) / views[view].texels_per_unit; // in light space
     uint busy = 0;
-    for (uint up = 1; has_level_above(view, up) && is_read_by_rays(view_above(view, up)); ++up) {
+    for (uint up = 1; has_level_above(view, up) && is_read_by_rays(view_above(view, up), lowest); ++up) {
         const uint above = view_above(view, up);
         const float greatest =
             greatest_depth_in(above, texels_above(view, page_of_address(address), up, kSoftTexels + 1));

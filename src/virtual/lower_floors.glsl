@@ -12,7 +12,7 @@
 void lower_floors_above(uint slot) {
     const uint address = address_of_slot(slot);
     const uint view = view_of_address(address);
-    const float lowest = in_depths_of(view, -from_ordered(depths_over(slot).all.x));
+    const float lowest = in_depths_of(view, depths_over(slot).x);
     const float top = in_depths_of(view, highest_caster(ViewGroup(kClipmapView, clipmap_of_view(view))));
     const float ceiling_height = (min(wanted_ceiling(slot), top) - lowest) / depth_per_height(view);
 
@@ -21,7 +21,7 @@ void lower_floors_above(uint slot) {
         const Rect pages = pages_of(texels_above(view, page_of_address(address), up, kSoftTexels));
         for (ivec2 page = pages.low; page.y <= pages.high.y; page = next_in(pages, page)) {
             const uint above = dense_slot(view_above(view, up), page);
-            if (requests[above] != 0) add_own_depths(address_of_slot(above), uvec2(depths_over(slot).all.x, 0));
+            if (requests[above] != 0) add_own_depths(address_of_slot(above), uvec2(all_depths[address].x, 0));
         }
     }
 }

@@ -20,13 +20,9 @@ const Mark kNoMark = Mark(~0u, 0, vec2(0), vec2(0), vec2(0));
 // How a light's receivers are marked.
 struct Marker {
     ViewType type;
-    float reach; // of its filter, in texels
     bool soft;
+    float margin; // in texels: points this near a marked one are served too
 };
-
-Marker marker_of(ViewType type, bool soft, float least_reach) {
-    return Marker(type, max(soft ? soft_reach(type.storage) : kPcfReach, least_reach), soft);
-}
 
 bool needs_depths(Marker marker) {
     return marker.soft && marker.type == kClipmapView;
@@ -69,7 +65,13 @@ Rect within_view(ViewType type, uint view, Rect texels) {
 
 Rect texels_read(Marker marker, Mark mark) {
     if (mark.request == 0) return kEmptyRect;
-    return within_view(marker.type, mark.view, Rect(ivec2(mark.low - marker.reach), ivec2(mark.high + marker.reach)));
+    const float reach = marker.margin + (marker.soft ? soft_reach(marker.type.storage) : kPcfReach);
+    return within_view(marker.type, mark.view, Rect(ivec2(mark.low - reach), ivec2(mark.high + reach)));
+}
+
+uvec2 depths_served(Marker marker, Mark mark) {
+    if (!needs_depths(marker) || marker.margin == 0) return pack_depths(mark.depths);
+    return pack_depths(mark.depths + vec2(-1, 1) * marker.margin / views[mark.view].texels_per_unit);
 }
 
 void make_mark(Marker marker, Mark mark) {
@@ -77,7 +79,7 @@ void make_mark(Marker marker, Mark mark) {
     if (is_empty(texels)) return;
     const Rect pages = pages_of(texels);
     for (ivec2 page = pages.low; page.y <= pages.high.y; page = next_in(pages, page))
-        mark_page(marker, mark.view, page, cells_under(texels, page), mark.request, pack_depths(mark.depths));
+        mark_page(marker, mark.view, page, cells_under(texels, page), mark.request, depths_served(marker, mark));
 }
 
 Mark mark_at(uint view, uint log_size, vec2 texel, float depth) {

@@ -32,7 +32,7 @@ void mark_in_face(uint light, uint face, ReceiverSphere sphere) {
         const uint start = mip * kBiasesPerLevel;
         const uint request =
             request_of_quarters(max(finest, start) - start, min(coarsest - start, kBiasesPerLevel - 1));
-        merge_mark(marker_of(kFaceView, is_soft(light), 0),
+        merge_mark(Marker(kFaceView, is_soft(light), 0),
                    Mark(view_of_mip(face, mip), request, texel_of_tangent(light, mip, least_tangent),
                         texel_of_tangent(light, mip, greatest_tangent), vec2(0)));
     }

@@ -19,11 +19,11 @@ void main() {
     for (uint light = first; light < min(first + kPointLights, frame.light_count); ++light) {
         if (lights[light].kind == kVirtualSun) {
             const uint clipmap = sun_map_of(params.camera, light);
-            make_mark(marker_of(kClipmapView, is_soft(light), kCellTexels),
+            make_mark(Marker(kClipmapView, is_soft(light), kCellTexels),
                       mark_in_clipmap(clipmap, light, in_light_axes(light, offset), pixel_size));
         } else if (lights[light].kind == kLocalLight) {
             const vec3 from_light = offset - offset_of_light(params.camera, light);
-            make_mark(marker_of(kFaceView, is_soft(light), kCellTexels),
+            make_mark(Marker(kFaceView, is_soft(light), kCellTexels),
                       mark_in_local_light(params.camera, light, from_light, pixel_size));
         }
     }

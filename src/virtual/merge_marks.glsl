@@ -33,7 +33,7 @@ void start_merging(ViewType type) {
 void merge_mark(Marker marker, Mark mark) {
     const Rect texels = texels_read(marker, mark);
     if (is_empty(texels)) return;
-    const uvec2 depths = pack_depths(mark.depths);
+    const uvec2 depths = depths_served(marker, mark);
     const Rect pages = pages_of(texels);
     for (ivec2 page = pages.low; page.y <= pages.high.y; page = next_in(pages, page)) {
         bool is_new;
@@ -62,7 +62,7 @@ void finish_merging(ViewType type) {
         const uvec2 cells = uvec2(merged_marks[i][0], merged_marks[i][1]);
         const bool soft = (merged_marks[i][2] & kSoftMarkBit) != 0;
         const uvec2 depths = type == kClipmapView ? uvec2(merged_depths[i][0], merged_depths[i][1]) : uvec2(0);
-        mark_page(marker_of(type, soft, 0), view_of_address(address), page_of_address(address), cells,
+        mark_page(Marker(type, soft, 0), view_of_address(address), page_of_address(address), cells,
                   merged_marks[i][2] & ~kSoftMarkBit, depths);
     }
 }

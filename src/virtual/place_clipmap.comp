@@ -113,12 +113,6 @@ View clipmap_view(Anchor anchor, vec3 centre, bool coarse) {
     return view;
 }
 
-// The samples may have missed the lowest receiver, so the casters' own bottom stands in if it is lower.
-Clipmap describe_clipmap(PlanAt plan, int finest, float lowest_receiver) {
-    return Clipmap(finest, params.light, min(lowest_receiver, plan.it.casters_low.z),
-                   to_ordered(plan.it.casters_high.z));
-}
-
 void place_level(PlanAt plan, uint level, PointBounds receivers) {
     if (is_empty(receivers)) {
         receivers = PointBounds(PixelPoint(plan.it.casters_low, plan.it.least_texel_size),
@@ -129,7 +123,7 @@ void place_level(PlanAt plan, uint level, PointBounds receivers) {
     const int exponent = finest + int(level);
     views[view_of_exponent(params.clipmap, exponent)] = clipmap_view(
         plan.it.anchors[exponent - first_planned], window_centre(plan, finest, exponent, receivers), false);
-    if (level == 0) frame.clipmaps[params.clipmap] = describe_clipmap(plan, finest, receivers.low.position.z);
+    if (level == 0) frame.clipmaps[params.clipmap] = Clipmap(finest, params.light, to_ordered(plan.it.casters_high.z), 0);
 }
 
 // They are the middle `side` x `side` of each coarse view, counted from the outer one.

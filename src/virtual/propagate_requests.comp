@@ -30,14 +30,14 @@ void propagate_in_clipmap(uint slot, uint view, ivec2 page, uint up) {
     if (is_coarse_view(view)) return;
     const bool soft = is_sliced(slot);
     const uint own = requests[slot] & low_bits(kBiasesPerLevel);
-    const uvec2 depths = soft ? depths_over(slot).own : uvec2(0);
+    const uvec2 depths = soft ? own_depths[address_of(view, page)] : uvec2(0);
     if (up == 1 && soft) add_depths(address_of(view, page), depths);
     if (up == 1 && is_last_level(view)) add_request(slot, as_requested_of(view, own), kByPropagating);
     if (!has_level_above(view, up)) return;
 
     const uint above = view_above(view, up);
     // No bias takes receivers further than a request has bits for, but their rays go on.
-    const uint beyond = is_read_by_rays(above) ? 1u << 31 : 0;
+    const uint beyond = soft && is_read_by_rays(above, unpack_depths(depths).x) ? 1u << 31 : 0;
     const uint request = up * kBiasesPerLevel < 32 ? own << (up * kBiasesPerLevel) : beyond;
     if (request == 0) return;
     const Rect texels = texels_above(view, page, up, soft ? soft_reach(kDensePages) : 0);

@@ -150,13 +150,6 @@ struct CacheParams {
 const uint kPageThreads = 256;
 const uint kLevelThreads = 16; // in a pass that takes each request to all the levels above it
 
-// Of the receivers that read a page of a soft sun, in light space. Each pair is the lowest one negated and then the
-// highest, both through to_ordered(), so that it is empty at zero and grows by atomicMax().
-struct ReceiverDepths {
-    uvec2 own; // those that marked the page itself, and any that lower_floors_above() adds
-    uvec2 all; // and those under it as well
-};
-
 #ifdef __cplusplus
 static_assert(kBiases - 1 + kBiasesPerLevel - 1 <= 32, "all but the last bias read their requests from one word");
 static_assert(kLevelThreads + 1 >= kClipmapLevels && kLevelThreads >= kBaseMip);

@@ -6,6 +6,7 @@
 #include "filter/query.glsl"
 #include "gpu/groups.glsl"
 #include "maps/page_table.glsl"
+#include "virtual/receiver_depths.glsl"
 #include "virtual/records.h"
 
 // A slot's request says how far below the top of its level the receivers over it are: bit n, n quarters of a level.
@@ -40,10 +41,12 @@ uint biases_receiving(uint request) {
     return (request | (request >> 1) | (request >> 2) | (request >> 3)) & low_bits(kCoarseOnlyBias);
 }
 
-// Whether the rays from the levels below read a clipmap's level: some caster may be high enough.
-bool is_read_by_rays(uint view) {
+// Whether a soft sun's rays read a level, from receivers in finer ones down to `lowest` in light space: some caster may
+// be high enough.
+bool is_read_by_rays(uint view, float lowest) {
     const Clipmap clipmap = frame.clipmaps[clipmap_of_view(view)];
-    const float tallest = max(from_ordered(clipmap.highest_caster) - clipmap.lowest_receiver, 0);
+    const float rounding = 1.01;
+    const float tallest = max(from_ordered(clipmap.highest_caster) - lowest, 0) * rounding;
     const uint last_exponent = exponent_of(tallest * lights[clipmap.light].size / kSoftTexels) + 1;
     return clipmap.finest_exponent + level_of_view(view) <= last_exponent;
 }
@@ -54,7 +57,8 @@ uint biases_needing(uint slot) {
     if (request == 0 || type_of_slot(slot) != kClipmapView) return biases_receiving(request);
     const uint view = view_of_address(address_of_slot(slot));
     if (is_coarse_view(view)) return low_bits(kBiases);
-    return biases_receiving(is_read_by_rays(view) ? bits_between(0, findMSB(request)) : request);
+    const bool has_rays = is_sliced(slot) && is_read_by_rays(view, depths_over(slot).x);
+    return biases_receiving(has_rays ? bits_between(0, findMSB(request)) : request);
 }
 
 // As slot_of(), but a hashed page is entered in the table if it is not there. kNoSlot if there is no room.

@@ -9,38 +9,8 @@
 
 #include "maps/slices.glsl"
 
-// For each dense slot. The last pass to read one empties it.
-layout(set = kWorkSet, binding = kReceiverDepthsBinding, std430) buffer ReceiverDepthsTable {
-    ReceiverDepths receiver_depths[];
-};
-
 // In texels: a receiver's own surface may be a little under it.
 const float kFloorMargin = 2;
-
-uvec2 pack_depths(vec2 range) {
-    return uvec2(to_ordered(-range.x), to_ordered(range.y));
-}
-
-ReceiverDepths depths_over(uint slot) {
-    return receiver_depths[address_of_slot(slot)];
-}
-
-// Nearly always another thread has been here first, and a plain read is much cheaper than an atomic.
-void add_own_depths(uint address, uvec2 depths) {
-    [[unroll]] for (int i = 0; i < 2; ++i) {
-        if (depths[i] > receiver_depths[address].own[i]) atomicMax(receiver_depths[address].own[i], depths[i]);
-    }
-}
-
-void add_depths(uint address, uvec2 depths) {
-    [[unroll]] for (int i = 0; i < 2; ++i) {
-        if (depths[i] > receiver_depths[address].all[i]) atomicMax(receiver_depths[address].all[i], depths[i]);
-    }
-}
-
-bool is_sliced(uint slot) {
-    return type_of_slot(slot) == kClipmapView && (views[view_of_address(address_of_slot(slot))].flags & kViewSoft) != 0;
-}
 
 // The depth, in texels, over which the sun's radius grows by a texel. Floats could not step through a greater one.
 float depth_per_height(uint view) {
@@ -67,17 +37,17 @@ uint biases_inheriting(uint slot) {
 // `inherits` them.
 float wanted_floor(uint slot, bool inherits) {
     const uint view = view_of_address(address_of_slot(slot));
-    const ReceiverDepths depths = depths_over(slot);
+    const uvec2 own = own_depths[address_of_slot(slot)];
     const float band_foot = (0.5 * kSoftTexels - 0.8 * overlap_of(view)) * depth_per_height(view);
-    const float floor = in_depths_of(view, -from_ordered(depths.all.x)) + (inherits ? -kFloorMargin : band_foot);
-    return depths.own.x == 0 ? floor : min(floor, in_depths_of(view, -from_ordered(depths.own.x)) - kFloorMargin);
+    const float floor = in_depths_of(view, depths_over(slot).x) + (inherits ? -kFloorMargin : band_foot);
+    return own.x == 0 ? floor : min(floor, in_depths_of(view, unpack_depths(own).x) - kFloorMargin);
 }
 
 // A higher ceiling would show other casters, so a cached page must have just this one. It is rounded up, so that
 // receivers can come and go without redrawing the page, unless the sun moves and no page is kept.
 float wanted_ceiling(uint slot) {
     const uint view = view_of_address(address_of_slot(slot));
-    const float highest = in_depths_of(view, from_ordered(depths_over(slot).all.y));
+    const float highest = in_depths_of(view, depths_over(slot).y);
     const float step = views[view].slice_step;
     const float exact = highest + (kSoftTexels + overlap_of(view)) * depth_per_height(view);
     const float ceiling = is_uncached(views[view]) ? exact : ceil(exact / step) * step;

@@ -80,7 +80,7 @@ void VirtualMaps::prepare_tables(PagedViews views) {
 }
 
 void VirtualMaps::prepare_receiver_depths(uint32_t dense_views) {
-    const VkDeviceSize bytes = sizeof(ReceiverDepths) * kPagesPerView * dense_views;
+    const VkDeviceSize bytes = 2 * sizeof(uvec2) * kPagesPerView * dense_views;
     if (receiver_depths_ && receiver_depths_->range().size == bytes) return;
     frames_.replace(receiver_depths_, device_, bytes);
     receiver_depths_are_empty_ = false;
@@ -101,7 +101,10 @@ void VirtualMaps::prepare(gpu::Tables& tables, const GnomonFrameDesc& desc, cons
     cache_->bind(tables);
     tables_->bind(tables);
     if (base_epochs_) tables.buffers[kBaseEpochsBinding] = base_epochs_->range();
-    if (receiver_depths_) tables.buffers[kReceiverDepthsBinding] = receiver_depths_->range();
+    if (!receiver_depths_) return;
+    const VkDeviceSize half = receiver_depths_->range().size / 2;
+    tables.buffers[kOwnDepthsBinding] = receiver_depths_->range().part(0, half);
+    tables.buffers[kAllDepthsBinding] = receiver_depths_->range().part(half, half);
 }
 
 void VirtualMaps::begin_frame(const GnomonFrameDesc& desc, const Requirements& required) noexcept {

@@ -226,6 +226,16 @@ TEST(SoftShadows, ATowersPenumbraWidensSteadilyToItsTipFromAnyPose) {
     }
 }
 
+TEST(SoftShadows, ALampThatGainsASizeIsAsIfItHadAlwaysHadIt) {
+    Rig rig(yard());
+    rig.frame.pose.lights = {point_light({1, 5, 0})};
+    for (const double radius : {0.0, 0.0, 0.3, 0.3}) {
+        rig.frame.pose.lights[0].size = radius;
+        rig.render();
+    }
+    EXPECT_EQ(rig.worst_staleness(), 0);
+}
+
 TEST(SoftShadows, HardenAtContactInVirtualMapsAndCascades) {
     Rig rig(two_roofs());
     rig.frame.pose.lights[0].size = 0.1;

@@ -216,5 +216,30 @@ TEST(WorkLists, AMillionTrianglesGetThroughTheShortestOnes) {
     EXPECT_GT(cramped.statistics().work_overflows, 0U);
 }
 
+// All the casters are one instance, so every round spills the same one.
+TEST(WorkLists, EachRoundOfCascadesAndLocalLightsDrawsWhatItSpillsAndGetsRoom) {
+    Setting setting{{}, look_at({7, 6, 9}, {0, 0, 0}), sun_toward({0.5, 1, 0.3})};
+    Mesh dunes = roof_mesh({0, 0}, 20, 24);
+    for (glm::vec3& position : dunes.positions) position.y = glm::sin(3 * position.x) * glm::sin(2 * position.z);
+    add_instance(setting.scene, add_mesh(setting.scene, dunes));
+    for (const GnomonRaster raster : {GNOMON_RASTER_COMPUTE, GNOMON_RASTER_HARDWARE}) {
+        Rig roomy(setting), cramped(setting, {.pool_pages = 256, .work_capacity = 64});
+        std::vector<uint32_t> overflows;
+        for (int frame = 0; frame < 5; ++frame) {
+            for (Rig* rig : {&roomy, &cramped}) {
+                rig->frame.pose.lights = {sun_toward(direction_at(25, 40 * frame)), point_light({1, 4, 1})};
+                rig->frame.lights = {cascades({.count = 3, .resolution = 512})};
+                rig->frame.raster = raster;
+                rig->frame.layering = GNOMON_LAYERING_PASS_EACH;
+                rig->render();
+            }
+            EXPECT_LE(percent_differing(cramped.result(), roomy.result()), 0.02) << raster << ", " << frame;
+            overflows.push_back(cramped.statistics().work_overflows);
+        }
+        EXPECT_GT(overflows.front(), 0U) << raster;
+        EXPECT_EQ(overflows.back(), 0U) << raster;
+    }
+}
+
 } // namespace
 } // namespace gnomon::tests

@@ -1,4 +1,5 @@
 // A soft sun's pages hold only the casters that their receivers' rays can use, and that shows nowhere.
+#include "bare_host.h"
 #include "properties.h"
 #include "reference/tracer.h"
 #include "rig.h"
@@ -141,6 +142,57 @@ TEST(SoftSlices, PointsAtAnyHeightKeepTheirShadowsMarkedOrNot) {
         for (size_t i = 0; i < points.size(); ++i) error += std::abs(seen[i] - truth[i]);
         EXPECT_LT(error / static_cast<double>(points.size()), most_error) << bias.has_value();
     }
+}
+
+// They fall between the marked ones, as a fog's look-ups do between its cells.
+TEST(SoftSlices, PointsNearMarkedOnesKeepASmallCastersShadowHoweverLowTheyAre) {
+    Setting setting{{}, look_at({0, 22, 2}, {0, 20, 0}), sun_toward({0, 1, 0})};
+    setting.light.size = glm::radians(3.0);
+    add_block(setting.scene, {3000, 20, 0}, {1, 0.01, 1});
+    add_block(setting.scene, {0, 20, 0}, {1, 0.01, 1});
+    Rig rig(setting);
+    rig.frame.no_cache = true;
+    const std::vector<glm::dvec3> marked = points_between({-0.5, 5, 0}, {0.5, 5, 0}, 6);
+    const std::vector<glm::dvec3> between = points_between({-0.5, 4.8, 0.1}, {0.5, 4.8, 0.1}, 30);
+    rig.frame.probes = {{.positions = marked, .mark_bias = 0}, {.positions = between}};
+    rig.frame.lights = {{.resolution_bias = -3}};
+    const FrameResult result = rig.renderer.render(rig.frame);
+    for (size_t set = 0; set < 2; ++set) {
+        const std::vector<float> truth =
+            Tracer(rig.scene, rig.frame.pose).visibility_at(rig.frame.probes[set].positions, setting.light);
+        for (size_t i = 0; i < truth.size(); ++i) EXPECT_NEAR(result.probes[set][i], truth[i], 0.25) << set << ", " << i;
+    }
+}
+
+TEST(SoftSlices, ABudgetCatchesUpWhenCachedPagesNeedOtherCeilings) {
+    Setting setting = pillars(20);
+    setting.light.size = glm::radians(3.0);
+    const uint32_t balloon = add_block(setting.scene, {-40, 1, -40}, {0.2, 0.2, 0.2});
+    Rig rig(setting, {.pool_pages = 512});
+    rig.frame.lights = {{.resolution_bias = -2}};
+    rig.render();
+    rig.frame.page_budget = 10;
+    rig.place(balloon, {-40, 300, -40});
+    int frames = 0;
+    do {
+        ASSERT_LT(++frames, 60) << "it never catches up";
+        rig.render();
+    } while (rig.statistics().resolution_bias != 0);
+    EXPECT_GT(frames, 1);
+}
+
+// Their tables come to more than 128 MiB, which is as much as some devices allow in one binding.
+TEST(SoftSlices, ThirtyCamerasShareASoftSun) {
+    GnomonContextDesc desc = small_context_desc();
+    desc.pool_pages = 1024;
+    BareHost host(desc);
+    host.sun.angular_diameter = 0.01F;
+    host.tell(gnomon_update_light, host.light, &host.sun);
+    host.add_instance(host.add_mesh(geometry_of(roof_mesh({0, 0}, 4))));
+    const Mask alone = host.render();
+    EXPECT_GT(percent_differing(alone, Mask(alone.size, 255)), 1);
+    for (int camera = 1; camera < 30; ++camera) host.tell(gnomon_create_camera, &host.camera);
+    EXPECT_EQ(host.render(), alone);
 }
 
 } // namespace
