@@ -1,10 +1,12 @@
 #version 460
 // A thread for each block of a mask. Most of a pixel's cost is in finding its plane and filtering, and in the sky or
 // deep in a shadow it needs neither, so such blocks are written here. The others are listed by what they need.
-#include "lookup/blocks.glsl"
+#include "lookup/corners.glsl"
 
 // In texels. A larger block is seldom one surface, and marking does not take it as one.
 const int kWidestBlock = (kSoft ? 3 : 2) * kCellTexels;
+
+const float kReliefWeight = 3;
 
 // In place of a list.
 const uint kSettled = kBlockLists;
@@ -15,13 +17,13 @@ shared uint group_firsts[kBlockLists];
 
 struct Verdict {
     uint list;
-    uint level;      // of one that is upsampled; of one that is settled, its visibility
-    bool needs_rays; // at its corners
+    uint level; // of one that is upsampled; of one that is settled, its visibility
+    float width; // as in kBlocksArray
 };
 
-const Verdict kDark = Verdict(kSettled, 0, false);
-const Verdict kSky = Verdict(kSettled, 1, false);
-const Verdict kUnsure = Verdict(kResolvedList, 0, false);
+const Verdict kDark = Verdict(kSettled, 0, 0);
+const Verdict kSky = Verdict(kSettled, 1, 0);
+const Verdict kUnsure = Verdict(kResolvedList, 0, 0);
 
 bool has_ranges() {
     return kLightKind == kVirtualSun || (kLightKind == kCascadeSun && kSoft);
@@ -61,8 +63,8 @@ Verdict dark_if_beyond_terminator(ivec2 corner, PointBounds box, float distance)
 }
 
 // `margin` is in texels toward the sun: casters within it are not certain to shadow all of the block.
-Verdict judge_soft(ivec2 corner, PointBounds box, March march, float margin) {
-    Verdict upsampled = Verdict(kUpsampledList, march.level, false);
+Verdict judge_soft(ivec2 corner, PointBounds box, March march, float margin, float width) {
+    Verdict upsampled = Verdict(kUpsampledList, march.level, 0);
     FarBands bands = FarBands(1, 1);
     [[dont_unroll]] while (bands.busy != 0) {
         const uint number = findLSB(bands.busy);
@@ -71,11 +73,20 @@ Verdict judge_soft(ivec2 corner, PointBounds box, March march, float margin) {
         const Survey found = survey_band(march, band);
         if (is_covered(march, band, found, margin))
             return dark_if_beyond_terminator(corner, box, (found.all.x / march.spread - margin) / march.coord.scale);
-        upsampled.needs_rays = upsampled.needs_rays || !is_empty(found.blockers);
+        if (!is_empty(found.blockers)) upsampled.width = width;
         bands.busy = without_lowest_bit(bands.busy);
         if (number == 0) bands = far_bands(march, band);
     }
     return upsampled;
+}
+
+// Interpolating makes up for a pixel's distance from the corners only along their plane. What stands off that, such as a
+// rail between them, shifts the shadow in full, and so counts as a wider block.
+float width_of_relief(ivec2 corner, mat4 rows) {
+    const vec2 faces = plate_round(rows).faces;
+    const float relief = distance_across_light(unproject(params.depths, corner, faces.x).position,
+                                               unproject(params.depths, corner, faces.y).position);
+    return max(kReliefWeight * relief, 1e-30);
 }
 
 // The query is for the middle of the box's underside. False unless all its points get one level, with no blend.
@@ -105,7 +116,7 @@ Verdict classify(ivec2 place) {
     if (kSoft) {
         March march = start_march(selected.query, selected.level, params.light);
         march.extent = 0.5 * size.xy;
-        return judge_soft(corner, box, march, margin);
+        return judge_soft(corner, box, march, margin, width_of_relief(corner, rows));
     }
     const float distance = cover_distance(coord, 0.5 * size.xy) - margin;
     return distance > kLeastBlockerTexels ? dark_if_beyond_terminator(corner, box, distance / coord.scale) : kUnsure;
@@ -128,12 +139,12 @@ void main() {
     const ivec2 place = own_place();
     const bool exists = all(lessThan(place, corner_count() - 1));
     const Verdict verdict = exists ? classify(place) : kSky;
-    if (exists && kSoft && has_ranges()) blocks().words[word_of(kBlocksArray, place)] = uint(verdict.needs_rays);
+    if (exists && kSoft && has_ranges()) blocks().words[word_of(kBlocksArray, place)] = floatBitsToUint(verdict.width);
     uint rank = 0;
     [[unroll]] for (uint list = 0; list <= kSettled; ++list) {
         if (exists && verdict.list == list) rank = atomicAdd(group_counts[list], 1);
     }
-    const uint word = pack_block(ListedBlock(place, verdict.level, verdict.needs_rays));
+    const uint word = pack_block(ListedBlock(place, verdict.level, verdict.width != 0));
     if (exists && verdict.list == kSettled) settled_blocks[rank] = word;
     barrier();
     if (thread < kBlockLists && group_counts[thread] != 0)

@@ -20,7 +20,7 @@ const uint kUpsampledList =
 const uint kBlockLists = 2; // each has the array of its number
 
 // The passes share one buffer: the lists' Queues, and then arrays with a word for each corner of each block.
-const uint kBlocksArray = 2; // whether a block needs rays; once they are traced, how wide it is across the light
+const uint kBlocksArray = 2; // how wide a block is across the light, as a float; 0 if it needs no rays
 const uint kTracedArray = 3; // what a corner's rays found
 const uint kSmoothedArray = 4;
 const uint kBlockArrays = 5;

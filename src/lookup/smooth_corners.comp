@@ -7,11 +7,13 @@
 const float kFullySmoothedWidth = 2.8;
 
 void measure_block(ivec2 place) {
-    if (any(equal(place, corner_count() - 1)) || blocks().words[word_of(kBlocksArray, place)] == 0) return;
+    if (any(equal(place, corner_count() - 1))) return;
+    const float width = uintBitsToFloat(blocks().words[word_of(kBlocksArray, place)]);
+    if (width == 0) return;
     const float diagonal =
         max(distance_across_light(point_of_corner(place), point_of_corner(place + 1)),
             distance_across_light(point_of_corner(place + ivec2(1, 0)), point_of_corner(place + ivec2(0, 1))));
-    blocks().words[word_of(kBlocksArray, place)] = floatBitsToUint(diagonal * sqrt(0.5));
+    blocks().words[word_of(kBlocksArray, place)] = floatBitsToUint(max(width, diagonal * sqrt(0.5)));
 }
 
 void main() {

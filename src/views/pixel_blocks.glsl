@@ -31,9 +31,13 @@ vec2 depth_magnitudes(mat4 rows) {
                 largest(max(max(abs(rows[0]), abs(rows[1])), max(abs(rows[2]), abs(rows[3])))));
 }
 
-// Depth is linear across a surface on screen. So the pixels lie in a thin plate, and its eight corners bound their
-// points, for much less work than finding each. Returns false for a block that has sky or is far from flat.
-bool bound_block(DepthBuffer depths, ivec2 corner, int stride, mat4 rows, out PointBounds bounds) {
+// Depth is linear across a surface on screen, so a block's pixels lie in a thin plate.
+struct Plate {
+    vec2 slope;
+    vec2 faces; // the depths of its two, at the first pixel
+};
+
+Plate plate_round(mat4 rows) {
     const int last = kPixelBlock - 1;
     const vec2 slope = vec2(rows[1][last] - rows[1][0], rows[last][1] - rows[0][1]) / last;
     vec4 least = rows[0];
@@ -43,12 +47,19 @@ bool bound_block(DepthBuffer depths, ivec2 corner, int stride, mat4 rows, out Po
         greatest = max(greatest, rows[y] - slope.y * y);
     }
     const vec4 along = slope.x * vec4(0, 1, 2, 3);
-    const vec2 plate = vec2(smallest(least - along), largest(greatest - along));
+    return Plate(slope, vec2(smallest(least - along), largest(greatest - along)));
+}
 
+// The plate's eight corners bound the pixels' points, for much less work than finding each. Returns false for a block
+// that has sky or is far from flat.
+bool bound_block(DepthBuffer depths, ivec2 corner, int stride, mat4 rows, out PointBounds bounds) {
+    const int last = kPixelBlock - 1;
+    const Plate plate = plate_round(rows);
     bounds = kNoPoints;
     [[unroll]] for (int i = 0; i < 8; ++i) {
         const ivec2 place = place_in_quad(i / 2) * last;
-        add_point(bounds, unproject(depths, corner + place * stride, plate[i % 2] + dot(slope, vec2(place))));
+        const float depth = plate.faces[i % 2] + dot(plate.slope, vec2(place));
+        add_point(bounds, unproject(depths, corner + place * stride, depth));
     }
     if (!(bounds.low.pixel_size > 0 && bounds.high.pixel_size < 2 * bounds.low.pixel_size)) return false;
     // The plate reaches past the pixels' own depths, so sizes are taken from those. Each rounds in its own way.

@@ -135,5 +135,18 @@ TEST(SoftSun, NoSunOfAnySizeLightsAShutRoom) {
     EXPECT_GE(rooms_with_no_light, 26);
 }
 
+// They are two pixels wide, so some lie between the corners of their blocks, whose rays are the ground's.
+TEST(SoftSun, ThinThingsInFrontOfAPenumbraHaveTheirOwnLight) {
+    Setting setting{ground(40), look_at({0, 2, 3.4}, {0, 0, 0}, {.ortho_height = 1.28}), sun_toward({0, 1, 0.0001})};
+    setting.light.size = glm::radians(1.2);
+    add_block(setting.scene, {0, 12, -10.075}, {40, 0.01, 19.85});
+    for (int i = 0; i < 12; ++i) add_block(setting.scene, {0.17 * i - 1.09, 0.13, 0.24}, {0.02, 0.001, 0.52});
+    Rig rig(setting);
+    rig.look(setting.camera, 0, {256, 128});
+    const Mask mask = rig.render();
+    const Truth truth = rig.truth();
+    EXPECT_LT(percent_differing(mask, truth.visibility, 64), 0.02);
+}
+
 } // namespace
 } // namespace gnomon::tests
