@@ -67,10 +67,9 @@ uint64_t GnomonContext::begin_frame(GnomonFrameDesc desc) {
     uploader_.begin_frame();
     instances_.begin_frame();
     const uint32_t nonzero_seed = static_cast<uint32_t>(frames_.number()) | (1U << 31);
-    lighting_.begin_frame(
-        frame_tables_.begin_frame({.light_count = required_.light_slots,
-                                   .noise_seed = (desc.flags & GNOMON_FRAME_NOISY) ? nonzero_seed : 0,
-                                   .has_layer_attachments = desc.raster != GNOMON_RASTER_COMPUTE}));
+    lighting_.begin_frame(frame_tables_.begin_frame({.light_count = required_.light_slots,
+                                                     .noise_seed = (desc.flags & GNOMON_FRAME_NOISY) ? nonzero_seed : 0,
+                                                     .has_layer_attachments = desc.raster != GNOMON_RASTER_COMPUTE}));
     rasterizer_.begin_frame(desc, drawing);
     virtual_maps_.begin_frame(desc, paged);
     cascade_maps_.begin_frame(desc, required_.cascades);

@@ -33,9 +33,7 @@ vec2 heights_to_cross(Survey found, Rays rays, float foot, float ceiling) {
 // A sliced level shows what its highest casters hide only further aside, where the rays pass them.
 bool must_look_under(March march, Band band, Survey found) {
     if (storage_of(march) != kDensePages || found.all.y <= band.high) return false;
-    const vec2 steepness = abs(march.query.plane.slope) + march.query.plane.slope_error;
-    const float own = ((steepness.x + steepness.y) * (kSoftTexels + kCellTexels) + march.bias + 1) * march.spread;
-    return found.under > (band.low == 0 ? own : band.low) || found.all.x > band.high;
+    return band.low == 0 || found.under > band.low || found.all.x > band.high;
 }
 
 void cross_band(March march, Band band, Survey found, inout Rays rays) {

@@ -95,10 +95,15 @@ Survey survey_band(March march, Band band) {
                   heights_of(band, vec2(search.found.under)).x, is_own ? contact : kContactHeight);
 }
 
-// Whether the band stops every ray, even ignoring the casters within `margin` texels toward the light.
+// Of the height of the casters. A receiver that would rise further within their penumbra gets little light.
+const float kMostUphillShare = 0.3;
+
+// Whether the band stops every ray, even ignoring the casters within `margin` texels toward the light. Those that it
+// shows are taken to go on under any higher ones, as in slab.glsl. Uphill of a shadow, the receiver shows too.
 bool is_covered(March march, Band band, Survey found, float margin) {
-    const float least = (margin + march.bias + kLeastBlockerTexels) * march.spread;
-    return found.all.x > max(band.low, least) && found.all.y <= band.high;
+    const float uphill = min(length(march.query.plane.slope) * march.spread, kMostUphillShare) * found.all.y;
+    const float least = (margin + march.bias + kLeastBlockerTexels) * march.spread + uphill;
+    return found.all.x > max(band.low, least) && found.all.x <= band.high;
 }
 
 #endif

@@ -17,7 +17,7 @@ shared uint group_firsts[kBlockLists];
 
 struct Verdict {
     uint list;
-    uint level; // of one that is upsampled; of one that is settled, its visibility
+    uint level;  // of one that is upsampled; of one that is settled, its visibility
     float width; // as in kBlocksArray
 };
 
@@ -80,13 +80,25 @@ Verdict judge_soft(ivec2 corner, PointBounds box, March march, float margin, flo
     return upsampled;
 }
 
-// Interpolating makes up for a pixel's distance from the corners only along their plane. What stands off that, such as a
-// rail between them, shifts the shadow in full, and so counts as a wider block.
+// Interpolating makes up for a pixel's distance from the corners only along their plane. What stands off that, such as
+// a rail between them, shifts the shadow in full, and so counts as a wider block.
 float width_of_relief(ivec2 corner, mat4 rows) {
     const vec2 faces = plate_round(rows).faces;
     const float relief = distance_across_light(unproject(params.depths, corner, faces.x).position,
                                                unproject(params.depths, corner, faces.y).position);
     return max(kReliefWeight * relief, 1e-30);
+}
+
+// As in ReceiverPlane.
+vec2 slope_of_block(ivec2 corner, mat4 rows) {
+    const Plate plate = plate_round(rows);
+    const int last = kMaskBlock - 1;
+    const DepthBuffer depths = depths_in_light_space();
+    const vec3 first = unproject(depths, corner, plate.faces.x).position;
+    const vec3 right = unproject(depths, corner + ivec2(last, 0), plate.faces.x + plate.slope.x * last).position;
+    const vec3 down = unproject(depths, corner + ivec2(0, last), plate.faces.x + plate.slope.y * last).position;
+    const vec3 normal = normalize(cross(right - first, down - first));
+    return normal.xy / max(abs(normal.z), kLeastFacing);
 }
 
 // The query is for the middle of the box's underside. False unless all its points get one level, with no blend.
@@ -116,6 +128,7 @@ Verdict classify(ivec2 place) {
     if (kSoft) {
         March march = start_march(selected.query, selected.level, params.light);
         march.extent = 0.5 * size.xy;
+        march.query.plane.slope = slope_of_block(corner, rows);
         return judge_soft(corner, box, march, margin, width_of_relief(corner, rows));
     }
     const float distance = cover_distance(coord, 0.5 * size.xy) - margin;

@@ -51,7 +51,7 @@ GNOMON_SHARED_FUNCTION uint queue_index(uint storage, uint queue, uint phase) {
 struct Work {
     Queue queues[kStorages * kRoundQueues];
     uint earlier_layer_counts[kRoundQueues]; // where image layers take several rounds, the greatest before the last
-    uint dirty_members[kMaxSunMaps]; // for each clipmap, a bit for each view with dirty pages
+    uint dirty_members[kMaxSunMaps];         // for each clipmap, a bit for each view with dirty pages
     uint clusters;
     uint overflows;  // entries that the lists had no room for
     uvec2 triangles; // 64 bits

@@ -107,9 +107,9 @@ struct FrameState {
     uint noise_seed;  // 0: the host wants clean shadows
     // Each rasteriser draws image layers into an image of its own. The hardware draws all of them or none.
     uint has_layer_attachments;
-    uint resolution_bias;        // that a full pool or budget added
+    uint resolution_bias;                         // that a full pool or budget added
     uint computed_layers[kMaxCascadeLayers / 32]; // a bit for each
-    uint lit_tiles[kMaxCameras]; // summed over the local lights
+    uint lit_tiles[kMaxCameras];                  // summed over the local lights
     Clipmap clipmaps[kMaxSunMaps];
     CascadeSet cascade_sets[kMaxSunMaps];
 };

@@ -123,7 +123,8 @@ void place_level(PlanAt plan, uint level, PointBounds receivers) {
     const int exponent = finest + int(level);
     views[view_of_exponent(params.clipmap, exponent)] = clipmap_view(
         plan.it.anchors[exponent - first_planned], window_centre(plan, finest, exponent, receivers), false);
-    if (level == 0) frame.clipmaps[params.clipmap] = Clipmap(finest, params.light, to_ordered(plan.it.casters_high.z), 0);
+    if (level == 0)
+        frame.clipmaps[params.clipmap] = Clipmap(finest, params.light, to_ordered(plan.it.casters_high.z), 0);
 }
 
 // They are the middle `side` x `side` of each coarse view, counted from the outer one.

@@ -160,7 +160,8 @@ TEST(SoftSlices, PointsNearMarkedOnesKeepASmallCastersShadowHoweverLowTheyAre) {
     for (size_t set = 0; set < 2; ++set) {
         const std::vector<float> truth =
             Tracer(rig.scene, rig.frame.pose).visibility_at(rig.frame.probes[set].positions, setting.light);
-        for (size_t i = 0; i < truth.size(); ++i) EXPECT_NEAR(result.probes[set][i], truth[i], 0.25) << set << ", " << i;
+        for (size_t i = 0; i < truth.size(); ++i)
+            EXPECT_NEAR(result.probes[set][i], truth[i], 0.25) << set << ", " << i;
     }
 }
 

@@ -129,10 +129,10 @@ TEST(SoftSun, NoSunOfAnySizeLightsAShutRoom) {
         const Mask mask = rig.render();
         const double lit = percent_differing(mask, Mask(mask.size, 0), 25);
         // Where a beam's edge crosses the room's outline, as the sun sees them, the guess at what it hides can fail.
-        RC_ASSERT(lit <= 0.1);
+        RC_ASSERT(lit <= 0.05);
         rooms_with_no_light += percent_differing(mask, Mask(mask.size, 0)) == 0;
     }));
-    EXPECT_GE(rooms_with_no_light, 26);
+    EXPECT_GE(rooms_with_no_light, 32);
 }
 
 // They are two pixels wide, so some lie between the corners of their blocks, whose rays are the ground's.
