@@ -98,12 +98,14 @@ Survey survey_band(March march, Band band) {
 // Of the height of the casters. A receiver that would rise further within their penumbra gets little light.
 const float kMostUphillShare = 0.3;
 
-// Whether the band stops every ray, even ignoring the casters within `margin` texels toward the light. Those that it
-// shows are taken to go on under any higher ones, as in slab.glsl. Uphill of a shadow, the receiver shows too.
+// Whether the band stops every ray, even ignoring the casters within `margin` texels toward the light. Uphill of a
+// shadow, the receiver shows too. A slice has nothing far above its band, so the casters in that are taken to go on
+// under any higher ones, as in slab.glsl.
 bool is_covered(March march, Band band, Survey found, float margin) {
     const float uphill = min(length(march.query.plane.slope) * march.spread, kMostUphillShare) * found.all.y;
     const float least = (margin + march.bias + kLeastBlockerTexels) * march.spread + uphill;
-    return found.all.x > max(band.low, least) && found.all.x <= band.high;
+    const float highest = storage_of(march) == kDensePages ? found.all.x : found.all.y;
+    return found.all.x > max(band.low, least) && highest <= band.high;
 }
 
 #endif

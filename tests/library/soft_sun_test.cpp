@@ -135,6 +135,19 @@ TEST(SoftSun, NoSunOfAnySizeLightsAShutRoom) {
     EXPECT_GE(rooms_with_no_light, 32);
 }
 
+// The wall rises toward the light so steeply that, beside the beams' shadows, it is as high as a caster.
+TEST(SoftSun, APenumbraOnAGrazedWallFadesAllTheWay) {
+    Setting setting{ground(60), look_at({1, 2, 4}, {0, 2, 0}), sun_toward({0.1, 1, 0.2})};
+    setting.light.size = glm::radians(0.53);
+    add_block(setting.scene, {0, 2, -0.1}, {12, 4, 0.2});
+    add_block(setting.scene, {0, 15, 2.8}, {40, 0.05, 0.35});
+    add_block(setting.scene, {0, 11.4, 1.68}, {40, 0.05, 0.2});
+    Rig rig(setting);
+    rig.look(setting.camera, 0, {640, 360});
+    const Truth truth = rig.truth();
+    EXPECT_LE(measure_error(rig.render(), truth).blemish_percent, 0.1);
+}
+
 // They are two pixels wide, so some lie between the corners of their blocks, whose rays are the ground's.
 TEST(SoftSun, ThinThingsInFrontOfAPenumbraHaveTheirOwnLight) {
     Setting setting{ground(40), look_at({0, 2, 3.4}, {0, 0, 0}, {.ortho_height = 1.28}), sun_toward({0, 1, 0.0001})};
