@@ -14,19 +14,26 @@ vec2 pixel_of_offset(uint camera, vec3 offset) {
     return floor(clamp(pixel, -1e5, 1e5) + 0.5);
 }
 
-// `magnitude` is that of the numbers that the offset was worked out from.
-float visibility_at(uint camera, uint light, vec3 offset, vec3 normal, float magnitude) {
-    const uint kind = light < frame.light_count ? lights[light].kind : kNoLight;
-    if (kind == kNoLight) return 0;
+bool is_shone_on(uint kind, uint camera, uint light, vec3 offset, vec3 normal) {
     const vec3 toward = toward_light(kind, camera, light, offset);
-    if (toward == vec3(0) || (normal != vec3(0) && dot(normal, toward) <= 0)) return 0;
+    return !(toward == vec3(0) || (normal != vec3(0) && dot(normal, toward) <= 0));
+}
 
+// `magnitude` is that of the numbers that the offset was worked out from.
+Surface surface_of_host(uint camera, vec3 offset, vec3 normal, float magnitude) {
     const float pixel_size = pixel_size_at(camera, offset);
     const float rounding = (magnitude + length(offset)) / (1 << 22);
     // Hosts tend to pass shading normals, so the plane is not wholly trusted.
     Surface surface = point_in_air(offset, pixel_size, kLeastError * pixel_size + rounding, false);
     if (normal != vec3(0)) surface.normal = normalize(normal);
     surface.noise = noise_at(pixel_of_offset(camera, offset));
+    return surface;
+}
+
+float visibility_at(uint camera, uint light, vec3 offset, vec3 normal, float magnitude) {
+    const uint kind = light < frame.light_count ? lights[light].kind : kNoLight;
+    if (kind == kNoLight || !is_shone_on(kind, camera, light, offset, normal)) return 0;
+    const Surface surface = surface_of_host(camera, offset, normal, magnitude);
     if (kind == kVirtualSun) return light_visibility(kVirtualSun, kHardOrSoft, camera, light, surface);
     if (kind == kLocalLight) return light_visibility(kLocalLight, kHardOrSoft, camera, light, surface);
     if (kind == kCascadeSun) return light_visibility(kCascadeSun, kHardOrSoft, camera, light, surface);
@@ -54,8 +61,12 @@ bool walk_on(inout LightWalk walk, out uint light, out float visibility) {
     light = next_light(grid_tile_at(walk.camera, walk.pixel), walk.cursor);
     if (walk.rank < kPackedLights) {
         visibility = unpack_visibility(walk.mask, walk.count, walk.rank);
+    } else if (is_shone_on(kLocalLight, walk.camera, light, walk.offset, walk.normal)) {
+        // Naming the kind keeps the suns' filters out of the host's shader.
+        const Surface surface = surface_of_host(walk.camera, walk.offset, walk.normal, 0);
+        visibility = light_visibility(kLocalLight, kHardOrSoft, walk.camera, light, surface);
     } else {
-        visibility = visibility_at(walk.camera, light, walk.offset, walk.normal, 0);
+        visibility = 0;
     }
     ++walk.rank;
     return true;
