@@ -58,8 +58,9 @@ vec4 sample_band(March march, Band band, mat4x2 offsets) {
             offsets = mat4x2(offsets[1], offsets[2], offsets[3], offsets[0]);
         }
     } else if (storage_of(march) == kImageLayer) {
-        [[unroll]] for (int i = 0; i < kBatchRays; ++i) depths[i] =
-            depth_in_band(march, band, ivec2(band.coord.texel + offsets[i]));
+        [[unroll]] for (int i = 0; i < kBatchRays; ++i) {
+            depths[i] = depth_in_band(march, band, ivec2(band.coord.texel + offsets[i]));
+        }
     } else {
         ivec2 texels[kBatchRays];
         [[unroll]] for (int i = 0; i < kBatchRays; ++i) texels[i] = ivec2(band.coord.texel + offsets[i]);

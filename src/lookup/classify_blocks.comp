@@ -86,10 +86,10 @@ float width_of_relief(ivec2 corner, mat4 rows) {
     const vec2 faces = plate_round(rows).faces;
     const float relief = distance_across_light(unproject(params.depths, corner, faces.x).position,
                                                unproject(params.depths, corner, faces.y).position);
-    return max(kReliefWeight * relief, 1e-30);
+    return max(kReliefWeight * relief, 1e-30); // 0 would say that it needs no rays
 }
 
-// As in ReceiverPlane.
+// As in ReceiverPlane, but for its sign: a survey of a box asks only how steep it is.
 vec2 slope_of_block(ivec2 corner, mat4 rows) {
     const Plate plate = plate_round(rows);
     const int last = kMaskBlock - 1;

@@ -14,10 +14,10 @@ const uvec2 kResolveThreads = uvec2(16, 8);
 const int kMaskBlock = 4; // along a side
 const uint kGroupBlocks = kResolveThreads.x * kResolveThreads.y / (kMaskBlock * kMaskBlock);
 
-const uint kResolvedList = 0; // each pixel is looked up in full
-const uint kUpsampledList =
-    1; // a soft sun's rays are sent from the corners alone; if that will not do, it joins the other
-const uint kBlockLists = 2; // each has the array of its number
+// A block for which upsampling will not do joins the first.
+const uint kResolvedList = 0;  // each pixel is looked up in full
+const uint kUpsampledList = 1; // a soft sun's rays are sent from the corners alone
+const uint kBlockLists = 2;    // each has the array of its number
 
 // The passes share one buffer: the lists' Queues, and then arrays with a word for each corner of each block.
 const uint kBlocksArray = 2; // how wide a block is across the light, as a float; 0 if it needs no rays

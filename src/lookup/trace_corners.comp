@@ -8,8 +8,10 @@ shared uint wanted_count;
 
 bool needs_rays(ivec2 corner) {
     uint any_block = 0;
-    [[unroll]] for (int i = 0; i < 4; ++i) any_block |=
-        blocks().words[word_of(kBlocksArray, clamp(corner - place_in_quad(i), ivec2(0), corner_count() - 2))];
+    [[unroll]] for (int i = 0; i < 4; ++i) {
+        any_block |=
+            blocks().words[word_of(kBlocksArray, clamp(corner - place_in_quad(i), ivec2(0), corner_count() - 2))];
+    }
     return any_block != 0;
 }
 

@@ -59,8 +59,10 @@ float soft_visibility_from(LevelSelection selected, uint attempt, uint light, Su
 float soft_light_visibility(uint light_kind, uint light, LevelSelection selected, Surface surface) {
     if (light_kind != kCascadeSun) return soft_visibility_from(selected, 0, light, surface);
     float visible = 0;
-    [[dont_unroll]] for (uint attempt = 0; attempt < (selected.blend != 0 ? 2 : 1); ++attempt) visible +=
-        (attempt == 0 ? 1 - selected.blend : selected.blend) * soft_visibility_from(selected, attempt, light, surface);
+    [[dont_unroll]] for (uint attempt = 0; attempt < (selected.blend != 0 ? 2 : 1); ++attempt) {
+        visible += (attempt == 0 ? 1 - selected.blend : selected.blend) *
+                   soft_visibility_from(selected, attempt, light, surface);
+    }
     return visible;
 }
 

@@ -143,8 +143,9 @@ bool find_page_quad(ViewType type, uint view, Rect texels, bool marked, out Page
     const uint any_entry = quad.entries.x | quad.entries.y | quad.entries.z | quad.entries.w;
     if (marked || pool_page(any_entry, kDynamicLayer) == 0) return true;
     bool complete = true;
-    [[dont_unroll]] for (ivec2 page = pages.low; page.y <= pages.high.y; page = next_in(pages, page)) complete =
-        complete && complete_entry(type.storage, view, part_in_page(texels, page), false) != 0;
+    [[dont_unroll]] for (ivec2 page = pages.low; page.y <= pages.high.y; page = next_in(pages, page)) {
+        complete = complete && complete_entry(type.storage, view, part_in_page(texels, page), false) != 0;
+    }
     return complete;
 }
 

@@ -58,8 +58,8 @@ uint dither_seed(ProjectedCluster cluster, uint triangle) {
 }
 
 // Whether it goes to draw_tiles. With few clusters the GPU is mostly idle, and what counts is that none of them takes
-// long; with many, that the list of patches stays short. An alpha test is dear,
-// and draw_tiles spares it where a texel is already hidden.
+// long; with many, that the list of patches stays short. An alpha test is dear, and draw_tiles spares it where a texel
+// is already hidden.
 bool is_large(ProjectedCluster cluster, Triangle triangle, Rect texels) {
     const uint many_clusters = 16384;
     const int most_texels_among_many = is_opaque(cluster.test) ? 1024 : 512;

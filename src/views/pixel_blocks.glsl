@@ -13,8 +13,10 @@ mat4 load_block(DepthBuffer depths, ivec2 corner, int stride) {
     if (stride == 1 && !is_past_viewport(depths, corner + kPixelBlock - 1)) {
         const vec2 per_pixel = 1.0 / textureSize(depth_image, 0);
         vec4 quads[4];
-        [[unroll]] for (int i = 0; i < 4; ++i) quads[i] =
-            textureGather(depth_image, (corner + 2 * place_in_quad(i) + 1) * per_pixel).wzxy - depths.far_depth;
+        [[unroll]] for (int i = 0; i < 4; ++i) {
+            quads[i] =
+                textureGather(depth_image, (corner + 2 * place_in_quad(i) + 1) * per_pixel).wzxy - depths.far_depth;
+        }
         return mat4(quads[0].xy, quads[1].xy, quads[0].zw, quads[1].zw, quads[2].xy, quads[3].xy, quads[2].zw,
                     quads[3].zw);
     }

@@ -138,7 +138,7 @@ TEST(SoftSun, NoSunOfAnySizeLightsAShutRoom) {
 // The wall rises toward the light so steeply that, beside the beams' shadows, it is as high as a caster.
 TEST(SoftSun, APenumbraOnAGrazedWallFadesAllTheWay) {
     Setting setting{ground(60), look_at({1, 2, 4}, {0, 2, 0}), sun_toward({0.1, 1, 0.2})};
-    setting.light.size = glm::radians(0.53);
+    setting.light.size = glm::radians(kRealSunDegrees);
     add_block(setting.scene, {0, 2, -0.1}, {12, 4, 0.2});
     add_block(setting.scene, {0, 15, 2.8}, {40, 0.05, 0.35});
     add_block(setting.scene, {0, 11.4, 1.68}, {40, 0.05, 0.2});
