@@ -1,25 +1,7 @@
 find_package(rapidcheck REQUIRED)
 
-add_executable(gnomon_library_tests
-    bare_host.cpp faults.cpp header_check.c internals.cpp rig.cpp scenes.cpp shared_pipelines.cpp soft_scenes.cpp
-    bias_test.cpp
-    cache_test.cpp
-    cameras_test.cpp
-    cascades_test.cpp
-    cases_test.cpp
-    casters_test.cpp
-    debug_test.cpp
-    errors_test.cpp
-    light_errors_test.cpp
-    lights_test.cpp
-    marking_test.cpp
-    memory_test.cpp
-    occlusion_test.cpp
-    pool_test.cpp
-    properties_test.cpp
-    rasterisers_test.cpp
-    slices_test.cpp
-    soft_sun_test.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.c *.cpp)
+add_executable(gnomon_library_tests ${sources})
 gnomon_embed_shaders(gnomon_library_tests ${CMAKE_CURRENT_SOURCE_DIR} do_nothing.comp)
 set_source_files_properties(faults.cpp internals.cpp occlusion_test.cpp rasterisers_test.cpp
                             PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/src)
