@@ -39,8 +39,7 @@ bool select_cascade_for_ball(uint camera, uint light, vec3 point, float radius, 
     const vec3 offset = mat3(light_axis(light, 0), light_axis(light, 1), light_axis(light, 2)) * point;
     const float distance = split_distance(camera, set, offset);
     const uint cascade = cascade_at(set, distance - radius);
-    selected = LevelSelection(ShadowQuery(ViewGroup(kCascadeView, set), point, kNoPlane, true), cascade,
-                              kCascadeTexelWidth, 0);
+    selected = LevelSelection(query_round(ViewGroup(kCascadeView, set), point, true), cascade, kCascadeTexelWidth, 0);
     return cascade < frame.cascade_sets[set].count &&
            distance + radius < frame.cascade_sets[set].slices[cascade].blend_start;
 }

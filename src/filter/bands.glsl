@@ -15,6 +15,9 @@
 // Under this height a penumbra is about as narrow as a texel, and needs no rays.
 const float kContactHeight = 1;
 
+// What is lower over a receiver may be the next triangle of its own surface.
+const float kSoftBiasTexels = 0.55;
+
 const uint kMostBands = 24;
 
 // The rays of one receiver, or of all those in a box.

@@ -18,7 +18,9 @@ struct ShadowQuery {
     ViewGroup group;
     vec3 point; // with its depth bias: in light space, or for a perspective group the two tangents and 1 / z
     ReceiverPlane plane;
-    bool marked; // as in Surface
+    vec3 toward_eye; // in the map's axes; like the rest, it is as in Surface
+    bool is_in_crease;
+    bool marked;
 };
 
 // A technique's choice.
@@ -38,9 +40,15 @@ struct MapCoord {
     float scale;           // texels for each unit of the point's xy
 };
 
+// For all the points round one in light space.
+ShadowQuery query_round(ViewGroup group, vec3 point, bool marked) {
+    return ShadowQuery(group, point, kNoPlane, vec3(0), false, marked);
+}
+
 ShadowQuery sun_query(ViewGroup group, uint light, Surface surface, bool marked) {
     const ReceiverPlane plane = receiver_plane(surface, in_light_axes(light, surface.normal));
-    return ShadowQuery(group, in_light_axes(light, surface.offset) + vec3(0, 0, plane.depth_bias), plane, marked);
+    return ShadowQuery(group, in_light_axes(light, surface.offset) + vec3(0, 0, plane.depth_bias), plane,
+                       in_light_axes(light, surface.toward_eye), surface.is_in_crease, marked);
 }
 
 // `point` is the surface's, from the light and in the face's axes.
@@ -48,7 +56,10 @@ ShadowQuery face_query(ViewGroup group, uint light, vec3 point, Surface surface,
     const vec3 normal = to_face_axes(in_light_axes(light, surface.normal), side_of_face(group.index));
     const ReceiverPlane plane = receiver_plane(surface, vec3(normal.xy, -dot(normal, point) / point.z));
     const float depth = 1 / max(point.z - plane.depth_bias, 0.5 * point.z);
-    return ShadowQuery(group, vec3(point.xy / point.z, depth), plane, marked);
+    const vec2 tangent = point.xy / point.z;
+    const vec3 eye = to_face_axes(in_light_axes(light, surface.toward_eye), side_of_face(group.index));
+    return ShadowQuery(group, vec3(tangent, depth), plane, vec3(eye.xy - tangent * eye.z, -eye.z), surface.is_in_crease,
+                       marked);
 }
 
 bool is_perspective(ShadowQuery query) {
@@ -73,7 +84,16 @@ ivec2 texel_under(ShadowQuery query, MapCoord coord) {
     return ivec2(floor(is_perspective(query) ? clamp(coord.texel, 0, side - 1) : clamp(coord.texel, -1, side)));
 }
 
-// What a filter returns if its map lacks the point.
-const float kNotInMap = -1;
+// What a filter finds.
+struct Shadow {
+    float visible;
+    float caster_distance; // at a hard shadow's edge, how far toward the light its caster is; otherwise 0
+};
+
+const float kNotInMap = -1; // in place of `visible`
+
+Shadow plain_shadow(float visible) {
+    return Shadow(visible, 0);
+}
 
 #endif

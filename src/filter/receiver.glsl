@@ -11,9 +11,24 @@ layout(set = kHostSet, binding = kNormalsBinding) uniform sampler2D normal_image
 // In pixels.
 const float kFlatMiss = 0.005;
 const float kSteepestGuess = 8; // depth per pixel that is believed without a second neighbour's support
+const float kMostTellingMiss = 1.5;
+const float kLeastCreaseBulge = 0.02;
+
+const float kMissErrors = 1.5; // depths' errors that the line through three of them may miss by
+
+const vec2 kSmoothTurns = vec2(1e-3, 0.4); // between unit normals
+const float kLeastAgreement = 0.97;        // a cosine
+
+// A second opinion on which way a surface faces. It faces away from a light only if this normal and its own both do,
+// with cosines under minus the margin.
+struct Facing {
+    vec3 normal;
+    float margin;
+};
 
 struct Receiver {
     Surface surface; // its normal is toward the camera
+    Facing facing;
     ivec2 pixel;
     ivec2 side; // which way, along x and y, the neighbours on the same surface are
 };
@@ -31,6 +46,7 @@ vec3 shading_normal(DepthBuffer depths, ivec2 pixel) {
 struct DepthSlope {
     float change; // for each pixel
     float miss;   // by how much the neighbours' line passes the pixel's own depth
+    float bulge;  // how much nearer the eye they are, on average, than the pixel
     int side;
 };
 
@@ -48,53 +64,82 @@ DepthSlope depth_slope(DepthBuffer depths, ivec2 pixel, float depth, ivec2 axis)
     const float miss_before = before.x + before.y < 2 ? off_screen_miss : abs(2 * steps[1] - steps[0]);
     const float miss_after = after.x + after.y < 2 ? off_screen_miss : abs(2 * steps[2] - steps[3]);
     // On a surface two pixels wide both sides miss, and the nearer neighbour is the one that is on it.
-    const bool use_before = miss_before + 0.125 * abs(steps[1]) < miss_after + 0.125 * abs(steps[2]);
-    return use_before ? DepthSlope(-steps[1], miss_before, -1) : DepthSlope(steps[2], miss_after, 1);
+    const vec2 misses = vec2(miss_before, miss_after);
+    const vec2 scores = misses + min(0.125 * abs(steps.yz), 16 * misses);
+    const vec2 bulges = (steps.xy + steps.wz) * sign(depth);
+    return scores.x < scores.y ? DepthSlope(-steps[1], miss_before, largest(bulges), -1)
+                               : DepthSlope(steps[2], miss_after, largest(bulges), 1);
 }
 
-float depth_step_at(DepthBuffer depths, float depth) {
-    return (depths.flags & kDepthsUnorm) != 0 ? depths.depth_step : depths.depth_step * abs(depth + depths.far_depth);
+// How far a depth may be from its surface's: a UNORM format rounds it, after a few roundings in floats.
+float depth_error_at(DepthBuffer depths, float depth) {
+    const float float_roundings = 2.5;
+    const float last_bit = power_of(max(exponent_of(abs(depth + depths.far_depth)), kFractionBits) - kFractionBits);
+    return float_roundings * last_bit + 0.5 * max((depths.flags & kDepthsUnorm) != 0 ? depths.depth_step : 0, last_bit);
 }
 
 // How far a pixel's point may be from its surface, whichever way that faces.
 float position_error(DepthBuffer depths, ivec2 pixel, float depth) {
-    return distance(unproject(depths, pixel, depth + 3 * depth_step_at(depths, depth) / kLeastRoughFacing).position,
+    return distance(unproject(depths, pixel, depth + depth_error_at(depths, depth) / kLeastRoughFacing).position,
                     unproject(depths, pixel, depth).position);
 }
 
-// How a point moves with its pixel's x (0), its y (1) or its depth (2), in pixels.
-vec3 point_derivative(DepthBuffer depths, vec3 point, int axis) {
-    const vec4 column = depths.point_from_pixel[axis];
-    return (column.xyz - point * column.w) * (1 / depths.pixel_scale);
+// Whether the shading normals turn a little from a pixel to those beside it, as on a mesh that is shaded as if smooth.
+bool is_shaded_smooth(DepthBuffer depths, ivec2 pixel, vec3 normal, ivec2 side) {
+    const vec2 turns = vec2(distance(shading_normal(depths, pixel + ivec2(side.x, 0)), normal),
+                            distance(shading_normal(depths, pixel + ivec2(0, side.y)), normal));
+    return any(equal(clamp(turns, kSmoothTurns.x, kSmoothTurns.y), turns));
+}
+
+// For a pixel that shows no plane. `guess` is the normal from its depths, which miss that by `miss` pixels.
+//
+// A leaf's shading normal is its own. A coarse wire's, or a careless model's, can face away while its triangle is lit,
+// so where the depths say anything they must agree.
+Facing facing_of_shaded(DepthBuffer depths, ivec2 pixel, ivec2 side, vec3 normal, vec3 guess, float miss) {
+    if (is_shaded_smooth(depths, pixel, normal, side))
+        return Facing(guess, dot(guess, normal) > kLeastAgreement ? 0 : kHuge);
+    return Facing(miss < kMostTellingMiss ? guess : normal, 0);
 }
 
 Receiver find_receiver(DepthBuffer depths, ivec2 pixel, float depth) {
     const PixelPoint point = unproject(depths, pixel, depth);
-    const vec3 right = point_derivative(depths, point.position, 0);
-    const vec3 down = point_derivative(depths, point.position, 1);
     const vec3 deeper = point_derivative(depths, point.position, 2);
     const float pixels_per_depth = length(deeper);
 
-    const float step = depth_step_at(depths, depth);
+    const float error = depth_error_at(depths, depth);
     const DepthSlope along_x = depth_slope(depths, pixel, depth, ivec2(1, 0));
     const DepthSlope along_y = depth_slope(depths, pixel, depth, ivec2(0, 1));
+    const ivec2 side = ivec2(along_x.side, along_y.side);
     vec2 slopes = vec2(along_x.change, along_y.change);
-    const vec2 misses = max(vec2(along_x.miss, along_y.miss) - 4 * step, 0) * pixels_per_depth;
+    const vec2 misses = max(vec2(along_x.miss, along_y.miss) - kMissErrors * error, 0) * pixels_per_depth;
 
     // A steep slope that the next pixel does not bear out is a jump to another surface: this one is a wire or a leaf.
     const bvec2 jumps = greaterThan(min(misses * 2, abs(slopes) * pixels_per_depth), vec2(kSteepestGuess));
     slopes = mix(slopes, vec2(0), jumps);
-    const vec3 normal = normalize(cross(right + deeper * slopes.x, down + deeper * slopes.y));
 
-    const float facing = abs(dot(normal, deeper));
-    const float quantisation = 3 * step * facing;
-    const bool is_flat = !any(jumps) && largest(misses) * facing / pixels_per_depth + quantisation < kFlatMiss;
-    Surface surface =
-        Surface(point.position, point.pixel_size, (depths.flags & kDepthsMirrored) != 0 ? -normal : normal,
-                (kLeastError + quantisation) * point.pixel_size, is_flat, any(jumps), 0,
+    vec3 normal = normal_from_slope(depths, point.position, slopes);
+
+    // These are in pixels, at right angles to the plane.
+    const float per_depth = abs(dot(normal, deeper));
+    const float quantisation = error * per_depth;
+    const float miss = any(jumps) ? kSteepestGuess : largest(misses) * per_depth / pixels_per_depth + quantisation;
+    const bool is_flat = miss < kFlatMiss;
+    const bool is_in_crease = (max(along_x.bulge, along_y.bulge) - 4 * error) * per_depth > kLeastCreaseBulge;
+
+    Facing facing = Facing(normal, is_flat ? 0 : 2 * miss + kLeastFacing);
+    if (!is_flat && has_normals(depths)) {
+        const vec3 guess = normal;
+        normal = shading_normal(depths, pixel);
+        // Where the depths are too coarse to show a plane, the bias that they need would let light through it.
+        facing = quantisation > 3 * kLeastError ? Facing(normal, 0)
+                                                : facing_of_shaded(depths, pixel, side, normal, guess, miss);
+    }
+
+    const Surface surface =
+        Surface(point.position, point.pixel_size, normal, (kLeastError + quantisation) * point.pixel_size, is_flat,
+                any(jumps), direction_to_eye(depths, point.position, depth), is_in_crease, 0,
                 (depths.flags & kDepthsMarked) != 0, noise_at(pixel));
-    if (!is_flat && has_normals(depths)) surface.normal = shading_normal(depths, pixel);
-    return Receiver(surface, pixel, ivec2(along_x.side, along_y.side));
+    return Receiver(surface, facing, pixel, side);
 }
 
 #endif

@@ -88,7 +88,7 @@ OwnSurface own_surface(March march, Band band, float height) {
     const float unit = band.coord.depth_per_texel;
     const float radius = height / band.texel;
     const float texel_rise = 0.55 * (abs(plane.slope.x) + abs(plane.slope.y));
-    const float error = march.bias / band.texel + kBiasTexels + texel_rise + plane.slope_error * (1.5 * radius + 1);
+    const float error = march.bias / band.texel + kSoftBiasTexels + texel_rise + plane.slope_error * (1.5 * radius + 1);
     return OwnSurface(band.coord.depth + unit * error, plane.slope * unit, unit * (kLeastBeneathSlope * radius + 1));
 }
 

@@ -12,13 +12,15 @@ struct Surface {
     float error;           // how far the true surface may be from that plane, nearby
     bool is_flat;          // otherwise the normal is a guess
     bool is_sliver;        // a pixel or two wide, as a wire or a far leaf is
+    vec3 toward_eye;       // unit length; zero unless the camera is known to see it
+    bool is_in_crease;     // a surface next to it on screen is in front of its plane
     float terminator_bias; // how far toward the light to ignore casters
     bool marked;           // its pages were requested, so they hold all their casters there
     vec2 noise;            // from 0 to 1
 };
 
 Surface point_in_air(vec3 offset, float pixel_size, float error, bool marked) {
-    return Surface(offset, pixel_size, vec3(0), error, false, false, 0, marked, vec2(0));
+    return Surface(offset, pixel_size, vec3(0), error, false, false, vec3(0), false, 0, marked, vec2(0));
 }
 
 // In pixels: the host's rasteriser snaps vertices too.
@@ -28,9 +30,9 @@ const float kLeastError = 0.015;
 const float kLeastFacing = 0.01;
 const float kLeastRoughFacing = 0.1;
 
-// For the creases between the triangles that one filter spans, and for slivers, whose depths hosts only roughly know.
-const float kBiasTexels = 0.15;
-const float kBiasPixels = 0.3;
+// In texels: what is no further than this from a plane is on it.
+const float kDepthRounding = 0.025;
+
 const float kRoughSlopeError = 0.2;
 
 // A receiver as a map sees it, for a receiver-plane depth bias.
@@ -48,8 +50,12 @@ ReceiverPlane receiver_plane(Surface surface, vec3 normal) {
     if (normal == vec3(0)) return ReceiverPlane(vec2(0), 0, surface.error, false);
     const float facing = max(normal.z, surface.is_flat ? kLeastFacing : kLeastRoughFacing);
     return ReceiverPlane(-normal.xy / facing, surface.is_flat ? 0 : kRoughSlopeError,
-                         surface.error / facing + kBiasPixels * surface.pixel_size + surface.terminator_bias,
-                         surface.terminator_bias != 0);
+                         surface.error / facing + surface.terminator_bias, surface.terminator_bias != 0);
+}
+
+// In texels. What is lower over the receiver's plane may be the next triangle of its own surface.
+float least_caster_height(ReceiverPlane plane) {
+    return 0.55 + 0.05 * length(plane.slope);
 }
 
 // A map cannot show such a surface, so a light with a size would shine through it. It gets a hundredth of that at most.

@@ -55,13 +55,9 @@ float terminator_bias(DepthBuffer depths, Receiver receiver, vec3 toward) {
 bool may_be_lit(DepthBuffer depths, vec3 toward, inout Receiver receiver) {
     const Surface surface = receiver.surface;
     if (toward == vec3(0)) return false;
-    if (surface.is_flat) {
-        receiver.surface.terminator_bias = terminator_bias(depths, receiver, toward);
-        return receiver.surface.terminator_bias != 0 || dot(surface.normal, toward) > 0;
-    }
-    // Where the depths are too coarse to show a plane, the bias that they need would let light through the surface.
-    const bool coarse = surface.error > 4 * kLeastError * surface.pixel_size && has_normals(depths);
-    return !coarse || dot(surface.normal, toward) >= 0;
+    if (surface.is_flat) receiver.surface.terminator_bias = terminator_bias(depths, receiver, toward);
+    const float facing = max(dot(surface.normal, toward), dot(receiver.facing.normal, toward));
+    return receiver.surface.terminator_bias != 0 || facing > -receiver.facing.margin;
 }
 
 #endif

@@ -24,7 +24,7 @@ float filter_variance(ShadowQuery query, uint level, float pixel_size) {
     const vec2 moments = mix(bilinear_moments(map, coord.texel, int(mip)),
                              bilinear_moments(map, coord.texel, int(ceil(mip))), fract(mip));
 
-    const float depth = coord.depth + (0.5 + 0.5 * length(query.plane.slope) + query.plane.slope_error) * exp2(mip);
+    const float depth = coord.depth + (0.9 + 0.5 * length(query.plane.slope) + query.plane.slope_error) * exp2(mip);
     const float own = warp_depth(set, level, depth);
     if (own <= moments.x) return 1;
     // Floats cannot tell a smaller variance from none, and a texel's depth is as much as rounding leaves unknown.

@@ -26,6 +26,7 @@ Surface surface_of_host(uint camera, vec3 offset, vec3 normal, float magnitude) 
     // Hosts tend to pass shading normals, so the plane is not wholly trusted.
     Surface surface = point_in_air(offset, pixel_size, kLeastError * pixel_size + rounding, false);
     if (normal != vec3(0)) surface.normal = normalize(normal);
+    surface.is_in_crease = normal != vec3(0);
     surface.noise = noise_at(pixel_of_offset(camera, offset));
     return surface;
 }
@@ -34,10 +35,10 @@ float visibility_at(uint camera, uint light, vec3 offset, vec3 normal, float mag
     const uint kind = light < frame.light_count ? lights[light].kind : kNoLight;
     if (kind == kNoLight || !is_shone_on(kind, camera, light, offset, normal)) return 0;
     const Surface surface = surface_of_host(camera, offset, normal, magnitude);
-    if (kind == kVirtualSun) return light_visibility(kVirtualSun, kHardOrSoft, camera, light, surface);
-    if (kind == kLocalLight) return light_visibility(kLocalLight, kHardOrSoft, camera, light, surface);
-    if (kind == kCascadeSun) return light_visibility(kCascadeSun, kHardOrSoft, camera, light, surface);
-    return light_visibility(kVarianceSun, kAllHard, camera, light, surface);
+    if (kind == kVirtualSun) return find_shadow(kVirtualSun, kHardOrSoft, camera, light, surface).visible;
+    if (kind == kLocalLight) return find_shadow(kLocalLight, kHardOrSoft, camera, light, surface).visible;
+    if (kind == kCascadeSun) return find_shadow(kCascadeSun, kHardOrSoft, camera, light, surface).visible;
+    return find_shadow(kVarianceSun, kAllHard, camera, light, surface).visible;
 }
 
 struct LightWalk {
@@ -64,7 +65,7 @@ bool walk_on(inout LightWalk walk, out uint light, out float visibility) {
     } else if (is_shone_on(kLocalLight, walk.camera, light, walk.offset, walk.normal)) {
         // Naming the kind keeps the suns' filters out of the host's shader.
         const Surface surface = surface_of_host(walk.camera, walk.offset, walk.normal, 0);
-        visibility = light_visibility(kLocalLight, kHardOrSoft, walk.camera, light, surface);
+        visibility = find_shadow(kLocalLight, kHardOrSoft, walk.camera, light, surface).visible;
     } else {
         visibility = 0;
     }

@@ -123,10 +123,9 @@ vec3 pool_inset_color(vec2 place) {
 }
 
 vec3 surface_color(Receiver receiver) {
-    const vec3 toward = toward_light(kLightKind, params.camera, params.light, receiver.surface.offset);
-    const bool faces = may_be_lit(params.depths, toward, receiver);
     const Surface surface = receiver.surface;
-    const float visible = faces ? light_visibility(kLightKind, kHardOrSoft, params.camera, params.light, surface) : 0;
+    const float visible =
+        receiver_visibility(kLightKind, kHardOrSoft, params.camera, params.light, params.depths, receiver);
     if (params.debug_view == kDebugMask || params.debug_view == kDebugMaps) return vec3(visible);
     if (params.debug_view == kDebugPositions) return chequer_color(surface);
     const float shade = mix(0.4, 0.8, visible) + 0.2 * abs(dot(surface.normal, cameras[params.camera].axis.xyz));

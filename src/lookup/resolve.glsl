@@ -2,6 +2,7 @@
 #ifndef GNOMON_LOOKUP_RESOLVE_GLSL
 #define GNOMON_LOOKUP_RESOLVE_GLSL
 
+#include "filter/sight_lines.glsl"
 #include "filter/terminator.glsl"
 #include "lookup/records.h"
 #include "lookup/visibility.glsl"
@@ -25,6 +26,14 @@ ivec2 own_place() {
 
 ivec2 own_pixel(DepthBuffer depths) {
     return depths.viewport.xy + own_place();
+}
+
+// `light_kind` and `sizes` are as for find_shadow().
+float receiver_visibility(uint light_kind, uint sizes, uint camera, uint light, DepthBuffer depths, Receiver receiver) {
+    const vec3 toward = toward_light(light_kind, camera, light, receiver.surface.offset);
+    if (!may_be_lit(depths, toward, receiver)) return 0;
+    const Shadow shadow = find_shadow(light_kind, sizes, camera, light, receiver.surface);
+    return is_seen_past(depths, receiver, toward, shadow.caster_distance) ? 1 : shadow.visible;
 }
 
 #endif

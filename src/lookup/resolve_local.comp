@@ -29,10 +29,8 @@ uvec4 packed_visibilities(GridTileAt tile, Receiver receiver) {
             receiver = waiting_receivers[thread];
         }
         const uint light = next_light(tile, cursor);
-        const vec3 toward = toward_light(kLocalLight, params.camera, light, receiver.surface.offset);
-        if (!may_be_lit(params.depths, toward, receiver)) continue;
-        const float seen =
-            light_visibility(kLocalLight, kAnySoft ? kHardOrSoft : kAllHard, params.camera, light, receiver.surface);
+        const float seen = receiver_visibility(kLocalLight, kAnySoft ? kHardOrSoft : kAllHard, params.camera, light,
+                                               params.depths, receiver);
         if (kAnySoft) {
             waiting_masks[thread] |= pack_visibility(seen, count, rank);
         } else {

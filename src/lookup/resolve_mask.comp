@@ -6,10 +6,8 @@
 float pixel_visibility(ivec2 pixel) {
     const float depth = depth_at(params.depths, pixel);
     if (depth == kSkyDepth) return 1;
-    Receiver receiver = find_receiver(params.depths, pixel, depth);
-    const vec3 toward = toward_light(kLightKind, params.camera, params.light, receiver.surface.offset);
-    if (!may_be_lit(params.depths, toward, receiver)) return 0;
-    return light_visibility(kLightKind, kSoft ? kAllSoft : kAllHard, params.camera, params.light, receiver.surface);
+    return receiver_visibility(kLightKind, kSoft ? kAllSoft : kAllHard, params.camera, params.light, params.depths,
+                               find_receiver(params.depths, pixel, depth));
 }
 
 void main() {

@@ -66,8 +66,9 @@ float soft_light_visibility(uint light_kind, uint light, LevelSelection selected
     return visible;
 }
 
-float filter_level(uint light_kind, Surface surface, LevelSelection selected, uint level) {
-    if (light_kind == kVarianceSun) return filter_variance(query_in(selected, level), level, surface.pixel_size);
+Shadow filter_level(uint light_kind, Surface surface, LevelSelection selected, uint level) {
+    if (light_kind == kVarianceSun)
+        return plain_shadow(filter_variance(query_in(selected, level), level, surface.pixel_size));
     return filter_pcf(query_in(selected, level), level, texel_width_in(selected, level));
 }
 
@@ -78,22 +79,23 @@ const uint kHardOrSoft = 2;
 
 // `light_kind` and `sizes` are constants, so that a pass holds only the code that it needs. The first level that has
 // the point gives all but the selection's blend, and the next one that; whatever no level gives is lit.
-float light_visibility(uint light_kind, uint sizes, uint camera, uint light, Surface surface) {
+Shadow find_shadow(uint light_kind, uint sizes, uint camera, uint light, Surface surface) {
     const LevelSelection selected = select_level(light_kind, camera, light, surface);
     if (light_kind != kVarianceSun && (sizes == kAllSoft || (sizes == kHardOrSoft && is_soft(light))))
-        return soft_light_visibility(light_kind, light, selected, surface);
-    float visible = 0;
+        return plain_shadow(soft_light_visibility(light_kind, light, selected, surface));
+    Shadow shadow = plain_shadow(0);
     float weight_left = 1;
     float blend = selected.blend;
     for (uint attempt = 0; attempt < attempt_count(selected); ++attempt) {
-        const float found = filter_level(light_kind, surface, selected, level_to_try(selected, attempt));
-        if (found < 0) continue;
-        visible += weight_left * (1 - blend) * found;
+        const Shadow found = filter_level(light_kind, surface, selected, level_to_try(selected, attempt));
+        if (found.visible == kNotInMap) continue;
+        shadow.visible += weight_left * (1 - blend) * found.visible;
+        shadow.caster_distance = max(shadow.caster_distance, found.caster_distance);
         weight_left *= blend;
         blend = 0;
         if (weight_left == 0) break;
     }
-    return visible + weight_left;
+    return Shadow(shadow.visible + weight_left, shadow.caster_distance);
 }
 
 #endif

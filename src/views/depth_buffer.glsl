@@ -51,6 +51,25 @@ PixelPoint unproject(DepthBuffer depths, ivec2 pixel, float depth) {
     return PixelPoint(divided.xyz, divided.w);
 }
 
+// How a point moves with its pixel's x (0), its y (1) or its depth (2), in pixels.
+vec3 point_derivative(DepthBuffer depths, vec3 point, int axis) {
+    const vec4 column = depths.point_from_pixel[axis];
+    return (column.xyz - point * column.w) * (1 / depths.pixel_scale);
+}
+
+// Of a surface whose depth changes by `slope` for each pixel: unit length, and toward the camera.
+vec3 normal_from_slope(DepthBuffer depths, vec3 point, vec2 slope) {
+    const vec3 deeper = point_derivative(depths, point, 2);
+    const vec3 normal = normalize(cross(point_derivative(depths, point, 0) + deeper * slope.x,
+                                        point_derivative(depths, point, 1) + deeper * slope.y));
+    return (depths.flags & kDepthsMirrored) != 0 ? -normal : normal;
+}
+
+// `depth` is that of any pixel which is not sky.
+vec3 direction_to_eye(DepthBuffer depths, vec3 point, float depth) {
+    return normalize(point_derivative(depths, point, 2)) * sign(depth);
+}
+
 void add_point(inout PointBounds bounds, PixelPoint point) {
     bounds.low = PixelPoint(min(bounds.low.position, point.position), min(bounds.low.pixel_size, point.pixel_size));
     bounds.high = PixelPoint(max(bounds.high.position, point.position), max(bounds.high.pixel_size, point.pixel_size));
