@@ -44,28 +44,17 @@ vec4 quad_in_band(March march, Band band, ivec2 first) {
     return depths;
 }
 
-// Whether is_under_ceiling() could hold, from the heights of the inner four texels alone.
-bool may_be_under_ceiling(ShadowQuery query, vec4 heights, vec2 along) {
-    const vec4 over_plane = heights - query.plane.slope.x * (vec4(0, 1, 0, 1) - along.x) -
-                            query.plane.slope.y * (vec4(0, 0, 1, 1) - along.y);
-    if (query.is_in_crease &&
-        largest(mix(over_plane, vec4(0), greaterThan(heights, vec4(kCliffTexels)))) > least_crease_rise(query.plane))
-        return true;
-    const vec3 eye = vec3(along, 0) + kEyeTexels * query.toward_eye;
-    const vec3 plane = vec3(heights.yz - heights.x, heights.x);
-    return abs(dot(heights, vec4(1, -1, -1, 1))) < kMostTwist && dot(plane, vec3(eye.xy, 1)) > eye.z + kDepthRounding;
-}
+// `found` are the heights of the four texels round the receiver, which say whether the rest are worth a look.
+bool is_under_ceiling(March march, Band band, vec4 found, vec2 along) {
+    const ShadowQuery query = march.query;
+    const vec4 heights = found - march.bias;
+    const float rise = largest(over_receiver(query.plane, heights, along));
+    if (rise <= least_crease_rise(query) || largest(heights) > kCliffTexels) return false;
+    if (!query.is_in_crease && abs(dot(heights, vec4(1, -1, -1, 1))) > kMostTwist) return false;
 
-// Of a whole band: the rows of 4 x 4 texels from `first`, as heights in texels over the receiver's biased point.
-mat4 heights_in_band(March march, Band band, ivec2 first) {
-    mat4 rows;
-    [[dont_unroll]] for (int y = 0; y < 4; ++y) {
-        vec4 depths;
-        [[unroll]] for (int x = 0; x < 4; ++x) depths[x] = depth_in_band(march, band, first + ivec2(x, y));
-        const vec4 heights = (max(depths, -1e18) - band.coord.depth) / band.coord.depth_per_texel - march.bias;
-        rows = mat4(rows[1], rows[2], rows[3], max(heights, kLowestHeight));
-    }
-    return rows;
+    MapCoord coord = band.coord;
+    coord.depth += march.bias * coord.depth_per_texel;
+    return find_creases(query, coord).under_ceiling;
 }
 
 // `band` is the march's first. Casters up to the height `top` are in contact.
@@ -98,17 +87,16 @@ Contact filter_contact(March march, Band band, float top) {
     const float lowest = smallest(mix(vec4(kHuge), found * march.spread, greaterThan(casters, near)));
     const vec4 sureness = clamp(over_plane / (kCreaseTexels * (1 + 0.5 * length(plane.slope))), kLeastSureness, 1);
     const float dark = dot(near, sureness);
-    const bool may_leak = lit + hidden > 0 && is_whole(march, band) &&
-                          may_be_under_ceiling(march.query, max(found - march.bias, kLowestHeight), along);
-    if (may_leak &&
-        is_under_ceiling(quad_planes(heights_in_band(march, band, ivec2(first) - 1), along, plane), march.query))
-        return Contact(0, 0, lowest);
-    if (dark == 0) return Contact(lit / (lit + hidden), hidden / (lit + hidden), lowest);
-    const float height = dot(near, found) / dot(near, vec4(1)) * march.spread;
-    const float width = clamp(1.7 * height, kLeastEdgeWidth, 1);
-    const float open = clamp(0.5 + (0.5 - dark / (dark + lit + hidden)) / width, 0, 1);
-    const float scale = open / max(lit + hidden, 1e-6);
-    return Contact(lit * scale, hidden * scale, lowest);
+    Contact contact = Contact(lit / (lit + hidden), hidden / (lit + hidden), lowest);
+    if (dark != 0) {
+        const float height = dot(near, found) / dot(near, vec4(1)) * march.spread;
+        const float width = clamp(1.7 * height, kLeastEdgeWidth, 1);
+        const float open = clamp(0.5 + (0.5 - dark / (dark + lit + hidden)) / width, 0, 1);
+        const float scale = open / max(lit + hidden, 1e-6);
+        contact = Contact(lit * scale, hidden * scale, lowest);
+    }
+    return contact.lit + contact.hidden != 0 && is_under_ceiling(march, band, found, along) ? Contact(0, 0, lowest)
+                                                                                            : contact;
 }
 
 #endif

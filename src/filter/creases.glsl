@@ -1,77 +1,92 @@
 // Which surface each texel round a receiver lies on. A depth test alone cannot tell the lit side of a crease, which
 // rises over the receiver's plane beside it, from a ceiling, which lies over the receiver itself. So each quad of the
-// 4 x 4 texels gives a plane, and that is followed back to the point.
+// 4 x 4 texels gives a plane, and that is followed back to the point. Lengths here are in texels.
 #ifndef GNOMON_FILTER_CREASES_GLSL
 #define GNOMON_FILTER_CREASES_GLSL
 
 #include "filter/query.glsl"
+#include "maps/read_depths.glsl"
 
-// All are in texels. A greater step between neighbours is from one surface to another.
-const float kCliffTexels = 32;
-const float kLowestHeight = -1e4; // in place of anything lower
-const float kMostTwist = 0.3;     // of a quad that is one surface
+const float kCliffTexels = 32; // a greater step between neighbours is from one surface to another
+const float kMostTwist = 0.3;  // of a quad that is one surface
+const float kOwnTexels = 0.25; // the receiver's own are this near to its plane
 
-// Each vector has a number for each quad, in the order of place_in_quad(). Heights are toward the light.
-struct QuadPlanes {
-    vec4 over_point;    // of the plane
-    vec4 over_receiver; // of the quad's innermost texel, over the receiver's plane
-    vec4 slope_x;
-    vec4 slope_y;
-    vec4 is_planar; // 0 or 1
-};
-
-// `heights` are the texels' rows, over the point. That is `along` from the first of the inner four toward the last.
-QuadPlanes quad_planes(mat4 heights, vec2 along, ReceiverPlane receiver) {
-    const vec4 inner = vec4(heights[1].yz, heights[2].yz);
-    const vec4 out_x = vec4(heights[1].xw, heights[2].xw) - inner;
-    const vec4 out_y = vec4(heights[0].yz, heights[3].yz) - inner;
-    const vec4 twist = vec4(heights[0].xw, heights[3].xw) - inner - out_x - out_y;
-    const vec4 steps = abs(out_x) + abs(out_y);
-
-    const vec4 x = vec4(0, 1, 0, 1) - along.x;
-    const vec4 y = vec4(0, 0, 1, 1) - along.y;
-    const vec4 slope_x = clamp(out_x, -kCliffTexels, kCliffTexels) * vec4(-1, 1, -1, 1);
-    const vec4 slope_y = clamp(out_y, -kCliffTexels, kCliffTexels) * vec4(-1, -1, 1, 1);
-    return QuadPlanes(inner - slope_x * x - slope_y * y, inner - receiver.slope.x * x - receiver.slope.y * y, slope_x,
-                      slope_y, step(abs(twist), vec4(kMostTwist)) * step(steps, vec4(kCliffTexels)));
-}
-
-// Whether any inner texel is on a caster that would cover the point if it went on so far.
-bool any_covers(QuadPlanes planes, ReceiverPlane receiver) {
-    return largest(min(planes.over_point, planes.over_receiver - receiver.slope_error)) > least_caster_height(receiver);
-}
-
-// In texels at right angles to a plane: how far under and over the point it may pass to be a ceiling. A caster that is
-// simplified steps back under it.
+// At right angles to a plane, how far under and over the point it may pass to be a ceiling. A caster that is simplified
+// steps back under it.
 const vec2 kCeilingReach = vec2(0.6, 2);
 const float kEyeTexels = 8;
 
-const float kOwnTexels = 0.25; // the receiver's own are this near to its plane
-
-// How far over that plane the other side of a crease must have risen to be told from it.
-float least_crease_rise(ReceiverPlane receiver) {
-    return receiver.slope_error != 0 ? 1 : kDepthRounding;
+// How far over the receiver's plane the other side of a crease must have risen to be told from it.
+float least_crease_rise(ShadowQuery query) {
+    return query.is_in_crease && query.plane.slope_error == 0 ? kDepthRounding : 1;
 }
 
-// Whether the receiver is right under a surface, however close. Nothing lies between it and the eye, so it is on the
-// eye's side of every surface next to it: that tells where heights are too near to.
-bool is_under_ceiling(QuadPlanes planes, ShadowQuery query) {
-    const ReceiverPlane receiver = query.plane;
-    const vec3 eye = kEyeTexels * query.toward_eye;
-    const vec4 over_eye = planes.over_point + planes.slope_x * eye.x + planes.slope_y * eye.y - eye.z;
-    const vec4 distance =
-        planes.over_point * inversesqrt(1 + planes.slope_x * planes.slope_x + planes.slope_y * planes.slope_y);
-    const vec4 is_ceiling = planes.is_planar * step(kDepthRounding, over_eye) * step(-kCeilingReach.x, distance) *
-                            step(distance, vec4(kCeilingReach.y));
-    if (receiver.is_facet) return false;
-    if (smallest(is_ceiling) != 0) return true;
+// The heights of the four texels round a point over its plane, from those over the point itself. That is `along` from
+// the first toward the last.
+vec4 over_receiver(ReceiverPlane plane, vec4 heights, vec2 along) {
+    return heights - plane.slope.x * (vec4(0, 1, 0, 1) - along.x) - plane.slope.y * (vec4(0, 0, 1, 1) - along.y);
+}
 
-    // Past a wall's top its map shows the ground outside, and those texels say nothing of the wall.
+// Nothing lies between a receiver and the eye, so it is on the eye's side of every surface next to it. That tells where
+// heights are too close to. The plane passes `over_point`, and `eye` is in the map's axes.
+bool hides_eye(float over_point, vec2 slope, vec3 eye) {
+    return over_point + kEyeTexels * (dot(slope, eye.xy) - eye.z) > kDepthRounding;
+}
 
-    const vec4 is_own =
-        (planes.is_planar - is_ceiling) * step(abs(planes.over_receiver), vec4(kOwnTexels + receiver.slope_error));
-    return query.is_in_crease &&
-           largest(is_ceiling * step(least_crease_rise(receiver), planes.over_receiver)) > largest(is_own);
+struct Creases {
+    bool covered;       // some inner texel is on a caster that would cover the point if it went on so far
+    bool under_ceiling; // however close that is
+};
+
+// The heights over the point of the quad that lies `outward` from its inner texel: of that, of those beside it along x
+// and along y, and of the last.
+vec4 heights_of_quad(ShadowQuery query, MapCoord coord, PageQuad pages, ivec2 inner, ivec2 outward) {
+    ivec2 texels[4];
+    [[unroll]] for (int i = 0; i < 4; ++i) texels[i] = inner + outward * place_in_quad(i);
+    const vec4 depths = depths_among(query.group.type.storage, coord.view, pages, texels);
+    const float lowest = -1e4;
+    return max((max(depths, -1e18) - coord.depth) / coord.depth_per_texel, lowest);
+}
+
+// `coord` has the receiver's depth bias. A loop that reads the texels again keeps this rare work from taking registers
+// that every look-up would pay for.
+Creases find_creases(ShadowQuery query, MapCoord coord) {
+    const ViewType type = query.group.type;
+    const ReceiverPlane plane = query.plane;
+    const ivec2 first = first_of_taps(query, coord);
+    PageQuad pages;
+    if (is_in_pool(type.storage, coord.view) &&
+        !find_page_quad(type, coord.view, Rect(first, first + 3), query.marked, pages))
+        return Creases(true, false);
+
+    const vec3 eye = toward_eye_in(query, coord.view);
+    bool covered = false;
+    bool has_own = false;
+    bool has_risen_ceiling = false;
+    bool is_all_ceiling = true;
+    [[dont_unroll]] for (uint quad = 0; quad < 4; ++quad) {
+        const ivec2 inner = first + 1 + place_in_quad(quad);
+        const ivec2 outward = 2 * place_in_quad(quad) - 1;
+        const vec4 heights = heights_of_quad(query, coord, pages, inner, outward);
+        const vec2 steps = heights.yz - heights.x;
+        const vec2 slope = clamp(steps, -kCliffTexels, kCliffTexels) * outward;
+        const vec2 offset = inner + 0.5 - coord.texel;
+        const float over_point = heights.x - dot(slope, offset);
+        const float over_plane = heights.x - dot(plane.slope, offset);
+        const float distance = over_point * inversesqrt(1 + dot(slope, slope));
+
+        const bool is_planar =
+            max(abs(heights.w - heights.y - steps.y) / kMostTwist, largest(abs(steps)) / kCliffTexels) < 1;
+        const bool is_near = clamp(distance, -kCeilingReach.x, kCeilingReach.y) == distance;
+        const bool is_ceiling = all(bvec3(is_planar, is_near, hides_eye(over_point, slope, eye)));
+        covered = covered || min(over_point, over_plane - plane.slope_error) > least_caster_height(plane);
+        has_own = has_own || all(bvec3(is_planar, !is_ceiling, abs(over_plane) < kOwnTexels + plane.slope_error));
+        has_risen_ceiling = has_risen_ceiling || all(bvec2(is_ceiling, over_plane > least_crease_rise(query)));
+        is_all_ceiling = is_all_ceiling && is_ceiling;
+    }
+    // Past a wall's top its map shows the ground outside, so half of the texels may say nothing.
+    return Creases(covered,
+                   !plane.is_facet && (is_all_ceiling || (query.is_in_crease && has_risen_ceiling && !has_own)));
 }
 
 #endif

@@ -4,7 +4,6 @@
 #define GNOMON_FILTER_PCF_GLSL
 
 #include "filter/creases.glsl"
-#include "maps/read_depths.glsl"
 
 // A box this much wider than the texels places an edge best: narrower shows their corners, wider loses thin shadows.
 const float kBoxWidth = 1.5;
@@ -20,8 +19,6 @@ const float kContactSharpness = 3;
 const float kPastReceiverTexels = 1.75;
 const float kPastFlatWeight = 0.01;
 const float kPastRoughWeight = 0.7;
-
-const float kMissingDepth = 2 * kNoCaster; // of a texel that the map lacks
 
 // How much of a box `width` wide lies on each of four texels in a row. `offsets` are their centres, from the box's.
 vec4 box_weights(vec4 offsets, float width) {
@@ -40,88 +37,52 @@ mat4 gather_rows(uint storage, uint view, ivec2 first, Rect part, uint entry) {
     return mat4(quads[0].xy, quads[1].xy, quads[0].zw, quads[1].zw, quads[2].xy, quads[3].xy, quads[2].zw, quads[3].zw);
 }
 
-// Replaces the depths of `part`, which counts from the first of the rows.
-void copy_part(mat4 from, Rect part, inout mat4 rows) {
-    const ivec4 columns = ivec4(0, 1, 2, 3);
-    const bvec4 is_inside = equal(clamp(columns, part.low.x, part.high.x), columns);
+// Replaces the depths from the column and the row of `start` on.
+void copy_from(ivec2 start, mat4 from, inout mat4 rows) {
+    const bvec4 is_column = greaterThanEqual(ivec4(0, 1, 2, 3), start.xxxx);
     [[unroll]] for (int y = 0; y < 4; ++y) {
-        if (clamp(y, part.low.y, part.high.y) == y) rows[y] = mix(rows[y], from[y], is_inside);
+        rows[y] = mix(rows[y], mix(rows[y], from[y], is_column), bvec4(y >= start.y));
     }
 }
 
-// From as many pages as they lie in. False if the map lacks the one under the point.
-bool gather_round(ShadowQuery query, MapCoord coord, ivec2 first, out mat4 rows) {
-    const ViewType type = query.group.type;
-    const ivec2 own = texel_under(query, coord);
-    if (!in_map(type, coord.view, own)) return false;
-
-    const Rect texels = intersect(Rect(first, first + 3), square_rect(side_of_view(type, coord.view)));
-    const bool paged = is_in_pool(type.storage, coord.view);
-    const Rect pages = paged ? pages_of(texels) : square_rect(1);
-    rows = mat4(vec4(kMissingDepth), vec4(kMissingDepth), vec4(kMissingDepth), vec4(kMissingDepth));
-    bool has_own = true;
+// From as many pages as they lie in. False if the map lacks any.
+bool gather_taps(ShadowQuery query, uint view, ivec2 first, out mat4 rows) {
+    const uint storage = query.group.type.storage;
+    const Rect texels = Rect(first, first + 3);
+    if (!is_in_pool(storage, view)) {
+        rows = gather_rows(storage, view, first, texels, 0);
+        return true;
+    }
+    const Rect pages = pages_of(texels);
     [[dont_unroll]] for (ivec2 page = pages.low; page.y <= pages.high.y; page = next_in(pages, page)) {
-        const Rect part = paged ? part_in_page(texels, page) : texels;
-        const uint entry = paged ? complete_entry(type.storage, coord.view, part, query.marked) : 0;
-        if (paged && entry == 0) {
-            has_own = has_own && page != page_of_texel(own);
-            continue;
-        }
-        const mat4 found = gather_rows(type.storage, coord.view, first, part, entry);
-        if (area_of(part) == 16) {
-            rows = found;
-        } else {
-            copy_part(found, shifted(part, -first), rows);
-        }
+        const Rect part = part_in_page(texels, page);
+        const uint entry = complete_entry(storage, view, part, query.marked);
+        if (entry == 0) return false;
+        copy_from(part.low - first, gather_rows(storage, view, first, part, entry), rows);
     }
-    return has_own;
+    return true;
 }
 
-// The centres of the 4 x 4 texels from the point, and how high the receiver may be there: a column's plus a row's.
-struct Taps {
-    vec4 x;
-    vec4 y;
-    vec4 rise_x;
-    vec4 rise_y;
-};
-
-Taps taps_from(vec2 first, ReceiverPlane plane) {
-    const vec4 x = first.x + vec4(0, 1, 2, 3);
-    const vec4 y = first.y + vec4(0, 1, 2, 3);
-    return Taps(x, y, plane.slope.x * x + plane.slope_error * abs(x), plane.slope.y * y + plane.slope_error * abs(y));
+// How far the receiver may rise at four texels in a row. A guess at its plane is followed only upward, so that it
+// darkens nothing.
+vec4 rises_at(vec4 offsets, float slope, float slope_error) {
+    return slope_error == 0 ? slope * offsets : max(slope * offsets, 0) + slope_error * abs(offsets);
 }
 
-// For where some texels are over the receiver and some are not. `heights` are over the point, in texels, and `lowest`
-// becomes the least of a caster's over the receiver's plane.
-float filter_edge(ShadowQuery query, Taps taps, mat4 heights, float texel_width, out float lowest) {
-    const ReceiverPlane plane = query.plane;
-    lowest = kHuge;
-    const QuadPlanes planes = quad_planes(heights, -vec2(taps.x.y, taps.y.y), plane);
-    if (is_under_ceiling(planes, query)) return 0;
-
-    const float least = any_covers(planes, plane) ? least_caster_height(plane) : kCliffTexels;
-    // A guess at the plane must not make a caster of what is no higher than the point.
-    const float least_over_point = plane.slope_error != 0 ? 0.5 * least_caster_height(plane) : kLowestHeight;
+// The lit share of a box `width` wide. `over` are its texels' rows, as heights over the receiver, `first` is where they
+// start from its middle, and those over `least` are casters.
+float lit_share(ReceiverPlane plane, mat4 over, vec2 first, float width, float least) {
     const float past = -kPastReceiverTexels * (1 + length(plane.slope));
-    const vec4 past_weight = vec4(plane.slope_error != 0 ? kPastRoughWeight : kPastFlatWeight);
-    const vec4 weights_x = box_weights(taps.x, kBoxWidth * texel_width);
-    const vec4 weights_y = box_weights(taps.y, kBoxWidth * texel_width);
-
+    const vec4 weights_x = box_weights(first.x + vec4(0, 1, 2, 3), width);
+    const vec4 weights_y = box_weights(first.y + vec4(0, 1, 2, 3), width);
     vec4 lit = vec4(0);
-    vec4 dark = vec4(0);
-    vec4 casters = vec4(kHuge);
+    vec4 beyond = vec4(0);
     [[unroll]] for (int y = 0; y < 4; ++y) {
-        const vec4 over = heights[y] - taps.rise_x - taps.rise_y[y];
-        const bvec4 is_caster = greaterThan(min(over - least, heights[y] - least_over_point), vec4(0));
-        const vec4 weights = weights_y[y] * step(kLowestHeight, heights[y]);
-        lit += mix(weights * mix(vec4(1), past_weight, lessThan(over, vec4(past))), vec4(0), is_caster);
-        dark += mix(vec4(0), weights, is_caster);
-        casters = mix(casters, min(casters, over), is_caster);
+        lit = mix(lit, lit + weights_y[y], lessThanEqual(over[y], vec4(least)));
+        beyond = mix(beyond, beyond + weights_y[y], lessThan(over[y], vec4(past)));
     }
-    lowest = smallest(casters);
-    const float share = dot(lit, weights_x) / dot(lit + dark, weights_x);
-    const float contact = 1 - smoothstep(kContactHeights.x, kContactHeights.y, lowest / texel_width);
-    return clamp(0.5 + (share - 0.5) * mix(1, kContactSharpness, contact), 0, 1);
+    const float ignored = dot(beyond, weights_x) * (1 - (plane.slope_error != 0 ? kPastRoughWeight : kPastFlatWeight));
+    return (dot(lit, weights_x) - ignored) / (dot(weights_x, vec4(1)) * dot(weights_y, vec4(1)) - ignored);
 }
 
 // In world units, to a caster `height` texels toward the light.
@@ -132,28 +93,46 @@ float distance_to_caster(ShadowQuery query, MapCoord coord, float height) {
 
 // `texel_width` is as in LevelSelection.
 Shadow filter_pcf(ShadowQuery query, uint level, float texel_width) {
+    const ReceiverPlane plane = query.plane;
     const MapCoord coord = map_coord(query, level);
-    const ivec2 first = ivec2(floor(clamp(coord.texel - 1.5, -kViewTexels, 2 * kViewTexels)));
+    const ivec2 first_texel = first_of_taps(query, coord);
     mat4 rows;
-    if (!gather_round(query, coord, first, rows)) return plain_shadow(kNotInMap);
+    if (!in_map(query.group.type, coord.view, texel_under(query, coord)) ||
+        !gather_taps(query, coord.view, first_texel, rows))
+        return plain_shadow(kNotInMap);
 
-    const Taps taps = taps_from(first + 0.5 - coord.texel, query.plane);
-    const vec4 columns = coord.depth + taps.rise_x * coord.depth_per_texel;
-    vec2 range = kEmptyRange;
-    [[unroll]] for (int y = 0; y < 4; ++y) {
-        const vec4 over = rows[y] - columns;
-        range = range_round(range, vec2(smallest(over), largest(over)) - taps.rise_y[y] * coord.depth_per_texel);
-    }
-    if (range.y <= kDepthRounding * coord.depth_per_texel) return plain_shadow(1);
-    if (range.x > least_caster_height(query.plane) * coord.depth_per_texel) return plain_shadow(0);
+    const vec2 first = first_texel + 0.5 - coord.texel;
+    const float per_depth = 1 / coord.depth_per_texel;
+    const vec4 inner = (vec4(rows[1].yz, rows[2].yz) - coord.depth) * per_depth;
+    const float rise = largest(over_receiver(plane, inner, -1 - first));
 
-    [[unroll]] for (int y = 0; y < 4; ++y) {
-        const vec4 heights = max((max(rows[y], -1e18) - coord.depth) / coord.depth_per_texel, kLowestHeight);
-        rows[y] = mix(heights, vec4(2 * kLowestHeight), equal(rows[y], vec4(kMissingDepth)));
+    const vec4 columns =
+        coord.depth * per_depth + rises_at(first.x + vec4(0, 1, 2, 3), plane.slope.x, plane.slope_error);
+    const vec4 rises_y = rises_at(first.y + vec4(0, 1, 2, 3), plane.slope.y, plane.slope_error);
+    mat4 over;
+    [[unroll]] for (int y = 0; y < 4; ++y) over[y] = rows[y] * per_depth - columns - rises_y[y];
+    const float highest = largest(max(max(over[0], over[1]), max(over[2], over[3])));
+    const float highest_inner = largest(vec4(over[1].yz, over[2].yz));
+
+    // Low texels round the edge of the box are casters only if those next to the point bear that out.
+    const float least = highest_inner > least_caster_height(plane) ? least_caster_height(plane) : kCliffTexels;
+    Shadow shadow = plain_shadow(1);
+    if (highest > least) {
+        if (smallest(min(min(over[0], over[1]), min(over[2], over[3]))) > least) return plain_shadow(0);
+
+        const float height = highest_inner > least ? highest_inner : highest;
+        const float contact = 1 - smoothstep(kContactHeights.x, kContactHeights.y, height / texel_width);
+        const float share = lit_share(plane, over, first, kBoxWidth * texel_width, least);
+        shadow.visible = clamp(0.5 + (share - 0.5) * mix(1, kContactSharpness, contact), 0, 1);
+        if (shadow.visible == 0) return shadow;
+        shadow.caster_distance = distance_to_caster(query, coord, height);
     }
-    float lowest;
-    const float visible = filter_edge(query, taps, rows, texel_width, lowest);
-    return Shadow(visible, visible > 0 && visible < 1 ? distance_to_caster(query, coord, lowest) : 0);
+    if (highest_inner >= kCliffTexels || (rise <= least_crease_rise(query) && least == kCliffTexels)) return shadow;
+
+    const Creases creases = find_creases(query, coord);
+    return creases.under_ceiling                      ? plain_shadow(0)
+           : creases.covered || least == kCliffTexels ? shadow
+                                                      : plain_shadow(1);
 }
 
 #endif

@@ -18,7 +18,7 @@ struct ShadowQuery {
     ViewGroup group;
     vec3 point; // with its depth bias: in light space, or for a perspective group the two tangents and 1 / z
     ReceiverPlane plane;
-    vec3 toward_eye; // in the map's axes; like the rest, it is as in Surface
+    uint toward_eye; // as in Surface, like the rest
     bool is_in_crease;
     bool marked;
 };
@@ -42,13 +42,13 @@ struct MapCoord {
 
 // For all the points round one in light space.
 ShadowQuery query_round(ViewGroup group, vec3 point, bool marked) {
-    return ShadowQuery(group, point, kNoPlane, vec3(0), false, marked);
+    return ShadowQuery(group, point, kNoPlane, 0, false, marked);
 }
 
 ShadowQuery sun_query(ViewGroup group, uint light, Surface surface, bool marked) {
     const ReceiverPlane plane = receiver_plane(surface, in_light_axes(light, surface.normal));
     return ShadowQuery(group, in_light_axes(light, surface.offset) + vec3(0, 0, plane.depth_bias), plane,
-                       in_light_axes(light, surface.toward_eye), surface.is_in_crease, marked);
+                       surface.toward_eye, surface.is_in_crease, marked);
 }
 
 // `point` is the surface's, from the light and in the face's axes.
@@ -56,10 +56,7 @@ ShadowQuery face_query(ViewGroup group, uint light, vec3 point, Surface surface,
     const vec3 normal = to_face_axes(in_light_axes(light, surface.normal), side_of_face(group.index));
     const ReceiverPlane plane = receiver_plane(surface, vec3(normal.xy, -dot(normal, point) / point.z));
     const float depth = 1 / max(point.z - plane.depth_bias, 0.5 * point.z);
-    const vec2 tangent = point.xy / point.z;
-    const vec3 eye = to_face_axes(in_light_axes(light, surface.toward_eye), side_of_face(group.index));
-    return ShadowQuery(group, vec3(tangent, depth), plane, vec3(eye.xy - tangent * eye.z, -eye.z), surface.is_in_crease,
-                       marked);
+    return ShadowQuery(group, vec3(point.xy / point.z, depth), plane, surface.toward_eye, surface.is_in_crease, marked);
 }
 
 bool is_perspective(ShadowQuery query) {
@@ -82,6 +79,23 @@ MapCoord map_coord(ShadowQuery query, uint level) {
 ivec2 texel_under(ShadowQuery query, MapCoord coord) {
     const float side = side_of_view(query.group.type, coord.view);
     return ivec2(floor(is_perspective(query) ? clamp(coord.texel, 0, side - 1) : clamp(coord.texel, -1, side)));
+}
+
+// The first of the 4 x 4 texels round the point, or of the nearest such that the view has.
+ivec2 first_of_taps(ShadowQuery query, MapCoord coord) {
+    return ivec2(clamp(coord.texel - 1.5, 0, side_of_view(query.group.type, coord.view) - 4));
+}
+
+// In a view's axes, with z toward the light.
+vec3 toward_eye_in(ShadowQuery query, uint view) {
+    const vec3 eye = unpack_direction(query.toward_eye);
+    if (!is_perspective(query)) {
+        const mat3 rows = mat3(views[view].rows[0].xyz, views[view].rows[1].xyz, views[view].rows[2].xyz);
+        return eye * rows / views[view].texels_per_unit;
+    }
+    const vec3 in_face =
+        to_face_axes(in_light_axes(light_of_face(query.group.index), eye), side_of_face(query.group.index));
+    return vec3(in_face.xy - query.point.xy * in_face.z, -in_face.z);
 }
 
 // What a filter finds.

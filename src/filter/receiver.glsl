@@ -10,27 +10,18 @@ layout(set = kHostSet, binding = kNormalsBinding) uniform sampler2D normal_image
 
 // In pixels.
 const float kFlatMiss = 0.005;
-const float kSteepestGuess = 8; // depth per pixel that is believed without a second neighbour's support
-const float kMostTellingMiss = 1.5;
+const float kSteepestGuess = 8;    // depth per pixel that is believed without a second neighbour's support
+const float kMostCreaseMiss = 0.3; // what is rougher is foliage or rubble
 const float kLeastCreaseBulge = 0.02;
 
 const float kMissErrors = 1.5; // depths' errors that the line through three of them may miss by
 
-const vec2 kSmoothTurns = vec2(1e-3, 0.4); // between unit normals
-const float kLeastAgreement = 0.97;        // a cosine
-
-// A second opinion on which way a surface faces. It faces away from a light only if this normal and its own both do,
-// with cosines under minus the margin.
-struct Facing {
-    vec3 normal;
-    float margin;
-};
-
 struct Receiver {
     Surface surface; // its normal is toward the camera
-    Facing facing;
     ivec2 pixel;
     ivec2 side; // which way, along x and y, the neighbours on the same surface are
+    uint guess; // the normal from its depths alone, through pack_direction()
+    float miss; // how far they stray from that plane, in pixels
 };
 
 bool has_normals(DepthBuffer depths) {
@@ -84,23 +75,6 @@ float position_error(DepthBuffer depths, ivec2 pixel, float depth) {
                     unproject(depths, pixel, depth).position);
 }
 
-// Whether the shading normals turn a little from a pixel to those beside it, as on a mesh that is shaded as if smooth.
-bool is_shaded_smooth(DepthBuffer depths, ivec2 pixel, vec3 normal, ivec2 side) {
-    const vec2 turns = vec2(distance(shading_normal(depths, pixel + ivec2(side.x, 0)), normal),
-                            distance(shading_normal(depths, pixel + ivec2(0, side.y)), normal));
-    return any(equal(clamp(turns, kSmoothTurns.x, kSmoothTurns.y), turns));
-}
-
-// For a pixel that shows no plane. `guess` is the normal from its depths, which miss that by `miss` pixels.
-//
-// A leaf's shading normal is its own. A coarse wire's, or a careless model's, can face away while its triangle is lit,
-// so where the depths say anything they must agree.
-Facing facing_of_shaded(DepthBuffer depths, ivec2 pixel, ivec2 side, vec3 normal, vec3 guess, float miss) {
-    if (is_shaded_smooth(depths, pixel, normal, side))
-        return Facing(guess, dot(guess, normal) > kLeastAgreement ? 0 : kHuge);
-    return Facing(miss < kMostTellingMiss ? guess : normal, 0);
-}
-
 Receiver find_receiver(DepthBuffer depths, ivec2 pixel, float depth) {
     const PixelPoint point = unproject(depths, pixel, depth);
     const vec3 deeper = point_derivative(depths, point.position, 2);
@@ -124,22 +98,14 @@ Receiver find_receiver(DepthBuffer depths, ivec2 pixel, float depth) {
     const float quantisation = error * per_depth;
     const float miss = any(jumps) ? kSteepestGuess : largest(misses) * per_depth / pixels_per_depth + quantisation;
     const bool is_flat = miss < kFlatMiss;
-    const bool is_in_crease = (max(along_x.bulge, along_y.bulge) - 4 * error) * per_depth > kLeastCreaseBulge;
+    const float bulge = (max(along_x.bulge, along_y.bulge) - 4 * error) * per_depth;
 
-    Facing facing = Facing(normal, is_flat ? 0 : 2 * miss + kLeastFacing);
-    if (!is_flat && has_normals(depths)) {
-        const vec3 guess = normal;
-        normal = shading_normal(depths, pixel);
-        // Where the depths are too coarse to show a plane, the bias that they need would let light through it.
-        facing = quantisation > 3 * kLeastError ? Facing(normal, 0)
-                                                : facing_of_shaded(depths, pixel, side, normal, guess, miss);
-    }
-
-    const Surface surface =
-        Surface(point.position, point.pixel_size, normal, (kLeastError + quantisation) * point.pixel_size, is_flat,
-                any(jumps), direction_to_eye(depths, point.position, depth), is_in_crease, 0,
-                (depths.flags & kDepthsMarked) != 0, noise_at(pixel));
-    return Receiver(surface, facing, pixel, side);
+    Surface surface = Surface(point.position, point.pixel_size, normal, (kLeastError + quantisation) * point.pixel_size,
+                              is_flat, any(jumps), pack_direction(direction_to_eye(depths, point.position, depth)),
+                              bulge > kLeastCreaseBulge && miss < kMostCreaseMiss, 0,
+                              (depths.flags & kDepthsMarked) != 0, noise_at(pixel));
+    if (!is_flat && has_normals(depths)) surface.normal = shading_normal(depths, pixel);
+    return Receiver(surface, pixel, side, pack_direction(normal), miss);
 }
 
 #endif

@@ -13,7 +13,7 @@ const float kLeastSeenShare = 0.9;
 // Whether the camera sees past the point that is `distance` from a receiver `toward` the light: no caster is there.
 bool is_seen_past(DepthBuffer depths, Receiver receiver, vec3 toward, float distance) {
     const Surface surface = receiver.surface;
-    if (distance == 0 || dot(toward, surface.toward_eye) < kLeastAlignment) return false;
+    if (dot(toward, unpack_direction(surface.toward_eye)) < kLeastAlignment) return false;
 
     // The step to that point, in pixels and in depth.
     const mat4 m = depths.point_from_pixel;

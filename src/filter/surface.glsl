@@ -4,6 +4,15 @@
 
 #include "views/frame.glsl"
 
+// To a 127th, for directions that are seldom needed but would take three registers for all of a look-up.
+uint pack_direction(vec3 direction) {
+    return packSnorm4x8(vec4(direction, 0));
+}
+
+vec3 unpack_direction(uint word) {
+    return unpackSnorm4x8(word).xyz;
+}
+
 // In world axes and units.
 struct Surface {
     vec3 offset;
@@ -12,7 +21,7 @@ struct Surface {
     float error;           // how far the true surface may be from that plane, nearby
     bool is_flat;          // otherwise the normal is a guess
     bool is_sliver;        // a pixel or two wide, as a wire or a far leaf is
-    vec3 toward_eye;       // unit length; zero unless the camera is known to see it
+    uint toward_eye;       // through pack_direction(); zero unless the camera is known to see it
     bool is_in_crease;     // a surface next to it on screen is in front of its plane
     float terminator_bias; // how far toward the light to ignore casters
     bool marked;           // its pages were requested, so they hold all their casters there
@@ -20,7 +29,7 @@ struct Surface {
 };
 
 Surface point_in_air(vec3 offset, float pixel_size, float error, bool marked) {
-    return Surface(offset, pixel_size, vec3(0), error, false, false, vec3(0), false, 0, marked, vec2(0));
+    return Surface(offset, pixel_size, vec3(0), error, false, false, 0, false, 0, marked, vec2(0));
 }
 
 // In pixels: the host's rasteriser snaps vertices too.

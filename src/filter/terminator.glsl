@@ -51,13 +51,4 @@ float terminator_bias(DepthBuffer depths, Receiver receiver, vec3 toward) {
     return min(kFacetAngle * radius, greatest_terminator_bias(depths, receiver.surface.pixel_size));
 }
 
-// Whether the receiver faces a light that is `toward` it, or zero if out of reach. Sets its terminator bias too.
-bool may_be_lit(DepthBuffer depths, vec3 toward, inout Receiver receiver) {
-    const Surface surface = receiver.surface;
-    if (toward == vec3(0)) return false;
-    if (surface.is_flat) receiver.surface.terminator_bias = terminator_bias(depths, receiver, toward);
-    const float facing = max(dot(surface.normal, toward), dot(receiver.facing.normal, toward));
-    return receiver.surface.terminator_bias != 0 || facing > -receiver.facing.margin;
-}
-
 #endif

@@ -2,8 +2,8 @@
 #ifndef GNOMON_LOOKUP_RESOLVE_GLSL
 #define GNOMON_LOOKUP_RESOLVE_GLSL
 
+#include "filter/facing.glsl"
 #include "filter/sight_lines.glsl"
-#include "filter/terminator.glsl"
 #include "lookup/records.h"
 #include "lookup/visibility.glsl"
 
@@ -33,7 +33,11 @@ float receiver_visibility(uint light_kind, uint sizes, uint camera, uint light, 
     const vec3 toward = toward_light(light_kind, camera, light, receiver.surface.offset);
     if (!may_be_lit(depths, toward, receiver)) return 0;
     const Shadow shadow = find_shadow(light_kind, sizes, camera, light, receiver.surface);
-    return is_seen_past(depths, receiver, toward, shadow.caster_distance) ? 1 : shadow.visible;
+    if (shadow.caster_distance == 0) return shadow.visible;
+
+    // Found again, so that it need not be kept while the filter runs.
+    const vec3 along = toward_light(light_kind, camera, light, receiver.surface.offset);
+    return is_seen_past(depths, receiver, along, shadow.caster_distance) ? 1 : shadow.visible;
 }
 
 #endif

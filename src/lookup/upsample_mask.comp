@@ -47,7 +47,7 @@ float pixel_visibility(ListedBlock block, ivec2 pixel) {
     Band band = place_band(march, 0, 0);
     band.is_whole = true;
     if (storage == kDensePages)
-        find_page_quad(group.type, band.coord.view, texels_within(march, band, 1.5), true, band.pages);
+        find_page_quad(group.type, band.coord.view, texels_within(march, band, 0.5), true, band.pages);
     const Contact contact = filter_contact(march, band, kContactHeight);
     if (contact.lit + contact.hidden == 0) return 0;
     if (length(march.query.plane.slope) * march.spread > kSteepestCorner) return kNeedsOwnRays;

@@ -73,6 +73,17 @@ vec4 layer_quad(uint view, ivec2 texel) {
     return depths;
 }
 
+// Of any four texels of a view. `pages` are those that they lie in, if it is in the pool.
+vec4 depths_among(uint storage, uint view, PageQuad pages, ivec2 texels[4]) {
+    if (is_in_pool(storage, view)) return page_depths(pages, texels);
+    vec4 depths;
+    [[unroll]] for (int i = 0; i < 4; ++i) {
+        depths[i] = storage == kImageLayer ? layer_quad(view, texels[i]).x
+                                           : fetch_depth(base_maps, base_map_corner(view) + texels[i]);
+    }
+    return depths;
+}
+
 // The depth of the caster nearest the light, or kUnknownDepth.
 float depth_in(ViewType type, uint view, ivec2 texel, bool marked) {
     if (!in_map(type, view, texel)) return kUnknownDepth;

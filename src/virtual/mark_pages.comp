@@ -38,30 +38,9 @@ bool is_in_wanted_level(Mark mark, PixelPoint point) {
            exponent - frame.clipmaps[params.clipmap].finest_exponent < kClipmapLevels;
 }
 
-// In pixels: a block that stands further off its plane has no one slope.
-const float kMostGrazedRelief = 0.25;
-
-// For the finer level, if any, that a whole block wants where the light grazes it. Only full resolution needs it.
-Mark grazed_mark(PointBounds bounds, mat4 rows) {
-    const Plate plate = plate_round(rows);
-    const vec3 normal = normal_from_slope(params.depths, centre_of(bounds), plate.slope / params.stride);
-    const float relief =
-        (plate.faces.y - plate.faces.x) * dot(normal, point_derivative(params.depths, centre_of(bounds), 2));
-    const float size =
-        bounds.low.pixel_size * grazed_share(normal, direction_to_eye(params.depths, centre_of(bounds), rows[0][0]));
-    const float scale = lights[params.light].texel_scale;
-    if (abs(relief) > kMostGrazedRelief || exponent_of(size * scale) == exponent_of(bounds.low.pixel_size * scale))
-        return kNoMark;
-
-    const Mark first = mark_of(PixelPoint(bounds.low.position, size));
-    const Mark last = mark_of(PixelPoint(bounds.high.position, size));
-    if (first.request == 0 || last.view != first.view) return kNoMark;
-    return Mark(first.view, request_of_quarter(kBiasesPerLevel - 1), first.low, last.high, vec2(0));
-}
-
 // Gives one mark for this thread's whole block, if that lands in a small part of one level.
-bool mark_whole_block(out Mark mark, out Mark grazed) {
-    mark = grazed = kNoMark;
+bool mark_whole_block(out Mark mark) {
+    mark = kNoMark;
     const ivec2 corner = params.depths.viewport.xy + block_corner(gl_LocalInvocationIndex) * params.stride;
     if (is_past_viewport(params.depths, corner)) return true;
     const mat4 rows = load_block(params.depths, corner, params.stride);
@@ -78,7 +57,6 @@ bool mark_whole_block(out Mark mark, out Mark grazed) {
     const uint extremes = first.request | last.request;
     mark = Mark(first.view, bits_between(findLSB(extremes), findMSB(extremes)), low, high,
                 vec2(first.depths.x, last.depths.y));
-    if (!kSoft) grazed = grazed_mark(bounds, rows);
     return true;
 }
 
@@ -89,10 +67,8 @@ void main() {
     const Marker marker = Marker(kClipmapView, kSoft, params.stride == 1 ? 0 : 0.05 * kPageTexels);
 
     Mark mark;
-    Mark grazed;
-    if (!mark_whole_block(mark, grazed)) broken_blocks[atomicAdd(broken_count, 1)] = gl_LocalInvocationIndex;
+    if (!mark_whole_block(mark)) broken_blocks[atomicAdd(broken_count, 1)] = gl_LocalInvocationIndex;
     merge_mark(marker, mark);
-    if (!kSoft) merge_mark(marker, grazed);
     barrier();
 
     for (uint i = gl_LocalInvocationIndex; i < broken_count * kPixelsPerBlock; i += kMergeThreads) {

@@ -3,7 +3,6 @@
 #define GNOMON_VIRTUAL_SELECT_LEVEL_GLSL
 
 #include "filter/query.glsl"
-#include "maps/page_table.glsl"
 
 // A texel's size is handled as the bits of its float, which are its logarithm near enough: an exponent, and then a
 // fraction that says how many of that level's texels the size is, from 1 to 2. A resolution bias adds to those bits.
@@ -72,53 +71,13 @@ uint face_log_size(uint camera, uint light, float z, float pixel_size) {
     return whole_levels(size) == kBaseMip ? log_size_just_under(kBaseMip) : size;
 }
 
-// Where the light grazes a surface, one texel lies across many pixels. Under a hard sun such a surface gets finer
-// levels as well, as far as a texel is longer than this many pixels, and down to this share of its own size.
-const float kLongestTexelPixels = 2;
-const float kLeastGrazedShare = 0.25;
-
-// Of the size that its pixel asks for. Both directions are in light space.
-float grazed_share(vec3 normal, vec3 toward_eye) {
-    // About the pixel's footprint as the light sees it, where that is narrowest.
-    const float footprint = normal.z / length(vec3(normal.z, dot(normal, toward_eye), cross(normal, toward_eye).z));
-    return normal.z > kLeastFacing ? clamp(kLongestTexelPixels * footprint, kLeastGrazedShare, 1) : 1;
-}
-
-// Whether marking has asked for all that PCF reads round a texel.
-bool is_marked_round(uint view, vec2 texel) {
-    if (!fits_window(texel)) return false;
-    bool marked = true;
-    [[unroll]] for (int corner = 0; corner < 4; ++corner) {
-        const ivec2 place = ivec2(texel - 1.5) + 3 * place_in_quad(corner);
-        const uvec2 cells = receiver_masks[dense_slot(view, page_of_texel(place))];
-        marked = marked && has_cell(cells, cell_number(place / kCellTexels));
-    }
-    return marked;
-}
-
-// Marking knows only the planes of whole blocks of pixels, so a pixel takes a finer level only where it finds one.
-uint grazed_log_size(uint clipmap, ShadowQuery query, uint size) {
-    const float share = grazed_share(normalize(vec3(-query.plane.slope, 1)), query.toward_eye);
-    const uint finest = log_size_at(frame.clipmaps[clipmap].finest_exponent);
-    uint wanted = max(floatBitsToUint(uintBitsToFloat(size) * share), finest);
-    for (; whole_levels(wanted) < whole_levels(size); wanted = log_size_at(whole_levels(wanted) + 1)) {
-        const uint view = view_of_exponent(clipmap, whole_levels(wanted));
-        if (is_marked_round(view, in_view(view, query.point).xy)) break;
-    }
-    return wanted;
-}
-
 LevelSelection select_clipmap_level(uint camera, uint light, Surface surface) {
     const uint clipmap = sun_map_of(camera, light);
     const ShadowQuery query = sun_query(ViewGroup(kClipmapView, clipmap), light, surface, surface.marked);
     const uint end = end_exponent(clipmap);
     vec2 unused;
     uint size = clipmap_log_size(clipmap, query.point, surface.pixel_size * lights[light].texel_scale, unused);
-    if (whole_levels(size) < end) {
-        const bool may_be_finer = frame.resolution_bias == 0 && !is_soft(light) && surface.toward_eye != vec3(0);
-        size = may_be_finer ? grazed_log_size(clipmap, query, size)
-                            : min(with_resolution_bias(size), log_size_just_under(end));
-    }
+    if (whole_levels(size) < end) size = min(with_resolution_bias(size), log_size_just_under(end));
     return LevelSelection(query, whole_levels(size) - frame.clipmaps[clipmap].finest_exponent, texels_across(size), 0);
 }
 
