@@ -18,7 +18,7 @@ const float kEyeTexels = 8;
 
 // How far over the receiver's plane the other side of a crease must have risen to be told from it.
 float least_crease_rise(ShadowQuery query) {
-    return query.is_in_crease && query.plane.slope_error == 0 ? kDepthRounding : 1;
+    return query.is_in_crease && query.plane.slope_error == 0 ? kDepthRounding : 0.7;
 }
 
 // The heights of the four texels round a point over its plane, from those over the point itself. That is `along` from
@@ -79,7 +79,7 @@ Creases find_creases(ShadowQuery query, MapCoord coord) {
             max(abs(heights.w - heights.y - steps.y) / kMostTwist, largest(abs(steps)) / kCliffTexels) < 1;
         const bool is_near = clamp(distance, -kCeilingReach.x, kCeilingReach.y) == distance;
         const bool is_ceiling = all(bvec3(is_planar, is_near, hides_eye(over_point, slope, eye)));
-        covered = covered || min(over_point, over_plane - plane.slope_error) > least_caster_height(plane);
+        covered = covered || min(over_point / 1.5, over_plane) > least_caster_height(plane);
         has_own = has_own || all(bvec3(is_planar, !is_ceiling, abs(over_plane) < kOwnTexels + plane.slope_error));
         has_risen_ceiling = has_risen_ceiling || all(bvec2(is_ceiling, over_plane > least_crease_rise(query)));
         is_all_ceiling = is_all_ceiling && is_ceiling;

@@ -4,9 +4,9 @@
 
 #include "filter/terminator.glsl"
 
-const float kMostTellingMiss = 1.5;        // in pixels: depths that stray further say nothing of the normal
-const float kLeastAgreement = 0.985;       // the cosine between two normals
-const vec2 kSmoothTurns = vec2(1e-3, 0.4); // how far unit normals are apart
+const float kMostTellingMiss = 1.5;         // in pixels: depths that stray further say nothing of the normal
+const float kLeastAgreement = 0.985;        // the cosine between two normals
+const vec2 kSmoothTurns = vec2(1e-3, 0.35); // how far unit normals are apart
 
 // Whether the shading normals turn a little from a pixel to those beside it, as on a mesh that is shaded as if smooth.
 bool is_shaded_smooth(DepthBuffer depths, Receiver receiver) {
@@ -26,7 +26,8 @@ bool is_sure_to_face_away(DepthBuffer depths, Receiver receiver, vec3 toward) {
 
     const vec3 guess = unpack_direction(receiver.guess);
     if (receiver.miss < kMostTellingMiss && dot(guess, toward) > kLeastFacing) return false;
-    return dot(guess, surface.normal) > kLeastAgreement || !is_shaded_smooth(depths, receiver);
+    const bool agrees = dot(guess, surface.normal) > kLeastAgreement && !receiver.is_at_outline;
+    return agrees || !is_shaded_smooth(depths, receiver);
 }
 
 // For a light that is `toward` the receiver, or zero if out of reach. Sets its terminator bias too.

@@ -5,20 +5,23 @@
 
 #include "filter/creases.glsl"
 
-// A box this much wider than the texels places an edge best: narrower shows their corners, wider loses thin shadows.
-const float kBoxWidth = 1.5;
-// A receiver wants texels up to twice as wide as it gets, so the box reaches this far each way.
-GNOMON_STATIC_ASSERT(kBoxWidth <= 1.5 && kBoxWidth < kPcfReach);
+// In texels, where a pixel wants just those of its level; it grows as the root of the size that it wants. A narrower
+// box shows the texels' corners, and a wider one loses thin shadows.
+const float kBoxWidth = 1.85;
+GNOMON_STATIC_ASSERT(kBoxWidth * 1.42 <= 3 && kPcfReach > 1.5);
 
 // The shadow of a low caster is often hidden behind it, and its blur would not be. So between these heights, in the
-// texels that the pixel wants, an edge goes from this many times as sharp to the box's own width.
+// texels that the pixel wants, an edge goes from as sharp as it may be to the box's own width.
 const vec2 kContactHeights = vec2(6, 24);
-const float kContactSharpness = 3;
+const float kMostSharpness = 3;
+const float kMostStretch = 1.7; // of an edge's blur, on a surface that the light grazes
 
 // A texel far under the receiver's plane is past its end, and says little of whether it is lit.
-const float kPastReceiverTexels = 1.75;
+const float kPastReceiverTexels = 2.5;
 const float kPastFlatWeight = 0.01;
-const float kPastRoughWeight = 0.7;
+const float kPastRoughWeight = 0.45;
+
+const float kPcfSlopeError = 0.07; // of a guess at the plane, so near the point
 
 // How much of a box `width` wide lies on each of four texels in a row. `offsets` are their centres, from the box's.
 vec4 box_weights(vec4 offsets, float width) {
@@ -63,26 +66,48 @@ bool gather_taps(ShadowQuery query, uint view, ivec2 first, out mat4 rows) {
     return true;
 }
 
-// How far the receiver may rise at four texels in a row. A guess at its plane is followed only upward, so that it
-// darkens nothing.
+// How far the receiver may rise at four texels in a row. A guess at its plane is followed only half way down, where a
+// wrong one would darken it.
 vec4 rises_at(vec4 offsets, float slope, float slope_error) {
-    return slope_error == 0 ? slope * offsets : max(slope * offsets, 0) + slope_error * abs(offsets);
+    const vec4 rises = slope * offsets;
+    return slope_error == 0 ? rises : max(rises, 0.5 * rises) + kPcfSlopeError * abs(offsets);
 }
 
-// The lit share of a box `width` wide. `over` are its texels' rows, as heights over the receiver, `first` is where they
-// start from its middle, and those over `least` are casters.
-float lit_share(ReceiverPlane plane, mat4 over, vec2 first, float width, float least) {
+// What a box of texels shows of an edge.
+struct Edge {
+    float lit;   // the share of the box
+    vec2 normal; // of any length
+};
+
+// `over` are the texels' rows, as heights over the receiver, and those over `least` are casters. `first` is where they
+// start from the middle of the box.
+Edge edge_in_box(ReceiverPlane plane, mat4 over, vec2 first, float width, float least) {
     const float past = -kPastReceiverTexels * (1 + length(plane.slope));
     const vec4 weights_x = box_weights(first.x + vec4(0, 1, 2, 3), width);
     const vec4 weights_y = box_weights(first.y + vec4(0, 1, 2, 3), width);
-    vec4 lit = vec4(0);
+    const vec4 places = vec4(-1.5, -0.5, 0.5, 1.5);
+    vec4 dark = vec4(0);
     vec4 beyond = vec4(0);
+    vec2 normal = vec2(1e-3);
     [[unroll]] for (int y = 0; y < 4; ++y) {
-        lit = mix(lit, lit + weights_y[y], lessThanEqual(over[y], vec4(least)));
+        [[unroll]] for (int x = 0; x < 4; ++x) {
+            const bool is_caster = over[y][x] > least;
+            dark[x] = is_caster ? dark[x] + weights_y[y] : dark[x];
+            normal = is_caster ? normal + vec2(places[x], places[y]) : normal;
+        }
         beyond = mix(beyond, beyond + weights_y[y], lessThan(over[y], vec4(past)));
     }
     const float ignored = dot(beyond, weights_x) * (1 - (plane.slope_error != 0 ? kPastRoughWeight : kPastFlatWeight));
-    return (dot(lit, weights_x) - ignored) / (dot(weights_x, vec4(1)) * dot(weights_y, vec4(1)) - ignored);
+    return Edge(1 - dot(dark, weights_x) / (dot(weights_x, vec4(1)) * dot(weights_y, vec4(1)) - ignored), normal);
+}
+
+// The box is square as the light sees it, and a pixel's footprint is not: where the light grazes a surface, an edge
+// that runs across the light is drawn out over many pixels. So the blur is narrowed by as much.
+float sharpened(Edge edge, vec2 slope, float height) {
+    const float along_edge = slope.x * edge.normal.y - slope.y * edge.normal.x;
+    const float stretch = sqrt((1 + dot(slope, slope)) / (1 + along_edge * along_edge / dot(edge.normal, edge.normal)));
+    const float contact = mix(kMostSharpness, 1, smoothstep(kContactHeights.x, kContactHeights.y, height));
+    return clamp(0.5 + (edge.lit - 0.5) * clamp(stretch / kMostStretch, contact, kMostSharpness), 0, 1);
 }
 
 // In world units, to a caster `height` texels toward the light.
@@ -121,9 +146,8 @@ Shadow filter_pcf(ShadowQuery query, uint level, float texel_width) {
         if (smallest(min(min(over[0], over[1]), min(over[2], over[3]))) > least) return plain_shadow(0);
 
         const float height = highest_inner > least ? highest_inner : highest;
-        const float contact = 1 - smoothstep(kContactHeights.x, kContactHeights.y, height / texel_width);
-        const float share = lit_share(plane, over, first, kBoxWidth * texel_width, least);
-        shadow.visible = clamp(0.5 + (share - 0.5) * mix(1, kContactSharpness, contact), 0, 1);
+        const Edge edge = edge_in_box(plane, over, first, kBoxWidth * sqrt(texel_width), least);
+        shadow.visible = sharpened(edge, plane.slope, height / texel_width);
         if (shadow.visible == 0) return shadow;
         shadow.caster_distance = distance_to_caster(query, coord, height);
     }

@@ -11,17 +11,19 @@ layout(set = kHostSet, binding = kNormalsBinding) uniform sampler2D normal_image
 // In pixels.
 const float kFlatMiss = 0.005;
 const float kSteepestGuess = 8;    // depth per pixel that is believed without a second neighbour's support
-const float kMostCreaseMiss = 0.3; // what is rougher is foliage or rubble
+const float kMostCreaseMiss = 0.5; // what is rougher is foliage or rubble
 const float kLeastCreaseBulge = 0.02;
+const float kLeastOutlineBulge = 1;
 
 const float kMissErrors = 1.5; // depths' errors that the line through three of them may miss by
 
 struct Receiver {
     Surface surface; // its normal is toward the camera
     ivec2 pixel;
-    ivec2 side; // which way, along x and y, the neighbours on the same surface are
-    uint guess; // the normal from its depths alone, through pack_direction()
-    float miss; // how far they stray from that plane, in pixels
+    ivec2 side;         // which way, along x and y, the neighbours on the same surface are
+    uint guess;         // the normal from its depths alone, through pack_direction()
+    float miss;         // how far they stray from that plane, in pixels
+    bool is_at_outline; // the surface falls away beside it
 };
 
 bool has_normals(DepthBuffer depths) {
@@ -37,7 +39,7 @@ vec3 shading_normal(DepthBuffer depths, ivec2 pixel) {
 struct DepthSlope {
     float change; // for each pixel
     float miss;   // by how much the neighbours' line passes the pixel's own depth
-    float bulge;  // how much nearer the eye they are, on average, than the pixel
+    vec2 bulges;  // how much nearer the eye than the pixel the two next to it are together, and the two beyond them
     int side;
 };
 
@@ -58,8 +60,8 @@ DepthSlope depth_slope(DepthBuffer depths, ivec2 pixel, float depth, ivec2 axis)
     const vec2 misses = vec2(miss_before, miss_after);
     const vec2 scores = misses + min(0.125 * abs(steps.yz), 16 * misses);
     const vec2 bulges = (steps.xy + steps.wz) * sign(depth);
-    return scores.x < scores.y ? DepthSlope(-steps[1], miss_before, largest(bulges), -1)
-                               : DepthSlope(steps[2], miss_after, largest(bulges), 1);
+    return scores.x < scores.y ? DepthSlope(-steps[1], miss_before, bulges, -1)
+                               : DepthSlope(steps[2], miss_after, bulges, 1);
 }
 
 // How far a depth may be from its surface's: a UNORM format rounds it, after a few roundings in floats.
@@ -98,14 +100,14 @@ Receiver find_receiver(DepthBuffer depths, ivec2 pixel, float depth) {
     const float quantisation = error * per_depth;
     const float miss = any(jumps) ? kSteepestGuess : largest(misses) * per_depth / pixels_per_depth + quantisation;
     const bool is_flat = miss < kFlatMiss;
-    const float bulge = (max(along_x.bulge, along_y.bulge) - 4 * error) * per_depth;
+    const vec4 bulges = vec4(along_x.bulges, along_y.bulges) * per_depth;
+    const bool is_in_crease = largest(bulges) > kLeastCreaseBulge + 4 * quantisation && miss < kMostCreaseMiss;
 
     Surface surface = Surface(point.position, point.pixel_size, normal, (kLeastError + quantisation) * point.pixel_size,
                               is_flat, any(jumps), pack_direction(direction_to_eye(depths, point.position, depth)),
-                              bulge > kLeastCreaseBulge && miss < kMostCreaseMiss, 0,
-                              (depths.flags & kDepthsMarked) != 0, noise_at(pixel));
+                              is_in_crease, 0, (depths.flags & kDepthsMarked) != 0, noise_at(pixel));
     if (!is_flat && has_normals(depths)) surface.normal = shading_normal(depths, pixel);
-    return Receiver(surface, pixel, side, pack_direction(normal), miss);
+    return Receiver(surface, pixel, side, pack_direction(normal), miss, smallest(bulges) < -kLeastOutlineBulge);
 }
 
 #endif

@@ -37,7 +37,7 @@ const float kLeastError = 0.015;
 
 // The cosine to the light under which a plane is too near edge-on to follow.
 const float kLeastFacing = 0.01;
-const float kLeastRoughFacing = 0.1;
+const float kLeastRoughFacing = 0.15;
 
 // In texels: what is no further than this from a plane is on it.
 const float kDepthRounding = 0.025;
@@ -64,7 +64,7 @@ ReceiverPlane receiver_plane(Surface surface, vec3 normal) {
 
 // In texels. What is lower over the receiver's plane may be the next triangle of its own surface.
 float least_caster_height(ReceiverPlane plane) {
-    return 0.55 + 0.05 * length(plane.slope);
+    return plane.slope_error != 0 ? 0.55 : 0.4;
 }
 
 // A map cannot show such a surface, so a light with a size would shine through it. It gets a hundredth of that at most.
