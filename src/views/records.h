@@ -37,7 +37,8 @@ struct LightRecord {
     uint epoch;         // as in View, like the next two
     uint flags;
     uint caster_groups;
-    uint unused[5]; // bin_lights reads a record a thread, which is slow if their size is a power of two
+    uint index;     // as the host knows it
+    uint unused[4]; // bin_lights reads a record a thread, which is slow if their size is a power of two
 };
 
 // The light grid lists the local lights that reach each tile of a camera's pixels.
@@ -101,7 +102,7 @@ struct CascadeSet {
 
 const uint kBiasesPerLevel = 4; // a resolution bias counts quarters of a level
 
-// The CPU fills the first three fields for each frame, and the rest start as zeros.
+// The CPU fills the first three fields and the last for each frame, and the rest start as zeros.
 struct FrameState {
     uint light_count; // holes included
     uint noise_seed;  // 0: the host wants clean shadows
@@ -112,6 +113,7 @@ struct FrameState {
     uint lit_tiles[kMaxCameras];                  // summed over the local lights
     Clipmap clipmaps[kMaxSunMaps];
     CascadeSet cascade_sets[kMaxSunMaps];
+    uint light_slots[kMaxLights]; // by the host's index, the place of a light's record plus 1; 0: there is none
 };
 
 const uint kDepthsUnorm = 1;

@@ -14,6 +14,8 @@ uint find_slot(PoolPage page, out int origin_steps) {
     const uint view_index = page.view & ~kHashedViewBit;
     const bool view_exists = view_index < (hashed ? params.face_count * kFaceViews : params.view_count);
     if (params.forget_all != 0 || !view_exists) return kNoSlot;
+    const uint clipmap = view_index / kClipmapViews;
+    if (!hashed && has_bit(params.reassigned_clipmaps[clipmap / 32], clipmap % 32)) return kNoSlot;
 
     const View view = load_view(type.projection, view_index);
     const ivec2 place = page.place - view.first_page;

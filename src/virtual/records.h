@@ -139,6 +139,7 @@ struct CacheCounters {
 
 // For the passes that allocate.
 struct CacheParams {
+    uvec2 reassigned_clipmaps; // a bit for each whose pages were drawn for another camera, which has its own pivot
     uint frame;
     uint pool_pages;
     uint view_count; // dense ones
