@@ -46,6 +46,7 @@ add_library(gnomon
     views/frame_tables.cpp
     views/light.cpp
     views/light_grid.cpp
+    views/sun_pivot.cpp
     virtual/page_cache.cpp
     virtual/plan.cpp
     virtual/virtual_maps.cpp)

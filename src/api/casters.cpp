@@ -76,6 +76,12 @@ void Casters::destroy(GnomonInstance instance) {
     instance_meshes_.remove(instance);
 }
 
+void Casters::give_back_room() {
+    masks_.give_back_room();
+    meshes_.give_back_room();
+    instance_meshes_.give_back_room();
+}
+
 uint32_t Casters::index_of(GnomonInstance instance) {
     instance_meshes_.get(instance, "instance");
     return instance_meshes_.index_of(instance);

@@ -27,6 +27,8 @@ public:
     void destroy(GnomonMesh mesh);
     void destroy(GnomonInstance instance);
 
+    void give_back_room();
+
 private:
     struct MaskEntry {
         gpu::Span memory;

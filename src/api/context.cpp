@@ -15,8 +15,9 @@ GnomonContext::GnomonContext(const GnomonContextDesc& desc)
       layout_(device_),
       heap_(device_, gpu::Place::gpu),
       mask_heap_(device_, gpu::Place::gpu),
-      uploader_(device_),
+      staging_heap_(device_, gpu::Place::cpu),
       frames_(device_, layout_, desc.frames_in_flight, sizeof(Readback)),
+      uploader_(staging_heap_, frames_),
       instances_(device_, layout_, frames_, heap_),
       frame_tables_(device_, frames_),
       caster_heights_(layout_),
@@ -35,43 +36,56 @@ VkDescriptorSet GnomonContext::set() {
     return frames_.current().look_up.get();
 }
 
+GnomonContext::Prepared GnomonContext::prepare_frame(const GnomonFrameDesc& desc) {
+    const FrameRequirements required = lighting_.assign_maps((desc.flags & GNOMON_FRAME_NO_CACHE) != 0);
+    const VirtualMaps::Requirements& paged = required.virtual_maps;
+    gpu::Tables tables;
+    const VkDeviceSize light_bytes = frame_tables_.prepare(tables, required.light_slots);
+    gpu::Frames::Requirements frame{.argument_bytes = light_bytes,
+                                    .most_argument_bytes = light_bytes,
+                                    .usual_images = required.cameras.count() * required.light_slots};
+    casters_.give_back_room();
+    uploader_.prepare();
+    instances_.prepare(tables, frame);
+    light_grid_.prepare(paged.local_slots != 0 ? required.cameras : CameraSet{});
+    resolver_.keep_only_for(required.light_slots != 0 ? required.cameras : CameraSet{});
+    if (required.any_soft_sun()) caster_heights_.prepare();
+    virtual_maps_.prepare(tables, desc, paged);
+    cascade_maps_.prepare(tables, desc, required.cascades);
+    const Rasterizer::Requirements drawing{
+        .pool_pages = paged.any() ? pool_pages_ : 0,
+        .faces = paged.faces(),
+        .layer_pages = required.cascades.pages(),
+        .instances = instances_.slot_count(),
+        .load = instances_.cluster_count() * (paged.clipmaps + paged.local_slots + required.cascades.sets),
+        .redraws_all = paged.redraws_suns || paged.redraws_local_lights || required.cascades.sets != 0,
+        // The frame whose place this one takes has finished.
+        .past = work_of(frames_.slot(frames_.number() + 1))};
+    rasterizer_.prepare(tables, desc, drawing);
+    frames_.prepare(frame);
+    return {required, drawing, tables};
+}
+
 uint64_t GnomonContext::begin_frame(GnomonFrameDesc desc) {
     if (state_ == State::begun || state_ == State::marking) {
         fail(GNOMON_WRONG_ORDER, "the last frame has had neither gnomon_cmd_draw nor gnomon_discard_frame");
     }
     desc.raster = rasterizer_.choose(desc);
-    state_ = State::no_frame;
-    required_ = lighting_.assign_maps((desc.flags & GNOMON_FRAME_NO_CACHE) != 0);
-    const VirtualMaps::Requirements& paged = required_.virtual_maps;
-    uploader_.prepare(frames_);
-    VkDeviceSize argument_bytes = frame_tables_.prepare(tables_, required_.light_slots);
-    argument_bytes += instances_.prepare(tables_);
-    if (has_local_lights()) light_grid_.prepare();
-    if (required_.any_soft_sun()) caster_heights_.prepare();
-    virtual_maps_.prepare(tables_, desc, paged);
-    cascade_maps_.prepare(tables_, desc, required_.cascades);
-    const Rasterizer::Requirements drawing{
-        .pool_pages = paged.any() ? pool_pages_ : 0,
-        .faces = paged.faces(),
-        .layer_pages = required_.cascades.pages(),
-        .instances = instances_.slot_count(),
-        .redraws_all = paged.redraws_suns || paged.redraws_local_lights || required_.cascades.sets != 0,
-        // The frame whose place this one takes has finished.
-        .past = work_of(frames_.slot(frames_.number() + 1))};
-    rasterizer_.prepare(tables_, desc, drawing);
-    frames_.prepare(argument_bytes);
+    const Prepared next = prepare_frame(desc);
 
     // Nothing fails from here on.
+    required_ = next.required;
+    tables_ = next.tables;
     frames_.begin(tables_, (desc.flags & GNOMON_FRAME_TIMED) != 0);
-    reset_counters(frames_.current(), pool_pages_, desc.raster, rasterizer_.capacity());
+    reset_counters(frames_.current(), pool_pages_, desc.raster, rasterizer_.capacity(), next.drawing.load);
     uploader_.begin_frame();
     instances_.begin_frame();
     const uint32_t nonzero_seed = static_cast<uint32_t>(frames_.number()) | (1U << 31);
     lighting_.begin_frame(frame_tables_.begin_frame({.light_count = required_.light_slots,
                                                      .noise_seed = (desc.flags & GNOMON_FRAME_NOISY) ? nonzero_seed : 0,
                                                      .has_layer_attachments = desc.raster != GNOMON_RASTER_COMPUTE}));
-    rasterizer_.begin_frame(desc, drawing);
-    virtual_maps_.begin_frame(desc, paged);
+    rasterizer_.begin_frame(desc, next.drawing);
+    virtual_maps_.begin_frame(desc, required_.virtual_maps);
     cascade_maps_.begin_frame(desc, required_.cascades);
     state_ = State::begun;
     return frames_.number();
@@ -116,11 +130,10 @@ void GnomonContext::mark(VkCommandBuffer handle, const GnomonMarkDesc& desc) {
     for (const SunMap& map : lighting_.sun_maps()) {
         if (map.camera.id != desc.camera.id) continue;
         const DepthBuffer depths = model.depth_buffer(map.sun.light_from_world());
-        const uint32_t light = gnomon_light_index(map.light);
         if (map.sun.has_cascades()) {
-            cascade_maps_.fit(commands, {plans[map.sun_number], light, map.index}, map.sun.cascades, index, depths);
+            cascade_maps_.fit(commands, {plans[map.sun_number], map.light, map.index}, map.sun.cascades, index, depths);
         } else {
-            virtual_maps_.mark_sun(commands, {depths, plans[map.sun_number], light, map.index}, desc.stride,
+            virtual_maps_.mark_sun(commands, {depths, plans[map.sun_number], map.light, map.index}, desc.stride,
                                    map.sun.size > 0);
         }
     }
@@ -132,9 +145,10 @@ void GnomonContext::mark(VkCommandBuffer handle, const GnomonMarkDesc& desc) {
 
 VkDeviceAddress GnomonContext::write_plan(gpu::Commands& commands, const SunMap& map, const CameraModel& camera) {
     const Bounds& casters = instances_.frame().world;
-    if (map.sun.has_cascades())
-        return frame_tables_.write_plan(commands, cascade_maps_.plan(map.index, camera, map.sun, casters));
-    return frame_tables_.write_plan(commands, virtual_maps_.plan(camera, map.sun, casters));
+    const LightModel sun = lighting_.pinned_sun(map, camera, instances_.world_boxes());
+    if (sun.has_cascades())
+        return frame_tables_.write_plan(commands, cascade_maps_.plan(map.index, camera, sun, casters));
+    return frame_tables_.write_plan(commands, virtual_maps_.plan(camera, sun, casters));
 }
 
 void GnomonContext::mark_points(VkCommandBuffer handle, const GnomonPointsDesc& desc) {
@@ -171,7 +185,7 @@ void GnomonContext::draw(VkCommandBuffer handle) {
 // The cache has to see each changed caster as it was and as it is.
 void GnomonContext::upload(gpu::Commands& commands) const {
     uploader_.record(commands);
-    instances_.record_growth(commands);
+    instances_.record_resizing(commands);
     commands.barrier(gpu::kCopies, gpu::kAnything);
     commands.timestamp("upload");
     virtual_maps_.invalidate_old_casters(commands, instances_.frame());
@@ -189,7 +203,7 @@ void GnomonContext::resolve(VkCommandBuffer handle, const GnomonResolveDesc& des
     const uint32_t camera = gnomon_camera_index(desc.camera);
     const std::span<const GnomonLight> lights(desc.lights, desc.light_count);
     for (const GnomonLight light : lights)
-        resolver_.prepare(lighting_.variant_of(light, "one of lights"), depths.viewport);
+        resolver_.prepare(lighting_.in_frame(light, "one of lights").variant, camera, depths.viewport);
     const bool packs = desc.local_mask && has_local_lights();
     if (packs) resolver_.prepare_local(required_.virtual_maps.any_soft_local);
     frames_.reserve_images(lights.size() + 1);
@@ -201,8 +215,8 @@ void GnomonContext::resolve(VkCommandBuffer handle, const GnomonResolveDesc& des
     for (size_t i = 0; i < lights.size(); ++i) {
         images.mask = desc.masks[i];
         commands.bind(images);
-        resolver_.resolve(commands, lighting_.variant_of(lights[i], "one of lights"),
-                          {.depths = depths, .camera = camera, .light = gnomon_light_index(lights[i])});
+        const FrameLight light = lighting_.in_frame(lights[i], "one of lights");
+        resolver_.resolve(commands, light.variant, {.depths = depths, .camera = camera, .light = light.slot});
     }
     if (!packs) return;
     images.mask = desc.local_mask;
@@ -212,8 +226,9 @@ void GnomonContext::resolve(VkCommandBuffer handle, const GnomonResolveDesc& des
 
 void GnomonContext::debug(VkCommandBuffer handle, const GnomonDebugDesc& desc) {
     const auto [depth, depths] = receivers("gnomon_cmd_debug", desc.camera, desc.depth);
-    const uint32_t kind = lighting_.variant_of(desc.light, "light").kind;
-    GNOMON_REQUIRE(desc.view != GNOMON_DEBUG_OVERDRAW || rasterizer_.overdraw(),
+    const FrameLight light = lighting_.in_frame(desc.light, "light");
+    const uint32_t kind = light.variant.kind;
+    GNOMON_REQUIRE(desc.view != GNOMON_DEBUG_OVERDRAW || rasterizer_.counts_texels(),
                    "view is GNOMON_DEBUG_OVERDRAW, but the frame was begun without GNOMON_FRAME_COUNT_TEXELS");
     debug_views_.prepare(kind);
     frames_.reserve_images(1);
@@ -223,7 +238,7 @@ void GnomonContext::debug(VkCommandBuffer handle, const GnomonDebugDesc& desc) {
     debug_views_.paint(commands, kind,
                        {.depths = depths,
                         .camera = gnomon_camera_index(desc.camera),
-                        .light = gnomon_light_index(desc.light),
+                        .light = light.slot,
                         .debug_view = static_cast<uint32_t>(desc.view)});
 }
 

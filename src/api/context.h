@@ -37,6 +37,16 @@ private:
         gnomon::DepthBuffer depths;
     };
 
+    // What the next frame will work with.
+    struct Prepared {
+        gnomon::FrameRequirements required;
+        gnomon::Rasterizer::Requirements drawing;
+        gnomon::gpu::Tables tables;
+    };
+
+    // The part of beginning a frame that can fail. The last frame can still be resolved or discarded after that.
+    Prepared prepare_frame(const GnomonFrameDesc& desc);
+
     bool has_local_lights() const { return required_.virtual_maps.local_slots != 0; }
     void require_before_draw(const char* call) const;
     const gnomon::CameraState& marked_camera(GnomonCamera camera);
@@ -50,8 +60,9 @@ private:
     gnomon::gpu::Layout layout_;
     gnomon::gpu::Heap heap_;
     gnomon::gpu::Heap mask_heap_;
-    gnomon::gpu::Uploader uploader_;
+    gnomon::gpu::Heap staging_heap_;
     gnomon::gpu::Frames frames_;
+    gnomon::gpu::Uploader uploader_;
     gnomon::Instances instances_;
     gnomon::FrameTables frame_tables_;
     gnomon::CasterHeights caster_heights_;

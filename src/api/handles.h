@@ -1,36 +1,48 @@
-// Objects named by handles that notice when they are stale.
+// Objects named by handles that notice when they are stale, or of another context.
 #pragma once
 
 #include "base/failure.h"
-#include "base/lists.h"
+#include "base/index_pool.h"
 
-#include <cassert>
+#include <chrono>
 #include <optional>
 
 namespace gnomon {
 
-// A handle is a generation, which is never 0, above an index. Freed indices are used again, so they stay small.
+// Where the serial numbers of a table at this address start. The address tells apart the contexts that live together,
+// and the time those that follow one another. Steele and others, "Fast Splittable Pseudorandom Number Generators".
+inline uint32_t first_serial(const void* table) {
+    const auto scramble = [](uint64_t bits) {
+        bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
+        bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
+        return bits ^ (bits >> 31);
+    };
+    const auto now = static_cast<uint64_t>(std::chrono::steady_clock::now().time_since_epoch().count());
+    return static_cast<uint32_t>(scramble(scramble(reinterpret_cast<uintptr_t>(table)) + now));
+}
+
+// A handle is a serial number, which is never 0, above an index. One of another table passes for one of this by a
+// chance of 1 in 2^32.
 template <typename Handle, typename Item>
 class Handles {
 public:
     static uint32_t index_of(Handle handle) { return static_cast<uint32_t>(handle.id); }
 
-    size_t count() const { return entries_.size() - free_.size(); }
+    size_t count() const { return indices_.count(); }
 
     // The index that add() will use. After this call add() cannot fail.
     uint32_t reserve() {
-        if (free_.empty()) {
-            make_room(free_, entries_.size() + 1);
-            entries_.emplace_back();
-            free_.push_back(static_cast<uint32_t>(entries_.size() - 1));
-        }
-        return free_.back();
+        const uint32_t index = indices_.reserve();
+        make_room(entries_, index + size_t{1});
+        return index;
     }
 
     Handle add(Item item) {
         const uint32_t index = reserve();
-        free_.pop_back();
-        entries_[index].item = std::move(item);
+        indices_.take();
+        entries_.resize(indices_.end());
+        if (++serial_ == 0) serial_ = 1;
+        entries_[index] = {serial_, std::move(item)};
         return handle_at(index);
     }
 
@@ -51,13 +63,18 @@ public:
     }
 
     void remove(Handle handle) noexcept {
-        assert(find(handle) && free_.size() < free_.capacity());
-        Entry& entry = entries_[index_of(handle)];
-        entry.item.reset();
-        if (++entry.generation == 0) entry.generation = 1;
-        free_.push_back(index_of(handle));
+        assert(find(handle));
+        entries_[index_of(handle)].item.reset();
+        indices_.release(index_of(handle));
+        while (entries_.size() > indices_.end()) entries_.pop_back();
     }
 
+    void give_back_room() {
+        indices_.give_back_room();
+        gnomon::give_back_room(entries_, entries_.size());
+    }
+
+    // In the order of their indices.
     template <typename Visit>
     void for_each(Visit visit) {
         for (uint32_t index = 0; index < entries_.size(); ++index) {
@@ -67,14 +84,15 @@ public:
 
 private:
     struct Entry {
-        uint32_t generation = 1;
+        uint32_t serial = 0;
         std::optional<Item> item;
     };
 
-    Handle handle_at(uint32_t index) const { return {(uint64_t{entries_[index].generation} << 32) | index}; }
+    Handle handle_at(uint32_t index) const { return {(uint64_t{entries_[index].serial} << 32) | index}; }
 
+    IndexPool indices_;
     std::vector<Entry> entries_;
-    std::vector<uint32_t> free_; // has room for every entry
+    uint32_t serial_ = first_serial(this);
 };
 
 } // namespace gnomon

@@ -63,18 +63,64 @@ void Lighting::destroy(GnomonCamera camera) {
     cameras_.remove(camera);
 }
 
-FrameRequirements Lighting::assign_maps(bool forgets_cache) noexcept {
-    for (ClipmapOwner& owner : clipmap_owners_) {
+// Slots are in the order of the host's indices, in which its shaders walk the lights, and never above them. They part
+// from them only to close many holes, because a light that changes its slot loses its pages.
+void Lighting::assign_slots() noexcept {
+    // A light that must make way for a newcomer leaves room for more.
+    auto room = static_cast<uint32_t>(lights_.count());
+    uint32_t end = 0;
+    uint32_t under_index = 0; // how far the last light's slot is below its index
+    lights_.for_each([&](GnomonLight light, Entry& entry) {
+        const uint32_t index = lights_.index_of(light);
+        if (!std::exchange(entry.has_slot, true)) entry.slot = index - under_index;
+        if (entry.slot < end) entry.slot = std::min(end + std::exchange(room, 0), index);
+        under_index = index - entry.slot;
+        end = entry.slot + 1;
+    });
+    if (!is_excessive(end, lights_.count(), kBaseRowLights)) return;
+    end = 0;
+    lights_.for_each([&](GnomonLight, Entry& entry) { entry.slot = end++; });
+}
+
+void Lighting::release_maps() noexcept {
+    const auto sun_of = [&](const Owner& owner) -> const LightModel* {
         const Entry* const light = lights_.find({owner.light});
-        if (!cameras_.find({owner.camera}) || !light || light->model.shape.kind != kVirtualSun) owner = {};
+        return cameras_.find({owner.camera}) && light && light->model.is_sun() ? &light->model : nullptr;
+    };
+    size_t end = 0;
+    for (size_t i = 0; i < kMaxSunMaps; ++i) {
+        if (!sun_of(pivot_owners_[i])) {
+            pivot_owners_[i] = {};
+            pivots_[i] = {};
+        }
+        const LightModel* const sun = sun_of(clipmap_owners_[i]);
+        if (sun && !sun->has_cascades()) {
+            end = i + 1;
+        } else {
+            release_clipmap(i);
+        }
     }
-    FrameRequirements required;
+    // An idle clipmap's tables are large and are cleared in every frame, so at most half may be idle.
+    const size_t wanted = sun_counts_.clipmaps * cameras_.count();
+    for (size_t i = wanted; end > 2 * wanted && i < end; ++i) release_clipmap(i);
+}
+
+void Lighting::release_clipmap(size_t number) noexcept {
+    if (std::exchange(clipmap_owners_[number], {}) != Owner{}) reassigned_clipmaps_ |= uint64_t{1} << number;
+}
+
+FrameRequirements Lighting::assign_maps(bool forgets_cache) noexcept {
+    assign_slots();
+    release_maps();
+    FrameRequirements required{.virtual_maps = {.reassigned = reassigned_clipmaps_}};
+    cameras_.for_each(
+        [&](GnomonCamera camera, const CameraState&) { required.cameras[cameras_.index_of(camera)] = true; });
     VirtualMaps::Requirements& paged = required.virtual_maps;
     uint32_t suns = 0;
     sun_map_count_ = 0;
     lights_.for_each([&](GnomonLight light, Entry& entry) {
         const LightModel& model = entry.model;
-        required.light_slots = lights_.index_of(light) + 1;
+        required.light_slots = entry.slot + 1;
         if ((forgets_cache || entry.is_moving()) && !model.has_cascades())
             (model.is_sun() ? paged.redraws_suns : paged.redraws_local_lights) = true;
         if (!model.is_sun()) {
@@ -84,9 +130,11 @@ FrameRequirements Lighting::assign_maps(bool forgets_cache) noexcept {
         }
         entry.record.sun = suns++;
         cameras_.for_each([&](GnomonCamera camera, const CameraState&) {
-            const uint32_t index = model.has_cascades() ? required.cascades.sets : claim_clipmap({camera.id, light.id});
+            const Owner owner{camera.id, light.id};
+            const uint32_t index = model.has_cascades() ? required.cascades.sets : claim(clipmap_owners_, owner);
             assert(sun_map_count_ < kMaxSunMaps);
-            sun_maps_[sun_map_count_++] = {camera, light, model, entry.record.sun, index};
+            const uint32_t pivot = claim(pivot_owners_, owner);
+            sun_maps_[sun_map_count_++] = {camera, entry.slot, model, entry.record.sun, index, pivot};
             if (model.has_cascades()) {
                 required.cascades.add(model);
             } else {
@@ -99,30 +147,39 @@ FrameRequirements Lighting::assign_maps(bool forgets_cache) noexcept {
     return required;
 }
 
-void Lighting::begin_frame(std::span<LightRecord> records) noexcept {
+void Lighting::begin_frame(const FrameTables::Lights& lights) noexcept {
+    reassigned_clipmaps_ = 0;
     uint32_t filled = 0;
     lights_.for_each([&](GnomonLight light, Entry& entry) {
         entry.record.flags = entry.is_moving() ? kViewUncached : 0;
         entry.changed_before = std::exchange(entry.changed, false);
-        entry.variant = {entry.model.shape.kind, entry.model.size > 0};
-        while (filled < lights_.index_of(light)) records[filled++] = {};
-        records[filled++] = entry.record;
+        entry.record.index = lights_.index_of(light);
+        entry.in_frame = {{entry.model.shape.kind, entry.model.size > 0}, entry.slot};
+        while (filled < entry.slot) lights.records[filled++] = {};
+        lights.records[filled++] = entry.record;
+        lights.slots[entry.record.index] = entry.slot + 1;
     });
     cameras_.for_each([](GnomonCamera, CameraState& camera) { camera = {.in_frame = true}; });
 }
 
-LightVariant Lighting::variant_of(GnomonLight light, const char* name) {
-    const LightVariant variant = lights_.get(light, name).variant;
-    if (variant.kind == kNoLight) fail(GNOMON_WRONG_ORDER, "%s was created after gnomon_begin_frame", name);
-    return variant;
+LightModel Lighting::pinned_sun(const SunMap& map, const CameraModel& camera, const BoundsTree& casters) noexcept {
+    LightModel sun = map.sun;
+    sun.shape.position = pivots_[map.pivot].follow(map.sun, camera, casters);
+    return sun;
 }
 
-uint32_t Lighting::claim_clipmap(ClipmapOwner owner) noexcept {
-    auto place = std::ranges::find(clipmap_owners_, owner);
-    if (place == clipmap_owners_.end()) place = std::ranges::find(clipmap_owners_, ClipmapOwner{});
-    assert(place != clipmap_owners_.end() && "check_room() keeps a number free");
+FrameLight Lighting::in_frame(GnomonLight light, const char* name) {
+    const FrameLight found = lights_.get(light, name).in_frame;
+    if (found.variant.kind == kNoLight) fail(GNOMON_WRONG_ORDER, "%s was created after gnomon_begin_frame", name);
+    return found;
+}
+
+uint32_t Lighting::claim(Owners& owners, Owner owner) noexcept {
+    auto place = std::ranges::find(owners, owner);
+    if (place == owners.end()) place = std::ranges::find(owners, Owner{});
+    assert(place != owners.end() && "check_room() keeps a number free");
     *place = owner;
-    return static_cast<uint32_t>(place - clipmap_owners_.begin());
+    return static_cast<uint32_t>(place - owners.begin());
 }
 
 uint32_t Lighting::next_epoch() noexcept {

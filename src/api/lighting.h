@@ -4,6 +4,7 @@
 #include "api/handles.h"
 #include "cascades/cascade_maps.h"
 #include "lookup/resolver.h"
+#include "views/sun_pivot.h"
 #include "virtual/virtual_maps.h"
 
 namespace gnomon {
@@ -11,10 +12,17 @@ namespace gnomon {
 // One sun for one camera, as they were when the frame began.
 struct SunMap {
     GnomonCamera camera{};
-    GnomonLight light{};
+    uint32_t light = 0; // its slot
     LightModel sun;
     uint32_t sun_number = 0;
     uint32_t index = 0; // of its clipmap or its set of cascades
+    uint32_t pivot = 0;
+};
+
+// A light as it was when the frame began.
+struct FrameLight {
+    LightVariant variant;
+    uint32_t slot = 0;
 };
 
 struct CameraState {
@@ -27,7 +35,8 @@ struct CameraState {
 
 // What a frame's lights and cameras need.
 struct FrameRequirements {
-    uint32_t light_slots = 0; // lights are numbered below this
+    uint32_t light_slots = 0; // lights' slots are below this
+    CameraSet cameras;
     VirtualMaps::Requirements virtual_maps;
     CascadeMaps::Requirements cascades;
 
@@ -45,15 +54,19 @@ public:
     GnomonCamera create_camera();
     void destroy(GnomonCamera camera);
 
-    // A clipmap keeps its number, and so its cached pages, for as long as its camera and its light exist.
+    // Lights and clipmaps keep their numbers, and so their cached pages, until most of those below them have gone.
+    // The frame last begun sees nothing of this, so it can be repeated.
     FrameRequirements assign_maps(bool forgets_cache) noexcept;
-    void begin_frame(std::span<LightRecord> records) noexcept;
+    void begin_frame(const FrameTables::Lights& lights) noexcept;
+
+    // The map's sun, with this camera's pivot as its position.
+    LightModel pinned_sun(const SunMap& map, const CameraModel& camera, const BoundsTree& casters) noexcept;
 
     std::span<const SunMap> sun_maps() const { return std::span(sun_maps_).first(sun_map_count_); }
     CameraState& camera(GnomonCamera handle) { return cameras_.get(handle, "camera"); }
 
-    // As the light was when the frame began. `name` is the caller's field.
-    LightVariant variant_of(GnomonLight light, const char* name);
+    // `name` is the caller's field.
+    FrameLight in_frame(GnomonLight light, const char* name);
 
 private:
     struct Entry {
@@ -61,7 +74,9 @@ private:
         LightRecord record;
         bool changed = false; // since the last frame began
         bool changed_before = false;
-        LightVariant variant;
+        bool has_slot = false;
+        uint32_t slot = 0; // of its record on the GPU
+        FrameLight in_frame;
 
         // A light that changes in two frames running will most likely change in the next.
         bool is_moving() const { return changed && changed_before; }
@@ -76,22 +91,29 @@ private:
         SunCounts with(const LightModel& light, int times) const;
     };
 
-    struct ClipmapOwner {
+    struct Owner {
         uint64_t camera = 0; // 0: the number is free
         uint64_t light = 0;
 
-        bool operator==(const ClipmapOwner&) const = default;
+        bool operator==(const Owner&) const = default;
     };
+    using Owners = std::array<Owner, kMaxSunMaps>;
 
     void check_room(const SunCounts& counts, size_t cameras) const;
-    uint32_t claim_clipmap(ClipmapOwner owner) noexcept;
+    void assign_slots() noexcept;
+    void release_maps() noexcept;
+    void release_clipmap(size_t number) noexcept;
+    static uint32_t claim(Owners& owners, Owner owner) noexcept;
     uint32_t next_epoch() noexcept;
 
     const VirtualMaps& maps_;
     Handles<GnomonLight, Entry> lights_;
     Handles<GnomonCamera, CameraState> cameras_;
     SunCounts sun_counts_;
-    std::array<ClipmapOwner, kMaxSunMaps> clipmap_owners_{};
+    Owners clipmap_owners_{};
+    uint64_t reassigned_clipmaps_ = 0; // a bit for each, since the last frame began
+    Owners pivot_owners_{};
+    std::array<SunPivot, kMaxSunMaps> pivots_{};
     std::array<SunMap, kMaxSunMaps> sun_maps_{};
     size_t sun_map_count_ = 0;
     uint32_t epoch_ = 0;

@@ -19,9 +19,13 @@ Readback readback_of(const gpu::Frame& frame) {
 
 } // namespace
 
-void reset_counters(const gpu::Frame& frame, uint32_t pool_pages, GnomonRaster raster, ListLengths capacity) noexcept {
-    const Readback readback{
-        .cache = {.free_pages = pool_pages}, .pool_pages = pool_pages, .raster = raster, .capacity = capacity};
+void reset_counters(const gpu::Frame& frame, uint32_t pool_pages, GnomonRaster raster, ListLengths capacity,
+                    uint64_t load) noexcept {
+    const Readback readback{.cache = {.free_pages = pool_pages},
+                            .pool_pages = pool_pages,
+                            .raster = raster,
+                            .capacity = capacity,
+                            .load = load};
     std::memcpy(frame.readback.range().mapped, &readback, sizeof readback);
 }
 
@@ -41,7 +45,7 @@ void copy_counters(gpu::Commands& commands, const gpu::Frame& frame, const Raste
 std::optional<PastWork> work_of(const gpu::Frame& frame) {
     if (frame.number == 0) return std::nullopt;
     const Readback readback = readback_of(frame);
-    return PastWork{readback.work, readback.capacity, readback.raster};
+    return PastWork{readback.work, readback.capacity, readback.raster, readback.load};
 }
 
 void read_counters(const gpu::Frame& frame, GnomonStatistics& statistics) {

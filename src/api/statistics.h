@@ -13,10 +13,12 @@ struct Readback {
     uint32_t pool_pages;
     GnomonRaster raster;
     ListLengths capacity;
+    uint64_t load;
 };
 
 // Writes what holds if the GPU copies nothing over it.
-void reset_counters(const gpu::Frame& frame, uint32_t pool_pages, GnomonRaster raster, ListLengths capacity) noexcept;
+void reset_counters(const gpu::Frame& frame, uint32_t pool_pages, GnomonRaster raster, ListLengths capacity,
+                    uint64_t load) noexcept;
 
 void copy_counters(gpu::Commands& commands, const gpu::Frame& frame, const Rasterizer& rasterizer,
                    const VirtualMaps& maps);

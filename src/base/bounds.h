@@ -8,6 +8,7 @@ struct Bounds {
     glm::dvec3 low{3e38};
     glm::dvec3 high{-3e38};
 
+    bool operator==(const Bounds&) const = default;
     bool empty() const { return low.x > high.x; }
 
     void add(const Bounds& other) {
@@ -31,6 +32,18 @@ struct Bounds {
         return Bounds{low - origin, high - origin}.transformed(glm::dmat4(rotation));
     }
 };
+
+// At least the most that a matrix lengthens anything, and exactly that for a scale before or after a rotation. Its
+// square is the greatest eigenvalue of either product of the matrix and its transpose, which is at most that product's
+// greatest sum of magnitudes along a row (Gershgorin).
+inline double greatest_stretch(const glm::dmat3& matrix) {
+    const auto greatest_sum = [](const glm::dmat3& product) {
+        const glm::dvec3 sums = glm::abs(product[0]) + glm::abs(product[1]) + glm::abs(product[2]);
+        return glm::max(sums.x, glm::max(sums.y, sums.z));
+    };
+    const glm::dmat3 transposed = glm::transpose(matrix);
+    return glm::sqrt(glm::min(greatest_sum(transposed * matrix), greatest_sum(matrix * transposed)));
+}
 
 // A position as the GPU holds it: the nearest floats, and what they leave over. Differences of two keep 48 bits.
 struct SplitPosition {

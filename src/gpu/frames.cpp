@@ -17,18 +17,28 @@ Frames::Frames(Device& device, const Layout& layout, uint32_t in_flight, VkDevic
     for (uint32_t i = 0; i < in_flight; ++i) slots_.push_back(std::make_unique<Frame>(device, layout, readback_bytes));
 }
 
-void Frames::prepare(VkDeviceSize argument_bytes) {
+void Frames::prepare(const Requirements& required) {
     constexpr VkDeviceSize kSmallest = 65536;
-    const VkDeviceSize wanted = std::bit_ceil(std::max(argument_bytes, kSmallest));
-    std::unique_ptr<Buffer>& arguments = slot(number_ + 1).arguments;
-    if (!arguments || arguments->range().size < wanted) {
-        arguments = std::make_unique<Buffer>(device_, wanted, Place::cpu);
-    }
+    constexpr size_t kSlackImages = 64;
+    give_back_room(kept_, kept_.size());
+    Frame& frame = slot(number_ + 1);
+    const VkDeviceSize held = frame.arguments ? frame.arguments->range().size : 0;
+    const VkDeviceSize wanted = std::bit_ceil(std::max(required.argument_bytes, kSmallest));
+    if (held < wanted || is_excessive(held, required.most_argument_bytes, kSlackBytes))
+        frame.arguments = std::make_unique<Buffer>(device_, wanted, Place::cpu);
+
+    const size_t images = std::max(frame.images_used, required.usual_images);
+    if (is_excessive(frame.images.size(), images, kSlackImages))
+        frame.images.erase(frame.images.begin() + static_cast<ptrdiff_t>(images), frame.images.end());
 }
 
 void Frames::begin(const Tables& tables, bool timed) noexcept {
     ++number_;
-    std::erase_if(kept_, [&](const Kept& kept) { return kept.last_use + slots_.size() <= number_; });
+    std::erase_if(kept_, [&](const Kept& kept) {
+        const bool only_discarded_frames_used_it = kept.resource->first_attempt > live_attempt_;
+        return only_discarded_frames_used_it || kept.last_use + slots_.size() <= number_;
+    });
+    live_attempt_before_ = std::exchange(live_attempt_, ++attempts_);
     Frame& frame = current();
     frame.number = 0;
     frame.images_used = 0;
@@ -41,6 +51,8 @@ void Frames::begin(const Tables& tables, bool timed) noexcept {
 void Frames::discard() noexcept {
     current().number = 0;
     --number_;
+    live_attempt_ = live_attempt_before_;
+    for (Kept& kept : kept_) kept.last_use = std::min(kept.last_use, number_);
 }
 
 Range Frames::take_arguments(VkDeviceSize size) noexcept {
@@ -60,8 +72,8 @@ const DescriptorSet& Frames::take_images() noexcept {
     return frame.images[frame.images_used++];
 }
 
-void Frames::keep(std::shared_ptr<const void> resource, uint64_t frames_later) {
-    if (resource) kept_.push_back({number_ + frames_later, std::move(resource)});
+void Frames::keep(std::shared_ptr<const Lifetime> resource) {
+    if (resource && resource->first_attempt <= attempts_) kept_.push_back({number_, std::move(resource)});
 }
 
 } // namespace gnomon::gpu

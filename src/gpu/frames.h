@@ -23,6 +23,12 @@ struct Frame {
 
 class Frames {
 public:
+    struct Requirements {
+        VkDeviceSize argument_bytes = 0;
+        VkDeviceSize most_argument_bytes = 0; // if everything that exists had changed
+        size_t usual_images = 0;              // sets of them, if every camera resolved every light
+    };
+
     Frames(Device& device, const Layout& layout, uint32_t in_flight, VkDeviceSize readback_bytes);
 
     // The frame last begun; 0 before the first.
@@ -30,8 +36,8 @@ public:
     Frame& slot(uint64_t number) { return *slots_[number % slots_.size()]; }
     Frame& current() { return slot(number_); }
 
-    // Does the part of begin() that can fail: makes room for `argument_bytes` in the next frame.
-    void prepare(VkDeviceSize argument_bytes);
+    // Does the part of begin() that can fail. If it succeeds, the frame in the next one's slot is over.
+    void prepare(const Requirements& required);
     void begin(const Tables& tables, bool timed) noexcept;
     void discard() noexcept;
 
@@ -42,13 +48,17 @@ public:
     void reserve_images(size_t count);
     const DescriptorSet& take_images() noexcept;
 
-    // Holds `resource` until the GPU has finished the frame last begun, or `frames_later` after it.
-    void keep(std::shared_ptr<const void> resource, uint64_t frames_later = 0);
+    // For a resource that the frame last begun will not use.
+    Lifetime from_next_frame() const { return {attempts_ + 1}; }
+
+    // Holds `resource` until the GPU has finished the frame last begun, if it or any before can have used it.
+    void keep(std::shared_ptr<const Lifetime> resource);
 
     // Makes `resource` one made from `arguments`, and holds the old one for the frames that use it.
     template <typename Resource, typename... Arguments>
     void replace(std::shared_ptr<Resource>& resource, Arguments&&... arguments) {
         auto made = std::make_shared<Resource>(std::forward<Arguments>(arguments)...);
+        made->first_attempt = attempts_;
         keep(resource);
         resource = std::move(made);
     }
@@ -62,7 +72,7 @@ public:
 private:
     struct Kept {
         uint64_t last_use;
-        std::shared_ptr<const void> resource;
+        std::shared_ptr<const Lifetime> resource;
     };
 
     Device& device_;
@@ -70,6 +80,9 @@ private:
     std::vector<std::unique_ptr<Frame>> slots_;
     std::vector<Kept> kept_;
     uint64_t number_ = 0;
+    uint64_t attempts_ = 0;
+    uint64_t live_attempt_ = 0; // the last that has not been discarded
+    uint64_t live_attempt_before_ = 0;
 };
 
 } // namespace gnomon::gpu

@@ -1,7 +1,5 @@
 #include "gpu/heap.h"
 
-#include "base/lists.h"
-
 #include <algorithm>
 
 namespace gnomon::gpu {
@@ -13,64 +11,77 @@ constexpr VkDeviceSize kLargestBlock = VkDeviceSize{64} << 20;
 } // namespace
 
 struct Heap::Lease {
-    Lease(Heap& owner, Block& home, const Range& part) : heap(owner), block(home), range(part) {}
+    explicit Lease(Heap& owner) : heap(owner) {}
     Lease(const Lease&) = delete;
     Lease& operator=(const Lease&) = delete;
-    ~Lease() { heap.release(block, range); }
+    ~Lease() {
+        if (block) heap.release(*this);
+    }
 
     Heap& heap;
-    Block& block;
-    Range range;
+    Entries entries = new_entries();
+    std::shared_ptr<Buffer> block;
+    HeapRange range;
 };
 
-Span Heap::allocate(VkDeviceSize size) {
+Span Heap::allocate(VkDeviceSize size, Lifetime lifetime) {
     size = round_up(std::max<VkDeviceSize>(size, 1), 16);
-    for (const std::unique_ptr<Block>& block : blocks_) {
-        for (size_t gap = 0; gap < block->gaps.size(); ++gap) {
-            if (block->gaps[gap].end - block->gaps[gap].begin >= size) return take(*block, gap, size);
-        }
+    const auto lease = std::make_shared<Lease>(*this);
+    auto best = gaps_by_size_.lower_bound({size, 0});
+    if (best == gaps_by_size_.end()) {
+        const VkDeviceSize block_size = std::max(size, std::clamp(bytes_used_ / 2, kSmallestBlock, kLargestBlock));
+        const auto block = std::make_shared<Buffer>(device_, block_size, place_);
+        put_in(new_entries(), block->range().address, {block, block_size});
+        best = gaps_by_size_.lower_bound({size, 0});
     }
-    const VkDeviceSize block_size = std::max(size, std::clamp(bytes_used_ / 2, kSmallestBlock, kLargestBlock));
-    make_room(blocks_, blocks_.size() + 1);
-    std::unique_ptr<Block> block(new Block{Buffer(device_, block_size, place_), {{0, block_size}}});
-    Span span = take(*block, 0, size);
-    blocks_.push_back(std::move(block));
-    return span;
-}
 
-Span Heap::take(Block& block, size_t gap, VkDeviceSize size) {
-    // There is at most one gap more than there are spans, so with this much room release() never allocates.
-    make_room(block.gaps, block.span_count + 2);
-    Gap& room = block.gaps[gap];
-    const auto lease = std::make_shared<Lease>(*this, block, block.buffer.range().part(room.begin, size));
-    room.begin += size;
-    if (room.begin == room.end) block.gaps.erase(block.gaps.begin() + static_cast<ptrdiff_t>(gap));
-    ++block.span_count;
+    const auto [room, address] = *best;
+    Entries gap = take_out(gaps_.find(address));
+    lease->block = gap.by_address.mapped().block;
+    const Range& whole = lease->block->range();
+    lease->range = {whole.part(address - whole.address, size), lifetime};
+    if (room > size) put_in(std::move(gap), address + size, {lease->block, room - size});
     bytes_used_ += size;
     return {lease, &lease->range};
 }
 
-void Heap::release(Block& block, const Range& range) noexcept {
-    bytes_used_ -= range.size;
-    if (--block.span_count == 0) {
-        std::erase_if(blocks_, [&](const std::unique_ptr<Block>& other) { return other.get() == &block; });
-        return;
+void Heap::release(Lease& lease) noexcept {
+    VkDeviceAddress address = lease.range.address;
+    VkDeviceSize size = lease.range.size;
+    bytes_used_ -= size;
+    if (const auto after = gaps_.find(address + size); after != gaps_.end() && after->second.block == lease.block) {
+        size += after->second.size;
+        take_out(after);
     }
-    Gap freed{range.offset, range.offset + range.size};
-    auto next = std::lower_bound(block.gaps.begin(), block.gaps.end(), freed,
-                                 [](const Gap& a, const Gap& b) { return a.begin < b.begin; });
-    assert((next == block.gaps.end() || freed.end <= next->begin) &&
-           (next == block.gaps.begin() || std::prev(next)->end <= freed.begin));
-    if (next != block.gaps.end() && next->begin == freed.end) {
-        freed.end = next->end;
-        next = block.gaps.erase(next);
+    if (auto before = gaps_.lower_bound(address); before != gaps_.begin()) {
+        --before;
+        if (before->first + before->second.size == address && before->second.block == lease.block) {
+            address = before->first;
+            size += before->second.size;
+            take_out(before);
+        }
     }
-    if (next != block.gaps.begin() && std::prev(next)->end == freed.begin) {
-        std::prev(next)->end = freed.end;
-    } else {
-        assert(block.gaps.size() < block.gaps.capacity());
-        block.gaps.insert(next, freed);
-    }
+    // Otherwise the lease is the block's last owner.
+    if (size != lease.block->range().size) put_in(std::move(lease.entries), address, {lease.block, size});
+}
+
+Heap::Entries Heap::new_entries() {
+    GapsByAddress by_address;
+    GapsBySize by_size;
+    return {by_address.extract(by_address.emplace(0, Gap{}).first), by_size.extract(by_size.emplace().first)};
+}
+
+Heap::Entries Heap::take_out(GapsByAddress::iterator gap) noexcept {
+    GapsBySize::node_type by_size = gaps_by_size_.extract({gap->second.size, gap->first});
+    return {gaps_.extract(gap), std::move(by_size)};
+}
+
+void Heap::put_in(Entries entries, VkDeviceAddress address, Gap gap) noexcept {
+    entries.by_size.value() = {gap.size, address};
+    entries.by_address.key() = address;
+    entries.by_address.mapped() = std::move(gap);
+    gaps_by_size_.insert(std::move(entries.by_size));
+    gaps_.insert(std::move(entries.by_address));
 }
 
 } // namespace gnomon::gpu

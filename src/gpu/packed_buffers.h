@@ -7,7 +7,7 @@
 
 namespace gnomon::gpu {
 
-class PackedBuffers {
+class PackedBuffers : public Lifetime {
 public:
     struct Part {
         uint32_t binding;

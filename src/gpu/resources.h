@@ -1,6 +1,7 @@
 // Buffers and images with their memory.
 #pragma once
 
+#include "base/lists.h"
 #include "base/numbers.h"
 #include "gpu/device.h"
 
@@ -11,6 +12,12 @@
 namespace gnomon::gpu {
 
 enum class Place { gpu, cpu };
+
+// Says which frames can have used a resource. An attempt is a frame that was begun, whether it was then submitted or
+// discarded; they count from 1.
+struct Lifetime {
+    uint64_t first_attempt = 0;
+};
 
 // Part of a buffer, which it does not own.
 struct Range {
@@ -42,11 +49,16 @@ private:
 };
 
 // Usable for storage, copies and indirect arguments, and through its address.
-class Buffer {
+class Buffer : public Lifetime {
 public:
     Buffer(Device& device, VkDeviceSize size, Place place = Place::gpu);
 
     const Range& range() const { return range_; }
+
+    // Whether it is neither too small nor far too large.
+    bool suits(VkDeviceSize bytes) const {
+        return range_.size >= bytes && !is_excessive(range_.size, bytes, kSlackBytes);
+    }
 
 private:
     std::optional<Memory> memory_;
@@ -55,7 +67,7 @@ private:
 };
 
 // A 2D array that shaders can sample: of 32-bit unsigned texels that they can also write, or of depths to draw to.
-class Image {
+class Image : public Lifetime {
 public:
     enum class Use { storage, depths };
     static constexpr VkFormat kDepthFormat = VK_FORMAT_D32_SFLOAT;

@@ -1,23 +1,37 @@
 #include "gpu/uploader.h"
 
+#include "base/lists.h"
+
 namespace gnomon::gpu {
 
-std::byte* Uploader::stage(const Span& target) {
-    uploads_.push_back({staging_.allocate(target->size), target});
-    return uploads_.back().source->mapped;
+Uploader::Staged Uploader::stage(Heap& heap, VkDeviceSize size) {
+    const auto upload = std::make_shared<Upload>();
+    upload->target = heap.allocate(size, frames_.from_next_frame());
+    upload->source = staging_.allocate(size, frames_.from_next_frame());
+    uploads_.push_back(upload);
+    return {Span(upload, upload->target.get()), upload->source->mapped};
 }
 
-void Uploader::prepare(Frames& frames) {
+void Uploader::prepare() {
     for (size_t i = 0; i < in_frame_; ++i) {
-        frames.keep(uploads_[i].source);
-        frames.keep(uploads_[i].target);
+        if (const auto upload = uploads_[i].lock()) frames_.keep(upload->source);
     }
-    uploads_.erase(uploads_.begin(), uploads_.begin() + static_cast<ptrdiff_t>(in_frame_));
-    in_frame_ = 0;
+    give_back_room(uploads_, uploads_.size());
+}
+
+void Uploader::begin_frame() noexcept {
+    for (size_t i = 0; i < in_frame_; ++i) {
+        if (const auto upload = uploads_[i].lock()) upload->source = nullptr;
+        uploads_[i].reset();
+    }
+    std::erase_if(uploads_, [](const std::weak_ptr<Upload>& upload) { return upload.expired(); });
+    in_frame_ = uploads_.size();
 }
 
 void Uploader::record(Commands& commands) const {
-    for (size_t i = 0; i < in_frame_; ++i) commands.copy(*uploads_[i].source, *uploads_[i].target);
+    for (size_t i = 0; i < in_frame_; ++i) {
+        if (const auto upload = uploads_[i].lock()) commands.copy(*upload->source, *upload->target);
+    }
 }
 
 } // namespace gnomon::gpu

@@ -7,26 +7,34 @@ namespace gnomon::gpu {
 
 class Uploader {
 public:
-    explicit Uploader(Device& device) : staging_(device, Place::cpu) {}
+    struct Staged {
+        Span target;
+        std::byte* bytes; // for the caller to fill at once
+    };
 
-    // Returns memory for the caller to fill at once. It is copied to `target` in the next frame that is begun.
-    std::byte* stage(const Span& target);
+    Uploader(Heap& staging, Frames& frames) : staging_(staging), frames_(frames) {}
 
-    // The uploads of the frame before are known to have been submitted only now, and `frames` takes them over.
-    void prepare(Frames& frames);
-    void begin_frame() noexcept { in_frame_ = uploads_.size(); }
+    // The bytes are copied to the target in the next frame that is begun, unless the target has gone by then.
+    Staged stage(Heap& heap, VkDeviceSize size);
+
+    // Does the part of begin_frame() that can fail.
+    void prepare();
+    // The uploads of the frame before are known to have been submitted only now.
+    void begin_frame() noexcept;
     void discard_frame() noexcept { in_frame_ = 0; }
 
     void record(Commands& commands) const;
 
 private:
+    // It belongs to the target's owners, so the source goes when they do.
     struct Upload {
         Span source;
         Span target;
     };
 
-    Heap staging_;
-    std::vector<Upload> uploads_;
+    Heap& staging_;
+    Frames& frames_;
+    std::vector<std::weak_ptr<Upload>> uploads_;
     size_t in_frame_ = 0; // how many of the first uploads belong to the frame last begun
 };
 

@@ -6,7 +6,8 @@
 #include "shaders/smooth_corners.h"
 #include "shaders/trace_corners.h"
 #include "shaders/upsample_mask.h"
-#include "views/frame_tables.h"
+
+#include <algorithm>
 
 namespace gnomon {
 namespace {
@@ -23,9 +24,23 @@ uvec2 corner_count(ivec4 viewport) {
     return {corners_along(viewport.z - viewport.x + 1), corners_along(viewport.w - viewport.y + 1)};
 }
 
+VkDeviceSize block_bytes(ivec4 viewport, bool upsampled) {
+    const uvec2 corners = corner_count(viewport);
+    return kQueueBytes + sizeof(uint32_t) * corners.x * corners.y * (upsampled ? kBlockArrays : 1);
+}
+
 } // namespace
 
-void Resolver::prepare(LightVariant variant, ivec4 viewport) {
+void Resolver::keep_only_for(CameraSet cameras) {
+    VkDeviceSize most = 0;
+    for (uint32_t camera = 0; camera < kMaxCameras; ++camera) {
+        if (!cameras[camera]) needs_[camera] = {};
+        most = std::max(most, needs_[camera].bytes);
+    }
+    if (blocks_ && (most == 0 || is_excessive(blocks_->range().size, most, kSlackBytes))) frames_.release(blocks_);
+}
+
+void Resolver::prepare(LightVariant variant, uint32_t camera, ivec4 viewport) {
     MaskPasses& passes = mask_passes_[variant.kind][variant.soft];
     const gpu::Constants constants{variant.kind, variant.soft};
     passes.classify_blocks.prepare(layout_, shaders::classify_blocks, constants);
@@ -35,9 +50,9 @@ void Resolver::prepare(LightVariant variant, ivec4 viewport) {
         passes.smooth_corners.prepare(layout_, shaders::smooth_corners, constants);
         passes.upsample_mask.prepare(layout_, shaders::upsample_mask, constants);
     }
-    const uvec2 corners = corner_count(viewport);
-    const VkDeviceSize bytes =
-        kQueueBytes + sizeof(uint32_t) * corners.x * corners.y * (upsamples(variant) ? kBlockArrays : 1);
+    Need& need = needs_[camera];
+    need = {frames_.number(), std::max(need.frame == frames_.number() ? need.bytes : 0, block_bytes(viewport, true))};
+    const VkDeviceSize bytes = block_bytes(viewport, upsamples(variant));
     if (!blocks_ || blocks_->range().size < bytes) frames_.replace(blocks_, device_, bytes);
 }
 

@@ -1,8 +1,8 @@
 // Turns shadow maps into a camera's masks.
 #pragma once
 
-#include "gpu/commands.h"
 #include "lookup/records.h"
+#include "views/frame_tables.h"
 
 namespace gnomon {
 
@@ -17,8 +17,11 @@ public:
     Resolver(gpu::Device& device, const gpu::Layout& layout, gpu::Frames& frames)
         : device_(device), layout_(layout), frames_(frames) {}
 
+    // As a frame begins. Gives back memory that these cameras have no use for.
+    void keep_only_for(CameraSet cameras);
+
     // Each creates what it needs, if this is its first use.
-    void prepare(LightVariant variant, ivec4 viewport);
+    void prepare(LightVariant variant, uint32_t camera, ivec4 viewport);
     void prepare_local(bool any_soft);
 
     // For both, the camera's images and the mask must be bound. The first fills in the address in `params`.
@@ -35,10 +38,17 @@ private:
         gpu::Pass upsample_mask;
     };
 
+    // The most that a camera could have needed in the last frame that resolved it.
+    struct Need {
+        uint64_t frame = 0;
+        VkDeviceSize bytes = 0;
+    };
+
     gpu::Device& device_;
     const gpu::Layout& layout_;
     gpu::Frames& frames_;
     std::shared_ptr<gpu::Buffer> blocks_;
+    std::array<Need, kMaxCameras> needs_{};
     MaskPasses mask_passes_[kLightKinds][2]; // the last index: whether it is soft
     gpu::Pass resolve_local_[2];
 };

@@ -23,14 +23,24 @@ uint32_t PagedMaps::base_map_count() const {
     return base_maps_ ? base_maps_->shape().height / kBaseTexels * kBaseRowFaces : 0;
 }
 
+void PagedMaps::release() {
+    frames_.release(pool_);
+    frames_.release(tables_);
+}
+
 PagedViews PagedMaps::prepare(gpu::Tables& tables, PagedViews wanted) {
-    if (!pool_) pool_ = std::make_unique<Pool>(device_, pool_pages_);
-    if (wanted.faces > base_map_count()) {
+    if (!pool_) {
+        pool_ = last_pool_.lock();
+        if (!pool_) frames_.replace(pool_, device_, pool_pages_);
+        last_pool_ = pool_;
+        pool_initialised_ = false;
+    }
+    if (wanted.faces > base_map_count() || is_excessive(base_map_count(), wanted.faces, uint64_t{2} * kBaseRowFaces)) {
         const uint32_t rows = std::bit_ceil(divide_up(wanted.faces, kBaseRowFaces));
         frames_.replace(base_maps_, device_, gpu::Image::Shape{kBaseRowFaces * kBaseTexels, rows * kBaseTexels});
         base_maps_initialised_ = false;
     }
-    if (const PagedViews views{wanted.dense_views, base_map_count()}; views != capacity_) {
+    if (const PagedViews views{wanted.dense_views, base_map_count()}; !tables_ || views != capacity_) {
         const size_t slots = slot_count(views.dense_views);
         const std::initializer_list<gpu::PackedBuffers::Part> cleared{
             {kDirtyViewFlagsBinding, sizeof(DirtyViewFlags) * views.dense_views},

@@ -24,7 +24,10 @@ public:
     // For a frame with no local light.
     void release_base_maps() { frames_.release(base_maps_); }
 
-    // Makes room for at least these views, and returns for how many it has. The pool comes with the first call.
+    // For a frame with no paged view.
+    void release();
+
+    // Makes room for at least these views, and returns for how many it has.
     PagedViews prepare(gpu::Tables& tables, PagedViews wanted);
     void discard_frame() noexcept { pool_initialised_ = base_maps_initialised_ = false; }
 
@@ -35,7 +38,7 @@ public:
     bool base_maps_are_new() const { return base_maps_ && !base_maps_initialised_; }
 
 private:
-    struct Pool {
+    struct Pool : gpu::Lifetime {
         Pool(gpu::Device& device, uint32_t pages);
 
         gpu::Image depths;
@@ -49,7 +52,8 @@ private:
     gpu::Frames& frames_;
     uint32_t pool_pages_;
 
-    std::unique_ptr<Pool> pool_;
+    std::shared_ptr<Pool> pool_;
+    std::weak_ptr<Pool> last_pool_; // frames in flight may still hold it, and then it serves again
     std::shared_ptr<gpu::Image> base_maps_;
     std::shared_ptr<gpu::PackedBuffers> tables_;
     PagedViews capacity_; // of those tables

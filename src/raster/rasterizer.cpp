@@ -136,7 +136,7 @@ void Rasterizer::prepare_passes(ViewType type, bool any_soft, const GnomonFrameD
 void Rasterizer::prepare(gpu::Tables& tables, const GnomonFrameDesc& desc, const Requirements& required) {
     const uint32_t targets = std::max({required.pool_pages + required.faces, required.layer_pages, 1U});
     const VkDeviceSize bin_bytes = sizeof(uint32_t) * bin_of(targets + 1, kOnlyPhase);
-    if (!bins_ || bins_->range().size < bin_bytes) frames_.replace(bins_, device_, bin_bytes + bin_bytes / 4);
+    if (!bins_ || !bins_->suits(bin_bytes)) frames_.replace(bins_, device_, bin_bytes + bin_bytes / 4);
 
     const VkDeviceSize overdraw_bytes =
         kOverdrawTotalBytes + sizeof(uint32_t) * first_overdraw_cell(required.layer_pages);
@@ -151,7 +151,7 @@ void Rasterizer::prepare(gpu::Tables& tables, const GnomonFrameDesc& desc, const
     tables.buffers[kDirtyListsBinding] = dirty_lists_.range();
     tables.buffers[kHistoryBinding] = history_.range();
     tables.buffers[kBinsBinding] = bins_->range();
-    lists_.prepare(tables, required.past ? required.past->lengths_needed() : ListLengths{}, required.instances);
+    lists_.prepare(tables, required.past, required.instances, required.load);
 }
 
 void Rasterizer::begin_frame(const GnomonFrameDesc& desc, const Requirements& required) noexcept {

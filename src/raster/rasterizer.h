@@ -28,6 +28,7 @@ public:
         uint32_t faces = 0;
         uint32_t layer_pages = 0;
         uint32_t instances = 0;   // slots of them
+        uint64_t load = 0;        // as in WorkLists::prepare()
         bool redraws_all = false; // in any round
         std::optional<PastWork> past;
     };
@@ -53,6 +54,8 @@ public:
 
     const gpu::Range& work() const { return work_.range(); } // holds a Work
     ListLengths capacity() const { return lists_.capacity(); }
+
+    bool counts_texels() const { return (frame_.flags & GNOMON_FRAME_COUNT_TEXELS) != 0; }
 
     // Null unless the frame counts texels; it starts with their 64-bit total.
     const gpu::Buffer* overdraw() const { return overdraw_.get(); }

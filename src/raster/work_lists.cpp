@@ -45,13 +45,10 @@ ListLengths PastWork::lengths_needed() const {
 WorkLists::WorkLists(gpu::Device& device, gpu::Frames& frames, uint32_t work_capacity)
     : device_(device),
       frames_(frames),
-      nodes_{2 * sizeof(uvec2), kLongest.nodes},
-      clusters_{sizeof(uvec2), kLongest.clusters},
-      patches_{sizeof(uvec4), kLongest.patch_words} {
-    const ListLengths lengths = lengths_for(work_capacity);
-    resize(nodes_, lengths.nodes);
-    resize(clusters_, lengths.clusters);
-    resize(patches_, lengths.patch_words);
+      nodes_{2 * sizeof(uvec2), lengths_for(work_capacity).nodes, kLongest.nodes},
+      clusters_{sizeof(uvec2), lengths_for(work_capacity).clusters, kLongest.clusters},
+      patches_{sizeof(uvec4), lengths_for(work_capacity).patch_words, kLongest.patch_words} {
+    for (List* list : {&nodes_, &clusters_, &patches_}) resize(*list, list->least);
 }
 
 void WorkLists::resize(List& list, uint32_t capacity) {
@@ -59,11 +56,13 @@ void WorkLists::resize(List& list, uint32_t capacity) {
     list.capacity = capacity;
 }
 
-void WorkLists::grow(List& list, uint32_t needed) {
+void WorkLists::fit(List& list, uint32_t needed, uint64_t load) {
+    if (list.capacity != list.least && is_excessive(list.load, load, 0)) resize(list, list.least);
     // Before it is quite full, so that work which rises slowly never spills.
     if (needed + needed / 8 <= list.capacity || list.capacity == list.limit) return;
     try {
         resize(list, std::min(needed + needed / 2, list.limit));
+        list.load = load;
     } catch (const Failure& failure) {
         if (failure.code != GNOMON_OUT_OF_MEMORY) throw;
         // Frames are right without it.
@@ -71,12 +70,14 @@ void WorkLists::grow(List& list, uint32_t needed) {
     }
 }
 
-void WorkLists::prepare(gpu::Tables& tables, ListLengths needed, uint32_t instance_count) {
+void WorkLists::prepare(gpu::Tables& tables, const std::optional<PastWork>& past, uint32_t instance_count,
+                        uint64_t load) {
     const VkDeviceSize spill_bytes = sizeof(uint32_t) * std::bit_ceil(instance_count);
-    if (!spills_ || spills_->range().size < spill_bytes) frames_.replace(spills_, device_, spill_bytes);
-    grow(nodes_, needed.nodes);
-    grow(clusters_, needed.clusters);
-    grow(patches_, needed.patch_words);
+    if (!spills_ || !spills_->suits(spill_bytes)) frames_.replace(spills_, device_, spill_bytes);
+    const ListLengths needed = past && !is_excessive(past->load, load, 0) ? past->lengths_needed() : ListLengths{};
+    fit(nodes_, needed.nodes, load);
+    fit(clusters_, needed.clusters, load);
+    fit(patches_, needed.patch_words, load);
     tables.buffers[kNodesBinding] = nodes_.buffer->range();
     tables.buffers[kClusterDrawsBinding] = clusters_.buffer->range();
     tables.buffers[kPatchesBinding] = patches_.buffer->range();

@@ -1,4 +1,5 @@
-// The memory of the rasteriser's lists, which grow to what the frames before have needed.
+// The memory of the rasteriser's lists, which grow to what the frames before have needed, and shrink when most of
+// the casters or lights have gone.
 #pragma once
 
 #include "gpu/commands.h"
@@ -18,6 +19,7 @@ struct PastWork {
     Work work;
     ListLengths capacity;
     GnomonRaster raster;
+    uint64_t load; // as in WorkLists::prepare()
 
     // If nothing had been spilled.
     ListLengths lengths_needed() const;
@@ -27,9 +29,10 @@ class WorkLists {
 public:
     WorkLists(gpu::Device& device, gpu::Frames& frames, uint32_t work_capacity);
 
-    // Does the part of a frame's beginning that can fail. Lists that were too short for `needed` grow, as far as a
-    // limit and the device's memory let them.
-    void prepare(gpu::Tables& tables, ListLengths needed, uint32_t instance_count);
+    // Does the part of a frame's beginning that can fail. Lists that were too short for `past` grow, as far as a limit
+    // and the device's memory let them. `load` is the scene's clusters times its maps. Shrinking goes by that, because
+    // a frame that is cached lists nothing, and the next may list everything.
+    void prepare(gpu::Tables& tables, const std::optional<PastWork>& past, uint32_t instance_count, uint64_t load);
 
     // Records a copy, for the caller's barriers to go round.
     void start(gpu::Commands& commands) const { commands.clear(spills_->range()); }
@@ -39,13 +42,15 @@ public:
 private:
     struct List {
         uint32_t entry_bytes;
+        uint32_t least;
         uint32_t limit;
         uint32_t capacity = 0;
+        uint64_t load = 0; // that it grew for
         std::shared_ptr<gpu::Buffer> buffer;
     };
 
     void resize(List& list, uint32_t capacity);
-    void grow(List& list, uint32_t needed);
+    void fit(List& list, uint32_t needed, uint64_t load);
 
     gpu::Device& device_;
     gpu::Frames& frames_;

@@ -16,17 +16,17 @@ namespace {
 constexpr uint32_t kLeastSettleFrames = 8;
 constexpr uint32_t kMostSettleFrames = 256;
 
+constexpr uint32_t kNoInstanceSlot = ~0U;
+
+// An instance that moves to another slot redraws its pages, so this many holes are left alone.
+constexpr uint32_t kSlackSlots = 1024;
+
 uvec3 ordered_point(vec3 point) {
     return {to_ordered(point.x), to_ordered(point.y), to_ordered(point.z)};
 }
 
-// Exact for a scale before or after a rotation.
-double greatest_stretch(const glm::dmat3& matrix) {
-    const glm::dmat3 rows = glm::transpose(matrix);
-    double squared = 0;
-    for (int i = 0; i < 3; ++i)
-        squared = std::max({squared, glm::dot(matrix[i], matrix[i]), glm::dot(rows[i], rows[i])});
-    return std::sqrt(squared);
+uint32_t refit_jobs_of(const Mesh& mesh) {
+    return divide_up(mesh.cluster_count, kRefitClusters);
 }
 
 template <typename Record>
@@ -51,23 +51,28 @@ Instances::Instances(gpu::Device& device, const gpu::Layout& layout, gpu::Frames
       refit_clusters_(layout, shaders::refit_clusters) {}
 
 void Instances::add(uint32_t index, const Mesh& mesh, const Placement& placement) {
-    if (index >= slots_.size()) {
+    const uint32_t number = in_use_.reserve();
+    make_room(slot_numbers_, index + size_t{1});
+    if (number >= slots_.size()) {
         const size_t most = device_.limits().maxStorageBufferRange / sizeof(Instance);
-        if (index >= most) fail(GNOMON_LIMIT_EXCEEDED, "this device's buffers hold at most %zu instances", most);
-        make_room(changed_, index + 1);
-        make_room(settling_, index + 1);
-        slots_.resize(index + 1);
+        if (number >= most) fail(GNOMON_LIMIT_EXCEEDED, "this device's buffers hold at most %zu instances", most);
+        make_room(changed_, number + 1);
+        make_room(settling_, number + 1);
+        slots_.resize(number + 1);
     }
-    Slot& slot = slots_[index];
-    slot.mesh = mesh;
+    if (index >= slot_numbers_.size()) slot_numbers_.resize(index + 1, kNoInstanceSlot);
+    slot_numbers_[index] = in_use_.take();
+    Slot& slot = slots_[number];
+    set_mesh(slot, mesh);
+    slot.index = index;
     slot.placement = placement;
     slot.settle_frames = 0;
     slot.fresh = true;
-    note_change(index, false);
+    note_change(number, false);
 }
 
 void Instances::update(uint32_t index, const Mesh& mesh, const Placement& placement) {
-    Slot& slot = slots_[index];
+    Slot& slot = slots_[slot_numbers_[index]];
     const bool other_mesh = slot.mesh.memory != mesh.memory;
     if (!other_mesh && slot.placement == placement) return;
     const bool moved = other_mesh || slot.placement.world_from_object != placement.world_from_object;
@@ -75,38 +80,47 @@ void Instances::update(uint32_t index, const Mesh& mesh, const Placement& placem
         frames_.keep(slot.boxes);
         slot.boxes = nullptr;
         set_positions(slot, 0);
-        slot.mesh = mesh;
+        set_mesh(slot, mesh);
     }
     slot.placement = placement;
-    note_change(index, moved);
+    note_change(slot_numbers_[index], moved);
 }
 
 void Instances::move(uint32_t index, const glm::dmat4& world_from_object) {
-    glm::dmat4& current = slots_[index].placement.world_from_object;
-    if (std::exchange(current, world_from_object) != world_from_object) note_change(index, true);
+    const uint32_t number = slot_numbers_[index];
+    glm::dmat4& current = slots_[number].placement.world_from_object;
+    if (std::exchange(current, world_from_object) != world_from_object) note_change(number, true);
 }
 
 void Instances::deform(uint32_t index, VkDeviceAddress positions, uint32_t stride) {
-    Slot& slot = slots_[index];
+    Slot& slot = slots_[slot_numbers_[index]];
     GNOMON_REQUIRE(slot.mesh.deforms, "instance has a mesh that was built without GNOMON_GEOMETRY_DEFORMS");
     if (positions == 0 && slot.positions == 0) return;
-    if (!slot.boxes) slot.boxes = heap_.allocate(slot.mesh.cluster_count * sizeof(Box));
+    if (!slot.boxes) slot.boxes = heap_.allocate(slot.mesh.cluster_count * sizeof(Box), frames_.from_next_frame());
     set_positions(slot, positions);
     slot.position_stride = stride;
-    note_change(index, true);
+    note_change(slot_numbers_[index], true);
 }
 
 void Instances::remove(uint32_t index) {
-    Slot& slot = slots_[index];
+    Slot& slot = slots_[slot_numbers_[index]];
     frames_.keep(slot.boxes);
     set_dynamic(slot, false);
     set_positions(slot, 0);
-    slot = {.in_changed = slot.in_changed, .in_settling = slot.in_settling};
-    queue(index);
+    set_mesh(slot, {});
+    vacate(std::exchange(slot_numbers_[index], kNoInstanceSlot));
+    while (!slot_numbers_.empty() && slot_numbers_.back() == kNoInstanceSlot) slot_numbers_.pop_back();
 }
 
-void Instances::note_change(uint32_t index, bool shape_moved) noexcept {
-    Slot& slot = slots_[index];
+void Instances::vacate(uint32_t number) noexcept {
+    Slot& slot = slots_[number];
+    slot = {.in_changed = slot.in_changed, .in_settling = slot.in_settling};
+    in_use_.release(number);
+    queue(number);
+}
+
+void Instances::note_change(uint32_t number, bool shape_moved) noexcept {
+    Slot& slot = slots_[number];
     const uint64_t frame = frames_.number() + 1;
     if (slot.placement.mobility != GNOMON_MOBILITY_AUTO) {
         set_dynamic(slot, slot.placement.mobility == GNOMON_MOBILITY_DYNAMIC);
@@ -115,15 +129,21 @@ void Instances::note_change(uint32_t index, bool shape_moved) noexcept {
         if (!slot.dynamic) slot.settle_frames = restarts ? 2 * slot.settle_frames : 0;
         slot.settle_frames = std::clamp(slot.settle_frames, kLeastSettleFrames, kMostSettleFrames);
         set_dynamic(slot, true);
-        if (!std::exchange(slot.in_settling, true)) settling_.push_back(index);
+        if (!std::exchange(slot.in_settling, true)) settling_.push_back(number);
     }
     slot.last_change = frame;
-    queue(index);
+    queue(number);
 }
 
-void Instances::queue(uint32_t index) noexcept {
+void Instances::queue(uint32_t number) noexcept {
     assert(changed_.capacity() >= slots_.size() && settling_.capacity() >= slots_.size());
-    if (!std::exchange(slots_[index].in_changed, true)) changed_.push_back(index);
+    if (!std::exchange(slots_[number].in_changed, true)) changed_.push_back(number);
+}
+
+void Instances::set_mesh(Slot& slot, const Mesh& mesh) noexcept {
+    assert(slot.positions == 0);
+    cluster_count_ = cluster_count_ - slot.mesh.cluster_count + mesh.cluster_count;
+    slot.mesh = mesh;
 }
 
 void Instances::set_dynamic(Slot& slot, bool dynamic) noexcept {
@@ -132,89 +152,115 @@ void Instances::set_dynamic(Slot& slot, bool dynamic) noexcept {
 }
 
 void Instances::set_positions(Slot& slot, VkDeviceAddress positions) noexcept {
-    deformed_count_ += static_cast<uint32_t>(positions != 0) - static_cast<uint32_t>(slot.positions != 0);
+    if (slot.positions != 0) most_refit_jobs_ -= refit_jobs_of(slot.mesh);
+    if (positions != 0) most_refit_jobs_ += refit_jobs_of(slot.mesh);
     slot.positions = positions;
 }
 
 void Instances::settle() noexcept {
-    std::erase_if(settling_, [&](uint32_t index) {
-        Slot& slot = slots_[index];
+    std::erase_if(settling_, [&](uint32_t number) {
+        Slot& slot = slots_[number];
         if (slot.dynamic && slot.placement.mobility == GNOMON_MOBILITY_AUTO) {
             if (frames_.number() + 1 < slot.last_change + slot.settle_frames) return false;
             set_dynamic(slot, false);
-            queue(index);
+            queue(number);
         }
         slot.in_settling = false;
         return true;
     });
 }
 
-VkDeviceSize Instances::prepare(gpu::Tables& tables) {
-    settle();
-    const VkDeviceSize needed = std::max<size_t>(slots_.size(), 1) * sizeof(Instance);
-    if (!buffer_ || buffer_->range().size < needed) {
-        const VkDeviceSize size = std::min<VkDeviceSize>(needed + needed / 2, device_.limits().maxStorageBufferRange);
-        // The next frame copies from the old buffer.
-        frames_.keep(buffer_, 1);
-        buffer_ = std::make_shared<gpu::Buffer>(device_, size / sizeof(Instance) * sizeof(Instance));
+void Instances::close_holes() {
+    while (in_use_.end() > in_use_.count()) {
+        const uint32_t from = in_use_.end() - 1;
+        const uint32_t to = in_use_.take();
+        Slot moved = slots_[from];
+        if (moved.in_settling && !slots_[to].in_settling) settling_.push_back(to);
+        moved.in_settling = moved.in_settling || slots_[to].in_settling;
+        moved.in_changed = slots_[to].in_changed;
+        slot_numbers_[moved.index] = to;
+        slots_[to] = std::move(moved);
+        queue(to);
+        vacate(from);
     }
+}
+
+void Instances::drop_slots_from(uint32_t end) noexcept {
+    if (end >= slots_.size()) return;
+    const auto is_dropped = [&](uint32_t number) { return number >= end; };
+    std::erase_if(changed_, is_dropped);
+    std::erase_if(settling_, is_dropped);
+    slots_.erase(slots_.begin() + end, slots_.end());
+}
+
+void Instances::fit_memory() {
+    in_use_.give_back_room();
+    give_back_room(slot_numbers_, slot_numbers_.size());
+    give_back_room(slots_, slots_.size());
+    give_back_room(changed_, slots_.size());
+    give_back_room(settling_, slots_.size());
+
+    const VkDeviceSize needed = std::max<size_t>(slots_.size(), 1) * sizeof(Instance);
+    if (!buffer_ || !buffer_->suits(needed)) {
+        const VkDeviceSize size = std::min<VkDeviceSize>(needed + needed / 2, device_.limits().maxStorageBufferRange);
+        frames_.replace(buffer_, device_, size / sizeof(Instance) * sizeof(Instance));
+    }
+    world_.resize(buffer_->range().size / sizeof(Instance));
+}
+
+void Instances::prepare(gpu::Tables& tables, gpu::Frames::Requirements& frame) {
+    settle();
+    if (is_excessive(in_use_.end(), in_use_.count(), kSlackSlots)) close_holes();
+    // The GPU need not hear of those that came and went since the last frame.
+    drop_slots_from(std::max(in_use_.end(), frame_.slots));
+    fit_memory();
+    frames_.keep(inherited_);
     tables.buffers[kInstancesBinding] = buffer_->range();
 
     VkDeviceSize jobs = 0;
-    for (const uint32_t index : changed_) {
-        const Slot& slot = slots_[index];
-        if (slot.positions != 0) jobs += divide_up(slot.mesh.cluster_count, kRefitClusters);
+    for (const uint32_t number : changed_) {
+        if (slots_[number].positions != 0) jobs += refit_jobs_of(slots_[number].mesh);
     }
     refit_job_bytes_ = round_up(jobs * sizeof(RefitJob), 16);
-    return changed_.size() * sizeof(Instance) + refit_job_bytes_;
+    frame.argument_bytes += changed_.size() * sizeof(Instance) + refit_job_bytes_;
+    frame.most_argument_bytes += slots_.size() * sizeof(Instance) + most_refit_jobs_ * sizeof(RefitJob);
 }
 
 void Instances::begin_frame() noexcept {
-    grows_ = submitted_buffer_ != buffer_;
-    inherited_ = submitted_buffer_ ? submitted_buffer_->range() : gpu::Range{};
+    is_new_buffer_ = submitted_buffer_ != buffer_;
+    inherited_ = is_new_buffer_ ? submitted_buffer_ : nullptr;
     submitted_buffer_ = buffer_;
 
     const gpu::Range changes = frames_.take_arguments(changed_.size() * sizeof(Instance));
     const gpu::Range jobs = frames_.take_arguments(refit_job_bytes_);
     frame_.changes = {.address = changes.address};
     refit_jobs_ = {.address = jobs.address};
-    for (const uint32_t index : changed_) {
-        Slot& slot = slots_[index];
+    for (const uint32_t number : changed_) {
+        Slot& slot = slots_[number];
         slot.in_changed = false;
         slot.fresh = false;
-        push(changes, frame_.changes, record_of(index));
+        push(changes, frame_.changes, record_of(number));
         for (uint32_t first = 0; slot.positions != 0 && first < slot.mesh.cluster_count; first += kRefitClusters) {
-            push(jobs, refit_jobs_, RefitJob{index, first});
+            push(jobs, refit_jobs_, RefitJob{number, first});
         }
-        track_world_bounds(slot);
+        world_.set(number, slot.world_bounds());
     }
     changed_.clear();
+    drop_slots_from(in_use_.end());
     frame_.slots = slot_count();
+    frame_.world = world_.all();
     frame_.any_dynamic = dynamic_count_ != 0;
-    frame_.any_deformed = deformed_count_ != 0;
+    frame_.any_deformed = most_refit_jobs_ != 0;
 }
 
 void Instances::discard_frame() noexcept {
     submitted_buffer_ = nullptr;
-    for (uint32_t index = 0; index < slots_.size(); ++index) queue(index);
+    for (uint32_t number = 0; number < slots_.size(); ++number) queue(number);
 }
 
-// Bounds grow at once. To shrink them without a pass over the whole scene, each change also takes one more slot into
-// a second box, which replaces the first when it has seen them all.
-void Instances::track_world_bounds(const Slot& changed) noexcept {
-    const Bounds bounds = changed.world_bounds();
-    frame_.world.add(bounds);
-    next_world_.add(bounds);
-    next_world_.add(slots_[swept_].world_bounds());
-    if (++swept_ == slots_.size()) {
-        frame_.world = std::exchange(next_world_, {});
-        swept_ = 0;
-    }
-}
-
-Instance Instances::record_of(uint32_t index) const {
-    const Slot& slot = slots_[index];
-    if (!slot.casts()) return {.index = index};
+Instance Instances::record_of(uint32_t number) const {
+    const Slot& slot = slots_[number];
+    if (!slot.casts()) return {.index = number};
     const glm::dmat4 rows = glm::transpose(slot.placement.world_from_object);
     const SplitPosition translation = split(slot.placement.world_from_object[3]);
     const bool deformed = slot.positions != 0;
@@ -224,7 +270,7 @@ Instance Instances::record_of(uint32_t index) const {
             .low = ordered_point(bounds.low),
             .stretch = static_cast<float>(greatest_stretch(slot.placement.world_from_object)),
             .high = ordered_point(bounds.high),
-            .index = index,
+            .index = number,
             .mesh = slot.mesh.memory->address,
             .boxes = deformed ? slot.boxes->address : slot.mesh.memory->address + sizeof(MeshHeader),
             .positions = slot.positions,
@@ -235,11 +281,12 @@ Instance Instances::record_of(uint32_t index) const {
             .changed_in_frame = static_cast<uint32_t>(frames_.number())};
 }
 
-void Instances::record_growth(gpu::Commands& commands) const {
-    if (!grows_) return;
+void Instances::record_resizing(gpu::Commands& commands) const {
+    if (!is_new_buffer_) return;
     const gpu::Range& whole = buffer_->range();
-    if (inherited_.size != 0) commands.copy(inherited_, whole);
-    commands.clear(whole.part(inherited_.size, whole.size - inherited_.size));
+    const VkDeviceSize kept = inherited_ ? std::min(inherited_->range().size, whole.size) : 0;
+    if (kept != 0) commands.copy(inherited_->range().part(0, kept), whole);
+    if (kept != whole.size) commands.clear(whole.part(kept, whole.size - kept));
 }
 
 void Instances::record_changes(gpu::Commands& commands) const {

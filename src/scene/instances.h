@@ -1,6 +1,8 @@
 // The casters. The CPU's copy is the truth; each frame carries to the GPU only what changed.
 #pragma once
 
+#include "base/bounds_tree.h"
+#include "base/index_pool.h"
 #include "scene/meshes.h"
 #include "scene/records.h"
 
@@ -21,14 +23,15 @@ struct CasterFrame {
     ListParams changes{}; // Instance records that replace the ones at their index
     bool any_dynamic = false;
     bool any_deformed = false;
-    Bounds world; // round all casters, deforming ones in their rest pose; it may be loose
+    Bounds world; // round all casters, deforming ones in their rest pose
 };
 
 // Rows for a pass with a thread for each instance whose rows share out `tasks`: enough to fill a GPU, and to keep each
 // thread's loop short.
 gpu::Groups groups_for_instances(uint32_t instance_count, uint32_t tasks);
 
-// Instances are named by an index of the caller's choice, which should be small: it is their place on the GPU.
+// Instances are named by an index of the caller's choice, which should be small. Their slots on the GPU are
+// numbered apart, so that the few survivors of a crowd can move to the front.
 class Instances {
 public:
     Instances(gpu::Device& device, const gpu::Layout& layout, gpu::Frames& frames, gpu::Heap& heap);
@@ -40,16 +43,18 @@ public:
     void deform(uint32_t index, VkDeviceAddress positions, uint32_t stride);
     void remove(uint32_t index);
 
-    // Does the part of begin_frame() that can fail. Returns how many bytes of arguments that may take.
-    VkDeviceSize prepare(gpu::Tables& tables);
+    // Does the part of begin_frame() that can fail, and adds the arguments that it will take to `frame`.
+    void prepare(gpu::Tables& tables, gpu::Frames::Requirements& frame);
     void begin_frame() noexcept;
     void discard_frame() noexcept;
 
     const CasterFrame& frame() const { return frame_; }
-    uint32_t slot_count() const { return static_cast<uint32_t>(slots_.size()); }
+    const BoundsTree& world_boxes() const { return world_; } // in the frame last begun
+    uint32_t slot_count() const { return in_use_.end(); }
+    uint64_t cluster_count() const { return cluster_count_; } // of all together
 
     // Brings the GPU's list to its new length, still holding the instances as they were.
-    void record_growth(gpu::Commands& commands) const;
+    void record_resizing(gpu::Commands& commands) const;
     // Replaces those that changed, and refits those that deform.
     void record_changes(gpu::Commands& commands) const;
 
@@ -57,7 +62,8 @@ private:
     struct Slot {
         Mesh mesh; // no memory: the slot is empty
         Placement placement;
-        gpu::Span boxes; // of its clusters, once it has been deformed
+        uint32_t index = 0; // the caller's
+        gpu::Span boxes;    // of its clusters, once it has been deformed
         VkDeviceAddress positions = 0;
         uint32_t position_stride = 0;
         uint32_t settle_frames = 0; // still frames after which it returns to the static layer
@@ -68,16 +74,24 @@ private:
         bool in_settling = false;
 
         bool casts() const { return mesh.cluster_count != 0 && !placement.hidden; }
-        Bounds world_bounds() const { return mesh.bounds.transformed(placement.world_from_object); }
+        Bounds world_bounds() const {
+            return casts() ? mesh.bounds.transformed(placement.world_from_object) : Bounds{};
+        }
     };
 
-    void note_change(uint32_t index, bool shape_moved) noexcept;
-    void queue(uint32_t index) noexcept;
+    // These take the numbers of slots.
+    void note_change(uint32_t number, bool shape_moved) noexcept;
+    void queue(uint32_t number) noexcept;
+    void vacate(uint32_t number) noexcept;
+    Instance record_of(uint32_t number) const;
+
+    void set_mesh(Slot& slot, const Mesh& mesh) noexcept;
     void set_dynamic(Slot& slot, bool dynamic) noexcept;
     void set_positions(Slot& slot, VkDeviceAddress positions) noexcept;
     void settle() noexcept;
-    void track_world_bounds(const Slot& changed) noexcept;
-    Instance record_of(uint32_t index) const;
+    void close_holes();
+    void drop_slots_from(uint32_t end) noexcept;
+    void fit_memory();
 
     gpu::Device& device_;
     gpu::Frames& frames_;
@@ -85,19 +99,20 @@ private:
     gpu::Pass store_instances_;
     gpu::Pass refit_clusters_;
 
-    std::vector<Slot> slots_;
+    std::vector<uint32_t> slot_numbers_; // by the caller's index
+    IndexPool in_use_;
+    std::vector<Slot> slots_;        // those past the last in use stay until a frame has emptied them on the GPU
     std::vector<uint32_t> changed_;  // both have room for every slot
     std::vector<uint32_t> settling_; // dynamic only for having moved
     uint32_t dynamic_count_ = 0;
-    uint32_t deformed_count_ = 0;
-
-    Bounds next_world_;
-    size_t swept_ = 0; // slots that next_world_ has taken in
+    uint64_t cluster_count_ = 0;
+    uint64_t most_refit_jobs_ = 0; // of all that are deformed
+    BoundsTree world_;             // by slot, as the last frame had them
 
     std::shared_ptr<gpu::Buffer> buffer_;
     std::shared_ptr<gpu::Buffer> submitted_buffer_; // what the last frame left the instances in; null: nothing valid
-    gpu::Range inherited_;                          // what this frame copies to the start of buffer_
-    bool grows_ = false;
+    std::shared_ptr<gpu::Buffer> inherited_;        // what this frame copies to the start of buffer_
+    bool is_new_buffer_ = false;
     VkDeviceSize refit_job_bytes_ = 0;
     ListParams refit_jobs_{};
     CasterFrame frame_;

@@ -27,9 +27,8 @@ gpu::Span upload_alpha_mask(gpu::Heap& heap, gpu::Uploader& uploader, const Gnom
     const auto [mips, first_fine_mip] = coverage_mips(desc);
     const AlphaMaskHeader header{ivec2(desc.width, desc.height), uint32_t{desc.wrap_u} | (uint32_t{desc.wrap_v} << 8),
                                  first_fine_mip};
-    gpu::Span memory =
-        heap.allocate(sizeof header + sizeof(uint32_t) * (size_t{desc.width + 1} * (desc.height + 1) + mips.size()));
-    std::byte* out = uploader.stage(memory);
+    auto [memory, out] = uploader.stage(
+        heap, sizeof header + sizeof(uint32_t) * (size_t{desc.width + 1} * (desc.height + 1) + mips.size()));
     std::memcpy(out, &header, sizeof header);
     out += sizeof header;
     for (uint32_t y = 0; y <= desc.height; ++y) {
@@ -50,13 +49,12 @@ gpu::Span upload_alpha_mask(gpu::Heap& heap, gpu::Uploader& uploader, const Gnom
 Mesh upload_mesh(gpu::Heap& heap, gpu::Uploader& uploader, const ClusteredMesh& clusters, VkDeviceAddress alpha_mask,
                  float alpha_cutoff) {
     const std::span words(clusters.words);
-    Mesh mesh{heap.allocate(words.size_bytes()), clusters.cluster_count, clusters.bounds, clusters.deforms};
-    std::byte* out = uploader.stage(mesh.memory);
+    const auto [memory, out] = uploader.stage(heap, words.size_bytes());
     const MeshHeader header{
         .alpha_mask = alpha_mask, .alpha_cutoff = alpha_cutoff * 255, .position_error = clusters.position_error};
     std::memcpy(out, words.data(), words.size_bytes());
     std::memcpy(out, &header, sizeof header);
-    return mesh;
+    return {memory, clusters.cluster_count, clusters.bounds, clusters.deforms};
 }
 
 } // namespace gnomon

@@ -25,7 +25,19 @@ bool near_is_zero(GnomonDepthOrder order, const dmat4& view_from_clip, bool pers
     const dvec4 at_one = at_zero + view_from_clip[2];
     if (perspective) return at_zero.w > at_one.w;
     const dvec3 axis = view_from_clip[2];
-    return std::abs(glm::dot(dvec3(at_zero), axis)) <= std::abs(glm::dot(dvec3(at_one), axis));
+    const double to_zero = glm::dot(dvec3(at_zero), axis);
+    const double to_one = glm::dot(dvec3(at_one), axis);
+    const bool zero_is_nearer = std::abs(to_zero) <= std::abs(to_one);
+
+    // The same matrix serves a camera that looks the other way with reversed depth. Most of a range lies ahead, as a
+    // rule, and most cameras look along -Z; a range round the eye needs both clues, or a very clear first one.
+    const double behind = to_zero * to_one < 0 ? std::min(std::abs(to_zero), std::abs(to_one)) : 0;
+    const double ahead = std::max(std::abs(to_zero), std::abs(to_one));
+    const bool looks_along_minus_z = (axis.z < 0) == zero_is_nearer;
+    GNOMON_REQUIRE(behind <= ahead / (looks_along_minus_z ? 4 : 128),
+                   "depth.order is GNOMON_DEPTH_ORDER_AUTO, but the orthographic range of depth.clip_from_view "
+                   "contains the eye, so either end could be the near one; say which");
+    return zero_is_nearer;
 }
 
 // Undoes the viewport and the jitter, for the centres of pixels and for depths counted from `far_z`.

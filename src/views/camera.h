@@ -35,7 +35,8 @@ struct CameraModel {
     CameraRecord record() const;
 };
 
-// Of a description with its defaults filled in. Fails on a matrix that cannot be inverted or an unknown format.
+// Of a description with its defaults filled in. Fails on a matrix that cannot be inverted, an unknown format, or an
+// order of depths that cannot be told.
 CameraModel model_camera(const GnomonDepthDesc& desc);
 
 } // namespace gnomon

@@ -35,11 +35,12 @@ VkDeviceSize FrameTables::prepare(gpu::Tables& tables, uint32_t light_count) con
     return state_bytes(light_count);
 }
 
-std::span<LightRecord> FrameTables::begin_frame(const FrameState& state) noexcept {
+FrameTables::Lights FrameTables::begin_frame(const FrameState& state) noexcept {
     plan_count_ = 0;
     staged_ = frames_.take_arguments(state_bytes(state.light_count));
     std::memcpy(staged_.mapped, &state, sizeof state);
-    return {reinterpret_cast<LightRecord*>(staged_.mapped + sizeof state), state.light_count};
+    return {{reinterpret_cast<LightRecord*>(staged_.mapped + sizeof state), state.light_count},
+            reinterpret_cast<FrameState*>(staged_.mapped)->light_slots};
 }
 
 void FrameTables::start(gpu::Commands& commands) {

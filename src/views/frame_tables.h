@@ -4,7 +4,11 @@
 #include "gpu/commands.h"
 #include "views/view.h"
 
+#include <bitset>
+
 namespace gnomon {
+
+using CameraSet = std::bitset<kMaxCameras>; // by their indices
 
 // Workgroups for a pass whose threads, `block` pixels each, cover the viewport.
 inline gpu::Groups groups_over(ivec4 viewport, uvec2 threads, uint32_t block = 1) {
@@ -14,14 +18,19 @@ inline gpu::Groups groups_over(ivec4 viewport, uvec2 threads, uint32_t block = 1
 
 class FrameTables {
 public:
+    struct Lights {
+        std::span<LightRecord> records;
+        std::span<uint32_t, kMaxLights> slots; // as in FrameState
+    };
+
     FrameTables(gpu::Device& device, gpu::Frames& frames);
 
     // Points every binding at a stand-in or at its own buffers. Returns how many bytes of arguments begin_frame()
     // takes.
     VkDeviceSize prepare(gpu::Tables& tables, uint32_t light_count) const;
 
-    // Returns the lights, for the caller to fill.
-    std::span<LightRecord> begin_frame(const FrameState& state) noexcept;
+    // Returns its lights, for the caller to fill.
+    Lights begin_frame(const FrameState& state) noexcept;
     void discard_frame() noexcept { initialised_ = false; }
 
     // These record copies, for the caller's barriers to go round.

@@ -9,8 +9,11 @@ static_assert(uint64_t{GNOMON_MAX_IMAGE_SIDE / kGridTilePixels} * (GNOMON_MAX_IM
                   UINT32_MAX,
               "shaders find a tile by a 32-bit offset");
 
-void LightGrid::prepare() {
-    bin_lights_.prepare(layout_, shaders::bin_lights);
+void LightGrid::prepare(CameraSet cameras) {
+    for (uint32_t camera = 0; camera < kMaxCameras; ++camera) {
+        if (!cameras[camera]) frames_.release(grids_[camera]);
+    }
+    if (cameras.any()) bin_lights_.prepare(layout_, shaders::bin_lights);
 }
 
 void LightGrid::reserve(uint32_t camera, uint32_t light_slots, CameraRecord& record) {
@@ -19,7 +22,7 @@ void LightGrid::reserve(uint32_t camera, uint32_t light_slots, CameraRecord& rec
     record.light_words = divide_up(light_slots, 32);
     const VkDeviceSize bytes = VkDeviceSize{tiles.x} * tiles.y * grid_tile_bytes(record.light_words);
     std::shared_ptr<gpu::Buffer>& grid = grids_[camera];
-    if (!grid || grid->range().size < bytes) frames_.replace(grid, device_, bytes + bytes / 4);
+    if (!grid || !grid->suits(bytes)) frames_.replace(grid, device_, bytes + bytes / 4);
     record.light_grid = grid->range().address;
 }
 

@@ -15,8 +15,8 @@ public:
     LightGrid(gpu::Device& device, const gpu::Layout& layout, gpu::Frames& frames)
         : device_(device), layout_(layout), frames_(frames) {}
 
-    // Does the part of beginning a frame with local lights that can fail.
-    void prepare();
+    // Does the part of beginning a frame that can fail. Only `cameras` keep their grids: none, if no light is local.
+    void prepare(CameraSet cameras);
 
     // Makes room for the lights numbered below `light_slots`, and says in the camera's record where that is.
     void reserve(uint32_t camera, uint32_t light_slots, CameraRecord& record);

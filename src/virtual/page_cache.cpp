@@ -31,20 +31,29 @@ void invalidate(gpu::Commands& commands, const gpu::Pass& pass, const CacheParam
 
 } // namespace
 
-PageCache::PageCache(gpu::Device& device, const gpu::Layout& layout, uint32_t pool_pages)
-    : pages_(device, sizeof(CacheHeader) + sizeof(PoolPage) * pool_pages),
-      free_pages_(device, sizeof(uint32_t) * pool_pages),
-      invalidate_old_casters_(layout, shaders::invalidate_old_casters),
-      invalidate_new_casters_(layout, shaders::invalidate_new_casters),
-      rebuild_page_table_(layout, shaders::rebuild_page_table),
-      count_pages_(layout, shaders::count_pages),
-      age_pages_(layout, shaders::age_pages),
-      evict_pages_(layout, shaders::evict_pages),
-      allocate_pages_(layout, shaders::allocate_pages) {}
+void PageCache::prepare(gpu::Tables& tables) {
+    invalidate_old_casters_.prepare(layout_, shaders::invalidate_old_casters);
+    invalidate_new_casters_.prepare(layout_, shaders::invalidate_new_casters);
+    rebuild_page_table_.prepare(layout_, shaders::rebuild_page_table);
+    count_pages_.prepare(layout_, shaders::count_pages);
+    age_pages_.prepare(layout_, shaders::age_pages);
+    evict_pages_.prepare(layout_, shaders::evict_pages);
+    allocate_pages_.prepare(layout_, shaders::allocate_pages);
+    if (!records_) {
+        using Parts = std::initializer_list<gpu::PackedBuffers::Part>;
+        frames_.replace(records_, device_, Parts{{kCacheBinding, sizeof(CacheHeader) + sizeof(PoolPage) * pool_pages_}},
+                        Parts{{kFreePagesBinding, sizeof(uint32_t) * pool_pages_}});
+    }
+    records_->bind(tables);
+}
 
-void PageCache::bind(gpu::Tables& tables) const {
-    tables.buffers[kCacheBinding] = pages_.range();
-    tables.buffers[kFreePagesBinding] = free_pages_.range();
+void PageCache::release() {
+    forget_all();
+    frames_.release(records_);
+}
+
+void PageCache::start(gpu::Commands& commands) {
+    if (!std::exchange(is_valid_, true)) records_->clear(commands);
 }
 
 void PageCache::invalidate_old_casters(gpu::Commands& commands, const CacheParams& params,

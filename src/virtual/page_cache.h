@@ -1,6 +1,7 @@
 // The pool's records: which of its pages are still good, and which requests get the rest.
 #pragma once
 
+#include "gpu/packed_buffers.h"
 #include "scene/instances.h"
 #include "virtual/records.h"
 
@@ -8,12 +9,18 @@ namespace gnomon {
 
 class PageCache {
 public:
-    PageCache(gpu::Device& device, const gpu::Layout& layout, uint32_t pool_pages);
+    PageCache(gpu::Device& device, const gpu::Layout& layout, gpu::Frames& frames, uint32_t pool_pages)
+        : device_(device), layout_(layout), frames_(frames), pool_pages_(pool_pages) {}
 
-    void bind(gpu::Tables& tables) const;
+    // Creates what it needs, if this is its first use since release().
+    void prepare(gpu::Tables& tables);
+    void release();
+
+    // For when a frame's changes will not reach it.
+    void forget_all() noexcept { is_valid_ = false; }
 
     // Records a copy, for the caller's barriers to go round.
-    void forget_all(gpu::Commands& commands) const { commands.clear(pages_.range()); }
+    void start(gpu::Commands& commands);
 
     // These come before and after the changed instances are replaced.
     void invalidate_old_casters(gpu::Commands& commands, const CacheParams& params, const CasterFrame& casters) const;
@@ -24,8 +31,12 @@ public:
                   bool any_sliced) const;
 
 private:
-    gpu::Buffer pages_;
-    gpu::Buffer free_pages_;
+    gpu::Device& device_;
+    const gpu::Layout& layout_;
+    gpu::Frames& frames_;
+    uint32_t pool_pages_;
+    std::shared_ptr<gpu::PackedBuffers> records_;
+    bool is_valid_ = false;
 
     gpu::Pass invalidate_old_casters_;
     gpu::Pass invalidate_new_casters_;

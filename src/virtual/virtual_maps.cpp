@@ -32,7 +32,8 @@ VirtualMaps::VirtualMaps(gpu::Device& device, const gpu::Layout& layout, gpu::Fr
       frames_(frames),
       rasterizer_(rasterizer),
       params_{.pool_pages = pool_pages},
-      maps_(device, frames, pool_pages) {}
+      maps_(device, frames, pool_pages),
+      cache_(device, layout, frames, pool_pages) {}
 
 void VirtualMaps::check_room(size_t clipmaps) const {
     if (const size_t most = maps_.most_dense_views() / kClipmapViews; clipmaps > most)
@@ -66,7 +67,7 @@ void VirtualMaps::prepare_tables(PagedViews views) {
     const VkDeviceSize epoch_bytes = sizeof(uint32_t) * views.faces;
     if (epoch_bytes != 0 && (!base_epochs_ || base_epochs_->range().size != epoch_bytes))
         frames_.replace(base_epochs_, device_, epoch_bytes);
-    if (views == capacity_) return;
+    if (tables_ && views == capacity_) return;
 
     const VkDeviceSize slot_bytes = sizeof(uint32_t) * slot_count(views.dense_views);
     const std::initializer_list<gpu::PackedBuffers::Part> cleared{
@@ -86,19 +87,26 @@ void VirtualMaps::prepare_receiver_depths(uint32_t dense_views) {
     receiver_depths_are_empty_ = false;
 }
 
-void VirtualMaps::prepare(gpu::Tables& tables, const GnomonFrameDesc& desc, const Requirements& required) {
+void VirtualMaps::release_unused(const Requirements& required) {
     if (required.local_slots == 0) {
         maps_.release_base_maps();
         frames_.release(base_epochs_);
     }
     if (!required.any_soft_sun) frames_.release(receiver_depths_);
+    if (required.any()) return;
+    cache_.release();
+    maps_.release();
+    frames_.release(tables_);
+}
+
+void VirtualMaps::prepare(gpu::Tables& tables, const GnomonFrameDesc& desc, const Requirements& required) {
+    release_unused(required);
     if (!required.any()) return;
-    if (!cache_) cache_ = std::make_unique<PageCache>(device_, layout_, params_.pool_pages);
+    cache_.prepare(tables);
     prepare_passes(desc, required);
     prepare_tables(maps_.prepare(tables, {required.clipmap_slots * kClipmapViews, required.faces()}));
     if (required.any_soft_sun) prepare_receiver_depths(capacity_.dense_views);
 
-    cache_->bind(tables);
     tables_->bind(tables);
     if (base_epochs_) tables.buffers[kBaseEpochsBinding] = base_epochs_->range();
     if (!receiver_depths_) return;
@@ -114,18 +122,19 @@ void VirtualMaps::begin_frame(const GnomonFrameDesc& desc, const Requirements& r
     params_.face_count = required.faces();
     params_.page_budget = desc.page_budget;
     params_.forget_all = desc.flags & GNOMON_FRAME_NO_CACHE;
-    // No pass will tell the cache what changes in this frame.
-    if (!required.any()) cache_is_valid_ = false;
+    params_.reassigned_clipmaps = {static_cast<uint32_t>(required.reassigned),
+                                   static_cast<uint32_t>(required.reassigned >> 32)};
 }
 
 void VirtualMaps::discard_frame() noexcept {
-    cache_is_valid_ = receiver_depths_are_empty_ = false;
+    receiver_depths_are_empty_ = false;
+    cache_.forget_all();
     maps_.discard_frame();
 }
 
 void VirtualMaps::start(gpu::Commands& commands) {
     if (!required_.any()) return;
-    if (!std::exchange(cache_is_valid_, true)) cache_->forget_all(commands);
+    cache_.start(commands);
     if (maps_.base_maps_are_new()) commands.clear(base_epochs_->range());
     if (receiver_depths_ && !std::exchange(receiver_depths_are_empty_, true)) commands.clear(receiver_depths_->range());
     maps_.start(commands);
@@ -159,11 +168,11 @@ void VirtualMaps::mark_points(gpu::Commands& commands, const MarkPointsParams& p
 }
 
 void VirtualMaps::invalidate_old_casters(gpu::Commands& commands, const CasterFrame& casters) const {
-    if (required_.any()) cache_->invalidate_old_casters(commands, params_, casters);
+    if (required_.any()) cache_.invalidate_old_casters(commands, params_, casters);
 }
 
 void VirtualMaps::invalidate_new_casters(gpu::Commands& commands, const CasterFrame& casters) const {
-    if (required_.any()) cache_->invalidate_new_casters(commands, params_, casters);
+    if (required_.any()) cache_.invalidate_new_casters(commands, params_, casters);
 }
 
 void VirtualMaps::allocate(gpu::Commands& commands) const {
@@ -174,7 +183,7 @@ void VirtualMaps::allocate(gpu::Commands& commands) const {
                           params_);
         commands.barrier(kShaders | kIndirect, kShaders | kIndirect);
     }
-    cache_->allocate(commands, params_, requests(), required_.any_soft_sun);
+    cache_.allocate(commands, params_, requests(), required_.any_soft_sun);
     if (params_.face_count == 0) return;
     commands.barrier(kShaders | kIndirect, kShaders);
     commands.dispatch(refresh_base_maps_, Groups{divide_up(params_.face_count, kPageThreads)}, params_);

@@ -16,6 +16,7 @@ public:
         uint32_t clipmap_slots = 0; // clipmaps are numbered below this
         uint32_t clipmaps = 0;
         uint32_t local_slots = 0; // and local lights below this
+        uint64_t reassigned = 0;  // a bit for each clipmap whose pages are a former owner's
         bool any_hard_sun = false;
         bool any_soft_sun = false;
         bool any_soft_local = false;
@@ -62,6 +63,7 @@ public:
     gpu::Range counters() const { return required_.any() ? tables_->part(kCountersBinding) : gpu::Range{}; }
 
 private:
+    void release_unused(const Requirements& required);
     void prepare_passes(const GnomonFrameDesc& desc, const Requirements& required);
     void prepare_tables(PagedViews views);
     void prepare_receiver_depths(uint32_t dense_views);
@@ -76,8 +78,7 @@ private:
     Requirements required_;
 
     PagedMaps maps_;
-    std::unique_ptr<PageCache> cache_;
-    bool cache_is_valid_ = false;
+    PageCache cache_;
     std::shared_ptr<gpu::PackedBuffers> tables_; // of requests and invalidation
     PagedViews capacity_;                        // of those
     std::shared_ptr<gpu::Buffer> base_epochs_;
