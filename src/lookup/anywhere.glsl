@@ -30,9 +30,12 @@ Surface surface_of_host(uint camera, vec3 offset, vec3 normal, float magnitude) 
     return surface;
 }
 
-float visibility_at(uint camera, uint light, vec3 offset, vec3 normal, float magnitude) {
-    const uint kind = light < frame.light_count ? lights[light].kind : kNoLight;
-    if (kind == kNoLight || !is_shone_on(kind, camera, light, offset, normal)) return 0;
+// `index` is the host's, like the one that walk_on() gives.
+float visibility_at(uint camera, uint index, vec3 offset, vec3 normal, float magnitude) {
+    if (index >= kMaxLights || frame.light_slots[index] == 0) return 0;
+    const uint light = frame.light_slots[index] - 1;
+    const uint kind = lights[light].kind;
+    if (!is_shone_on(kind, camera, light, offset, normal)) return 0;
     const Surface surface = surface_of_host(camera, offset, normal, magnitude);
     if (kind == kVirtualSun) return light_visibility(kVirtualSun, kHardOrSoft, camera, light, surface);
     if (kind == kLocalLight) return light_visibility(kLocalLight, kHardOrSoft, camera, light, surface);
@@ -56,9 +59,10 @@ LightWalk start_walk(uint camera, ivec2 pixel, uvec4 mask, vec3 offset, vec3 nor
     return LightWalk(camera, pixel, mask, offset, normal, count, 0, kBeforeFirstLight);
 }
 
-bool walk_on(inout LightWalk walk, out uint light, out float visibility) {
+bool walk_on(inout LightWalk walk, out uint index, out float visibility) {
     if (walk.rank == walk.count) return false;
-    light = next_light(grid_tile_at(walk.camera, walk.pixel), walk.cursor);
+    const uint light = next_light(grid_tile_at(walk.camera, walk.pixel), walk.cursor);
+    index = lights[light].index;
     if (walk.rank < kPackedLights) {
         visibility = unpack_visibility(walk.mask, walk.count, walk.rank);
     } else if (is_shone_on(kLocalLight, walk.camera, light, walk.offset, walk.normal)) {
