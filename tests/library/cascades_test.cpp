@@ -180,8 +180,7 @@ TEST(Cascades, CastersBehindTheCameraOrFarTowardTheSunAreKept) {
     }
 }
 
-TEST(Cascades, AreTheSameFarFromTheOrigin) {
-    std::vector<Mask> at_origin;
+TEST(Cascades, AreAsTrueFarFromTheOrigin) {
     for (const double distance : {0.0, 1e6}) {
         const glm::dvec3 offset = distance * glm::normalize(glm::dvec3(3, 1, -2));
         Setting setting = cube_on_slab();
@@ -193,10 +192,9 @@ TEST(Cascades, AreTheSameFarFromTheOrigin) {
                             variance({.resolution = 512, .distance = 40})};
         rig.render();
         const std::vector<Mask>& masks = rig.result().shots[0].masks;
-        if (distance == 0) at_origin = masks;
         for (size_t i = 0; i < masks.size(); ++i) {
             EXPECT_GT(percent_differing(masks[i], Mask(kSize, 255)), 1);
-            EXPECT_LE(percent_differing(masks[i], at_origin[i], 2), 0.01) << distance << " m, light " << i;
+            EXPECT_EQ(count_beyond_blur(masks[i], rig.truth(), 2), 0U) << distance << " m, light " << i;
         }
     }
 }

@@ -36,9 +36,9 @@ GnomonDepthDesc depth_desc(const Shot& shot, const Surfaces& surfaces) {
     return desc;
 }
 
-GnomonLightDesc light_desc(const Light& light, const LightOptions& options, glm::dvec3 pivot) {
+GnomonLightDesc light_desc(const Light& light, const LightOptions& options) {
     const bool sun = light.type == LightType::sun;
-    const glm::dvec3 position = sun ? pivot : light.position;
+    const glm::dvec3 position = sun ? glm::dvec3(0) : light.position;
     return {.size = sizeof(GnomonLightDesc),
             .type = sun                              ? GNOMON_LIGHT_SUN
                     : light.type == LightType::point ? GNOMON_LIGHT_POINT
@@ -140,16 +140,12 @@ void Shadows::update_caster(size_t index, const FrameRequest& frame) {
 }
 
 void Shadows::update_lights(const FrameRequest& frame) {
-    // Pinning the texels to the scene, not to the origin, gives it the same shadows wherever it stands.
-    if (!pivot_)
-        pivot_ =
-            frame.pose.instances.empty() ? glm::dvec3(0) : glm::dvec3(frame.pose.instances[0].world_from_object[3]);
     for (; lights_.size() > frame.pose.lights.size(); lights_.pop_back())
         call(gnomon_destroy_light, context(), lights_.back());
     for (size_t i = 0; i < frame.pose.lights.size(); ++i) {
         GnomonCascadeDesc cascades = frame.light(i).cascades;
         cascades.size = sizeof cascades;
-        GnomonLightDesc desc = light_desc(frame.pose.lights[i], frame.light(i), *pivot_);
+        GnomonLightDesc desc = light_desc(frame.pose.lights[i], frame.light(i));
         desc.cascades = &cascades;
         if (i < lights_.size()) {
             call(gnomon_update_light, context(), lights_[i], &desc);

@@ -63,7 +63,6 @@ private:
     const Scene& scene_;
     const Geometry& geometry_;
     std::vector<bool> animated_;
-    std::optional<glm::dvec3> pivot_;
     UniqueContext context_;
     std::vector<GnomonMesh> meshes_;
     std::vector<Caster> casters_;
