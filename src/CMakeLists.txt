@@ -84,6 +84,7 @@ gnomon_embed_shaders(gnomon ${CMAKE_CURRENT_SOURCE_DIR}
     scene/store_instances.comp
     views/bin_lights.comp
     views/bound_deformed.comp
+    views/place_zooms.comp
     virtual/age_pages.comp
     virtual/allocate_pages.comp
     virtual/count_pages.comp

@@ -40,7 +40,7 @@ GnomonContext::Prepared GnomonContext::prepare_frame(const GnomonFrameDesc& desc
     const FrameRequirements required = lighting_.assign_maps((desc.flags & GNOMON_FRAME_NO_CACHE) != 0);
     const VirtualMaps::Requirements& paged = required.virtual_maps;
     gpu::Tables tables;
-    const VkDeviceSize light_bytes = frame_tables_.prepare(tables, required.light_slots);
+    const VkDeviceSize light_bytes = frame_tables_.prepare(tables, required.record_count());
     gpu::Frames::Requirements frame{.argument_bytes = light_bytes,
                                     .most_argument_bytes = light_bytes,
                                     .usual_images = required.cameras.count() * required.light_slots};
@@ -81,9 +81,10 @@ uint64_t GnomonContext::begin_frame(GnomonFrameDesc desc) {
     uploader_.begin_frame();
     instances_.begin_frame();
     const uint32_t nonzero_seed = static_cast<uint32_t>(frames_.number()) | (1U << 31);
-    lighting_.begin_frame(frame_tables_.begin_frame({.light_count = required_.light_slots,
-                                                     .noise_seed = (desc.flags & GNOMON_FRAME_NOISY) ? nonzero_seed : 0,
-                                                     .has_layer_attachments = desc.raster != GNOMON_RASTER_COMPUTE}));
+    const FrameState state{.light_count = required_.light_slots,
+                           .noise_seed = (desc.flags & GNOMON_FRAME_NOISY) ? nonzero_seed : 0,
+                           .has_layer_attachments = desc.raster != GNOMON_RASTER_COMPUTE};
+    lighting_.begin_frame(frame_tables_.begin_frame(state, required_.record_count()));
     rasterizer_.begin_frame(desc, next.drawing);
     virtual_maps_.begin_frame(desc, required_.virtual_maps);
     cascade_maps_.begin_frame(desc, required_.cascades);
@@ -112,6 +113,7 @@ void GnomonContext::mark(VkCommandBuffer handle, const GnomonMarkDesc& desc) {
     const CameraModel model = model_camera(depth);
     const uint32_t index = gnomon_camera_index(desc.camera);
     CameraRecord camera_record = model.record();
+    camera_record.first_zoom = required_.first_zoom(index);
     for (const SunMap& map : lighting_.sun_maps()) {
         if (map.camera.id == desc.camera.id) camera_record.sun_maps[map.sun_number] = map.index;
     }
@@ -140,6 +142,9 @@ void GnomonContext::mark(VkCommandBuffer handle, const GnomonMarkDesc& desc) {
     if (!has_local_lights()) return;
     const GridPassParams params{model.depth_buffer(), index};
     light_grid_.fill(commands, params);
+    light_grid_.place_zooms(
+        commands, model, instances_.frame().world,
+        {.camera = index, .first_zoom = camera_record.first_zoom, .capacity = required_.zooms_each()});
     virtual_maps_.mark_local_lights(commands, params);
 }
 

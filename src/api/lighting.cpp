@@ -144,6 +144,7 @@ FrameRequirements Lighting::assign_maps(bool forgets_cache) noexcept {
             }
         });
     });
+    if (paged.local_slots != 0) paged.zoom_slots_end = required.record_count();
     return required;
 }
 
@@ -159,6 +160,7 @@ void Lighting::begin_frame(const FrameTables::Lights& lights) noexcept {
         lights.records[filled++] = entry.record;
         lights.slots[entry.record.index] = entry.slot + 1;
     });
+    std::ranges::fill(lights.records.subspan(filled), LightRecord{});
     cameras_.for_each([](GnomonCamera, CameraState& camera) { camera = {.in_frame = true}; });
 }
 

@@ -40,6 +40,17 @@ struct FrameRequirements {
     VirtualMaps::Requirements virtual_maps;
     CascadeMaps::Requirements cascades;
 
+    // Each camera has room for as many zooms, after the lights.
+    uint32_t zooms_each() const {
+        const auto count = static_cast<uint32_t>(cameras.count());
+        return virtual_maps.local_slots == 0 || count == 0 ? 0 : std::min(kMostCameraZooms, kMaxZooms / count);
+    }
+    uint32_t first_zoom(uint32_t camera) const {
+        const auto cameras_before = static_cast<uint32_t>((cameras << (kMaxCameras - camera)).count());
+        return light_slots + cameras_before * zooms_each();
+    }
+    uint32_t record_count() const { return first_zoom(kMaxCameras); }
+
     bool any_soft_sun() const { return virtual_maps.any_soft_sun || cascades.any_soft; }
 };
 

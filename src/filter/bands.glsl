@@ -63,7 +63,7 @@ March start_march(ShadowQuery query, uint level, uint light) {
     const float longest = sqrt(1 + dot(query.point.xy, query.point.xy));
     const mat2 axes = (mat2(1) + outerProduct(query.point.xy, query.point.xy) / (1 + longest)) / longest;
     const MapCoord coord = map_coord(query, level);
-    const float spread = lights[light].size * query.point.z * longest;
+    const float spread = lights[light_of_face(query.group.index)].size * query.point.z * longest;
     return March(query, level, coord, spread, widest_tangent * coord.scale, 0, vec2(0), LightShape(axes));
 }
 

@@ -68,7 +68,7 @@ DepthSlope depth_slope(DepthBuffer depths, ivec2 pixel, float depth, ivec2 axis)
 float depth_error_at(DepthBuffer depths, float depth) {
     const float float_roundings = 2.5;
     const float last_bit = power_of(max(exponent_of(abs(depth + depths.far_depth)), kFractionBits) - kFractionBits);
-    return float_roundings * last_bit + 0.5 * max((depths.flags & kDepthsUnorm) != 0 ? depths.depth_step : 0, last_bit);
+    return float_roundings * last_bit + 0.5 * max(depths.depth_step, last_bit);
 }
 
 // How far a pixel's point may be from its surface, whichever way that faces.

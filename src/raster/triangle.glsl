@@ -62,10 +62,10 @@ Outline subtexel_outline(Triangle triangle) {
 }
 
 // How far simplifying and storing a cluster moved it, in the view's units. Few of its points are as far out as the
-// worst, and the receiver's own bias covers those.
+// worst.
 float cluster_error(View view, Instance instance, uint cluster) {
     const float error =
-        0.5 * load_box(instance, kClusterTier, cluster).own_error + MeshAt(instance.mesh).header.position_error;
+        0.9 * load_box(instance, kClusterTier, cluster).own_error + MeshAt(instance.mesh).header.position_error;
     return error * instance.stretch * view_scale(kProjection, view);
 }
 

@@ -26,6 +26,16 @@ void measure_tile(uint tile) {
     }
 }
 
+// For place_zooms, to which one pixel of each tile is enough.
+void note_distance(PixelPoint point) {
+    const float distance = dot(point.position, cameras[params.camera].axis.xyz);
+    const uvec2 ordered = uvec2(to_ordered(-distance), to_ordered(distance));
+    [[unroll]] for (int i = 0; i < 2; ++i) {
+        if (ordered[i] > frame.receiver_distances[params.camera][i])
+            atomicMax(frame.receiver_distances[params.camera][i], ordered[i]);
+    }
+}
+
 bool may_reach_tile(uint tile, uint light) {
     const vec3 low = -from_ordered(uvec3(bounds[tile][0], bounds[tile][1], bounds[tile][2]));
     const vec3 high = from_ordered(uvec3(bounds[tile][3], bounds[tile][4], bounds[tile][5]));
@@ -78,5 +88,6 @@ void main() {
     if (tile_is_on_screen() && thread == 0) {
         own_tile().count = counts[tile];
         atomicAdd(frame.lit_tiles[params.camera], counts[tile]);
+        if (!is_sky(points[0]) && counts[tile] != 0) note_distance(points[0]);
     }
 }

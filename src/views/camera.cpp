@@ -27,14 +27,14 @@ bool near_is_zero(GnomonDepthOrder order, const dmat4& view_from_clip, bool pers
     const dvec3 axis = view_from_clip[2];
     const double to_zero = glm::dot(dvec3(at_zero), axis);
     const double to_one = glm::dot(dvec3(at_one), axis);
-    const bool zero_is_nearer = std::abs(to_zero) <= std::abs(to_one);
+    const bool zero_is_nearer = std::abs(to_zero) <= std::abs(to_one) * (1 + 1e-6);
 
     // The same matrix serves a camera that looks the other way with reversed depth. Most of a range lies ahead, as a
-    // rule, and most cameras look along -Z; a range round the eye needs both clues, or a very clear first one.
+    // rule, and most cameras look along -Z; a range round the eye needs both clues to agree, or a very clear first one.
     const double behind = to_zero * to_one < 0 ? std::min(std::abs(to_zero), std::abs(to_one)) : 0;
     const double ahead = std::max(std::abs(to_zero), std::abs(to_one));
     const bool looks_along_minus_z = (axis.z < 0) == zero_is_nearer;
-    GNOMON_REQUIRE(behind <= ahead / (looks_along_minus_z ? 4 : 128),
+    GNOMON_REQUIRE(looks_along_minus_z || behind <= ahead / 128,
                    "depth.order is GNOMON_DEPTH_ORDER_AUTO, but the orthographic range of depth.clip_from_view "
                    "contains the eye, so either end could be the near one; say which");
     return zero_is_nearer;
@@ -92,7 +92,7 @@ DepthBuffer CameraModel::depth_buffer(const glm::dmat3& rotation) const {
             .far_depth = far_depth,
             .depth_step = depth_step,
             .pixel_scale = static_cast<float>(pixel_scale()),
-            .flags = (unorm_depth ? kDepthsUnorm : 0) | (mirrored ? kDepthsMirrored : 0)};
+            .flags = mirrored ? kDepthsMirrored : 0};
 }
 
 CameraRecord CameraModel::record() const {
@@ -130,8 +130,7 @@ CameraModel model_camera(const GnomonDepthDesc& desc) {
         .viewport = {viewport.x, top, viewport.x + viewport.width - 1, top + std::abs(viewport.height) - 1},
         .near_depth = forward ? viewport.minDepth : viewport.maxDepth,
         .far_depth = forward ? viewport.maxDepth : viewport.minDepth,
-        .depth_step = std::ldexp(1.0F, bits != 0 ? -bits : -23),
-        .unorm_depth = bits != 0,
+        .depth_step = bits != 0 ? std::ldexp(1.0F, -bits) : 0,
         .perspective = perspective};
     // The determinant is the volume of steps right, down and deeper, at any point in front of the camera.
     camera.mirrored = (glm::determinant(camera.offset_from_pixel) > 0) == (camera.far_depth > camera.near_depth);

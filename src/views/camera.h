@@ -14,8 +14,7 @@ struct CameraModel {
     glm::ivec4 viewport; // the first and the last pixel
     float near_depth;
     float far_depth;
-    float depth_step; // of a UNORM format, or the relative step of a float one
-    bool unorm_depth;
+    float depth_step; // of a UNORM format; 0 for a float one
     bool perspective;
     bool mirrored; // the cross product of steps right and down points away from the camera
 

@@ -19,27 +19,27 @@ VkDeviceSize state_bytes(uint32_t light_count) {
 
 FrameTables::FrameTables(gpu::Device& device, gpu::Frames& frames)
     : frames_(frames),
-      frame_(device, kStateStart + state_bytes(GNOMON_MAX_LIGHTS)),
+      frame_(device, kStateStart + state_bytes(kMaxLights + kMaxZooms)),
       views_(device, sizeof(View) * kListedViews),
       plans_(device, kPlanBytes * kMaxSunMaps),
       no_buffer_(device, 16),
       no_image_(device, {}),
       no_depths_(device, {}, gpu::Image::Use::depths) {}
 
-VkDeviceSize FrameTables::prepare(gpu::Tables& tables, uint32_t light_count) const {
+VkDeviceSize FrameTables::prepare(gpu::Tables& tables, uint32_t record_count) const {
     tables.images.fill(&no_image_);
     tables.images[kAttachmentsBinding] = &no_depths_;
     tables.buffers.fill(no_buffer_.range());
     tables.buffers[kFrameBinding] = frame_.range();
     tables.buffers[kViewsBinding] = views_.range();
-    return state_bytes(light_count);
+    return state_bytes(record_count);
 }
 
-FrameTables::Lights FrameTables::begin_frame(const FrameState& state) noexcept {
+FrameTables::Lights FrameTables::begin_frame(const FrameState& state, uint32_t record_count) noexcept {
     plan_count_ = 0;
-    staged_ = frames_.take_arguments(state_bytes(state.light_count));
+    staged_ = frames_.take_arguments(state_bytes(record_count));
     std::memcpy(staged_.mapped, &state, sizeof state);
-    return {{reinterpret_cast<LightRecord*>(staged_.mapped + sizeof state), state.light_count},
+    return {{reinterpret_cast<LightRecord*>(staged_.mapped + sizeof state), record_count},
             reinterpret_cast<FrameState*>(staged_.mapped)->light_slots};
 }
 

@@ -27,10 +27,10 @@ public:
 
     // Points every binding at a stand-in or at its own buffers. Returns how many bytes of arguments begin_frame()
     // takes.
-    VkDeviceSize prepare(gpu::Tables& tables, uint32_t light_count) const;
+    VkDeviceSize prepare(gpu::Tables& tables, uint32_t record_count) const;
 
     // Returns its lights, for the caller to fill.
-    Lights begin_frame(const FrameState& state) noexcept;
+    Lights begin_frame(const FrameState& state, uint32_t record_count) noexcept;
     void discard_frame() noexcept { initialised_ = false; }
 
     // These record copies, for the caller's barriers to go round.

@@ -9,6 +9,8 @@
 #include <cassert>
 #include <cmath>
 
+#include <limits>
+
 namespace gnomon {
 namespace {
 
@@ -67,7 +69,8 @@ LightRecord LightModel::record() const {
             .size = size,
             .texel_scale = static_cast<float>(texel_scale()),
             .epoch = epoch,
-            .caster_groups = shape.caster_groups};
+            .caster_groups = shape.caster_groups,
+            .widest_pixel = std::numeric_limits<float>::max()};
 }
 
 LightModel model_light(const GnomonLightDesc& desc, const GnomonCascadeDesc& cascades) {

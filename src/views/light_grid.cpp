@@ -1,6 +1,7 @@
 #include "views/light_grid.h"
 
 #include "shaders/bin_lights.h"
+#include "shaders/place_zooms.h"
 
 namespace gnomon {
 
@@ -13,7 +14,9 @@ void LightGrid::prepare(CameraSet cameras) {
     for (uint32_t camera = 0; camera < kMaxCameras; ++camera) {
         if (!cameras[camera]) frames_.release(grids_[camera]);
     }
-    if (cameras.any()) bin_lights_.prepare(layout_, shaders::bin_lights);
+    if (cameras.none()) return;
+    bin_lights_.prepare(layout_, shaders::bin_lights);
+    place_zooms_.prepare(layout_, shaders::place_zooms);
 }
 
 void LightGrid::reserve(uint32_t camera, uint32_t light_slots, CameraRecord& record) {
@@ -29,6 +32,20 @@ void LightGrid::reserve(uint32_t camera, uint32_t light_slots, CameraRecord& rec
 void LightGrid::fill(gpu::Commands& commands, const GridPassParams& params) const {
     commands.dispatch(bin_lights_, groups_over_grid(params), params);
     commands.barrier(gpu::kShaders, gpu::kShaders);
+}
+
+void LightGrid::place_zooms(gpu::Commands& commands, const CameraModel& camera, const Bounds& casters,
+                            PlaceZoomsParams params) const {
+    const glm::dvec4 near = camera.corner(0, camera.near_depth) + camera.corner(3, camera.near_depth);
+    const glm::dvec3 middle = glm::dvec3(near) / near.w;
+    const double distance = glm::dot(middle, camera.axis());
+    const glm::dvec3 ray = camera.perspective ? middle / distance : camera.axis();
+    const Bounds around = casters.around(camera.eye, glm::dmat3(1));
+    params.origin = middle - ray * distance;
+    params.ray = ray;
+    params.caster_reach = static_cast<float>(glm::length(glm::max(-around.low, around.high)));
+    commands.dispatch(place_zooms_, gpu::Groups{}, params);
+    commands.barrier(gpu::kShaders, gpu::kShaders | gpu::kCopies);
 }
 
 } // namespace gnomon

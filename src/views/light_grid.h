@@ -1,6 +1,8 @@
-// Each camera's light grid: which local lights reach each tile of its pixels.
+// Each camera's light grid: which local lights reach each tile of its pixels, and the zooms of those that are far.
 #pragma once
 
+#include "base/bounds.h"
+#include "views/camera.h"
 #include "views/frame_tables.h"
 
 namespace gnomon {
@@ -24,12 +26,17 @@ public:
     // The camera's depth must be bound.
     void fill(gpu::Commands& commands, const GridPassParams& params) const;
 
+    // After fill(). `casters` is a box round them all.
+    void place_zooms(gpu::Commands& commands, const CameraModel& camera, const Bounds& casters,
+                     PlaceZoomsParams params) const;
+
 private:
     gpu::Device& device_;
     const gpu::Layout& layout_;
     gpu::Frames& frames_;
     std::array<std::shared_ptr<gpu::Buffer>, kMaxCameras> grids_;
     gpu::Pass bin_lights_;
+    gpu::Pass place_zooms_;
 };
 
 } // namespace gnomon

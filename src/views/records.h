@@ -11,6 +11,8 @@ namespace gnomon {
 
 const uint kMaxCameras = 64;
 const uint kMaxLights = 4096;
+const uint kMaxZooms = 512; // see zooms.glsl
+const uint kMostCameraZooms = 16;
 const uint kMaxSunMaps = 64; // one sun as one camera needs it: a clipmap or a set of cascades
 const uint kMaxCascadeLayers = 256;
 const uint kMaxCascades = 8;
@@ -37,8 +39,10 @@ struct LightRecord {
     uint epoch;         // as in View, like the next two
     uint flags;
     uint caster_groups;
-    uint index;     // as the host knows it
-    uint unused[4]; // bin_lights reads a record a thread, which is slow if their size is a power of two
+    uint index;         // as the host knows it
+    uint parent;        // of a zoom: the light that it stands in for,
+    float widest_pixel; // at pixels that are smaller than this
+    uint unused[2];     // bin_lights reads a record a thread, which is slow if their size is a power of two
 };
 
 // The light grid lists the local lights that reach each tile of a camera's pixels.
@@ -60,7 +64,8 @@ struct CameraRecord {
     uint light_words;  // 0: there is no grid
     float pixel_scale; // a pixel's size where the clip-space w is 1
     float least_w;     // the least clip-space w for a unit of distance, anywhere in view
-    uint unused[2];
+    uint first_zoom;
+    uint zoom_count;
     uint sun_maps[kMaxSunMaps]; // for each sun, its clipmap or its set of cascades
 };
 
@@ -104,23 +109,25 @@ const uint kBiasesPerLevel = 4; // a resolution bias counts quarters of a level
 
 // The CPU fills the first three fields and the last for each frame, and the rest start as zeros.
 struct FrameState {
-    uint light_count; // holes included
+    uint light_count; // holes included, but not zooms
     uint noise_seed;  // 0: the host wants clean shadows
     // Each rasteriser draws image layers into an image of its own. The hardware draws all of them or none.
     uint has_layer_attachments;
     uint resolution_bias;                         // that a full pool or budget added
     uint computed_layers[kMaxCascadeLayers / 32]; // a bit for each
     uint lit_tiles[kMaxCameras];                  // summed over the local lights
+    // Along each camera's axis, the least and the greatest of a pixel in each lit tile of its light grid: through
+    // to_ordered(), and with the first negated, so that both start at 0.
+    uvec2 receiver_distances[kMaxCameras];
     Clipmap clipmaps[kMaxSunMaps];
     CascadeSet cascade_sets[kMaxSunMaps];
     uint light_slots[kMaxLights]; // by the host's index, the place of a light's record plus 1; 0: there is none
 };
 
-const uint kDepthsUnorm = 1;
-const uint kDepthsMirrored = 2; // the cross product of steps right and down points away from the camera
-const uint kDepthsMarked = 4;   // every pixel's own look-up was marked
-const uint kDepthsHaveNormals = 8;
-const uint kDepthsUnsignedNormals = 16;
+const uint kDepthsMirrored = 1; // the cross product of steps right and down points away from the camera
+const uint kDepthsMarked = 2;   // every pixel's own look-up was marked
+const uint kDepthsHaveNormals = 4;
+const uint kDepthsUnsignedNormals = 8;
 
 // How to read the host's images that are bound. Every pass over pixels has one among its parameters.
 struct DepthBuffer {
@@ -128,7 +135,7 @@ struct DepthBuffer {
     mat4 point_from_pixel;
     ivec4 viewport; // the first and the last pixel
     float far_depth;
-    float depth_step;  // of a UNORM format, or the relative step of a float one
+    float depth_step;  // of a UNORM format; 0 for a float one
     float pixel_scale; // a pixel's size where the clip-space w is 1
     uint flags;
 };
@@ -141,6 +148,15 @@ const uint kGridTilesPerGroup = 4;
 struct BoundDeformedParams {
     uint instance_count;
     uint clipmap_count;
+};
+
+struct PlaceZoomsParams {
+    vec3 origin; // the middle of the view is at origin + t * ray, at the distance t along the camera's axis
+    uint camera;
+    vec3 ray;
+    float caster_reach; // no caster is further from the eye
+    uint first_zoom;
+    uint capacity;
 };
 
 struct GridPassParams {

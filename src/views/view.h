@@ -43,7 +43,7 @@ const uint kBaseMip = 8;
 const uint kFaceViews = kBaseMip + 1;
 const int kBaseTexels = 32;
 const uint kLightFaces = 6;
-const uint kMaxFaces = kMaxLights * kLightFaces;
+const uint kMaxFaces = (kMaxLights + kMaxZooms) * kLightFaces;
 
 // Orthographic views are listed: the clipmaps', then the cascades. Perspective ones are numbered apart, face by face,
 // and are worked out from their lights.

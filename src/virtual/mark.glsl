@@ -94,10 +94,11 @@ Mark mark_in_clipmap(uint clipmap, uint light, vec3 position, float pixel_size) 
     return mark_at(view_of_exponent(clipmap, whole_levels(size)), size, texel, position.z);
 }
 
-Mark mark_in_local_light(uint camera, uint light, vec3 from_light, float pixel_size) {
-    if (!reaches(light, from_light)) return kNoMark;
+Mark mark_in_local_light(uint camera, uint light, vec3 offset, float pixel_size) {
+    if (!reaches(light, offset - offset_of_light(camera, light))) return kNoMark;
+    light = zoom_at(camera, light, offset, pixel_size);
     vec3 point;
-    const uint face = face_of_point(light, from_light, point);
+    const uint face = face_of_point(light, offset - offset_of_light(camera, light), point);
     const uint size = face_log_size(camera, light, point.z, pixel_size);
     const uint mip = whole_levels(size);
     if (mip >= kBaseMip) return kNoMark;

@@ -44,7 +44,8 @@ bool may_reach(uint light, ReceiverSphere sphere) {
     const float slack = 0.001;
     const bool in_range = distance - sphere.radius <= lights[light].range * (1 + slack);
     // A point of the sphere may be a radius further along the axis, and its distance a radius off.
-    return in_range && sphere.centre.z + 2 * sphere.radius >= (lights[light].least_cosine - slack) * distance;
+    return in_range && sphere.least_pixel_size < lights[light].widest_pixel &&
+           sphere.centre.z + 2 * sphere.radius >= (lights[light].least_cosine - slack) * distance;
 }
 
 // A bit for each side of the cube that it may touch: on each axis that could be a point's longest, the nearer side.
@@ -66,7 +67,8 @@ void mark_sphere(uint light, ReceiverSphere sphere) {
     }
 }
 
-// A thread's place among its tile's pairs, which run through all the groups for one light and then for the next.
+// A thread's place among its tile's pairs, which run through all the groups for one light and then for the next. The
+// camera's zooms come after the tile's lights.
 struct PairCursor {
     uint pair;
     uint light_end; // the first pair past those of `light`
@@ -79,9 +81,14 @@ bool next_pair(uint tile, inout PairCursor cursor, out ReceiverSphere sphere) {
     const uint groups = group_counts[tile];
     GridTileAt listed = own_tile();
     bool found = false;
-    for (; !found && cursor.pair < groups * listed.count; cursor.pair += kGridTileThreads) {
-        for (; cursor.light_end <= cursor.pair; cursor.light_end += groups)
-            cursor.light = next_light(listed, cursor.lights);
+    const uint listed_pairs = groups * listed.count;
+    const uint pairs = listed_pairs + groups * cameras[params.camera].zoom_count;
+    for (; !found && cursor.pair < pairs; cursor.pair += kGridTileThreads) {
+        for (; cursor.light_end <= cursor.pair; cursor.light_end += groups) {
+            cursor.light = cursor.light_end < listed_pairs    ? next_light(listed, cursor.lights)
+                           : cursor.light_end == listed_pairs ? cameras[params.camera].first_zoom
+                                                              : cursor.light + 1;
+        }
         const uint light_start = cursor.light_end - groups;
         const PointBounds bounds = bounds_of_group(tile, cursor.pair - light_start);
         const vec3 from_light = centre_of(bounds) - offset_of_light(params.camera, cursor.light);

@@ -22,9 +22,8 @@ void main() {
             make_mark(Marker(kClipmapView, is_soft(light), kCellTexels),
                       mark_in_clipmap(clipmap, light, in_light_axes(light, offset), pixel_size));
         } else if (lights[light].kind == kLocalLight) {
-            const vec3 from_light = offset - offset_of_light(params.camera, light);
             make_mark(Marker(kFaceView, is_soft(light), kCellTexels),
-                      mark_in_local_light(params.camera, light, from_light, pixel_size));
+                      mark_in_local_light(params.camera, light, offset, pixel_size));
         }
     }
 }

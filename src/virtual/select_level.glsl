@@ -3,6 +3,7 @@
 #define GNOMON_VIRTUAL_SELECT_LEVEL_GLSL
 
 #include "filter/query.glsl"
+#include "views/zooms.glsl"
 
 // A texel's size is handled as the bits of its float, which are its logarithm near enough: an exponent, and then a
 // fraction that says how many of that level's texels the size is, from 1 to 2. A resolution bias adds to those bits.
@@ -94,9 +95,13 @@ bool select_level_for_sizes(uint camera, uint light, vec3 point, vec2 pixel_size
            fits_window(in_view(view_of_exponent(clipmap, whole_levels(sizes.x)), point).xy);
 }
 
+const float kFaceRounding = 1.5e-7; // of a point, as a share of its distance from the light
+
 LevelSelection select_face_mip(uint camera, uint light, Surface surface) {
+    light = zoom_at(camera, light, surface.offset, surface.pixel_size);
     vec3 point;
     const uint face = face_of_point(light, surface.offset - offset_of_light(camera, light), point);
+    surface.error += kFaceRounding * point.z;
     const ShadowQuery query = face_query(ViewGroup(kFaceView, face), light, point, surface, surface.marked);
     const uint size = with_resolution_bias(face_log_size(camera, light, point.z, surface.pixel_size));
     const uint mip = min(whole_levels(size), kBaseMip);

@@ -15,8 +15,9 @@ public:
     struct Requirements {
         uint32_t clipmap_slots = 0; // clipmaps are numbered below this
         uint32_t clipmaps = 0;
-        uint32_t local_slots = 0; // and local lights below this
-        uint64_t reassigned = 0;  // a bit for each clipmap whose pages are a former owner's
+        uint32_t local_slots = 0;    // and local lights below this,
+        uint32_t zoom_slots_end = 0; // but for their zooms
+        uint64_t reassigned = 0;     // a bit for each clipmap whose pages are a former owner's
         bool any_hard_sun = false;
         bool any_soft_sun = false;
         bool any_soft_local = false;
@@ -26,7 +27,7 @@ public:
 
         bool any() const { return clipmap_slots != 0 || local_slots != 0; }
         bool propagates() const { return clipmaps != 0 || any_soft_local; }
-        uint32_t faces() const { return local_slots * kLightFaces; }
+        uint32_t faces() const { return zoom_slots_end * kLightFaces; }
     };
 
     VirtualMaps(gpu::Device& device, const gpu::Layout& layout, gpu::Frames& frames, Rasterizer& rasterizer,

@@ -290,30 +290,33 @@ TEST_F(Mistakes, WithAnOrthographicRangeRoundTheEye) {
         depth.clip_from_view[14] = (reversed ? far : -near) / (far - near);
         return depth;
     };
+    // Each matrix is that of two cameras. The usual one keeps working, and a range that is mostly ahead of the other.
     struct Range {
         double near, far, forward;
-        bool is_clear;
+        bool reversed, is_clear;
     };
-    for (const Range range : {Range{-100, 100, -1, false},
-                              {-100, 100, 1, false},
-                              {-100, 50, -1, false},
-                              {-100, 50, 1, false},
-                              {-100, 10, -1, false},
-                              {-10, 100, -1, true},
-                              {-0.5, 100, 1, true}}) {
-        for (const bool reversed : {false, true}) {
-            SCOPED_TRACE(testing::Message() << range.near << " to " << range.far << " along " << range.forward
-                                            << (reversed ? ", reversed" : ""));
-            host.depth = view(range.near, range.far, reversed, range.forward);
-            if (!range.is_clear) {
-                const GnomonMarkDesc mark{.size = sizeof mark, .camera = host.camera, .depth = &host.depth};
-                host.tell(gnomon_begin_frame, nullptr, nullptr);
-                expect(ask(gnomon_cmd_mark, commands.get(), &mark), GNOMON_BAD_ARGUMENT, "order");
-                host.tell(gnomon_discard_frame);
-                host.depth.order = reversed ? GNOMON_DEPTH_ORDER_NEAR_IS_1 : GNOMON_DEPTH_ORDER_NEAR_IS_0;
-            }
-            EXPECT_EQ(percent_differing(host.render(), first, 127), 0);
+    for (const Range range : {Range{-100, 100, -1, false, true},
+                              {-100, 100, -1, true, false},
+                              {-100, 100, 1, false, false},
+                              {-100, 50, -1, false, false},
+                              {-100, 50, -1, true, false},
+                              {-100, 10, -1, false, false},
+                              {-50, 100, -1, false, true},
+                              {-50, 100, -1, true, true},
+                              {-0.5, 100, 1, false, true},
+                              {-0.5, 100, 1, true, true}}) {
+        const bool reversed = range.reversed;
+        SCOPED_TRACE(testing::Message() << range.near << " to " << range.far << " along " << range.forward
+                                        << (reversed ? ", reversed" : ""));
+        host.depth = view(range.near, range.far, reversed, range.forward);
+        if (!range.is_clear) {
+            const GnomonMarkDesc mark{.size = sizeof mark, .camera = host.camera, .depth = &host.depth};
+            host.tell(gnomon_begin_frame, nullptr, nullptr);
+            expect(ask(gnomon_cmd_mark, commands.get(), &mark), GNOMON_BAD_ARGUMENT, "order");
+            host.tell(gnomon_discard_frame);
+            host.depth.order = reversed ? GNOMON_DEPTH_ORDER_NEAR_IS_1 : GNOMON_DEPTH_ORDER_NEAR_IS_0;
         }
+        EXPECT_EQ(percent_differing(host.render(), first, 127), 0);
     }
     host.depth = usual;
 }
