@@ -15,7 +15,7 @@ struct Planes {
     vec3 depth;
     vec3 u;
     vec3 v;
-    float winding; // 0: the triangle has no area
+    float winding; // 0: the light sees no area
 };
 
 int64_t wide_cross(ivec2 a, ivec2 b) {
@@ -29,13 +29,13 @@ vec3 values_at(Triangle triangle, int corner) {
 }
 
 Planes projected_planes(Triangle triangle, ivec2 base) {
-    const vec4 a = triangle.corners[0];
-    const vec4 b = triangle.corners[1];
-    const vec4 c = triangle.corners[2];
-    const float length = largest(max(abs(b.xy - a.xy), abs(c.xy - a.xy)));
+    const vec2 a = snapped(triangle.corners[0]);
+    const vec2 b = snapped(triangle.corners[1]);
+    const vec2 c = snapped(triangle.corners[2]);
+    const float length = largest(max(abs(b - a), abs(c - a)));
     const float shrink = length > kFurthestPivot ? kFurthestPivot / length : 1;
-    const vec2 ab = (b.xy - a.xy) * shrink;
-    const vec2 ac = (c.xy - a.xy) * shrink;
+    const vec2 ab = (b - a) * shrink;
+    const vec2 ac = (c - a) * shrink;
     const float area = float(wide_cross(ivec2(ab), ivec2(ac)));
 
     const vec3 values[3] = {values_at(triangle, 0), values_at(triangle, 1), values_at(triangle, 2)};
@@ -43,7 +43,7 @@ Planes projected_planes(Triangle triangle, ivec2 base) {
     // triangle over its whole length.
     const vec2 along = ab / dot(ab, ab);
     const vec2 across = vec2(-ab.y, ab.x) * (shrink * kSubtexels / area);
-    const vec2 from_a = vec2(base) + 0.5 - a.xy / kSubtexels;
+    const vec2 from_a = vec2(base) + 0.5 - a / kSubtexels;
     const vec3 at_b = values[1] - values[0];
     const vec3 at_c = values[2] - values[0] - at_b * dot(ac, along);
     const vec3 dx = at_b * (along.x * shrink * kSubtexels) + at_c * across.x;
@@ -52,29 +52,45 @@ Planes projected_planes(Triangle triangle, ivec2 base) {
     return Planes(planes[0], planes[1], planes[2], area);
 }
 
-// Olano and Greer, "Triangle Scan Conversion using 2D Homogeneous Coordinates": it needs no near plane.
-Planes homogeneous_planes(Triangle triangle, ivec2 base) {
+// In the face's axes and the world's units.
+vec3 point_in_face(View view, vec4 corner) {
+    const vec3 point = homogeneous(corner);
+    return vec3((point.xy / kSubtexels - point.z * (view.side / 2)) / view.texels_per_unit, point.z);
+}
+
+// Olano and Greer, "Triangle Scan Conversion using 2D Homogeneous Coordinates": it needs no near plane. The light may
+// be a million times nearer to the plane than to the corners, so the plane is found first, the same for every base.
+Planes homogeneous_planes(View view, Triangle triangle, ivec2 base) {
     vec3 points[3];
     float size = 0;
     [[unroll]] for (int i = 0; i < 3; ++i) {
-        const vec3 point = homogeneous(triangle.corners[i]);
-        points[i] = vec3(point.xy / kSubtexels - (vec2(base) + 0.5) * point.z, point.z);
+        points[i] = point_in_face(view, triangle.corners[i]);
         size = max(size, largest(abs(points[i])));
     }
     const vec3 a = points[0] / size;
     const vec3 ab = (points[1] - points[0]) / size;
     const vec3 ac = (points[2] - points[0]) / size;
-    const float volume = dot(a, cross(ab, ac));
-    const mat3 weights = mat3(cross(ab, ac), cross(ac, a), cross(a, ab)) / (volume * size);
+    // Along one edge and across it, as above: the cross product of a thin triangle's edges would be mostly rounding.
+    const float c_along = dot(ac, ab) / dot(ab, ab);
+    precise vec3 across = ac - ab * c_along;
+    const vec3 normal = cross(ab, across);
+    const float volume = dot(a, normal);
+
+    const mat3 direction_from_offset =
+        mat3(vec3(1, 0, 0), vec3(0, 1, 0), vec3(base + 0.5 - view.side / 2, view.texels_per_unit));
+    const mat3 weights = transpose(direction_from_offset) * mat3(normal, cross(across, a), cross(a, ab)) /
+                         (volume * size * view.texels_per_unit);
     const vec2 at_b = triangle.uvs[1] - triangle.uvs[0];
-    const vec2 at_c = triangle.uvs[2] - triangle.uvs[0];
+    const vec2 at_c = triangle.uvs[2] - triangle.uvs[0] - at_b * c_along;
+    // A light that is within the triangle's error of its plane could be on either side, so it is on the surface.
+    const bool is_off_plane = abs(volume) * size > error_of(triangle) * length(normal) && is_finite(weights[0]);
     return Planes(weights[0], weights * vec3(triangle.uvs[0].x, at_b.x, at_c.x),
-                  weights * vec3(triangle.uvs[0].y, at_b.y, at_c.y), is_finite(weights[0]) ? volume : 0);
+                  weights * vec3(triangle.uvs[0].y, at_b.y, at_c.y), is_off_plane ? volume : 0);
 }
 
 // `base` is a texel as project() counts them.
-Planes planes_of(Triangle triangle, ivec2 base) {
-    if (has_homogeneous_corner(triangle)) return homogeneous_planes(triangle, base);
+Planes planes_of(View view, Triangle triangle, ivec2 base) {
+    if (has_homogeneous_corner(triangle)) return homogeneous_planes(view, triangle, base);
     return projected_planes(triangle, base);
 }
 

@@ -62,10 +62,11 @@ Line long_line(vec2 a, vec2 b) {
 // With a homogeneous end: where the plane through the edge and the light cuts the view.
 Line homogeneous_line(vec4 a, vec4 b) {
     if (is_homogeneous(a) != is_homogeneous(b)) {
-        const vec2 pivot = is_homogeneous(a) ? b.xy : a.xy;
+        const vec4 divided = is_homogeneous(a) ? b : a;
         const vec3 other = is_homogeneous(a) ? a.xyz : b.xyz;
-        precise vec2 along = other.xy - pivot * other.z;
-        return Line(pivot, along * ((is_homogeneous(a) ? -kLongestEdge : kLongestEdge) / largest(abs(along))));
+        precise vec2 along = other.xy - divided.xy * other.z;
+        return Line(snapped(divided),
+                    along * ((is_homogeneous(a) ? -kLongestEdge : kLongestEdge) / largest(abs(along))));
     }
     precise vec3 first = a.xyz * (1 / largest(abs(a.xyz)));
     precise vec3 second = b.xyz * (1 / largest(abs(b.xyz)));
@@ -79,12 +80,12 @@ Line homogeneous_line(vec4 a, vec4 b) {
 // The line from `a` to `b`, with the triangle on its left: its steps along x and y, and its value at `base`. Taking
 // an edge the other way round changes only the signs.
 ivec3 edge_function(vec4 a, vec4 b, ivec2 base) {
-    precise vec2 along = b.xy - a.xy;
-    Line line = Line(a.xy, along);
+    precise vec2 along = snapped(b) - snapped(a);
+    Line line = Line(snapped(a), along);
     if (is_homogeneous(a) || is_homogeneous(b)) {
         line = homogeneous_line(a, b);
     } else if (largest(abs(along)) > kLongestEdge || largest(abs(a.xy)) > kFurthestPivot) {
-        line = long_line(a.xy, b.xy);
+        line = long_line(snapped(a), snapped(b));
     }
     const ivec2 direction = ivec2(line.along);
     const int64_t exact = wide_cross(direction, centre_of_texel(base) - ivec2(line.pivot));
@@ -106,7 +107,7 @@ void set_planes(View view, Triangle triangle, Planes planes, ivec2 base, inout T
 // `base` is a texel of the window. Returns false for a triangle with no area.
 bool set_up(View view, Triangle triangle, ivec2 base, out TriangleSetup setup) {
     base -= view.window;
-    const Planes planes = planes_of(triangle, base);
+    const Planes planes = planes_of(view, triangle, base);
     if (planes.winding == 0) return false;
 
     const vec4 a = triangle.corners[0];
@@ -139,8 +140,8 @@ bool set_up_small(View view, Triangle triangle, ivec2 base, out TriangleSetup se
     ivec3 x;
     ivec3 y;
     [[unroll]] for (int i = 0; i < 3; ++i) {
-        x[i] = int(triangle.corners[i].x) - centre.x;
-        y[i] = int(triangle.corners[i].y) - centre.y;
+        x[i] = int(snapped(triangle.corners[i]).x) - centre.x;
+        y[i] = int(snapped(triangle.corners[i]).y) - centre.y;
     }
     // Each edge is numbered by the corner that it faces, so the three are the corners' weights as well.
     const ivec3 step_x = y.yzx - y.zxy;

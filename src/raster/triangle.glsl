@@ -9,8 +9,8 @@
 const int kSubtexelBits = 8;
 const float kSubtexels = 1 << kSubtexelBits;
 
-// A corner is one vec4, so that it is one read of shared memory. xyz are its place in whole subtexels and its depth;
-// but one that is far to the side of a local light, or behind it, stays homogeneous: (x * z, y * z, z). The last
+// A corner is one vec4, so that it is one read of shared memory. xyz are its place in subtexels and its depth; but one
+// that is far to the side of a local light, behind it or right at it, stays homogeneous: (x * z, y * z, z). The last
 // number is read only by the next two functions.
 struct Triangle {
     vec4 corners[3];
@@ -26,6 +26,12 @@ bool is_homogeneous(vec4 corner) {
     return kProjection == kPerspective && corner.w < 0;
 }
 
+// In whole subtexels, of a corner that is not homogeneous. A perspective view keeps the fraction until here: far from
+// the light a subtexel is long, and snapping would move the part of a vast triangle that passes close by.
+vec2 snapped(vec4 corner) {
+    return kProjection == kPerspective ? roundEven(corner.xy) : corner.xy;
+}
+
 GNOMON_STATIC_ASSERT(kPageTexels % kDitherPeriod == 0);
 
 // For one triangle of a cluster. Only soft suns dither.
@@ -35,7 +41,10 @@ uint dither_seed(View view, Draw draw, uint triangle) {
     return (((hash ^ (hash >> 15)) * kHashFactors.w) >> 16) | (1u << 16);
 }
 
-const float kWidestTangent = 4;   // of a corner that is not homogeneous
+// Of a corner that is not homogeneous. Much nearer to the light than the second, it could lie in any direction.
+const float kWidestTangent = 4;
+const float kLeastErrorsAhead = 16;
+
 const float kBrokenCorner = 1e38; // as its error
 
 float error_of(Triangle triangle) {
@@ -57,8 +66,9 @@ float greatest_depth_of(Triangle triangle) {
 }
 
 Outline subtexel_outline(Triangle triangle) {
-    return Outline(min(triangle.corners[0].xy, min(triangle.corners[1].xy, triangle.corners[2].xy)),
-                   max(triangle.corners[0].xy, max(triangle.corners[1].xy, triangle.corners[2].xy)));
+    const vec4 corners[3] = triangle.corners;
+    return Outline(snapped(min(corners[0], min(corners[1], corners[2]))),
+                   snapped(max(corners[0], max(corners[1], corners[2]))));
 }
 
 // How far simplifying and storing a cluster moved it, in the view's units. Few of its points are as far out as the
@@ -72,13 +82,15 @@ float cluster_error(View view, Instance instance, uint cluster) {
 vec4 project_corner(View view, Instance instance, vec3 position, float error) {
     const ViewPoint projected = project(kProjection, view, instance, position);
     const vec3 point = projected.position;
-    error = max(error + projected.rounding, 1e-30);
+    // A perspective view rounds as often again on the way to a triangle's plane.
+    error = max(error + (kProjection == kPerspective ? 2 : 1) * projected.rounding, 1e-30);
     vec4 corner = vec4(roundEven(point.xy * kSubtexels), point.z, error);
     if (kProjection == kPerspective) {
         precise vec2 scaled = (point.xy * view.texels_per_unit + point.z * (view.side / 2)) * kSubtexels;
         precise float depth = 1 / point.z;
-        const bool divides = largest(abs(point.xy)) < kWidestTangent * point.z;
-        corner = divides ? vec4(roundEven(scaled * depth), depth, error) : vec4(scaled, point.z, -error);
+        const bool divides = largest(abs(point.xy)) < kWidestTangent * point.z && point.z > kLeastErrorsAhead * error;
+        precise vec2 divided = scaled * depth;
+        corner = divides ? vec4(divided, depth, error) : vec4(scaled, point.z, -error);
     }
     return is_finite(corner.xyz) ? corner : vec4(kBrokenCorner);
 }
@@ -97,7 +109,7 @@ Outline homogeneous_outline(View view, Triangle triangle) {
         most_ahead = max(most_ahead, point.z);
         if (is_homogeneous(corner)) continue;
         any_divided = true;
-        outline = Outline(min(outline.low, corner.xy), max(outline.high, corner.xy));
+        outline = Outline(min(outline.low, snapped(corner)), max(outline.high, snapped(corner)));
         [[unroll]] for (int other = 0; other < 3; ++other) {
             if (!is_homogeneous(triangle.corners[other])) continue;
             const vec2 ray = triangle.corners[other].xy - corner.xy * triangle.corners[other].z;
