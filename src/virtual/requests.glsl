@@ -56,7 +56,7 @@ uint biases_needing(uint slot) {
     const uint request = requests[slot];
     if (request == 0 || type_of_slot(slot) != kClipmapView) return biases_receiving(request);
     const uint view = view_of_address(address_of_slot(slot));
-    if (is_coarse_view(view)) return low_bits(kBiases);
+    if (is_coarse_view(view)) return request; // place_clipmap names them itself
     const bool has_rays = is_sliced(slot) && is_read_by_rays(view, depths_over(slot).x);
     return biases_receiving(has_rays ? bits_between(0, findMSB(request)) : request);
 }

@@ -44,10 +44,10 @@ uint end_exponent(uint clipmap) {
 }
 
 // The size that a point in light space gets, which is the one that it wants unless that level's window does not reach
-// it. end_exponent() means that none does.
+// it. end_exponent() means that none does, or that all are too fine for it: it would ask for too many pages.
 uint clipmap_log_size(uint clipmap, vec3 position, float wanted, out vec2 texel) {
     const uint end = end_exponent(clipmap);
-    uint size = clamp(floatBitsToUint(wanted), log_size_at(end - kClipmapLevels), log_size_just_under(end));
+    uint size = clamp(floatBitsToUint(wanted), log_size_at(end - kClipmapLevels), log_size_at(end));
     for (; whole_levels(size) < end; size = log_size_at(whole_levels(size) + 1)) {
         texel = in_view(view_of_exponent(clipmap, whole_levels(size)), position).xy;
         if (fits_window(texel)) break;
