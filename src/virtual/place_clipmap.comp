@@ -4,15 +4,11 @@
 #define GNOMON_FRAME_ACCESS
 #include "virtual/requests.glsl"
 
-#include "views/depth_buffer.glsl"
+#include "views/depth_samples.glsl"
 #include "views/sun_view.glsl"
 
 const uint kThreads = 256;
 const uint kFirstCoarseThread = kThreads - kMostCoarsePages;
-const uint kSamples = 4096;
-
-// A lone workgroup waits as long for its code as for its data, so loops here are unrolled only this far.
-const uint kReadsTogether = 4;
 
 GNOMON_STATIC_ASSERT(kClipmapViews <= kFirstCoarseThread);
 
@@ -27,27 +23,22 @@ layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Pl
 shared vec4 lows[kThreads];
 shared vec4 highs[kThreads];
 
-// A rank-1 lattice, in which no two samples share a row or a column, so that it finds thin things too.
-ivec2 sampled_pixel(uint index) {
-    const uint golden_step = 2531; // the odd number nearest kSamples over the golden ratio
-    const vec2 place = (vec2((index * golden_step) % kSamples, index) + 0.5) / kSamples;
-    return params.depths.viewport.xy + ivec2(place * vec2(size_of(viewport_of(params.depths))));
-}
-
-void add_sample(inout PointBounds bounds, uint index) {
-    const ivec2 pixel = sampled_pixel(index);
-    const float depth = depth_at(params.depths, pixel);
-    PixelPoint point = unproject(params.depths, pixel, depth);
+// In light space, and with the texel size that it wants in place of its pixel's.
+bool sample_receiver(uint index, out PixelPoint point) {
+    const bool found = sample_depths(params.depths, index, point);
     point.pixel_size *= lights[params.light].texel_scale;
-    if (depth != kSkyDepth && point.pixel_size > 0) add_point(bounds, point);
+    return found;
 }
 
-// In light space, and with the texel size that each wants in place of its pixel's. The whole workgroup calls it.
+// The whole workgroup calls it.
 PointBounds measure_receivers() {
     const uint thread = gl_LocalInvocationIndex;
     PointBounds own = kNoPoints;
-    [[dont_unroll]] for (uint first = 0; first < kSamples; first += kReadsTogether * kThreads) {
-        [[unroll]] for (uint i = 0; i < kReadsTogether; ++i) add_sample(own, first + i * kThreads + thread);
+    [[dont_unroll]] for (uint first = 0; first < kDepthSamples; first += kReadsTogether * kThreads) {
+        [[unroll]] for (uint i = 0; i < kReadsTogether; ++i) {
+            PixelPoint point;
+            if (sample_receiver(first + i * kThreads + thread, point)) add_point(own, point);
+        }
     }
     lows[thread] = to_vec4(own.low);
     highs[thread] = to_vec4(own.high);
@@ -62,14 +53,21 @@ PointBounds measure_receivers() {
     return bounds_between(lows[0], highs[0]);
 }
 
-// The levels left over go mostly above the receivers', where a full pool needs them. If there are too few, the
-// nearest receivers lose sharpness before the furthest lose their shadows.
+// Where no sample finds a surface. Nothing says that any will be at the near plane, so the far ones come first.
+PointBounds possible_receivers(PlanAt plan) {
+    const float least_size = max(plan.it.least_texel_size, plan.it.greatest_texel_size / (1 << (kClipmapLevels - 4)));
+    return PointBounds(PixelPoint(plan.it.casters_low, least_size),
+                       PixelPoint(plan.it.casters_high, plan.it.greatest_texel_size));
+}
+
+// The levels left over go mostly above the receivers', where a full pool needs them, and some below, for surfaces that
+// the light grazes. If there are too few, the nearest receivers keep theirs, and the furthest get the far view.
 int choose_finest_exponent(PointBounds receivers, int first_planned) {
     const int levels = int(kClipmapLevels);
     const int nearest = int(exponent_of(receivers.low.pixel_size));
     const int furthest = int(exponent_of(receivers.high.pixel_size));
     const int spare = max(levels - (furthest - nearest + 1), 0);
-    const int finest = max(nearest - spare / 3, furthest + 3 - levels);
+    const int finest = nearest - max(spare / 3, clamp(spare - 2, 1, 2));
     return clamp(finest, first_planned, first_planned + int(kPlannedAnchors) - levels);
 }
 
@@ -113,36 +111,64 @@ View clipmap_view(Anchor anchor, vec3 centre, bool coarse) {
     return view;
 }
 
-void place_level(PlanAt plan, uint level, PointBounds receivers) {
-    if (is_empty(receivers)) {
-        receivers = PointBounds(PixelPoint(plan.it.casters_low, plan.it.least_texel_size),
-                                PixelPoint(plan.it.casters_high, plan.it.greatest_texel_size));
-    }
-    const int first_planned = plan.it.anchors[0].exponent;
-    const int finest = choose_finest_exponent(receivers, first_planned);
-    const int exponent = finest + int(level);
-    views[view_of_exponent(params.clipmap, exponent)] = clipmap_view(
-        plan.it.anchors[exponent - first_planned], window_centre(plan, finest, exponent, receivers), false);
-    if (level == 0)
-        frame.clipmaps[params.clipmap] = Clipmap(finest, params.light, to_ordered(plan.it.casters_high.z), 0);
+// `finest` is the exponent of the first level that it must contain.
+View level_view(PlanAt plan, int finest, int exponent, PointBounds receivers, bool coarse) {
+    return clipmap_view(plan.it.anchors[exponent - plan.it.anchors[0].exponent],
+                        window_centre(plan, finest, exponent, receivers), coarse);
+}
+
+// A coarse view's request is the resolution biases that need the page: see biases_needing().
+void request_whole_page(uint view, ivec2 page, uint biases) {
+    const uint slot = dense_slot(view, page);
+    add_request(slot, biases, kByMarking);
+    receiver_masks[slot] = kAllCells;
 }
 
 // They are the middle `side` x `side` of each coarse view, counted from the outer one.
 void request_coarse_page(int side, uint index) {
     const uint view = view_of_member(params.clipmap, kClipmapViews - 1 - index / (side * side));
-    const uint slot = dense_slot(view, kViewPages / 2 - side / 2 + place_in_block(index, ivec2(side)));
-    add_request(slot, request_of_quarter(0), kByMarking); // any will do: see biases_needing()
-    receiver_masks[slot] = kAllCells;
+    request_whole_page(view, kViewPages / 2 - side / 2 + place_in_block(index, ivec2(side)), low_bits(kBiases));
+}
+
+// For the receivers that want texels of `least_size` or more, which marking leaves out. The samples are closer together
+// than these pages are wide. When pages are short, such receivers make do with the outer coarse view.
+void request_far_pages(View far, float least_size) {
+    const uint view = view_of_member(params.clipmap, kClipmapLevels);
+    [[dont_unroll]] for (uint index = gl_LocalInvocationIndex; index < kDepthSamples; index += kThreads) {
+        PixelPoint point;
+        if (!sample_receiver(index, point) || point.pixel_size < least_size) continue;
+        const vec2 place = (point.position.xy * far.texels_per_unit + far.eye.xy) / kPageTexels;
+        [[dont_unroll]] for (int corner = 0; corner < 4; ++corner) {
+            const ivec2 page = ivec2(floor(clamp(place - 0.5, -2, kViewPages))) + place_in_quad(corner);
+            if (in_window(page)) request_whole_page(view, page, low_bits(kBiasesPerLevel));
+        }
+    }
 }
 
 void main() {
-    const PointBounds receivers = measure_receivers();
+    PointBounds receivers = measure_receivers();
     const uint thread = gl_LocalInvocationIndex;
     PlanAt plan = PlanAt(params.plan);
+    if (is_empty(receivers)) receivers = possible_receivers(plan);
+    const int first_planned = plan.it.anchors[0].exponent;
+    const int finest = choose_finest_exponent(receivers, first_planned);
+    if (thread == 0)
+        frame.clipmaps[params.clipmap] = Clipmap(finest, params.light, to_ordered(plan.it.casters_high.z), 0);
+
+    // With receivers beyond the last level, the inner coarse view becomes the far view: the level of the furthest.
+    const int end = finest + int(kClipmapLevels);
+    const int furthest = min(int(exponent_of(receivers.high.pixel_size)), first_planned + int(kPlannedAnchors) - 1);
+    const bool has_far_view = furthest >= end && furthest < plan.it.coarse_anchors[kCoarseViews - 1].exponent;
+    if (has_far_view) {
+        const View far = level_view(plan, furthest, furthest, receivers, true);
+        if (thread == kClipmapLevels) views[view_of_member(params.clipmap, thread)] = far;
+        request_far_pages(far, power_of(end));
+    }
 
     if (thread < kClipmapLevels) {
-        place_level(plan, thread, receivers);
-    } else if (thread < kClipmapViews) {
+        const int exponent = finest + int(thread);
+        views[view_of_exponent(params.clipmap, exponent)] = level_view(plan, finest, exponent, receivers, false);
+    } else if (thread < kClipmapViews && !(has_far_view && thread == kClipmapLevels)) {
         views[view_of_member(params.clipmap, thread)] =
             clipmap_view(plan.it.coarse_anchors[thread - kClipmapLevels], vec3(0), true);
     } else if (thread >= kFirstCoarseThread) {
