@@ -11,6 +11,8 @@ shared uint fitting;    // the pool
 shared uint roomy;      // with a tenth of it to spare
 shared uint affordable; // by the page budget
 
+shared uint fewest_drawn; // at any bias that fits the pool, but for the last
+
 bool has_room_to_prefetch(uint bias) {
     return counters.needed[bias] + counters.dynamic[bias] + counters.finer[bias] <= params.pool_pages;
 }
@@ -24,7 +26,6 @@ uint choose(uint last) {
     const uint with_levels = fitting & ~(1u << kCoarseOnlyBias);
     if (with_levels == 0) return kCoarseOnlyBias;
     const uint allowed = with_levels & affordable;
-    if (allowed == 0) return findMSB(with_levels);
 
     const uint lower = low_bits(last);
     if ((allowed & roomy & lower) != 0) return findMSB(allowed & roomy & lower);
@@ -39,7 +40,14 @@ void judge(uint bias) {
     const uint needed = counters.needed[bias];
     if (needed <= params.pool_pages) atomicOr(fitting, 1u << bias);
     if (needed <= params.pool_pages - params.pool_pages / 10) atomicOr(roomy, 1u << bias);
-    if (params.page_budget == 0 || counters.drawn[bias] <= params.page_budget) atomicOr(affordable, 1u << bias);
+    if (needed <= params.pool_pages && bias != kCoarseOnlyBias) atomicMin(fewest_drawn, counters.drawn[bias]);
+}
+
+// Every level that is read costs a few pages however coarse it is, so the highest biases save next to nothing. A budget
+// that would need them is exceeded a little instead.
+void judge_cost(uint bias) {
+    const uint most = max(params.page_budget, fewest_drawn + fewest_drawn / 4);
+    if (params.page_budget == 0 || counters.drawn[bias] <= most) atomicOr(affordable, 1u << bias);
 }
 
 struct Resolution {
@@ -50,9 +58,14 @@ struct Resolution {
 // The whole workgroup calls it. Every workgroup comes to the same choice, which spares it a pass of its own.
 Resolution choose_resolution() {
     const uint thread = gl_LocalInvocationIndex;
-    if (thread == 0) fitting = roomy = affordable = 0;
+    if (thread == 0) {
+        fitting = roomy = affordable = 0;
+        fewest_drawn = ~0u;
+    }
     barrier();
     if (thread < kBiases) judge(thread);
+    barrier();
+    if (thread < kBiases) judge_cost(thread);
     barrier();
     // A frame with no camera says nothing about demand.
     const uint bias = counters.needed[0] == 0 ? counters.last_resolution_bias : choose(counters.last_resolution_bias);

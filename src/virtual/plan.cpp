@@ -10,6 +10,14 @@ using glm::dmat3, glm::dmat4, glm::dvec3, glm::dvec4;
 
 constexpr int kInnerCoarseLevels = 4; // below the outer coarse view
 
+constexpr CoarsePages kUsualCoarsePages{.side = 4, .views = kCoarseViews};
+constexpr CoarsePages kFewerCoarsePages{.side = 2, .views = kCoarseViews};
+static_assert(kUsualCoarsePages.count() <= kMostCoarsePages);
+
+// The coarse pages get one of this many parts. Of a budget they take nothing while they are cached.
+constexpr uint32_t kPoolParts = 8;
+constexpr uint32_t kBudgetParts = 4;
+
 // How far from the eye the far plane's corners are, which may be infinite.
 double far_reach(const CameraModel& camera) {
     double reach = 0;
@@ -35,6 +43,14 @@ Bounds slice_in_texels(const CameraModel& camera, const dmat3& rotation, double 
 }
 
 } // namespace
+
+CoarsePages choose_coarse_pages(uint32_t clipmaps, uint32_t pool_pages, uint32_t page_budget) {
+    if (pool_pages < clipmaps * kUsualCoarsePages.count() * kPoolParts) return kFewestCoarsePages;
+    for (const CoarsePages coarse : {kUsualCoarsePages, kFewerCoarsePages}) {
+        if (page_budget == 0 || page_budget >= clipmaps * coarse.count() * kBudgetParts) return coarse;
+    }
+    return kFewestCoarsePages;
+}
 
 ClipmapPlan plan_clipmap(const CameraModel& camera, const LightModel& sun, const Bounds& casters, CoarsePages coarse) {
     const dmat3 rotation = sun.light_from_world();

@@ -16,6 +16,12 @@ struct CoarsePages {
     constexpr uint32_t count() const { return side * side * views; }
 };
 
+constexpr CoarsePages kFewestCoarsePages{.side = 2, .views = 1};
+
+// For each of so many clipmaps. No resolution bias makes them fewer, so they must leave most of the pool and of the
+// budget, which may be 0 for none, to the pages that pixels read.
+CoarsePages choose_coarse_pages(uint32_t clipmaps, uint32_t pool_pages, uint32_t page_budget);
+
 ClipmapPlan plan_clipmap(const CameraModel& camera, const LightModel& sun, const Bounds& casters, CoarsePages coarse);
 
 } // namespace gnomon

@@ -13,13 +13,6 @@ namespace {
 
 using gpu::Groups, gpu::kCopies, gpu::kIndirect, gpu::kShaders;
 
-constexpr CoarsePages kFewestCoarsePages{.side = 2, .views = 1};
-constexpr CoarsePages kUsualCoarsePages{.side = 4, .views = kCoarseViews};
-static_assert(kUsualCoarsePages.count() <= kMostCoarsePages);
-
-// For each clipmap; with this many, the usual coarse pages are a small part.
-constexpr uint32_t kRoomyPoolPages = 8 * kUsualCoarsePages.count();
-
 // What a marking pass must come before: the next one, the next camera's record, or the passes over requests.
 constexpr gpu::Access kAfterMarking = kShaders | kIndirect | kCopies;
 
@@ -133,8 +126,8 @@ void VirtualMaps::start(gpu::Commands& commands) {
 }
 
 ClipmapPlan VirtualMaps::plan(const CameraModel& camera, const LightModel& sun, const Bounds& casters) const {
-    const bool roomy = params_.pool_pages >= required_.clipmaps * kRoomyPoolPages;
-    return plan_clipmap(camera, sun, casters, roomy ? kUsualCoarsePages : kFewestCoarsePages);
+    return plan_clipmap(camera, sun, casters,
+                        choose_coarse_pages(required_.clipmaps, params_.pool_pages, params_.page_budget));
 }
 
 void VirtualMaps::mark_sun(gpu::Commands& commands, const PlaceClipmapParams& params, uint32_t stride,
