@@ -52,7 +52,6 @@ add_library(gnomon
 add_library(gnomon::gnomon ALIAS gnomon)
 
 gnomon_embed_shaders(gnomon ${CMAKE_CURRENT_SOURCE_DIR}
-    cascades/blur_moments.comp
     cascades/fit_cascades.comp
     cascades/halve_moments.comp
     cascades/make_moments.comp

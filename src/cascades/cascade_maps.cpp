@@ -1,7 +1,6 @@
 #include "cascades/cascade_maps.h"
 
 #include "maps/moment_layout.h"
-#include "shaders/blur_moments.h"
 #include "shaders/fit_cascades.h"
 #include "shaders/halve_moments.h"
 #include "shaders/make_moments.h"
@@ -29,26 +28,29 @@ void CascadeMaps::Requirements::add(const LightModel& sun) {
     layers += sun.cascades.count;
     side = std::max(side, sun.cascades.resolution);
     moment_bytes += bytes_of_moments(sun);
-    if (sun.shape.kind == kVarianceSun && sun.cascades.blur > 0)
-        scratch_bytes = std::max(scratch_bytes, gnomon::moment_bytes(static_cast<int>(sun.cascades.resolution), 1));
 }
 
 CascadeMaps::CascadeMaps(gpu::Device& device, const gpu::Layout& layout, gpu::Frames& frames, Rasterizer& rasterizer)
-    : layout_(layout), rasterizer_(rasterizer), maps_(device, frames) {}
+    : device_(device), layout_(layout), frames_(frames), rasterizer_(rasterizer), maps_(device, frames) {}
 
 void CascadeMaps::prepare(gpu::Tables& tables, const GnomonFrameDesc& desc, const Requirements& required) {
     maps_.prepare(tables, {.layers = required.layers,
                            .side = required.side,
-                           .moment_bytes = required.scratch_bytes + required.moment_bytes,
+                           .moment_bytes = required.moment_bytes,
                            .attachments = desc.raster != GNOMON_RASTER_COMPUTE});
-    if (required.sets != 0) {
+    if (required.sets == 0) {
+        frames_.release(first_splits_);
+    } else {
+        if (!first_splits_) {
+            frames_.replace(first_splits_, device_, sizeof(FirstSplit) * kMaxSunMaps);
+            first_splits_are_valid_ = false;
+        }
         measure_depths_.prepare(layout_, shaders::measure_depths);
         fit_cascades_.prepare(layout_, shaders::fit_cascades);
         rasterizer_.prepare_passes(kCascadeView, required.any_soft, desc);
     }
     if (required.moment_bytes != 0) {
         make_moments_.prepare(layout_, shaders::make_moments);
-        blur_moments_.prepare(layout_, shaders::blur_moments);
         halve_moments_.prepare(layout_, shaders::halve_moments);
     }
 }
@@ -57,8 +59,18 @@ void CascadeMaps::begin_frame(const GnomonFrameDesc& desc, const Requirements& r
     required_ = required;
     layering_ = desc.layering;
     layers_used_ = 0;
-    moments_used_ = required.scratch_bytes;
+    moments_used_ = 0;
     variance_count_ = 0;
+}
+
+void CascadeMaps::discard_frame() noexcept {
+    first_splits_are_valid_ = false;
+    maps_.discard_frame();
+}
+
+void CascadeMaps::start(gpu::Commands& commands) {
+    if (first_splits_ && !std::exchange(first_splits_are_valid_, true)) commands.clear(first_splits_->range());
+    maps_.start(commands);
 }
 
 CascadePlan CascadeMaps::plan(uint32_t set, const CameraModel& camera, const LightModel& sun, const Bounds& casters) {
@@ -74,14 +86,17 @@ CascadePlan CascadeMaps::plan(uint32_t set, const CameraModel& camera, const Lig
     return plan;
 }
 
-void CascadeMaps::fit(gpu::Commands& commands, const FitCascadesParams& params, const GnomonCascadeDesc& desc,
-                      uint32_t camera, const DepthBuffer& depths) const {
+void CascadeMaps::fit(gpu::Commands& commands, FitCascadesParams params, const GnomonCascadeDesc& desc, uint32_t camera,
+                      const DepthBuffer& depths) const {
     if (desc.splits == GNOMON_SPLITS_DEPTH) {
         commands.dispatch(
             measure_depths_, groups_over(depths.viewport, kMeasureThreads, kMeasureBlock),
             MeasureDepthsParams{depths, camera, params.light, params.set, desc.fit == GNOMON_FIT_CENTRED});
         commands.barrier(kShaders, kShaders);
     }
+    params.depths = depths;
+    params.first_split = first_splits_->range().address + sizeof(FirstSplit) * params.set;
+    params.camera = camera;
     commands.dispatch(fit_cascades_, Groups{}, params);
     commands.barrier(kShaders, kShaders | kCopies);
 }
@@ -110,20 +125,15 @@ void CascadeMaps::summarise(gpu::Commands& commands) const {
 
 void CascadeMaps::make_moments(gpu::Commands& commands, const VarianceSet& variance) const {
     const auto depths = static_cast<int>(variance.desc.resolution);
-    const auto run = [&](const gpu::Pass& pass, MomentParams params, uint32_t cascades) {
-        params.scratch = maps_.moments().address;
-        params.set = variance.set;
-        params.blur = variance.desc.blur;
-        const auto side = static_cast<uint32_t>(moment_side(depths) >> params.mip);
+    const auto run = [&](const gpu::Pass& pass, int mip) {
+        const auto side = static_cast<uint32_t>(moment_side(depths) >> mip);
         commands.barrier(kShaders | kIndirect, kShaders);
-        commands.dispatch(pass, Groups{divide_up(side, kMomentThreads.x), divide_up(side, kMomentThreads.y), cascades},
-                          params);
+        commands.dispatch(
+            pass, Groups{divide_up(side, kMomentThreads.x), divide_up(side, kMomentThreads.y), variance.desc.count},
+            MomentParams{variance.set, mip});
     };
-    run(make_moments_, {}, variance.desc.count);
-    for (uint32_t cascade = 0; variance.desc.blur > 0 && cascade < variance.desc.count; ++cascade) {
-        for (const int axis : {0, 1}) run(blur_moments_, {.first_cascade = cascade, .axis = axis}, 1);
-    }
-    for (int mip = 1; mip < moment_mips(depths); ++mip) run(halve_moments_, {.mip = mip}, variance.desc.count);
+    run(make_moments_, 0);
+    for (int mip = 1; mip < moment_mips(depths); ++mip) run(halve_moments_, mip);
 }
 
 } // namespace gnomon

@@ -1,4 +1,4 @@
-// Cascades and variance maps. They keep nothing from frame to frame, and share one array image.
+// Cascades and variance maps. They keep no depths from frame to frame, and share one array image.
 #pragma once
 
 #include "cascades/plan.h"
@@ -15,7 +15,6 @@ public:
         uint32_t layers = 0;
         uint32_t side = 0; // the greatest
         VkDeviceSize moment_bytes = 0;
-        VkDeviceSize scratch_bytes = 0; // for the blur; it comes before the moments
         bool any_soft = false;
 
         void add(const LightModel& sun);
@@ -27,14 +26,15 @@ public:
     // Does the part of begin_frame() that can fail.
     void prepare(gpu::Tables& tables, const GnomonFrameDesc& desc, const Requirements& required);
     void begin_frame(const GnomonFrameDesc& desc, const Requirements& required) noexcept;
-    void discard_frame() noexcept { maps_.discard_frame(); }
-    void start(gpu::Commands& commands) { maps_.start(commands); }
+    void discard_frame() noexcept;
+    void start(gpu::Commands& commands);
 
     // Gives a set its layers in this frame.
     CascadePlan plan(uint32_t set, const CameraModel& camera, const LightModel& sun, const Bounds& casters);
 
-    // The camera's depth must be bound, and `depths` give points in the sun's light space.
-    void fit(gpu::Commands& commands, const FitCascadesParams& params, const GnomonCascadeDesc& desc, uint32_t camera,
+    // The camera's depth must be bound, and `depths` give points in the sun's light space. The rest of `params` is
+    // filled in here.
+    void fit(gpu::Commands& commands, FitCascadesParams params, const GnomonCascadeDesc& desc, uint32_t camera,
              const DepthBuffer& depths) const;
 
     // Its parts of the frame's stages, for what has been fitted. A soft sun's summary is its depth ranges, and a
@@ -50,9 +50,13 @@ private:
 
     void make_moments(gpu::Commands& commands, const VarianceSet& variance) const;
 
+    gpu::Device& device_;
     const gpu::Layout& layout_;
+    gpu::Frames& frames_;
     Rasterizer& rasterizer_;
     LayerMaps maps_;
+    std::shared_ptr<gpu::Buffer> first_splits_; // one for each set
+    bool first_splits_are_valid_ = false;
 
     Requirements required_;
     GnomonLayering layering_ = GNOMON_LAYERING_ONE_PASS;
@@ -64,7 +68,6 @@ private:
     gpu::Pass measure_depths_;
     gpu::Pass fit_cascades_;
     gpu::Pass make_moments_;
-    gpu::Pass blur_moments_;
     gpu::Pass halve_moments_;
 };
 

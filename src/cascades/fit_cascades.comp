@@ -1,10 +1,11 @@
 #version 460
-// A thread for each cascade of one sun places its view round its slice of the camera's frustum.
+// Splits the camera's frustum for one sun. Then a thread for each cascade places its view round its slice.
 #define GNOMON_FRAME_ACCESS
+#include "cascades/first_split.glsl"
 #include "cascades/fit_slice.glsl"
 #include "views/sun_view.glsl"
 
-layout(local_size_x = kMaxCascades) in;
+layout(local_size_x = kFitThreads) in;
 layout(push_constant) uniform Push {
     FitCascadesParams params;
 };
@@ -17,11 +18,30 @@ const float kFade = 1.0 / kFadeParts;
 // Its end is where shadows start.
 const int kBeforeFirstCascade = -1;
 
+// Of a cascade's end to that of the one before. Past this, the last takes all that is left: over so long a range no
+// shadow would be sharp, and the near ones matter most.
+const float kWidestSplitRatio = 16;
+
+shared float first_end;
+
+bool splits_follow_pixels(PlanAt plan) {
+    return plan.it.splits == kSplitPixelsUniformly || plan.it.splits == kSplitPixelsLogarithmically;
+}
+
+// Shadows end where the plan says, even if the first cascade has been brought in.
+float planned_end_of(PlanAt plan, int cascade) {
+    const bool is_as_planned = first_end == plan.it.ends[0];
+    if (cascade == kBeforeFirstCascade)
+        return is_as_planned ? plan.it.start : min(plan.it.start, first_end / kIdealFirstEnd);
+    const uint last = plan.it.count - 1;
+    if (is_as_planned || cascade == last) return plan.it.ends[cascade];
+    return first_end * pow(min(pow(plan.it.ends[last] / first_end, 1.0 / last), kWidestSplitRatio), cascade);
+}
+
 float end_of(PlanAt plan, int cascade) {
     const uint furthest = frame.cascade_sets[params.set].furthest_pixel;
     const bool only_sky = furthest == 0;
-    if (plan.it.splits == kSplitByPlan || only_sky)
-        return cascade == kBeforeFirstCascade ? plan.it.start : plan.it.ends[cascade];
+    if (!splits_follow_pixels(plan) || only_sky) return planned_end_of(plan, cascade);
 
     const float near = from_ordered(~frame.cascade_sets[params.set].nearest_pixel);
     const float span = max(from_ordered(furthest) - near, 1e-3 * abs(near) + 1e-20);
@@ -115,15 +135,24 @@ void describe_set(PlanAt plan) {
     frame.cascade_sets[params.set].count = plan.it.count;
     frame.cascade_sets[params.set].flags = plan.it.flags;
     frame.cascade_sets[params.set].bleed_clamp = plan.it.bleed_clamp;
+    frame.cascade_sets[params.set].blur = plan.it.blur;
     frame.cascade_sets[params.set].highest_caster = to_ordered(plan.it.highest_caster);
 }
 
 void main() {
     PlanAt plan = PlanAt(params.plan);
     const int cascade = int(gl_LocalInvocationIndex);
+    const float planned_end = plan.it.ends[0];
+    const bool may_come_nearer = plan.it.splits == kSplitByPlanOrNearer;
+    if (may_come_nearer) count_samples(params.depths, planned_end);
+    if (cascade == 0) {
+        first_end = may_come_nearer ? update_first_split(FirstSplitAt(params.first_split), params.camera, planned_end)
+                                    : planned_end;
+    }
+    barrier();
     if (cascade >= plan.it.count) return;
 
-    const float first_near = plan.it.splits == kSplitByPlan ? plan.it.near : end_of(plan, kBeforeFirstCascade);
+    const float first_near = splits_follow_pixels(plan) ? end_of(plan, kBeforeFirstCascade) : plan.it.near;
     const float near = cascade == 0 ? first_near : blend_start_of(plan, cascade - 1);
     const Fit fit = fit_slice(plan, near, end_of(plan, cascade));
     const View view = cascade_view(plan, fit);

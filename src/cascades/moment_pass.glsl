@@ -18,7 +18,7 @@ struct MomentTexel {
 };
 
 bool take_texel(out MomentTexel own) {
-    own.cascade = params.first_cascade + gl_WorkGroupID.z;
+    own.cascade = gl_WorkGroupID.z;
     own.view = frame.cascade_sets[params.set].first_view + own.cascade;
     own.map = moments_of(params.set, own.cascade);
     own.texel = ivec2(gl_GlobalInvocationID.xy);

@@ -121,8 +121,10 @@ double log_share(const CameraModel& camera, const GnomonCascadeDesc& desc) {
 }
 
 uint32_t splitter_of(const CameraModel& camera, const GnomonCascadeDesc& desc) {
-    if (desc.splits != GNOMON_SPLITS_DEPTH) return kSplitByPlan;
-    return log_share(camera, desc) > 0 ? kSplitPixelsLogarithmically : kSplitPixelsUniformly;
+    const bool logarithmic = log_share(camera, desc) > 0;
+    if (desc.splits == GNOMON_SPLITS_DEPTH) return logarithmic ? kSplitPixelsLogarithmically : kSplitPixelsUniformly;
+    const bool follows_casters = desc.distance == 0 && desc.splits != GNOMON_SPLITS_MANUAL;
+    return follows_casters && logarithmic && desc.count > 1 ? kSplitByPlanOrNearer : kSplitByPlan;
 }
 
 // Zhang and others, "Parallel-Split Shadow Maps for Large-scale Virtual Environments".
@@ -158,7 +160,8 @@ CascadePlan plan_cascades(const CameraModel& camera, const LightModel& sun, cons
                      .bleed_clamp = (desc.flags & GNOMON_CASCADES_NO_BLEED_CLAMP) ? 0 : desc.bleed_clamp,
                      .highest_caster = static_cast<float>(casters.around(camera.eye, rotation).high.z),
                      .snap = snap,
-                     .margin = std::min(margin, static_cast<float>(side) / 4)};
+                     .margin = std::min(margin, static_cast<float>(side) / 4),
+                     .blur = desc.blur};
     for (int i = 0; i < 4; ++i) {
         plan.origins[i] = vec4(rotation * frustum.origins[i], 0);
         plan.rays[i] = vec4(rotation * frustum.rays[i], 0);

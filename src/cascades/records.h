@@ -18,8 +18,17 @@ const int kFadeParts = 10;
 
 // Who decides where cascades end.
 const uint kSplitByPlan = 0;
-const uint kSplitPixelsUniformly = 1; // between the nearest pixel and the furthest
-const uint kSplitPixelsLogarithmically = 2;
+const uint kSplitByPlanOrNearer = 1;  // see first_split.glsl
+const uint kSplitPixelsUniformly = 2; // between the nearest pixel and the furthest
+const uint kSplitPixelsLogarithmically = 3;
+
+// All that a set keeps from frame to frame. It starts as zeros.
+struct FirstSplit {
+    vec3 eye_high; // where the camera last had a use for it
+    float end;     // of the first cascade; 0: as planned
+    vec3 eye_low;
+    uint unused;
+};
 
 // What the CPU works out in doubles. Points are in light space.
 struct CascadePlan {
@@ -38,9 +47,9 @@ struct CascadePlan {
     uint flags; // as in CascadeSet, like the next two
     float bleed_clamp;
     float highest_caster;
-    int snap;     // the texels that a window moves by at once
-    float margin; // round a slice, in texels
-    uint unused;
+    int snap;                        // the texels that a window moves by at once
+    float margin;                    // round a slice, in texels
+    float blur;                      // in texels of the first cascade
     Anchor anchors[kPlannedAnchors]; // of consecutive exponents
 };
 
@@ -59,17 +68,18 @@ struct FitCascadesParams {
     uint64_t plan;
     uint light;
     uint set;
+    DepthBuffer depths; // as above
+    uint64_t first_split;
+    uint camera;
 };
+
+const uint kFitThreads = 256;
 
 const uvec2 kMomentThreads = uvec2(32, 8);
 
 struct MomentParams {
-    uint64_t scratch; // room for one cascade's first mip
     uint set;
-    uint first_cascade; // layers of workgroups take the later ones
-    float blur;
-    int mip;  // to write
-    int axis; // to blur along
+    int mip; // to write
 };
 
 #ifdef __cplusplus

@@ -7,7 +7,7 @@
 namespace gnomon::gpu {
 namespace {
 
-// Enough for every sun's maps to be marked, blurred and resolved twice. Passes beyond it go untimed.
+// Enough for every sun's maps to be marked, summarised and resolved twice. Passes beyond it go untimed.
 constexpr uint32_t kCapacity = 128 + 30 * GNOMON_MAX_SUN_MAPS;
 
 } // namespace

@@ -96,7 +96,8 @@ struct CascadeSet {
     uint nearest_pixel;
     uint furthest_pixel;
     uint highest_caster; // as in Clipmap
-    uint unused[3];
+    float blur;          // of a variance map, in texels of the first cascade
+    uint unused[2];
 };
 
 const uint kBiasesPerLevel = 4; // a resolution bias counts quarters of a level
