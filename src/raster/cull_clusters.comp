@@ -22,6 +22,15 @@ shared uint group_triangles;
 shared uint group_tested;
 shared uint group_hidden;
 
+// The hardware clips in floats, which would leave holes in a triangle that passes much closer to a local light than its
+// corners are.
+bool can_be_clipped(View view, Instance instance, uint cluster) {
+    if (kProjection != kPerspective) return true;
+    const float most_sizes_per_distance = 128;
+    const ViewBox box = project(kProjection, view, instance, load_box(instance, kClusterTier, cluster));
+    return largest(box.high - box.low) < most_sizes_per_distance * largest(max(box.low, -box.high));
+}
+
 // The cluster's triangles if it needs drawing, else 0.
 uint cull(Draw draw, out uint list) {
     list = kComputeList;
@@ -41,7 +50,8 @@ uint cull(Draw draw, out uint list) {
         if (was_visible(draw)) return 0;
     }
     const uint triangles = triangle_count(load_cluster(instance, draw.node));
-    if (area_of(texels) >= params.hardware_texels * triangles) list = kHardwareList;
+    if (area_of(texels) >= params.hardware_texels * triangles && can_be_clipped(view, instance, draw.node))
+        list = kHardwareList;
     return triangles;
 }
 

@@ -157,11 +157,12 @@ void Rasterizer::prepare(gpu::Tables& tables, const GnomonFrameDesc& desc, const
 void Rasterizer::begin_frame(const GnomonFrameDesc& desc, const Requirements& required) noexcept {
     frame_ = desc;
     const bool mixed = desc.raster == GNOMON_RASTER_MIXED;
+    const bool two_lists = desc.raster != GNOMON_RASTER_COMPUTE;
     const ListLengths room = capacity();
     params_.instance_count = required.instances;
     params_.node_capacity = room.nodes;
-    params_.cluster_capacity = mixed ? room.clusters / 2 : room.clusters;
-    params_.first_hardware_draw = mixed ? room.clusters / 2 : 0;
+    params_.cluster_capacity = two_lists ? room.clusters / 2 : room.clusters;
+    params_.first_hardware_draw = two_lists ? room.clusters / 2 : 0;
     params_.patch_capacity = room.patch_words;
     params_.lod_texels = (desc.flags & GNOMON_FRAME_NO_LOD) ? 0 : kLodTexels;
     params_.hardware_texels = mixed ? kHardwareTexels : desc.raster == GNOMON_RASTER_HARDWARE ? 0 : 1e30F;
@@ -221,7 +222,8 @@ void Rasterizer::draw_phase(const Launcher& run) const {
     const Passes& passes = run.passes;
     const Round& round = run.round;
     const bool layers = round.type.storage == kImageLayer;
-    const bool computes = frame_.raster != GNOMON_RASTER_HARDWARE;
+    // The hardware never gets the clusters that pass close by a local light.
+    const bool computes = frame_.raster != GNOMON_RASTER_HARDWARE || round.type.projection == kPerspective;
 
     run.over_queue(passes.cull_clusters, kBatchQueue);
     if (computes) {

@@ -26,7 +26,7 @@ private:
 
 ListLengths PastWork::lengths_needed() const {
     ListLengths most;
-    const double shares = raster == GNOMON_RASTER_MIXED ? 2 : 1; // of the list of clusters
+    const double shares = raster != GNOMON_RASTER_COMPUTE ? 2 : 1; // of the list of clusters
     for (uint32_t storage = 0; storage < kStorages; ++storage) {
         const auto count = [&](uint32_t queue) { return greatest_count(work, storage, queue); };
         Estimate estimate;

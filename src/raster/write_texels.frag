@@ -3,13 +3,6 @@
 #include "raster/fragment.glsl"
 #include "raster/store.glsl"
 
-layout(location = 6) flat in vec3 in_depth_plane;
-
-float own_depth() {
-    if (kProjection == kOrthographic) return in_depth;
-    return in_depth * gl_FragCoord.w + dot(in_depth_plane, vec3(gl_FragCoord.xy, 1));
-}
-
 void main() {
     const ivec2 texel = ivec2(gl_FragCoord.xy);
     const mat2 steps = uv_steps();
@@ -18,5 +11,5 @@ void main() {
     if (target.number == kNoTarget) return;
     count_texel(target, texel_in_page(texel));
     if (!passes_alpha_test(steps)) return;
-    keep_nearest(target, texel_in_page(texel), own_depth());
+    keep_nearest(target, texel_in_page(texel), kProjection == kPerspective ? in_depth * gl_FragCoord.w : in_depth);
 }
