@@ -20,9 +20,6 @@ layout(location = 2) flat out uint out_view_index;
 layout(location = 3) flat out uint out_cache_layer; // static or dynamic
 layout(location = 4) flat out uvec2 out_alpha_mesh; // the mesh's address if it is alpha-tested
 layout(location = 5) flat out uint out_dither_seed;
-// The hardware's clipper loses the depth of a triangle that passes close by a local light, so such a one hands on its
-// biased plane, over window coordinates, and keeps none of the depth above.
-layout(location = 6) flat out vec3 out_depth_plane;
 
 // Returns the view.
 uint place_triangle() {
@@ -36,7 +33,6 @@ uint place_triangle() {
     [[unroll]] for (int i = 0; i < 4; ++i) gl_ClipDistance[i] = -1;
     out_uv = vec2(0);
     out_depth = 0;
-    out_depth_plane = vec3(0);
     out_view_index = draw.view;
     out_cache_layer = cache_layer_of(view, instance);
     out_alpha_mesh = alpha_tested ? unpackUint2x32(instance.mesh) : uvec2(0);
@@ -63,10 +59,6 @@ uint place_triangle() {
     const vec2 texel = point.xy / kSubtexels + view.window * point.z;
     if (alpha_tested) out_uv = load_uv(instance, cluster, vertices[own]);
     out_depth = kProjection == kPerspective ? 1 - bias : corner.z - bias;
-    if (has_homogeneous_corner(triangle)) {
-        out_depth_plane = vec3(planes.depth.xy, planes.depth.z - dot(planes.depth.xy, texels.low + 0.5)) * out_depth;
-        out_depth = 0;
-    }
     // Pages have no attachment, so any depth inside the clip volume will do.
     const float clip_depth = kStorage == kImageLayer ? out_depth / kAttachmentDepths : 0.5 * point.z;
     gl_Position = vec4(texel * (2.0 / params.side) - point.z, clip_depth, point.z);
