@@ -338,6 +338,21 @@ TEST(Variance, TheWidestBlurIsNotCutAtTheMapsEdge) {
     }
 }
 
+// Thin bars just off a ball, whose own depths vary more within the blur than the bars' do from them.
+TEST(Variance, AWideBlurSpreadsAThinShadowAndDoesNotEraseIt) {
+    Setting setting{ground(0.6F), look_at({0.1, 0.25, 0.45}, {0, 0.08, 0}), sun_toward({0.5, 0.6, 1})};
+    add_instance(setting.scene, add_mesh(setting.scene, sphere_mesh(0.1F, 64)), {.translation = {0, 0.1, 0}});
+    const uint32_t bar = add_mesh(setting.scene, box_mesh({0.16, 0.003, 0.003}));
+    for (const double height : {0.09, 0.13}) add_instance(setting.scene, bar, {.translation = {0, height, 0.11}});
+    Rig rig(setting);
+    rig.look(setting.camera, 0, {400, 226});
+    const Truth truth = rig.truth();
+    for (const float blur : {16.F, 64.F}) {
+        rig.frame.lights = {variance({.resolution = 1024, .blur = blur})};
+        EXPECT_LE(std::abs(measure_error(rig.render(), truth).shadow_lost_percent), 15) << blur;
+    }
+}
+
 TEST(Variance, NoLightBleedsWhereCastersOverlapUnlessItsGuardsAreOff) {
     Rig rig(two_roofs());
     const auto most_light = [&](uint32_t flags, float blur) {
@@ -345,7 +360,7 @@ TEST(Variance, NoLightBleedsWhereCastersOverlapUnlessItsGuardsAreOff) {
         return std::ranges::max(rig.probe_ground(points_between({-3, 0, -1}, {-1.7, 0, -1}, 200)));
     };
     for (const float blur : {0.F, 8.F, 40.F}) EXPECT_LT(most_light(0, blur), kRounding) << blur;
-    EXPECT_GT(most_light(GNOMON_CASCADES_PLAIN_MOMENTS | GNOMON_CASCADES_NO_BLEED_CLAMP, 8), 0.2);
+    EXPECT_GT(most_light(GNOMON_CASCADES_PLAIN_MOMENTS | GNOMON_CASCADES_NO_BLEED_CLAMP, 0), 0.2);
 }
 
 TEST(Variance, TrianglesWithNoAreaOrEdgeOnLeaveNoMark) {

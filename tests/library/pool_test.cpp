@@ -179,6 +179,28 @@ TEST(PageBudget, HoldsASteadyResolutionUnderATurningSunAndRecoversWhenItStops) {
     EXPECT_EQ(percent_differing(rig.result(), rig.render_afresh(rig.frame)), 0);
 }
 
+TEST(PageBudget, CostsSharpnessInProportion) {
+    const auto second_frame_with = [](uint32_t budget) {
+        Rig rig(yard());
+        rig.frame.lights = {{.resolution_bias = -1}};
+        rig.frame.page_budget = budget;
+        for (const double azimuth : {0.0, 0.1}) {
+            rig.shine(direction_at(50, azimuth));
+            rig.render();
+        }
+        return rig.statistics();
+    };
+    ASSERT_GT(second_frame_with(0).pages_drawn, 64U);
+    const GnomonStatistics tight = second_frame_with(32);
+    EXPECT_LE(tight.pages_drawn, 32U);
+    EXPECT_LE(tight.resolution_bias, 2);
+
+    // No resolution meets this one, and the lowest would save next to nothing.
+    const GnomonStatistics hopeless = second_frame_with(1);
+    EXPECT_LT(hopeless.pages_drawn, tight.pages_drawn);
+    EXPECT_LE(hopeless.resolution_bias, 4);
+}
+
 TEST(WorkLists, OverflowingThemChangesNoPixel) {
     Rig roomy(yard());
     for (const GnomonMobility mobility : {GNOMON_MOBILITY_STATIC, GNOMON_MOBILITY_DYNAMIC}) {
