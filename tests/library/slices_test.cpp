@@ -110,7 +110,7 @@ TEST(SoftSlices, CoarseLevelsLeaveOutWhatIsNextToTheReceivers) {
 }
 
 TEST(SoftSlices, AFullPoolOrABudgetOnlyBlursThem) {
-    for (const auto& [pool, budget] : {std::pair{48U, 0U}, {512U, 80U}}) {
+    for (const auto& [pool, budget] : {std::pair{48U, 0U}, {512U, 56U}}) {
         Rig rig(storeys(4), {.pool_pages = pool});
         rig.look(look_at({6, 9, 9}, {1, 3, 0}), 0, {320, 240});
         rig.frame.page_budget = budget;
