@@ -48,12 +48,13 @@ uint place_triangle() {
     }
     const Rect dirty = dirty_texels(kStorage, draw.view);
     const Rect texels = intersect(texels_under(view, triangle), dirty);
-    const Planes planes = planes_of(triangle, texels.low - view.window);
+    const Planes planes = planes_of(view, triangle, texels.low - view.window);
     if (is_empty(texels) || planes.winding == 0) return draw.view;
 
     const float bias = caster_bias(view, triangle, planes.depth, texels.low - view.window);
     const uint own = gl_VertexIndex % 3;
-    const vec4 corner = own == 0 ? triangle.corners[0] : own == 1 ? triangle.corners[1] : triangle.corners[2];
+    vec4 corner = own == 0 ? triangle.corners[0] : own == 1 ? triangle.corners[1] : triangle.corners[2];
+    if (!has_homogeneous_corner(triangle)) corner.xy = snapped(corner);
     const vec3 point = kProjection == kPerspective ? homogeneous(corner) : vec3(corner.xy, 1);
     const vec2 texel = point.xy / kSubtexels + view.window * point.z;
     if (alpha_tested) out_uv = load_uv(instance, cluster, vertices[own]);
