@@ -6,6 +6,7 @@
 
 #include "filter/bands.glsl"
 #include "filter/creases.glsl"
+#include "filter/taps.glsl"
 
 // In texels: an edge keeps this much of a ramp however near its caster is.
 const float kLeastEdgeWidth = 0.25;
@@ -48,13 +49,16 @@ vec4 quad_in_band(March march, Band band, ivec2 first) {
 bool is_under_ceiling(March march, Band band, vec4 found, vec2 along) {
     const ShadowQuery query = march.query;
     const vec4 heights = found - march.bias;
-    const float rise = largest(over_receiver(query.plane, heights, along));
+    const vec2 slope = query.plane.slope;
+    const float rise = largest(heights - vec4(0, slope, slope.x + slope.y)) + dot(slope, along);
     if (rise <= least_crease_rise(query) || largest(heights) > kCliffTexels) return false;
     if (!query.is_in_crease && abs(dot(heights, vec4(1, -1, -1, 1))) > kMostTwist) return false;
 
-    MapCoord coord = band.coord;
-    coord.depth += march.bias * coord.depth_per_texel;
-    return find_creases(query, coord).under_ceiling;
+    const ivec2 first = first_of_taps(query, band.coord);
+    mat4 rows;
+    if (!gather_taps(query, band.coord.view, first, rows)) return false;
+    rows = (rows - band.coord.depth) * (1 / band.coord.depth_per_texel) - march.bias;
+    return find_creases(query, band.coord.view, rows, first + 0.5 - band.coord.texel).under_ceiling;
 }
 
 // `band` is the march's first. Casters up to the height `top` are in contact.

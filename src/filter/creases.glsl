@@ -5,32 +5,24 @@
 #define GNOMON_FILTER_CREASES_GLSL
 
 #include "filter/query.glsl"
-#include "maps/read_depths.glsl"
 
 const float kCliffTexels = 32; // a greater step between neighbours is from one surface to another
 const float kMostTwist = 0.3;  // of a quad that is one surface
 const float kOwnTexels = 0.25; // the receiver's own are this near to its plane
+
+const float kCoveringShare = 0.67; // of a plane's height over the point, which is less sure than a texel's
 
 // At right angles to a plane, how far under and over the point it may pass to be a ceiling. A caster that is simplified
 // steps back under it.
 const vec2 kCeilingReach = vec2(0.6, 2);
 const float kEyeTexels = 8;
 
-// How far over the receiver's plane the other side of a crease must have risen to be told from it.
+// A bump that hides the eye is no ceiling. Over a guess at the receiver's plane, one must have risen this far.
+const float kLeastRoughCeiling = 0.7;
+
+// How far some inner texel must be over the receiver's plane for find_creases() to have anything to find.
 float least_crease_rise(ShadowQuery query) {
-    return query.is_in_crease && query.plane.slope_error == 0 ? kDepthRounding : 0.7;
-}
-
-// The heights of the four texels round a point over its plane, from those over the point itself. That is `along` from
-// the first toward the last.
-vec4 over_receiver(ReceiverPlane plane, vec4 heights, vec2 along) {
-    return heights - plane.slope.x * (vec4(0, 1, 0, 1) - along.x) - plane.slope.y * (vec4(0, 0, 1, 1) - along.y);
-}
-
-// Nothing lies between a receiver and the eye, so it is on the eye's side of every surface next to it. That tells where
-// heights are too close to. The plane passes `over_point`, and `eye` is in the map's axes.
-bool hides_eye(float over_point, vec2 slope, vec3 eye) {
-    return over_point + kEyeTexels * (dot(slope, eye.xy) - eye.z) > kDepthRounding;
+    return query.is_in_crease && query.plane.slope_error == 0 ? kDepthRounding : least_caster_height(query.plane);
 }
 
 struct Creases {
@@ -38,55 +30,42 @@ struct Creases {
     bool under_ceiling; // however close that is
 };
 
-// The heights over the point of the quad that lies `outward` from its inner texel: of that, of those beside it along x
-// and along y, and of the last.
-vec4 heights_of_quad(ShadowQuery query, MapCoord coord, PageQuad pages, ivec2 inner, ivec2 outward) {
-    ivec2 texels[4];
-    [[unroll]] for (int i = 0; i < 4; ++i) texels[i] = inner + outward * place_in_quad(i);
-    const vec4 depths = depths_among(query.group.type.storage, coord.view, pages, texels);
-    const float lowest = -1e4;
-    return max((max(depths, -1e18) - coord.depth) / coord.depth_per_texel, lowest);
-}
-
-// `coord` has the receiver's depth bias. A loop that reads the texels again keeps this rare work from taking registers
-// that every look-up would pay for.
-Creases find_creases(ShadowQuery query, MapCoord coord) {
-    const ViewType type = query.group.type;
+// `heights` are the texels' rows, over the point with its depth bias, and `first` is where they start from that.
+Creases find_creases(ShadowQuery query, uint view, mat4 heights, vec2 first) {
     const ReceiverPlane plane = query.plane;
-    const ivec2 first = first_of_taps(query, coord);
-    PageQuad pages;
-    if (is_in_pool(type.storage, coord.view) &&
-        !find_page_quad(type, coord.view, Rect(first, first + 3), query.marked, pages))
-        return Creases(true, false);
-
-    const vec3 eye = toward_eye_in(query, coord.view);
+    const vec3 eye = kEyeTexels * toward_eye_in(query, view);
+    const float least_rise = plane.slope_error != 0 ? kLeastRoughCeiling : kDepthRounding;
     bool covered = false;
     bool has_own = false;
     bool has_risen_ceiling = false;
     bool is_all_ceiling = true;
-    [[dont_unroll]] for (uint quad = 0; quad < 4; ++quad) {
-        const ivec2 inner = first + 1 + place_in_quad(quad);
-        const ivec2 outward = 2 * place_in_quad(quad) - 1;
-        const vec4 heights = heights_of_quad(query, coord, pages, inner, outward);
-        const vec2 steps = heights.yz - heights.x;
-        const vec2 slope = clamp(steps, -kCliffTexels, kCliffTexels) * outward;
-        const vec2 offset = inner + 0.5 - coord.texel;
-        const float over_point = heights.x - dot(slope, offset);
-        const float over_plane = heights.x - dot(plane.slope, offset);
-        const float distance = over_point * inversesqrt(1 + dot(slope, slope));
+    [[unroll]] for (int quad = 0; quad < 4; ++quad) {
+        const ivec2 inner = 1 + place_in_quad(quad);
+        const ivec2 outer = 3 * place_in_quad(quad);
+        const float height = heights[inner.y][inner.x];
+        const vec2 steps = vec2(heights[inner.y][outer.x], heights[outer.y][inner.x]) - height;
+        const float twist = heights[outer.y][outer.x] - heights[inner.y][outer.x] - steps.y;
+        const bool is_planar = all(lessThan(abs(vec3(twist, steps)), vec3(kMostTwist, vec2(kCliffTexels))));
 
-        const bool is_planar =
-            max(abs(heights.w - heights.y - steps.y) / kMostTwist, largest(abs(steps)) / kCliffTexels) < 1;
-        const bool is_near = clamp(distance, -kCeilingReach.x, kCeilingReach.y) == distance;
-        const bool is_ceiling = all(bvec3(is_planar, is_near, hides_eye(over_point, slope, eye)));
-        covered = covered || min(over_point / 1.5, over_plane) > least_caster_height(plane);
-        has_own = has_own || all(bvec3(is_planar, !is_ceiling, abs(over_plane) < kOwnTexels + plane.slope_error));
-        has_risen_ceiling = has_risen_ceiling || all(bvec2(is_ceiling, over_plane > least_crease_rise(query)));
-        is_all_ceiling = is_all_ceiling && is_ceiling;
+        const vec2 slope = clamp(steps, -kCliffTexels, kCliffTexels) * (outer - inner);
+        const float over_point = height - dot(slope, first + inner);
+        const float over_plane = height - dot(plane.slope, first + inner);
+        covered = any(bvec2(covered, min(kCoveringShare * over_point, over_plane) > least_caster_height(plane)));
+
+        // Nothing lies between a receiver and the eye, so it is on the eye's side of every surface next to it. That
+        // tells where heights are too close to.
+        const bool hides_eye = over_point + dot(slope, eye.xy) - eye.z > kDepthRounding;
+        const float distance = over_point * inversesqrt(1 + dot(slope, slope));
+        const bool is_ceiling =
+            all(bvec4(is_planar, hides_eye, distance > -kCeilingReach.x, distance < kCeilingReach.y));
+        const bool is_own = all(bvec3(is_planar, !is_ceiling, abs(over_plane) < kOwnTexels + plane.slope_error));
+        has_own = any(bvec2(has_own, is_own));
+        has_risen_ceiling = any(bvec2(has_risen_ceiling, all(bvec2(is_ceiling, over_plane > least_rise))));
+        is_all_ceiling = all(bvec2(is_all_ceiling, is_ceiling));
     }
     // Past a wall's top its map shows the ground outside, so half of the texels may say nothing.
-    return Creases(covered,
-                   !plane.is_facet && (is_all_ceiling || (query.is_in_crease && has_risen_ceiling && !has_own)));
+    const bool is_at_ceiling = all(bvec3(query.is_in_crease, has_risen_ceiling, !has_own));
+    return Creases(covered, !plane.is_facet && (is_all_ceiling || is_at_ceiling));
 }
 
 #endif

@@ -4,6 +4,7 @@
 #define GNOMON_FILTER_PCF_GLSL
 
 #include "filter/creases.glsl"
+#include "filter/taps.glsl"
 
 // In texels, where a pixel wants just those of its level; it grows as the root of the size that it wants. A narrower
 // box shows the texels' corners, and a wider one loses thin shadows.
@@ -26,44 +27,6 @@ const float kPcfSlopeError = 0.07; // of a guess at the plane, so near the point
 // How much of a box `width` wide lies on each of four texels in a row. `offsets` are their centres, from the box's.
 vec4 box_weights(vec4 offsets, float width) {
     return max(min(offsets + 0.5, 0.5 * width) - max(offsets - 0.5, -0.5 * width), 0);
-}
-
-// The rows of 4 x 4 depths from `first`. In the pool, only those in `part`'s page count, and `entry` is that page's.
-mat4 gather_rows(uint storage, uint view, ivec2 first, Rect part, uint entry) {
-    vec4 quads[4];
-    [[unroll]] for (int i = 0; i < 4; ++i) {
-        const ivec2 texel = first + 2 * place_in_quad(i);
-        quads[i] = storage == kImageLayer       ? layer_quad(view, texel)
-                   : is_base_map(storage, view) ? base_map_quad(view, texel)
-                                                : page_quad(entry, texel - page_corner(part.low));
-    }
-    return mat4(quads[0].xy, quads[1].xy, quads[0].zw, quads[1].zw, quads[2].xy, quads[3].xy, quads[2].zw, quads[3].zw);
-}
-
-// Replaces the depths from the column and the row of `start` on.
-void copy_from(ivec2 start, mat4 from, inout mat4 rows) {
-    const bvec4 is_column = greaterThanEqual(ivec4(0, 1, 2, 3), start.xxxx);
-    [[unroll]] for (int y = 0; y < 4; ++y) {
-        rows[y] = mix(rows[y], mix(rows[y], from[y], is_column), bvec4(y >= start.y));
-    }
-}
-
-// From as many pages as they lie in. False if the map lacks any.
-bool gather_taps(ShadowQuery query, uint view, ivec2 first, out mat4 rows) {
-    const uint storage = query.group.type.storage;
-    const Rect texels = Rect(first, first + 3);
-    if (!is_in_pool(storage, view)) {
-        rows = gather_rows(storage, view, first, texels, 0);
-        return true;
-    }
-    const Rect pages = pages_of(texels);
-    [[dont_unroll]] for (ivec2 page = pages.low; page.y <= pages.high.y; page = next_in(pages, page)) {
-        const Rect part = part_in_page(texels, page);
-        const uint entry = complete_entry(storage, view, part, query.marked);
-        if (entry == 0) return false;
-        copy_from(part.low - first, gather_rows(storage, view, first, part, entry), rows);
-    }
-    return true;
 }
 
 // How far the receiver may rise at four texels in a row. A guess at its plane is followed only half way down, where a
@@ -128,35 +91,35 @@ Shadow filter_pcf(ShadowQuery query, uint level, float texel_width) {
 
     const vec2 first = first_texel + 0.5 - coord.texel;
     const float per_depth = 1 / coord.depth_per_texel;
-    const vec4 inner = (vec4(rows[1].yz, rows[2].yz) - coord.depth) * per_depth;
-    const float rise = largest(over_receiver(plane, inner, -1 - first));
-
-    const vec4 columns =
-        coord.depth * per_depth + rises_at(first.x + vec4(0, 1, 2, 3), plane.slope.x, plane.slope_error);
+    const vec4 rises_x = rises_at(first.x + vec4(0, 1, 2, 3), plane.slope.x, plane.slope_error);
     const vec4 rises_y = rises_at(first.y + vec4(0, 1, 2, 3), plane.slope.y, plane.slope_error);
+    const vec4 columns = coord.depth * per_depth + rises_x;
     mat4 over;
     [[unroll]] for (int y = 0; y < 4; ++y) over[y] = rows[y] * per_depth - columns - rises_y[y];
+
     const float highest = largest(max(max(over[0], over[1]), max(over[2], over[3])));
-    const float highest_inner = largest(vec4(over[1].yz, over[2].yz));
+    const float least_rise = least_crease_rise(query);
+    if (highest <= least_rise) return plain_shadow(1);
 
     // Low texels round the edge of the box are casters only if those next to the point bear that out.
-    const float least = highest_inner > least_caster_height(plane) ? least_caster_height(plane) : kCliffTexels;
-    Shadow shadow = plain_shadow(1);
-    if (highest > least) {
-        if (smallest(min(min(over[0], over[1]), min(over[2], over[3]))) > least) return plain_shadow(0);
+    const float highest_inner = largest(vec4(over[1].yz, over[2].yz));
+    const bool has_low_caster = highest_inner > least_caster_height(plane);
+    const float least = has_low_caster ? least_caster_height(plane) : kCliffTexels;
+    if (smallest(min(min(over[0], over[1]), min(over[2], over[3]))) > least) return plain_shadow(0);
 
-        const float height = highest_inner > least ? highest_inner : highest;
-        const Edge edge = edge_in_box(plane, over, first, kBoxWidth * sqrt(texel_width), least);
-        shadow.visible = sharpened(edge, plane.slope, height / texel_width);
-        if (shadow.visible == 0) return shadow;
-        shadow.caster_distance = distance_to_caster(query, coord, height);
+    if (highest_inner > least_rise && highest_inner < kCliffTexels) {
+        mat4 heights;
+        [[unroll]] for (int y = 0; y < 4; ++y) heights[y] = over[y] + rises_x + rises_y[y];
+        const Creases creases = find_creases(query, coord.view, heights, first);
+        if (creases.under_ceiling) return plain_shadow(0);
+        if (has_low_caster && !creases.covered) return plain_shadow(1);
     }
-    if (highest_inner >= kCliffTexels || (rise <= least_crease_rise(query) && least == kCliffTexels)) return shadow;
+    if (highest <= least) return plain_shadow(1);
 
-    const Creases creases = find_creases(query, coord);
-    return creases.under_ceiling                      ? plain_shadow(0)
-           : creases.covered || least == kCliffTexels ? shadow
-                                                      : plain_shadow(1);
+    const float height = has_low_caster ? highest_inner : highest;
+    const Edge edge = edge_in_box(plane, over, first, kBoxWidth * sqrt(texel_width), least);
+    const float visible = sharpened(edge, plane.slope, height / texel_width);
+    return Shadow(visible, visible != 0 ? distance_to_caster(query, coord, height) : 0);
 }
 
 #endif

@@ -81,11 +81,6 @@ ivec2 texel_under(ShadowQuery query, MapCoord coord) {
     return ivec2(floor(is_perspective(query) ? clamp(coord.texel, 0, side - 1) : clamp(coord.texel, -1, side)));
 }
 
-// The first of the 4 x 4 texels round the point, or of the nearest such that the view has.
-ivec2 first_of_taps(ShadowQuery query, MapCoord coord) {
-    return ivec2(clamp(coord.texel - 1.5, 0, side_of_view(query.group.type, coord.view) - 4));
-}
-
 // In a view's axes, with z toward the light.
 vec3 toward_eye_in(ShadowQuery query, uint view) {
     const vec3 eye = unpack_direction(query.toward_eye);

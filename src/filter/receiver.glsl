@@ -14,16 +14,20 @@ const float kSteepestGuess = 8;    // depth per pixel that is believed without a
 const float kMostCreaseMiss = 0.5; // what is rougher is foliage or rubble
 const float kLeastCreaseBulge = 0.02;
 const float kLeastOutlineBulge = 1;
+const float kMostTellingMiss = 1.5; // depths that stray further say nothing of the normal
+
+const float kLeastAgreement = 0.985;        // the cosine between two normals
+const vec2 kSmoothTurns = vec2(1e-3, 0.35); // how far unit normals are apart
 
 const float kMissErrors = 1.5; // depths' errors that the line through three of them may miss by
 
 struct Receiver {
     Surface surface; // its normal is toward the camera
     ivec2 pixel;
-    ivec2 side;         // which way, along x and y, the neighbours on the same surface are
-    uint guess;         // the normal from its depths alone, through pack_direction()
-    float miss;         // how far they stray from that plane, in pixels
-    bool is_at_outline; // the surface falls away beside it
+    ivec2 side; // which way, along x and y, the neighbours on the same surface are
+    // A second opinion, through packSnorm4x8(): a normal and a margin. The surface faces away from a light only if both
+    // normals do, with cosines under minus that.
+    uint facing;
 };
 
 bool has_normals(DepthBuffer depths) {
@@ -77,6 +81,21 @@ float position_error(DepthBuffer depths, ivec2 pixel, float depth) {
                     unproject(depths, pixel, depth).position);
 }
 
+// Whether the shading normals turn a little from a pixel to those beside it, as on a mesh that is shaded as if smooth.
+bool is_shaded_smooth(DepthBuffer depths, ivec2 pixel, vec3 normal, ivec2 side) {
+    const vec2 turns = vec2(distance(shading_normal(depths, pixel + ivec2(side.x, 0)), normal),
+                            distance(shading_normal(depths, pixel + ivec2(0, side.y)), normal));
+    return any(equal(clamp(turns, kSmoothTurns.x, kSmoothTurns.y), turns));
+}
+
+// The second opinion for a pixel that shows no plane. A leaf's shading normal is its own. A coarse wire's, or a
+// careless model's, can face away while its triangle is lit, so where the depths say anything they must agree. `guess`
+// is their normal, and they `miss` its plane by so many pixels.
+vec4 second_opinion(vec3 normal, bool is_smooth, vec3 guess, float miss, bool is_at_outline) {
+    const bool agrees = dot(guess, normal) > kLeastAgreement && !is_at_outline;
+    return vec4(miss < kMostTellingMiss ? guess : normal, is_smooth && !agrees ? 1 : 0);
+}
+
 Receiver find_receiver(DepthBuffer depths, ivec2 pixel, float depth) {
     const PixelPoint point = unproject(depths, pixel, depth);
     const vec3 deeper = point_derivative(depths, point.position, 2);
@@ -106,8 +125,15 @@ Receiver find_receiver(DepthBuffer depths, ivec2 pixel, float depth) {
     Surface surface = Surface(point.position, point.pixel_size, normal, (kLeastError + quantisation) * point.pixel_size,
                               is_flat, any(jumps), pack_direction(direction_to_eye(depths, point.position, depth)),
                               is_in_crease, 0, (depths.flags & kDepthsMarked) != 0, noise_at(pixel));
-    if (!is_flat && has_normals(depths)) surface.normal = shading_normal(depths, pixel);
-    return Receiver(surface, pixel, side, pack_direction(normal), miss, smallest(bulges) < -kLeastOutlineBulge);
+    vec4 facing = vec4(normal, 2 * miss);
+    if (!is_flat && has_normals(depths)) {
+        surface.normal = shading_normal(depths, pixel);
+        facing = second_opinion(surface.normal, is_shaded_smooth(depths, pixel, surface.normal, side), normal, miss,
+                                smallest(bulges) < -kLeastOutlineBulge);
+        // Where the depths are too coarse to show a plane, the bias that they need would let light through it.
+        if (quantisation > 3 * kLeastError) facing = vec4(surface.normal, 0);
+    }
+    return Receiver(surface, pixel, side, packSnorm4x8(facing));
 }
 
 #endif

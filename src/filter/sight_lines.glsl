@@ -10,10 +10,13 @@ const float kLeastAlignment = 0.95;
 
 const float kLeastSeenShare = 0.9;
 
+bool is_behind_eye(Receiver receiver, vec3 toward_light) {
+    return dot(toward_light, unpack_direction(receiver.surface.toward_eye)) > kLeastAlignment;
+}
+
 // Whether the camera sees past the point that is `distance` from a receiver `toward` the light: no caster is there.
 bool is_seen_past(DepthBuffer depths, Receiver receiver, vec3 toward, float distance) {
     const Surface surface = receiver.surface;
-    if (dot(toward, unpack_direction(surface.toward_eye)) < kLeastAlignment) return false;
 
     // The step to that point, in pixels and in depth.
     const mat4 m = depths.point_from_pixel;

@@ -51,4 +51,15 @@ float terminator_bias(DepthBuffer depths, Receiver receiver, vec3 toward) {
     return min(kFacetAngle * radius, greatest_terminator_bias(depths, receiver.surface.pixel_size));
 }
 
+// Whether the receiver faces a light that is `toward` it, or zero if out of reach: a sheet has one depth for both of
+// its sides, so no map can tell. Sets its terminator bias too.
+bool may_be_lit(DepthBuffer depths, vec3 toward, inout Receiver receiver) {
+    if (toward == vec3(0)) return false;
+    if (receiver.surface.is_flat) receiver.surface.terminator_bias = terminator_bias(depths, receiver, toward);
+    const float facing = dot(receiver.surface.normal, toward);
+    if (receiver.surface.terminator_bias != 0 || facing > 0) return true;
+    const vec4 second = unpackSnorm4x8(receiver.facing);
+    return !receiver.surface.is_flat && max(facing, dot(second.xyz, toward) - kLeastFacing) > -second.w;
+}
+
 #endif

@@ -2,8 +2,8 @@
 #ifndef GNOMON_LOOKUP_RESOLVE_GLSL
 #define GNOMON_LOOKUP_RESOLVE_GLSL
 
-#include "filter/facing.glsl"
 #include "filter/sight_lines.glsl"
+#include "filter/terminator.glsl"
 #include "lookup/records.h"
 #include "lookup/visibility.glsl"
 
@@ -32,8 +32,9 @@ ivec2 own_pixel(DepthBuffer depths) {
 float receiver_visibility(uint light_kind, uint sizes, uint camera, uint light, DepthBuffer depths, Receiver receiver) {
     const vec3 toward = toward_light(light_kind, camera, light, receiver.surface.offset);
     if (!may_be_lit(depths, toward, receiver)) return 0;
+    const bool is_aligned = is_behind_eye(receiver, toward);
     const Shadow shadow = find_shadow(light_kind, sizes, camera, light, receiver.surface);
-    if (shadow.caster_distance == 0) return shadow.visible;
+    if (!is_aligned || shadow.caster_distance == 0) return shadow.visible;
 
     // Found again, so that it need not be kept while the filter runs.
     const vec3 along = toward_light(light_kind, camera, light, receiver.surface.offset);

@@ -43,7 +43,7 @@ uint probed_slot(uint address, uint probe) {
 
 uint hashed_slot(uint view, ivec2 page) {
     const uint address = address_of(view, page);
-    for (uint probe = 0; probe < kMostProbes; ++probe) {
+    [[dont_unroll]] for (uint probe = 0; probe < kMostProbes; ++probe) {
         const uint slot = probed_slot(address, probe);
         const uint key = page_keys[slot];
         if (key == key_of(address)) return slot;

@@ -61,10 +61,6 @@ vec4 page_quad(uint entry, ivec2 within) {
     return max(depths, gather_depths(pool, pool_corner(pool_page(entry, kDynamicLayer)) + within, 0));
 }
 
-vec4 base_map_quad(uint view, ivec2 texel) {
-    return gather_depths(base_maps, base_map_corner(view) + texel, 0);
-}
-
 vec4 layer_quad(uint view, ivec2 texel) {
     const uint layer = image_layer_of(view);
     vec4 depths = vec4(kNoCaster);
@@ -73,15 +69,37 @@ vec4 layer_quad(uint view, ivec2 texel) {
     return depths;
 }
 
-// Of any four texels of a view. `pages` are those that they lie in, if it is in the pool.
-vec4 depths_among(uint storage, uint view, PageQuad pages, ivec2 texels[4]) {
-    if (is_in_pool(storage, view)) return page_depths(pages, texels);
-    vec4 depths;
+mat4 rows_of_quads(vec4 quads[4]) {
+    return mat4(quads[0].xy, quads[1].xy, quads[0].zw, quads[1].zw, quads[2].xy, quads[3].xy, quads[2].zw, quads[3].zw);
+}
+
+// The rows of the 4 x 4 depths from `texel`, like the next two. A face's casters have depths over 0, whose words need
+// only their sign turned; all other words come out as 0 or less, as if there were no caster.
+mat4 gather_rows(uint storage, usampler2DArray map, ivec2 texel) {
+    const vec2 per_texel = 1.0 / textureSize(map, 0).xy;
+    vec4 quads[4];
     [[unroll]] for (int i = 0; i < 4; ++i) {
-        depths[i] = storage == kImageLayer ? layer_quad(view, texels[i]).x
-                                           : fetch_depth(base_maps, base_map_corner(view) + texels[i]);
+        const uvec4 words = textureGather(map, vec3((vec2(texel) + 1 + 2 * place_in_quad(i)) * per_texel, 0)).wzxy;
+        quads[i] = storage == kHashedPages ? -uintBitsToFloat(words) : from_ordered(words);
     }
-    return depths;
+    return rows_of_quads(quads);
+}
+
+// `within` is as for page_quad().
+mat4 page_rows(uint storage, uint entry, ivec2 within) {
+    mat4 rows = gather_rows(storage, pool, pool_corner(pool_page(entry, kStaticLayer)) + within);
+    if (storage == kDensePages) rows += static_depth_offset(entry);
+    if (has_own_dynamic_page(entry)) {
+        const mat4 dynamic = gather_rows(storage, pool, pool_corner(pool_page(entry, kDynamicLayer)) + within);
+        [[unroll]] for (int y = 0; y < 4; ++y) rows[y] = max(rows[y], dynamic[y]);
+    }
+    return rows;
+}
+
+mat4 layer_rows(uint view, ivec2 texel) {
+    vec4 quads[4];
+    [[unroll]] for (int i = 0; i < 4; ++i) quads[i] = layer_quad(view, texel + 2 * place_in_quad(i));
+    return rows_of_quads(quads);
 }
 
 // The depth of the caster nearest the light, or kUnknownDepth.
