@@ -97,13 +97,11 @@ bool casts_in(View view, Instance instance) {
            (instance.caster_groups & view.caster_groups) != 0 && !is_empty(instance_box(instance));
 }
 
-// As footprint(), but empty if the view does not show the instance at all.
+// As footprint(), but empty if the view does not show the instance at all. No instance is too small, since many may
+// make a roof; most of the small ones fall between the texels' centres, and so cost nothing.
 Rect instance_footprint(uint projection, View view, Instance instance) {
-    const float least_coarse_texels = 2;
     if (!casts_in(view, instance)) return kEmptyRect;
-    const Outline outline = instance_outline(projection, view, instance);
-    const bool is_detail = (view.flags & kViewCoarse) != 0 && largest(outline.high - outline.low) < least_coarse_texels;
-    return is_detail ? kEmptyRect : texels_in(view, outline);
+    return texels_in(view, instance_outline(projection, view, instance));
 }
 
 // Whether any of the instance is inside the window, even between the centres of its texels.
