@@ -50,7 +50,6 @@ const uint kMaxFaces = kMaxLights * kLightFaces;
 const uint kFirstCascadeView = kMaxSunMaps * kClipmapViews;
 const uint kListedViews = kFirstCascadeView + kMaxCascadeLayers;
 
-const uint kViewCoarse = 1;   // leaves out casters that are too small to matter
 const uint kViewUncached = 2; // draws every caster in the dynamic layer
 const uint kViewSoft = 4;     // of a sun with a size: its pages are sliced, and fine cut-outs dithered
 

@@ -109,7 +109,7 @@ View clipmap_view(Anchor anchor, vec3 centre, bool coarse) {
     // The depth over which the sun's radius grows by two to four texels. It divides any step of the depth origin.
     view.slice_step = min(2 * inverse_power_of(max(exponent_of(lights[params.light].size), 2)), kAnchorTexels);
     // Coarse views answer for any point, so they are never sliced.
-    view.flags = lights[params.light].flags | (coarse ? kViewCoarse : view.flags);
+    view.flags = lights[params.light].flags | (coarse ? 0 : view.flags);
     return view;
 }
 
