@@ -24,11 +24,13 @@ add_library(gnomon
     gpu/uploader.cpp
     lod/clusters.cpp
     lod/collapse.cpp
+    lod/cover.cpp
     lod/deviation.cpp
     lod/group.cpp
     lod/hierarchy.cpp
     lod/islands.cpp
     lod/packing.cpp
+    lod/seams.cpp
     lod/split.cpp
     lod/triangles.cpp
     lookup/debug_views.cpp

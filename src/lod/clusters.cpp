@@ -97,7 +97,9 @@ void append(std::vector<uint32_t>& words, const Record& record) {
 
 ClusteredMesh build_clusters(const GnomonGeometryDesc& desc) {
     ClusteredMesh mesh{.has_uvs = desc.uvs != nullptr, .deforms = (desc.flags & GNOMON_GEOMETRY_DEFORMS) != 0};
-    std::vector<LooseCluster> clusters = lod::build_hierarchy(lod::read_triangles(desc), mesh.has_uvs, !mesh.deforms);
+    lod::Triangles triangles = lod::read_triangles(desc);
+    const double moved = triangles.moved;
+    std::vector<LooseCluster> clusters = lod::build_hierarchy(std::move(triangles), mesh.has_uvs, !mesh.deforms);
     assert(clusters.size() <= kMaxMeshClusters);
     mesh.cluster_count = static_cast<uint32_t>(clusters.size());
     const lod::Grids grids = mesh.deforms ? lod::Grids{} : lod::choose_grids(clusters, mesh.has_uvs);
@@ -106,7 +108,7 @@ ClusteredMesh build_clusters(const GnomonGeometryDesc& desc) {
     std::vector<TreeNode> nodes;
     for (const Item& item : order) {
         LooseCluster& cluster = clusters[item.index];
-        mesh.position_error = std::max(mesh.position_error, rounded_up(lod::snap_to_grids(cluster, grids)));
+        mesh.position_error = std::max(mesh.position_error, rounded_up(moved + lod::snap_to_grids(cluster, grids)));
         mesh.bounds.add(cluster.bounds);
         nodes.push_back({cluster.bounds, cluster.own_error, cluster.coarser_error, cluster.spheres});
     }

@@ -15,6 +15,8 @@ constexpr double kCostPerRootQuadric = 0.25;
 constexpr double kSampleWeight = 0.6;
 // Another mesh may meet this one at its border, and light would come through the gap.
 constexpr double kBorderWeight = 5;
+// Holes that merge keep their area, but show as blotches unless they stay well under a texel.
+constexpr double kMergingHolesWeight = 4;
 // Among free collapses, short edges go first, which keeps fans small.
 constexpr double kCostPerLength = 1e-8;
 constexpr size_t kLargestFan = 96;
@@ -25,8 +27,9 @@ double cross(glm::dvec2 a, glm::dvec2 b) {
 
 } // namespace
 
-Collapser::Collapser(Group& group, std::vector<double> limits, bool has_uvs)
+Collapser::Collapser(Group& group, Cover& cover, std::vector<double> limits, bool has_uvs)
     : group_(group),
+      cover_(cover),
       limits_(std::move(limits)),
       has_uvs_(has_uvs),
       origin_(0.5 * (group.bounds.low + group.bounds.high)),
@@ -141,20 +144,37 @@ void Collapser::offer(Edge edge, double cost) {
 
 // False if the edge has gone, or has too many triangles round it to check quickly.
 bool Collapser::gather_fan(Edge edge) {
-    staying_.clear();
-    going_.clear();
+    fan_.from = edge.from;
+    fan_.to = edge.to;
+    fan_.staying.clear();
+    fan_.going.clear();
     const auto gather = [&](uint32_t end, uint32_t other) {
         return group_.any_corner_at(end, [&](uint32_t corner) {
             if (group_.corners[next_corner(corner)].point != other &&
                 group_.corners[previous_corner(corner)].point != other) {
-                staying_.push_back(corner);
+                fan_.staying.push_back(corner);
             } else if (end == edge.from) {
-                going_.push_back(corner);
+                fan_.going.push_back(corner);
             }
-            return staying_.size() + going_.size() > kLargestFan;
+            return fan_.staying.size() + fan_.going.size() > kLargestFan;
         });
     };
-    return !gather(edge.from, edge.to) && !gather(edge.to, edge.from) && !going_.empty() && !staying_.empty();
+    return !gather(edge.from, edge.to) && !gather(edge.to, edge.from) && !fan_.going.empty() && !fan_.staying.empty();
+}
+
+// Returns the cost of the cover that the plan loses, after moving its position if that helps.
+double Collapser::keep_cover(Plan& plan, double allowed) {
+    const auto [from, to] = plan.edge;
+    if (!cover_.consider(fan_, states_[from].on_border || states_[to].on_border)) return 0;
+    const double cost = cover_.cost_at(plan.position);
+    if (cost <= allowed || has_uvs_ || group_.points[to].locked) return cost;
+
+    const Point position = cover_.balanced(plan.position);
+    const double squares = states_[from].quadric.at(position - origin_) + states_[to].quadric.at(position - origin_);
+    const double balanced_cost = std::max(kCostPerRootQuadric * std::sqrt(squares), cover_.cost_at(position));
+    if (balanced_cost >= cost) return cost;
+    plan.position = position;
+    return balanced_cost;
 }
 
 // A collapse that changes the topology closes a hole or pinches a wire to nothing, which no plane notices. It costs the
@@ -165,12 +185,12 @@ double Collapser::tearing_cost(Edge edge) {
         return std::array{group_.corners[next_corner(corner)].point, group_.corners[previous_corner(corner)].point};
     };
     const auto third = [&](uint32_t corner) { return neighbours(corner)[neighbours(corner)[0] == edge.to ? 1 : 0]; };
-    bool tears = going_.size() > 1 && states_[edge.from].on_border && states_[edge.to].on_border &&
-                 !is_fold(edge, third(going_[0]), third(going_[1]));
-    for (const uint32_t corner : going_) {
+    const bool joins_borders = states_[edge.from].on_border && states_[edge.to].on_border;
+    bool tears = fan_.going.size() > 1 && joins_borders && !is_fold(edge, third(fan_.going[0]), third(fan_.going[1]));
+    for (const uint32_t corner : fan_.going) {
         for (const uint32_t point : neighbours(corner)) states_[point].visit = visit_;
     }
-    for (const uint32_t corner : staying_) {
+    for (const uint32_t corner : fan_.staying) {
         for (const uint32_t point : neighbours(corner)) {
             uint32_t& visit = states_[point].visit;
             if (group_.corners[corner].point == edge.to) {
@@ -182,11 +202,11 @@ double Collapser::tearing_cost(Edge edge) {
     }
     if (!tears) return 0;
     double longest = 0;
-    for (const uint32_t corner : going_) {
+    for (const uint32_t corner : fan_.going) {
         for (const uint32_t point : neighbours(corner))
             longest = std::max(longest, squared(group_.points[point].position - group_.position_at(corner)));
     }
-    return 0.5 * std::sqrt(longest);
+    return (joins_borders ? kMergingHolesWeight : 1) * 0.5 * std::sqrt(longest);
 }
 
 // What else planes miss: a triangle turning over, and the tip of a spike sliding down it. Exact only above `allowed`.
@@ -194,7 +214,7 @@ double Collapser::shape_cost(const Plan& plan, double allowed) const {
     const Point from = group_.points[plan.edge.from].position;
     const Point to = group_.points[plan.edge.to].position;
     double worst = 0;
-    for (const uint32_t corner : staying_) {
+    for (const uint32_t corner : fan_.staying) {
         const Point next = group_.position_at(next_corner(corner));
         const Point opposite = group_.position_at(previous_corner(corner)) - next;
         const Point before = glm::cross(opposite, group_.position_at(corner) - next);
@@ -206,8 +226,8 @@ double Collapser::shape_cost(const Plan& plan, double allowed) const {
     for (const Point end : {from, to}) {
         const Point offset = end - plan.position;
         double nearest = squared(offset);
-        for (size_t i = 0; i < staying_.size() && nearest > allowed * allowed; ++i) {
-            const uint32_t corner = staying_[end == from ? i : staying_.size() - 1 - i];
+        for (size_t i = 0; i < fan_.staying.size() && nearest > allowed * allowed; ++i) {
+            const uint32_t corner = fan_.staying[end == from ? i : fan_.staying.size() - 1 - i];
             const Point next = group_.position_at(next_corner(corner));
             const Point previous = group_.position_at(previous_corner(corner));
             if (glm::dot(offset, next - plan.position) <= 0 && glm::dot(offset, previous - plan.position) <= 0)
@@ -221,7 +241,7 @@ double Collapser::shape_cost(const Plan& plan, double allowed) const {
 
 // A corner takes the UV from its own side of any seam. If that side does not reach the far end, it keeps its own.
 glm::vec2 Collapser::uv_after(uint32_t corner, Edge edge) const {
-    for (const uint32_t near : going_) {
+    for (const uint32_t near : fan_.going) {
         if (group_.corners[near].uv != group_.corners[corner].uv) continue;
         const Group::Corner& next = group_.corners[next_corner(near)];
         return next.point == edge.to ? next.uv : group_.corners[previous_corner(near)].uv;
@@ -234,7 +254,7 @@ double Collapser::slide_of(Edge edge) const {
     const Point start = group_.points[edge.from].position;
     const Point move = group_.points[edge.to].position - start;
     double worst = 0;
-    for (const uint32_t corner : staying_) {
+    for (const uint32_t corner : fan_.staying) {
         if (group_.corners[corner].point != edge.from) continue;
         const glm::dvec2 uv = group_.corners[corner].uv;
         const glm::dvec2 change = glm::dvec2(uv_after(corner, edge)) - uv;
@@ -256,13 +276,14 @@ double Collapser::slide_of(Edge edge) const {
 
 void Collapser::collapse(const Plan& plan) {
     const auto [from, to] = plan.edge;
+    cover_.collapse_to(plan.position);
     uint32_t list = kNone;
-    for (const uint32_t corner : staying_) {
+    for (const uint32_t corner : fan_.staying) {
         Group::Corner& moved = group_.corners[corner];
         moved = {to, list, has_uvs_ && moved.point == from ? uv_after(corner, plan.edge) : moved.uv};
         list = corner;
     }
-    for (const uint32_t corner : going_) group_.remove_triangle_at(corner);
+    for (const uint32_t corner : fan_.going) group_.remove_triangle_at(corner);
     group_.points[from].first_corner = kNone;
     group_.points[to].first_corner = list;
     group_.points[to].position = plan.position;
@@ -277,13 +298,23 @@ void Collapser::try_next() {
     const Edge queued = queue_.pop();
     const Edge edge{group_.merged.find(queued.from), group_.merged.find(queued.to)};
     if (edge.from == edge.to) return;
-    const Plan best = plan(edge);
+    Plan best = plan(edge);
     if (best.cost > allowed) return offer(edge, best.cost);
     if (!gather_fan(best.edge)) return;
 
     const double slide = has_uvs_ ? slide_of(best.edge) : 0;
     const double tolerated = std::max(allowed, noise_);
-    const double cost = std::max({best.cost, slide, tearing_cost(best.edge), shape_cost(best, tolerated)});
+    double cost = std::max({best.cost, slide, tearing_cost(best.edge)});
+    if (cost <= tolerated) {
+        const double cover_cost = keep_cover(best, tolerated);
+        if (cover_cost > tolerated) {
+            has_kept_cover_ = true;
+            // Other collapses seldom clear the way for this, so it is tried less often.
+            return offer(edge, std::min(cover_cost, std::max(4 * tolerated, cover_cost / 8)));
+        }
+        cost = std::max(cost, cover_cost);
+    }
+    cost = std::max(cost, shape_cost(best, tolerated));
     if (cost > tolerated) {
         // Try again well before that, since other collapses may clear the way.
         return offer(edge, allowed < noise_ / 2 ? noise_ / 2 : std::min(cost, std::max(2 * allowed, cost / 32)));

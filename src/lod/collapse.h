@@ -5,6 +5,7 @@
 #pragma once
 
 #include "lod/cost_queue.h"
+#include "lod/cover.h"
 #include "lod/group.h"
 #include "lod/quadric.h"
 
@@ -13,7 +14,7 @@ namespace gnomon::lod {
 class Collapser {
 public:
     // `limits` has the greatest cost that each point may be collapsed at.
-    Collapser(Group& group, std::vector<double> limits, bool has_uvs);
+    Collapser(Group& group, Cover& cover, std::vector<double> limits, bool has_uvs);
 
     // Infinite when no edge is left to try.
     double next_cost() { return queue_.next_cost(); }
@@ -26,6 +27,8 @@ public:
     double worst_cost() const { return worst_cost_; }
     // How far the alpha mask has moved over the surface.
     double worst_slide() const { return worst_slide_; }
+    // Whether a collapse has been put off for the light that it would let through.
+    bool has_kept_cover() const { return has_kept_cover_; }
 
 private:
     struct Edge {
@@ -53,6 +56,7 @@ private:
     Plan plan(Edge edge) const;
     void offer(Edge edge, double cost);
     bool gather_fan(Edge edge);
+    double keep_cover(Plan& plan, double allowed);
     double tearing_cost(Edge edge);
     double shape_cost(const Plan& plan, double allowed) const;
     glm::vec2 uv_after(uint32_t corner, Edge edge) const;
@@ -60,6 +64,7 @@ private:
     void collapse(const Plan& plan);
 
     Group& group_;
+    Cover& cover_;
     std::vector<double> limits_;
     bool has_uvs_;
     Point origin_;
@@ -68,11 +73,9 @@ private:
     CostQueue<Edge> queue_;
     double worst_cost_ = 0;
     double worst_slide_ = 0;
+    bool has_kept_cover_ = false;
     uint32_t visit_ = 0;
-
-    // Of the edge being tried: corners at either end in the triangles that stay, and at `from` in those that go.
-    std::vector<uint32_t> staying_;
-    std::vector<uint32_t> going_;
+    Fan fan_; // of the edge being tried
 };
 
 } // namespace gnomon::lod

@@ -26,6 +26,8 @@ Group gather_group(const std::vector<LooseCluster>& clusters, std::span<const It
         const auto first = static_cast<uint32_t>(group.corners.size());
         for (const ErrorSample& sample : cluster.error_samples)
             group.error_samples.push_back({sample.position, first + sample.corner});
+        for (const CoverLoss& loss : cluster.cover_losses)
+            group.cover_losses.push_back({loss.areas, first + loss.corner});
         for (const uint8_t vertex : cluster.corners) {
             uint32_t& list = group.points[points[vertex]].first_corner;
             group.corners.push_back({points[vertex], list, cluster.vertices[vertex].uv});
@@ -60,12 +62,14 @@ std::vector<LooseCluster> split_group(const Group& group) {
         });
     }
 
-    std::vector<ErrorSample> error_samples = group.error_samples;
-    for (ErrorSample& sample : error_samples) {
-        assert(!group.removed[sample.corner / 3]);
-        sample.corner = new_corners[sample.corner];
-    }
-    return split_into_clusters(mesh, error_samples);
+    const auto renumbered = [&](auto records) {
+        for (auto& record : records) {
+            assert(!group.removed[record.corner / 3]);
+            record.corner = new_corners[record.corner];
+        }
+        return records;
+    };
+    return split_into_clusters(mesh, renumbered(group.error_samples), renumbered(group.cover_losses));
 }
 
 } // namespace gnomon::lod

@@ -6,21 +6,6 @@
 
 namespace gnomon::lod {
 
-// Doubles, because squared areas overflow a float and quadrics cancel in one.
-using Point = glm::dvec3;
-
-inline double squared(Point v) {
-    return glm::dot(v, v);
-}
-
-inline uint32_t next_corner(uint32_t corner) {
-    return corner % 3 == 2 ? corner - 2 : corner + 1;
-}
-
-inline uint32_t previous_corner(uint32_t corner) {
-    return corner % 3 == 0 ? corner + 2 : corner - 1;
-}
-
 // What the groups of one level know of each source vertex.
 struct SourceUse {
     uint32_t group = kNone;
@@ -46,6 +31,7 @@ struct Group {
     std::vector<Corner> corners;
     std::vector<uint8_t> removed; // for each triangle
     std::vector<ErrorSample> error_samples;
+    std::vector<CoverLoss> cover_losses;
     DisjointSets merged; // leads from a point to the one that it was collapsed into
     Bounds bounds;
     size_t triangle_count = 0; // not removed
@@ -78,7 +64,7 @@ struct Group {
 Group gather_group(const std::vector<LooseCluster>& clusters, std::span<const Item> members,
                    std::vector<SourceUse>& uses);
 
-// The error samples must be at corners of triangles that are left.
+// The error samples and the losses must be at corners of triangles that are left.
 std::vector<LooseCluster> split_group(const Group& group);
 
 } // namespace gnomon::lod

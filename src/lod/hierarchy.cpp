@@ -20,13 +20,18 @@ constexpr size_t kMostCoarseTriangles = 128;
 constexpr double kMostKept = 0.8;
 // Lower gives more levels, and so fewer triangles at a given error, for more time and memory.
 constexpr double kSteepestRise = 1.8;
+// Where cover holds collapses back, there are fewer to choose from, and the last ones of a level cost more.
+constexpr double kSteepestRiseKeepingCover = 1.4;
+// Levels that are this many times smaller than the mesh cost next to nothing, so they come at finer steps.
+constexpr size_t kFineStepsReduction = 16;
 // Leaves room for every error to stay under kNoCoarser.
 constexpr double kFurthestSimplified = 1e27;
 
-void remove_about_half(Group& group, Collapser& collapser, Islands& islands, double inherited_error) {
-    const size_t half = group.triangle_count / 2;
-    const size_t target = half > size_t{4} * kClusterTriangles ? half - half % kClusterTriangles : half;
-    const size_t worthwhile = group.triangle_count * 7 / 10;
+// Keeps about `quarters` fourths of the triangles.
+void remove_triangles(Group& group, Collapser& collapser, Islands& islands, double inherited_error, size_t quarters) {
+    const size_t kept = group.triangle_count * quarters / 4;
+    const size_t target = kept > size_t{4} * kClusterTriangles ? kept - kept % kClusterTriangles : kept;
+    const size_t worthwhile = std::max(group.triangle_count * 7 / 10, kept);
     // Up to here the error is paid for already.
     double free_cost = std::max(collapser.noise(), 0.7 * inherited_error);
     double usual_cost = 0.5 * inherited_error;
@@ -36,7 +41,8 @@ void remove_about_half(Group& group, Collapser& collapser, Islands& islands, dou
         if (cost > free_cost) {
             if (group.triangle_count > worthwhile) usual_cost = std::max(usual_cost, cost);
             // What came cheaply gets a level of its own, so that it does not wait for a far greater error.
-            if (group.triangle_count <= target || cost > kSteepestRise * usual_cost) return;
+            const double rise = collapser.has_kept_cover() ? kSteepestRiseKeepingCover : kSteepestRise;
+            if (group.triangle_count <= target || cost > rise * usual_cost) return;
         }
         if (cost < islands.next_cost()) {
             collapser.try_next();
@@ -48,13 +54,14 @@ void remove_about_half(Group& group, Collapser& collapser, Islands& islands, dou
 }
 
 // Returns the error, or kNoCoarser if too little came of it.
-double simplify(Group& group, double inherited_error, bool has_uvs, const Bounds& room) {
+double simplify(Group& group, double inherited_error, bool has_uvs, const WholeMesh& whole, size_t quarters) {
     const size_t before = group.triangle_count;
     std::vector<Point> earlier(before <= kMostCoarseTriangles ? group.corners.size() : 0);
     for (uint32_t corner = 0; corner < earlier.size(); ++corner) earlier[corner] = group.position_at(corner);
-    Islands islands(group);
-    Collapser collapser(group, islands.collapse_limits(), has_uvs);
-    remove_about_half(group, collapser, islands, inherited_error);
+    Islands islands(group, has_uvs);
+    Cover cover(group, whole);
+    Collapser collapser(group, cover, islands.collapse_limits(), has_uvs);
+    remove_triangles(group, collapser, islands, inherited_error, quarters);
     if (static_cast<double>(group.triangle_count) > kMostKept * static_cast<double>(before)) return kNoCoarser;
 
     // Error samples show where surface was lost, but not where it was added or where its mask slid.
@@ -63,8 +70,17 @@ double simplify(Group& group, double inherited_error, bool has_uvs, const Bounds
                                     std::hypot(inherited_error, collapser.worst_slide())});
     islands.drop_error_samples();
     const double error = measure_deviation(group, unseen);
-    islands.grow(room);
+    islands.grow(whole.bounds);
+    cover.store_losses();
     return error;
+}
+
+double area_of(const LooseCluster& cluster) {
+    const auto at = [&](size_t corner) { return Point(cluster.vertices[cluster.corners[corner]].position); };
+    double area = 0;
+    for (size_t i = 0; i < cluster.corners.size(); i += 3)
+        area += 0.5 * glm::length(glm::cross(at(i + 1) - at(i), at(i + 2) - at(i)));
+    return area;
 }
 
 glm::vec4 sphere_of(const Bounds& bounds) {
@@ -86,14 +102,19 @@ public:
     Builder(std::vector<LooseCluster>& clusters, size_t source_count, bool has_uvs)
         : clusters_(clusters), uses_(source_count), has_uvs_(has_uvs), roots_(clusters.size()) {
         std::iota(roots_.begin(), roots_.end(), 0U);
-        for (const LooseCluster& cluster : clusters) room_.add(cluster.bounds);
+        for (const LooseCluster& cluster : clusters) {
+            whole_.bounds.add(cluster.bounds);
+            whole_.area += area_of(cluster);
+        }
     }
 
     void build() {
         size_t triangles = root_triangles();
+        const size_t few = triangles / kFineStepsReduction;
         // Other groups may succeed where these failed, but not if there is only one.
         for (uint32_t round = 1, failures = 0; triangles > kRootTriangles && failures < 2; ++round) {
             const bool is_one_group = roots_.size() <= kGroupClusters;
+            quarters_kept_ = triangles > few ? 2 : 3;
             add_level(round);
             const size_t left = root_triangles();
             failures = left < triangles - triangles / 16 ? 0 : failures + (is_one_group ? 2 : 1);
@@ -150,8 +171,8 @@ private:
         float inherited_error = 0;
         for (const Item& member : members)
             inherited_error = std::max(inherited_error, clusters_[member.index].own_error);
-        const auto error =
-            std::max(static_cast<float>(simplify(group, inherited_error, has_uvs_, room_)), inherited_error);
+        const auto error = std::max(
+            static_cast<float>(simplify(group, inherited_error, has_uvs_, whole_, quarters_kept_)), inherited_error);
         if (error >= kNoCoarser) return false;
 
         std::vector<LooseCluster> coarser = split_group(group);
@@ -165,6 +186,7 @@ private:
             cluster.coarser_error = error;
             cluster.spheres.coarser = sphere;
             cluster.error_samples = std::vector<ErrorSample>();
+            cluster.cover_losses = std::vector<CoverLoss>();
         }
         for (LooseCluster& cluster : coarser) {
             cluster.level = level;
@@ -180,7 +202,8 @@ private:
     std::vector<SourceUse> uses_;
     bool has_uvs_;
     std::vector<uint32_t> roots_; // those with nothing coarser yet
-    Bounds room_;
+    WholeMesh whole_;
+    size_t quarters_kept_ = 2; // by the level being made
 };
 
 std::vector<ErrorSample> sample_each_vertex(const Triangles& mesh) {
@@ -210,7 +233,7 @@ glm::vec4 sphere_round(std::span<const glm::vec4> spheres) {
 
 std::vector<LooseCluster> build_hierarchy(Triangles mesh, bool has_uvs, bool simplifies) {
     std::vector<LooseCluster> clusters =
-        split_into_clusters(mesh, simplifies ? sample_each_vertex(mesh) : std::vector<ErrorSample>());
+        split_into_clusters(mesh, simplifies ? sample_each_vertex(mesh) : std::vector<ErrorSample>(), {});
     for (LooseCluster& cluster : clusters) cluster.spheres.coarser = cluster.spheres.own = sphere_of(cluster.bounds);
     const size_t source_count = mesh.vertices.size();
     mesh = {};

@@ -1,5 +1,6 @@
 #include "lod/islands.h"
 
+#include <array>
 #include <cmath>
 #include <limits>
 #include <tuple>
@@ -12,11 +13,25 @@ namespace {
 constexpr size_t kMergeGroupSize = 3;
 // An island with more has triangles to spare, however thin it is.
 constexpr uint32_t kMostPlainTriangles = 48;
+// Enough that leaves are seldom parallel by chance.
+constexpr size_t kJudgedTogether = 32;
+constexpr double kParallelSine = 0.25;
+// Cut-outs are mostly leaves, and those of one twig lie roughly alike.
+constexpr double kMaskedParallelSine = 0.1;
+// Parts that are further apart cover so little that they will not overlap when they grow.
+constexpr double kCrowdedRadii = 2;
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
+// Whether two cards, or two rods, are at an angle of under that sine. Cubes and balls are parallel however they lie.
+bool are_parallel(const glm::dmat3& lie, const glm::dmat3& other, double sine) {
+    const auto norm = [](const glm::dmat3& m) { return squared(m[0]) + squared(m[1]) + squared(m[2]); };
+    const glm::dmat3 even(1.0 / 3);
+    return norm(lie - other) < 1.5 * sine * sine * (norm(lie - even) + norm(other - even) + 0.02);
+}
 
 } // namespace
 
-Islands::Islands(Group& group)
+Islands::Islands(Group& group, bool has_uvs)
     : group_(group), island_of_(group.points.size(), kNone), next_in_island_(group.points.size()) {
     DisjointSets joined(group.points.size());
     for (size_t i = 0; i < group.corners.size(); i += 3)
@@ -33,6 +48,7 @@ Islands::Islands(Group& group)
         island.locked = island.locked || group.points[point].locked;
     }
     measure_islands();
+    find_laid_islands(has_uvs ? kMaskedParallelSine : kParallelSine);
     form_merge_groups();
 }
 
@@ -43,13 +59,16 @@ void Islands::measure_islands() {
         const Point a = group_.position_at(i);
         const Point b = group_.position_at(i + 1);
         const Point c = group_.position_at(i + 2);
-        const double area = 0.5 * glm::length(glm::cross(b - a, c - a));
+        const Point normal = 0.5 * glm::cross(b - a, c - a);
+        const double area = glm::length(normal);
+        if (area > 0) island.lie += glm::outerProduct(normal, normal / area);
         ++island.triangles;
         island.area += area;
         island.centre += (a + b + c) * (area / 3);
     }
     for (Island& island : islands_) {
         if (island.locked) continue;
+        if (island.area > 0) island.lie /= island.area;
         island.centre = island.area > 0 ? island.centre / island.area : group_.points[island.first_point].position;
         for (uint32_t point = island.first_point; point != kNone; point = next_in_island_[point]) {
             island.bounds.add(group_.points[point].position);
@@ -58,10 +77,46 @@ void Islands::measure_islands() {
     }
 }
 
-void Islands::form_merge_groups() {
+void Islands::find_laid_islands(double parallel_sine) {
     for (uint32_t i = 0; i < islands_.size(); ++i) {
         if (!islands_[i].locked) free_islands_.push_back({islands_[i].centre, i});
     }
+    std::vector<std::span<Item>> runs;
+    cut_into_runs(free_islands_, kJudgedTogether, runs);
+    for (const std::span<Item> run : runs) {
+        if (!are_laid(run, parallel_sine)) continue;
+        for (const Item& item : run) islands_[item.index].laid = true;
+    }
+    std::erase_if(free_islands_, [&](const Item& item) { return islands_[item.index].laid; });
+}
+
+// Whether the parts are close to their nearest few, and parallel to them far more often than chance would have it.
+bool Islands::are_laid(std::span<const Item> neighbours, double parallel_sine) const {
+    size_t pairs = 0;
+    size_t laid_pairs = 0;
+    for (const Item& item : neighbours) {
+        const Island& island = islands_[item.index];
+        std::array<std::pair<double, uint32_t>, 3> nearest;
+        nearest.fill({kInfinity, kNone});
+        for (const Item& other : neighbours) {
+            std::pair candidate(squared(Point(other.centre) - Point(item.centre)), other.index);
+            if (other.index == item.index || candidate.first >= nearest.back().first) continue;
+            for (auto& place : nearest) {
+                if (candidate < place) std::swap(candidate, place);
+            }
+        }
+        for (const auto& [squared_distance, index] : nearest) {
+            if (index == kNone) break;
+            const double reach = kCrowdedRadii * (island.radius + islands_[index].radius);
+            ++pairs;
+            if (squared_distance < reach * reach && are_parallel(island.lie, islands_[index].lie, parallel_sine))
+                ++laid_pairs;
+        }
+    }
+    return 3 * laid_pairs > pairs;
+}
+
+void Islands::form_merge_groups() {
     const auto radius_of = [&](const Item& item) { return islands_[item.index].radius; };
     std::ranges::sort(free_islands_, {}, [&](const Item& item) { return std::pair(radius_of(item), item.index); });
 

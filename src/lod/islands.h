@@ -1,5 +1,6 @@
 // Thins out heaps of small parts, such as leaves. Collapsing their edges would wear them away, so instead one of a few
 // neighbours grows to the area of them all. Cook et al., "Stochastic Simplification of Aggregate Detail".
+// That keeps the cover only of parts that lie at random, so those that were laid, such as shingles, all stay.
 #pragma once
 
 #include "lod/group.h"
@@ -8,7 +9,7 @@ namespace gnomon::lod {
 
 class Islands {
 public:
-    explicit Islands(Group& group);
+    Islands(Group& group, bool has_uvs);
 
     // For each point, the cost beyond which a collapse would take too much of its island's area.
     std::vector<double> collapse_limits() const;
@@ -29,12 +30,14 @@ public:
 private:
     struct Island {
         Bounds bounds;
-        Point centre{0}; // of its area
+        Point centre{0};   // of its area
+        glm::dmat3 lie{0}; // the mean of its normals' outer products, which is the same for parallel parts
         double area = 0;
         double radius = 0;
         uint32_t triangles = 0;
         uint32_t first_point = kNone;
         bool locked = false;
+        bool laid = false;
         bool removed = false;
         double growth = 1;
     };
@@ -47,6 +50,8 @@ private:
     };
 
     void measure_islands();
+    void find_laid_islands(double parallel_sine);
+    bool are_laid(std::span<const Item> neighbours, double parallel_sine) const;
     void form_merge_groups();
     MergeGroup merge_group_of(std::span<Item> members) const;
 

@@ -103,7 +103,8 @@ private:
 
 } // namespace
 
-std::vector<LooseCluster> split_into_clusters(const Triangles& mesh, const std::vector<ErrorSample>& error_samples) {
+std::vector<LooseCluster> split_into_clusters(const Triangles& mesh, const std::vector<ErrorSample>& error_samples,
+                                              const std::vector<CoverLoss>& cover_losses) {
     std::vector<Item> items = triangle_items(mesh);
     Splitter splitter(mesh);
     std::vector<std::span<Item>> runs;
@@ -118,11 +119,15 @@ std::vector<LooseCluster> split_into_clusters(const Triangles& mesh, const std::
         clusters.push_back(splitter.cluster_of(run));
         clusters.back().error_samples.reserve(error_samples.size() / runs.size() * 5 / 4);
     }
-    for (const ErrorSample& sample : error_samples) {
-        const uint32_t home = homes[sample.corner / 3];
-        clusters[home / kClusterTriangles].error_samples.push_back(
-            {sample.position, home % kClusterTriangles * 3 + sample.corner % 3});
-    }
+    const auto deal_out = [&](const auto& records, auto list) {
+        for (auto record : records) {
+            const uint32_t home = homes[record.corner / 3];
+            record.corner = home % kClusterTriangles * 3 + record.corner % 3;
+            (clusters[home / kClusterTriangles].*list).push_back(record);
+        }
+    };
+    deal_out(error_samples, &LooseCluster::error_samples);
+    deal_out(cover_losses, &LooseCluster::cover_losses);
     return clusters;
 }
 

@@ -1,6 +1,7 @@
 #include "lod/triangles.h"
 
 #include "base/failure.h"
+#include "lod/seams.h"
 
 #include <meshoptimizer.h>
 
@@ -66,6 +67,14 @@ void drop_idle_triangles(Triangles& mesh) {
     indices.resize(kept);
 }
 
+void close_seams(Triangles& mesh, bool has_uvs) {
+    if (gather_near_vertices(mesh)) {
+        weld(mesh, has_uvs);
+        drop_idle_triangles(mesh);
+    }
+    split_t_junctions(mesh);
+}
+
 } // namespace
 
 Triangles read_triangles(const GnomonGeometryDesc& desc) {
@@ -92,8 +101,10 @@ Triangles read_triangles(const GnomonGeometryDesc& desc) {
     if (mesh.indices.empty()) return {};
 
     // Vertices that meet in the rest pose may part later.
-    if ((desc.flags & GNOMON_GEOMETRY_DEFORMS) == 0) weld(mesh, desc.uvs != nullptr);
+    const bool is_rigid = (desc.flags & GNOMON_GEOMETRY_DEFORMS) == 0;
+    if (is_rigid) weld(mesh, desc.uvs != nullptr);
     drop_idle_triangles(mesh);
+    if (is_rigid) close_seams(mesh, desc.uvs != nullptr);
     return mesh;
 }
 

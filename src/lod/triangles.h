@@ -11,6 +11,21 @@ namespace gnomon::lod {
 
 constexpr uint32_t kNone = ~0U;
 
+// Doubles, because squared areas overflow a float and quadrics cancel in one.
+using Point = glm::dvec3;
+
+inline double squared(Point v) {
+    return glm::dot(v, v);
+}
+
+inline uint32_t next_corner(uint32_t corner) {
+    return corner % 3 == 2 ? corner - 2 : corner + 1;
+}
+
+inline uint32_t previous_corner(uint32_t corner) {
+    return corner % 3 == 0 ? corner + 2 : corner - 1;
+}
+
 struct Vertex {
     glm::vec3 position;
     glm::vec2 uv;
@@ -21,6 +36,7 @@ struct Vertex {
 struct Triangles {
     std::vector<Vertex> vertices;
     std::vector<uint32_t> indices;
+    double moved = 0; // how far closing its seams has taken the surface from the host's
 };
 
 // Leaves out triangles that repeat a vertex or another triangle. Fails as build_clusters() does.

@@ -147,6 +147,22 @@ double area_of(const Faces& faces) {
     return area;
 }
 
+bool is_closed(const Faces& faces) {
+    std::vector<std::array<float, 6>> forward;
+    std::vector<std::array<float, 6>> backward;
+    for (const Face& face : faces) {
+        for (size_t i = 0; i < 3; ++i) {
+            const glm::vec3 a = face.corners[i];
+            const glm::vec3 b = face.corners[(i + 1) % 3];
+            forward.push_back({a.x, a.y, a.z, b.x, b.y, b.z});
+            backward.push_back({b.x, b.y, b.z, a.x, a.y, a.z});
+        }
+    }
+    std::ranges::sort(forward);
+    std::ranges::sort(backward);
+    return !faces.empty() && forward == backward;
+}
+
 double distance_between(const Faces& from, const Faces& to, size_t samples) {
     std::vector<std::array<glm::vec3, 2>> boxes;
     boxes.reserve(to.size());

@@ -38,6 +38,9 @@ Decoded decode(ClusteredMesh mesh);
 Faces faces_of(const tools::Mesh& mesh);
 double area_of(const Faces& faces);
 
+// Each edge is run as often one way as the other.
+bool is_closed(const Faces& faces);
+
 // The furthest that any of about `samples` points on `from` is from `to`.
 double distance_between(const Faces& from, const Faces& to, size_t samples);
 

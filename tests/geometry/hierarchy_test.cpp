@@ -14,23 +14,6 @@ namespace {
 
 constexpr double kCoarsest = 1e29;
 
-// Each edge is run as often one way as the other.
-bool is_closed(const Faces& faces) {
-    std::vector<std::array<float, 6>> forward;
-    std::vector<std::array<float, 6>> backward;
-    for (const Face& face : faces) {
-        for (size_t i = 0; i < 3; ++i) {
-            const glm::vec3 a = face.corners[i];
-            const glm::vec3 b = face.corners[(i + 1) % 3];
-            forward.push_back({a.x, a.y, a.z, b.x, b.y, b.z});
-            backward.push_back({b.x, b.y, b.z, a.x, a.y, a.z});
-        }
-    }
-    std::ranges::sort(forward);
-    std::ranges::sort(backward);
-    return !faces.empty() && forward == backward;
-}
-
 bool contains(vec4 outer, vec4 inner) {
     return glm::distance(glm::dvec3(outer), glm::dvec3(inner)) + inner.w <= outer.w;
 }
