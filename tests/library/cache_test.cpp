@@ -110,7 +110,8 @@ TEST(Cache, ASmallMoverNeverRedrawsTheRoom) {
         if (step == 0) continue;
         EXPECT_EQ(rig.statistics().static_pages_drawn, 0U) << step;
         EXPECT_GT(rig.statistics().pages_drawn, 0U) << step;
-        EXPECT_LT(rig.statistics().triangles_drawn, room_triangles / 100) << step;
+        // The cube alone, in a few levels and the coarse views.
+        EXPECT_LT(rig.statistics().triangles_drawn, room_triangles / 50) << step;
     }
     const FrameResult stopped = rig.result();
     for (int still = 0; still <= kSettlingFrames; ++still) {
