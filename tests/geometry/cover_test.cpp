@@ -112,10 +112,17 @@ TEST(Cover, EveryCutOfAShutMeshIsClosedWhetherItWasWeldedOrNot) {
 }
 
 TEST(Cover, ThePolesAndTheSeamOfASphereClose) {
-    const tools::Mesh sphere = tools::sphere_mesh(1, 40);
+    // In floats the sine of pi is not 0, so no two vertices of the lower pole are alike.
+    tools::Mesh sphere;
+    roofs::for_cells(40, 20, [&](glm::ivec2 cell) {
+        roofs::add_cell(sphere, [&](glm::vec2 at) {
+            const glm::vec2 angle = (glm::vec2(cell) + at) * (glm::pi<float>() / 20);
+            return glm::vec3(glm::sin(angle.y) * glm::vec2(glm::cos(angle.x), glm::sin(angle.x)), glm::cos(angle.y));
+        });
+    });
     for (const tools::Mesh& mesh : {sphere, roofs::as_soup(sphere, 1e-6F)}) {
         const Decoded built = decode(build(mesh));
-        for (const double error : errors_of_cuts(built, 0.1)) EXPECT_TRUE(is_closed(built.cut(error))) << error;
+        for (const double error : errors_of_cuts(built, 0.3)) EXPECT_TRUE(is_closed(built.cut(error))) << error;
     }
 }
 
