@@ -61,6 +61,7 @@ gnomon_embed_shaders(gnomon ${CMAKE_CURRENT_SOURCE_DIR}
     cascades/measure_depths.comp
     lookup/classify_blocks.comp
     lookup/paint_debug.comp
+    lookup/refine_pixels.comp
     lookup/resolve_local.comp
     lookup/resolve_mask.comp
     lookup/smooth_corners.comp

@@ -6,7 +6,6 @@
 
 #include "filter/bands.glsl"
 #include "filter/creases.glsl"
-#include "filter/taps.glsl"
 
 // In texels: an edge keeps this much of a ramp however near its caster is.
 const float kLeastEdgeWidth = 0.25;
@@ -28,6 +27,7 @@ struct Contact {
     float lit;
     float hidden; // by a caster above the height of contact, which the rays judge
     float lowest; // the least height of such a one
+    bool may_have_ceiling;
 };
 
 // In the order of place_in_quad(), from `first`.
@@ -45,20 +45,13 @@ vec4 quad_in_band(March march, Band band, ivec2 first) {
     return depths;
 }
 
-// `found` are the heights of the four texels round the receiver, which say whether the rest are worth a look.
-bool is_under_ceiling(March march, Band band, vec4 found, vec2 along) {
-    const ShadowQuery query = march.query;
-    const vec4 heights = found - march.bias;
+// Whether is_under_ceiling() is worth asking, from the `heights` of the four texels round the receiver.
+bool may_have_ceiling(ShadowQuery query, vec4 heights, vec2 along) {
     const vec2 slope = query.plane.slope;
     const float rise = largest(heights - vec4(0, slope, slope.x + slope.y)) + dot(slope, along);
-    if (rise <= least_crease_rise(query) || largest(heights) > kCliffTexels) return false;
-    if (!query.is_in_crease && abs(dot(heights, vec4(1, -1, -1, 1))) > kMostTwist) return false;
-
-    const ivec2 first = first_of_taps(query, band.coord);
-    mat4 rows;
-    if (!gather_taps(query, band.coord.view, first, rows)) return false;
-    rows = (rows - band.coord.depth) * (1 / band.coord.depth_per_texel) - march.bias;
-    return find_creases(query, band.coord.view, rows, first + 0.5 - band.coord.texel).under_ceiling;
+    const bool is_planar = abs(dot(heights, vec4(1, -1, -1, 1))) < kMostTwist;
+    return all(bvec4(rise > least_crease_rise(query), largest(heights) < kCliffTexels,
+                     query.sight.is_in_crease || is_planar, !query.plane.is_facet));
 }
 
 // `band` is the march's first. Casters up to the height `top` are in contact.
@@ -91,16 +84,14 @@ Contact filter_contact(March march, Band band, float top) {
     const float lowest = smallest(mix(vec4(kHuge), found * march.spread, greaterThan(casters, near)));
     const vec4 sureness = clamp(over_plane / (kCreaseTexels * (1 + 0.5 * length(plane.slope))), kLeastSureness, 1);
     const float dark = dot(near, sureness);
-    Contact contact = Contact(lit / (lit + hidden), hidden / (lit + hidden), lowest);
-    if (dark != 0) {
-        const float height = dot(near, found) / dot(near, vec4(1)) * march.spread;
-        const float width = clamp(1.7 * height, kLeastEdgeWidth, 1);
-        const float open = clamp(0.5 + (0.5 - dark / (dark + lit + hidden)) / width, 0, 1);
-        const float scale = open / max(lit + hidden, 1e-6);
-        contact = Contact(lit * scale, hidden * scale, lowest);
-    }
-    return contact.lit + contact.hidden != 0 && is_under_ceiling(march, band, found, along) ? Contact(0, 0, lowest)
-                                                                                            : contact;
+    const bool is_near_ceiling = may_have_ceiling(march.query, found - march.bias, along);
+    if (dark == 0) return Contact(lit / (lit + hidden), hidden / (lit + hidden), lowest, is_near_ceiling);
+
+    const float height = dot(near, found) / dot(near, vec4(1)) * march.spread;
+    const float width = clamp(1.7 * height, kLeastEdgeWidth, 1);
+    const float open = clamp(0.5 + (0.5 - dark / (dark + lit + hidden)) / width, 0, 1);
+    const float scale = open / max(lit + hidden, 1e-6);
+    return Contact(lit * scale, hidden * scale, lowest, is_near_ceiling);
 }
 
 #endif

@@ -4,7 +4,7 @@
 #ifndef GNOMON_FILTER_CREASES_GLSL
 #define GNOMON_FILTER_CREASES_GLSL
 
-#include "filter/query.glsl"
+#include "filter/taps.glsl"
 
 const float kCliffTexels = 32; // a greater step between neighbours is from one surface to another
 const float kMostTwist = 0.3;  // of a quad that is one surface
@@ -22,7 +22,7 @@ const float kLeastRoughCeiling = 0.7;
 
 // How far some inner texel must be over the receiver's plane for find_creases() to have anything to find.
 float least_crease_rise(ShadowQuery query) {
-    return query.is_in_crease && query.plane.slope_error == 0 ? kDepthRounding : least_caster_height(query.plane);
+    return query.sight.is_in_crease && query.plane.slope_error == 0 ? kDepthRounding : least_caster_height(query.plane);
 }
 
 struct Creases {
@@ -64,8 +64,18 @@ Creases find_creases(ShadowQuery query, uint view, mat4 heights, vec2 first) {
         is_all_ceiling = all(bvec2(is_all_ceiling, is_ceiling));
     }
     // Past a wall's top its map shows the ground outside, so half of the texels may say nothing.
-    const bool is_at_ceiling = all(bvec3(query.is_in_crease, has_risen_ceiling, !has_own));
+    const bool is_at_ceiling = all(bvec3(query.sight.is_in_crease, has_risen_ceiling, !has_own));
     return Creases(covered, !plane.is_facet && (is_all_ceiling || is_at_ceiling));
+}
+
+// For a soft shadow, whose filter has no use for so many texels.
+bool is_under_ceiling(ShadowQuery query, uint level) {
+    const MapCoord coord = map_coord(query, level);
+    const ivec2 first = first_of_taps(query, coord);
+    mat4 rows;
+    if (!gather_taps(query, coord.view, first, rows)) return false;
+    const mat4 heights = (rows - coord.depth) * (1 / coord.depth_per_texel);
+    return find_creases(query, coord.view, heights, first + 0.5 - coord.texel).under_ceiling;
 }
 
 #endif

@@ -4,7 +4,6 @@
 #define GNOMON_FILTER_PCF_GLSL
 
 #include "filter/creases.glsl"
-#include "filter/taps.glsl"
 
 // In texels, where a pixel wants just those of its level; it grows as the root of the size that it wants. A narrower
 // box shows the texels' corners, and a wider one loses thin shadows.
@@ -108,6 +107,7 @@ Shadow filter_pcf(ShadowQuery query, uint level, float texel_width) {
     if (smallest(min(min(over[0], over[1]), min(over[2], over[3]))) > least) return plain_shadow(0);
 
     if (highest_inner > least_rise && highest_inner < kCliffTexels) {
+        if (query.sight.may_doubt) return kDoubtfulShadow;
         mat4 heights;
         [[unroll]] for (int y = 0; y < 4; ++y) heights[y] = over[y] + rises_x + rises_y[y];
         const Creases creases = find_creases(query, coord.view, heights, first);
@@ -119,7 +119,8 @@ Shadow filter_pcf(ShadowQuery query, uint level, float texel_width) {
     const float height = has_low_caster ? highest_inner : highest;
     const Edge edge = edge_in_box(plane, over, first, kBoxWidth * sqrt(texel_width), least);
     const float visible = sharpened(edge, plane.slope, height / texel_width);
-    return Shadow(visible, visible != 0 ? distance_to_caster(query, coord, height) : 0);
+    if (!query.sight.is_lit_from_eye || visible == 0) return plain_shadow(visible);
+    return query.sight.may_doubt ? kDoubtfulShadow : Shadow(visible, distance_to_caster(query, coord, height), false);
 }
 
 #endif

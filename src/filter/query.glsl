@@ -18,8 +18,7 @@ struct ShadowQuery {
     ViewGroup group;
     vec3 point; // with its depth bias: in light space, or for a perspective group the two tangents and 1 / z
     ReceiverPlane plane;
-    uint toward_eye; // as in Surface, like the rest
-    bool is_in_crease;
+    Sight sight; // as in Surface, like the next
     bool marked;
 };
 
@@ -42,13 +41,13 @@ struct MapCoord {
 
 // For all the points round one in light space.
 ShadowQuery query_round(ViewGroup group, vec3 point, bool marked) {
-    return ShadowQuery(group, point, kNoPlane, 0, false, marked);
+    return ShadowQuery(group, point, kNoPlane, kNotSeen, marked);
 }
 
 ShadowQuery sun_query(ViewGroup group, uint light, Surface surface, bool marked) {
     const ReceiverPlane plane = receiver_plane(surface, in_light_axes(light, surface.normal));
-    return ShadowQuery(group, in_light_axes(light, surface.offset) + vec3(0, 0, plane.depth_bias), plane,
-                       surface.toward_eye, surface.is_in_crease, marked);
+    return ShadowQuery(group, in_light_axes(light, surface.offset) + vec3(0, 0, plane.depth_bias), plane, surface.sight,
+                       marked);
 }
 
 // `point` is the surface's, from the light and in the face's axes.
@@ -56,7 +55,7 @@ ShadowQuery face_query(ViewGroup group, uint light, vec3 point, Surface surface,
     const vec3 normal = to_face_axes(in_light_axes(light, surface.normal), side_of_face(group.index));
     const ReceiverPlane plane = receiver_plane(surface, vec3(normal.xy, -dot(normal, point) / point.z));
     const float depth = 1 / max(point.z - plane.depth_bias, 0.5 * point.z);
-    return ShadowQuery(group, vec3(point.xy / point.z, depth), plane, surface.toward_eye, surface.is_in_crease, marked);
+    return ShadowQuery(group, vec3(point.xy / point.z, depth), plane, surface.sight, marked);
 }
 
 bool is_perspective(ShadowQuery query) {
@@ -83,7 +82,7 @@ ivec2 texel_under(ShadowQuery query, MapCoord coord) {
 
 // In a view's axes, with z toward the light.
 vec3 toward_eye_in(ShadowQuery query, uint view) {
-    const vec3 eye = unpack_direction(query.toward_eye);
+    const vec3 eye = unpack_direction(query.sight.toward_eye);
     if (!is_perspective(query)) {
         const mat3 rows = mat3(views[view].rows[0].xyz, views[view].rows[1].xyz, views[view].rows[2].xyz);
         return eye * rows / views[view].texels_per_unit;
@@ -96,13 +95,16 @@ vec3 toward_eye_in(ShadowQuery query, uint view) {
 // What a filter finds.
 struct Shadow {
     float visible;
-    float caster_distance; // at a hard shadow's edge, how far toward the light its caster is; otherwise 0
+    float caster_distance; // at a hard edge that is lit from the eye, how far toward the light its caster is; or 0
+    bool is_in_doubt;
 };
 
 const float kNotInMap = -1; // in place of `visible`
 
 Shadow plain_shadow(float visible) {
-    return Shadow(visible, 0);
+    return Shadow(visible, 0, false);
 }
+
+const Shadow kDoubtfulShadow = Shadow(1, 0, true);
 
 #endif

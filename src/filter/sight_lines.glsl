@@ -11,7 +11,7 @@ const float kLeastAlignment = 0.95;
 const float kLeastSeenShare = 0.9;
 
 bool is_behind_eye(Receiver receiver, vec3 toward_light) {
-    return dot(toward_light, unpack_direction(receiver.surface.toward_eye)) > kLeastAlignment;
+    return dot(toward_light, unpack_direction(receiver.surface.sight.toward_eye)) > kLeastAlignment;
 }
 
 // Whether the camera sees past the point that is `distance` from a receiver `toward` the light: no caster is there.

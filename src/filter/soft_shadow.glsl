@@ -98,20 +98,21 @@ float soft_visibility(Contact contact, Openness open) {
     return contact.lit * open.if_clear + contact.hidden * open.if_hidden;
 }
 
-// `first` is the march's first band, which can be read.
-float filter_soft(March march, Band first, Surface surface) {
-    if (is_edge_on(march.query.plane)) return 0;
+// `first` is the march's first band, which can be read. The result is in doubt if the receiver may be under a ceiling.
+Shadow filter_soft(March march, Band first, Surface surface) {
+    if (is_edge_on(march.query.plane)) return plain_shadow(0);
     const Survey found = survey_band(march, first);
-    if (is_covered(march, first, found, 0)) return 0;
+    if (is_covered(march, first, found, 0)) return plain_shadow(0);
     const Contact contact = filter_contact(march, first, found.contact);
-    if (contact.lit + contact.hidden == 0) return 0;
+    if (contact.lit + contact.hidden == 0) return plain_shadow(0);
 
     FarBands bands = far_bands(march, first);
     const bool is_narrow = bands.busy == 0 && found.blockers.y < kLeastHeightForAllRays;
     if (!is_empty(found.blockers) || (bands.busy != 0 && found.all.y > first.high)) bands.busy |= 1;
-    if (bands.busy == 0) return contact.lit + contact.hidden;
     const int batches = surface.is_sliver ? kBatches / 4 : is_narrow || is_rough(march) ? kBatches / 2 : kBatches;
-    return soft_visibility(contact, trace_rays(march, bands, batches, surface.noise));
+    const float visible = bands.busy == 0 ? contact.lit + contact.hidden
+                                          : soft_visibility(contact, trace_rays(march, bands, batches, surface.noise));
+    return Shadow(visible, 0, contact.may_have_ceiling && visible != 0);
 }
 
 #endif

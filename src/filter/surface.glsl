@@ -13,23 +13,32 @@ vec3 unpack_direction(uint word) {
     return unpackSnorm4x8(word).xyz;
 }
 
+// What the depth buffer adds to what is known of a point.
+struct Sight {
+    uint toward_eye;      // through pack_direction(); zero unless the camera is known to see it
+    bool is_in_crease;    // a surface next to it on screen is in front of its plane
+    bool is_lit_from_eye; // nearly
+    bool may_doubt;       // a later pass will look again where a filter says that it is in doubt
+};
+
+const Sight kNotSeen = Sight(0, false, false, false);
+
 // In world axes and units.
 struct Surface {
     vec3 offset;
     float pixel_size;
-    vec3 normal;           // unit length; zero in the air
-    float error;           // how far the true surface may be from that plane, nearby
-    bool is_flat;          // otherwise the normal is a guess
-    bool is_sliver;        // a pixel or two wide, as a wire or a far leaf is
-    uint toward_eye;       // through pack_direction(); zero unless the camera is known to see it
-    bool is_in_crease;     // a surface next to it on screen is in front of its plane
+    vec3 normal;    // unit length; zero in the air
+    float error;    // how far the true surface may be from that plane, nearby
+    bool is_flat;   // otherwise the normal is a guess
+    bool is_sliver; // a pixel or two wide, as a wire or a far leaf is
+    Sight sight;
     float terminator_bias; // how far toward the light to ignore casters
     bool marked;           // its pages were requested, so they hold all their casters there
     vec2 noise;            // from 0 to 1
 };
 
 Surface point_in_air(vec3 offset, float pixel_size, float error, bool marked) {
-    return Surface(offset, pixel_size, vec3(0), error, false, false, 0, false, 0, marked, vec2(0));
+    return Surface(offset, pixel_size, vec3(0), error, false, false, kNotSeen, 0, marked, vec2(0));
 }
 
 // In pixels: the host's rasteriser snaps vertices too.

@@ -26,7 +26,7 @@ Surface surface_of_host(uint camera, vec3 offset, vec3 normal, float magnitude) 
     // Hosts tend to pass shading normals, so the plane is not wholly trusted.
     Surface surface = point_in_air(offset, pixel_size, kLeastError * pixel_size + rounding, false);
     if (normal != vec3(0)) surface.normal = normalize(normal);
-    surface.is_in_crease = normal != vec3(0);
+    surface.sight.is_in_crease = normal != vec3(0);
     surface.noise = noise_at(pixel_of_offset(camera, offset));
     return surface;
 }

@@ -38,7 +38,7 @@ uint word_of(uint array, ivec2 place) {
 }
 
 uint word_in_list(uint list, uint index) {
-    return word_of(list, ivec2(0)) + index;
+    return word_of(kFirstListArray + list, ivec2(0)) + index;
 }
 
 struct ListedBlock {
@@ -66,13 +66,23 @@ ListedBlock unpack_block(uint word) {
 // Returns the first.
 uint reserve_blocks(uint list, uint count) {
     const uint first = atomicAdd(blocks().lists[list].count, count);
-    const uint rows = rows_after_growth(first, first + count, kGroupBlocks);
+    const uint rows =
+        rows_after_growth(first, first + count, list == kRefinedList ? kRefinedGroupBlocks : kGroupBlocks);
     if (rows != 0) {
         blocks().lists[list].groups_x = kGroupsPerRow;
         blocks().lists[list].groups_z = 1;
         atomicMax(blocks().lists[list].groups_y, rows);
     }
     return first;
+}
+
+// Writes a pixel of a block, and leaves it to refine_pixels if it is in doubt.
+void store_shadow(ListedBlock block, ivec2 pixel, Shadow shadow) {
+    imageStore(mask, pixel, vec4(shadow.visible));
+    if (!shadow.is_in_doubt) return;
+    const uint bit = 1u << (gl_LocalInvocationIndex % kPixelsPerBlock);
+    if (atomicOr(blocks().words[word_of(kDoubtsArray, block.place)], bit) == 0)
+        blocks().words[word_in_list(kRefinedList, reserve_blocks(kRefinedList, 1))] = pack_block(block);
 }
 
 // For a pass with a thread for each pixel of a list's blocks. Returns false if this one has none.

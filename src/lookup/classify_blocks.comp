@@ -153,9 +153,11 @@ void main() {
     const bool exists = all(lessThan(place, corner_count() - 1));
     const Verdict verdict = exists ? classify(place) : kSky;
     if (exists && kSoft && has_ranges()) blocks().words[word_of(kBlocksArray, place)] = floatBitsToUint(verdict.width);
+    if (verdict.list != kSettled) blocks().words[word_of(kDoubtsArray, place)] = 0;
+
     uint rank = 0;
     [[unroll]] for (uint list = 0; list <= kSettled; ++list) {
-        if (exists && verdict.list == list) rank = atomicAdd(group_counts[list], 1);
+        if (list != kRefinedList && exists && verdict.list == list) rank = atomicAdd(group_counts[list], 1);
     }
     const uint word = pack_block(ListedBlock(place, verdict.level, verdict.width != 0));
     if (exists && verdict.list == kSettled) settled_blocks[rank] = word;

@@ -29,16 +29,16 @@ ivec2 own_pixel(DepthBuffer depths) {
 }
 
 // `light_kind` and `sizes` are as for find_shadow().
-float receiver_visibility(uint light_kind, uint sizes, uint camera, uint light, DepthBuffer depths, Receiver receiver) {
+Shadow shadow_on(uint light_kind, uint sizes, uint camera, uint light, DepthBuffer depths, Receiver receiver) {
     const vec3 toward = toward_light(light_kind, camera, light, receiver.surface.offset);
-    if (!may_be_lit(depths, toward, receiver)) return 0;
-    const bool is_aligned = is_behind_eye(receiver, toward);
+    if (!may_be_lit(depths, toward, receiver)) return plain_shadow(0);
+    receiver.surface.sight.is_lit_from_eye = is_behind_eye(receiver, toward);
     const Shadow shadow = find_shadow(light_kind, sizes, camera, light, receiver.surface);
-    if (!is_aligned || shadow.caster_distance == 0) return shadow.visible;
+    if (receiver.surface.sight.may_doubt || shadow.caster_distance == 0) return shadow;
 
     // Found again, so that it need not be kept while the filter runs.
     const vec3 along = toward_light(light_kind, camera, light, receiver.surface.offset);
-    return is_seen_past(depths, receiver, along, shadow.caster_distance) ? 1 : shadow.visible;
+    return is_seen_past(depths, receiver, along, shadow.caster_distance) ? plain_shadow(1) : shadow;
 }
 
 #endif

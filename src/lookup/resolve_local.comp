@@ -29,8 +29,9 @@ uvec4 packed_visibilities(GridTileAt tile, Receiver receiver) {
             receiver = waiting_receivers[thread];
         }
         const uint light = next_light(tile, cursor);
-        const float seen = receiver_visibility(kLocalLight, kAnySoft ? kHardOrSoft : kAllHard, params.camera, light,
-                                               params.depths, receiver);
+        const float seen =
+            shadow_on(kLocalLight, kAnySoft ? kHardOrSoft : kAllHard, params.camera, light, params.depths, receiver)
+                .visible;
         if (kAnySoft) {
             waiting_masks[thread] |= pack_visibility(seen, count, rank);
         } else {

@@ -3,15 +3,16 @@
 // penumbra is only a few pixels wide.
 #include "lookup/blocks.glsl"
 
-float pixel_visibility(ivec2 pixel) {
+Shadow shadow_at(ivec2 pixel) {
     const float depth = depth_at(params.depths, pixel);
-    if (depth == kSkyDepth) return 1;
-    return receiver_visibility(kLightKind, kSoft ? kAllSoft : kAllHard, params.camera, params.light, params.depths,
-                               find_receiver(params.depths, pixel, depth));
+    if (depth == kSkyDepth) return plain_shadow(1);
+    Receiver receiver = find_receiver(params.depths, pixel, depth);
+    receiver.surface.sight.may_doubt = true;
+    return shadow_on(kLightKind, kSoft ? kAllSoft : kAllHard, params.camera, params.light, params.depths, receiver);
 }
 
 void main() {
     ListedBlock block;
     ivec2 pixel;
-    if (take_listed_pixel(kResolvedList, block, pixel)) imageStore(mask, pixel, vec4(pixel_visibility(pixel)));
+    if (take_listed_pixel(kResolvedList, block, pixel)) store_shadow(block, pixel, shadow_at(pixel));
 }

@@ -1,6 +1,7 @@
 #include "lookup/resolver.h"
 
 #include "shaders/classify_blocks.h"
+#include "shaders/refine_pixels.h"
 #include "shaders/resolve_local.h"
 #include "shaders/resolve_mask.h"
 #include "shaders/smooth_corners.h"
@@ -20,13 +21,17 @@ bool upsamples(LightVariant variant) {
     return variant.soft && variant.kind != kLocalLight;
 }
 
+bool refines(LightVariant variant) {
+    return variant.kind != kVarianceSun;
+}
+
 uvec2 corner_count(ivec4 viewport) {
     return {corners_along(viewport.z - viewport.x + 1), corners_along(viewport.w - viewport.y + 1)};
 }
 
 VkDeviceSize block_bytes(ivec4 viewport, bool upsampled) {
     const uvec2 corners = corner_count(viewport);
-    return kQueueBytes + sizeof(uint32_t) * corners.x * corners.y * (upsampled ? kBlockArrays : 1);
+    return kQueueBytes + sizeof(uint32_t) * corners.x * corners.y * (upsampled ? kSoftArrays : kHardArrays);
 }
 
 } // namespace
@@ -45,6 +50,7 @@ void Resolver::prepare(LightVariant variant, uint32_t camera, ivec4 viewport) {
     const gpu::Constants constants{variant.kind, variant.soft};
     passes.classify_blocks.prepare(layout_, shaders::classify_blocks, constants);
     passes.resolve_mask.prepare(layout_, shaders::resolve_mask, constants);
+    if (refines(variant)) passes.refine_pixels.prepare(layout_, shaders::refine_pixels, constants);
     if (upsamples(variant)) {
         passes.trace_corners.prepare(layout_, shaders::trace_corners, constants);
         passes.smooth_corners.prepare(layout_, shaders::smooth_corners, constants);
@@ -81,6 +87,9 @@ void Resolver::resolve(gpu::Commands& commands, LightVariant variant, ResolveMas
         commands.barrier(kShaders | kIndirect, kShaders | kIndirect);
     }
     commands.dispatch(passes.resolve_mask, list(kResolvedList), params);
+    if (!refines(variant)) return;
+    commands.barrier(kShaders | kIndirect, kShaders | kIndirect);
+    commands.dispatch(passes.refine_pixels, list(kRefinedList), params);
 }
 
 void Resolver::resolve_local(gpu::Commands& commands, bool any_soft, const ResolveLocalParams& params) const {

@@ -31,7 +31,7 @@ Openness between_corners(ivec2 place, ivec2 pixel, out bool is_wide) {
     return open;
 }
 
-float pixel_visibility(ListedBlock block, ivec2 pixel) {
+float pixel_visibility(ListedBlock block, ivec2 pixel, inout bool is_in_doubt) {
     Openness open = Openness(1, 1, kHuge);
     bool is_wide = true;
     if (block.needs_rays) open = between_corners(block.place, pixel, is_wide);
@@ -50,6 +50,7 @@ float pixel_visibility(ListedBlock block, ivec2 pixel) {
         find_page_quad(group.type, band.coord.view, texels_within(march, band, 0.5), true, band.pages);
     const Contact contact = filter_contact(march, band, kContactHeight);
     if (contact.lit + contact.hidden == 0) return 0;
+    is_in_doubt = contact.may_have_ceiling;
     if (length(march.query.plane.slope) * march.spread > kSteepestCorner) return kNeedsOwnRays;
     if (!block.needs_rays) return contact.lit + contact.hidden;
     if (!is_wide) return contact.lit + open.if_clear == 0 && open.lowest != 0 ? 0 : kNeedsOwnRays;
@@ -65,9 +66,10 @@ void main() {
     ListedBlock block;
     ivec2 pixel;
     if (take_listed_pixel(kUpsampledList, block, pixel)) {
-        const float visible = pixel_visibility(block, pixel);
+        bool is_in_doubt = false;
+        const float visible = pixel_visibility(block, pixel, is_in_doubt);
         if (visible == kNeedsOwnRays) atomicOr(failed_blocks, own_bit);
-        imageStore(mask, pixel, vec4(visible));
+        store_shadow(block, pixel, Shadow(visible, 0, is_in_doubt && visible > 0));
     }
     barrier();
     if (failed_blocks == 0) return;

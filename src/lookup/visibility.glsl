@@ -43,11 +43,11 @@ ShadowQuery query_in(LevelSelection selected, uint level) {
 }
 
 // From the first level that has the point, of those from `attempt` on; lit if none has.
-float soft_visibility_from(LevelSelection selected, uint attempt, uint light, Surface surface) {
+Shadow soft_shadow_from(LevelSelection selected, uint attempt, uint light, Surface surface) {
     March march;
     Band first;
     for (;; ++attempt) {
-        if (attempt >= attempt_count(selected)) return 1;
+        if (attempt >= attempt_count(selected)) return plain_shadow(1);
         const uint level = level_to_try(selected, attempt);
         march = start_march(query_in(selected, level), level, light);
         first = band_at(march, 0, 0);
@@ -56,14 +56,15 @@ float soft_visibility_from(LevelSelection selected, uint attempt, uint light, Su
     return filter_soft(march, first, surface);
 }
 
-float soft_light_visibility(uint light_kind, uint light, LevelSelection selected, Surface surface) {
-    if (light_kind != kCascadeSun) return soft_visibility_from(selected, 0, light, surface);
-    float visible = 0;
+Shadow soft_shadow(uint light_kind, uint light, LevelSelection selected, Surface surface) {
+    if (light_kind != kCascadeSun) return soft_shadow_from(selected, 0, light, surface);
+    Shadow shadow = plain_shadow(0);
     [[dont_unroll]] for (uint attempt = 0; attempt < (selected.blend != 0 ? 2 : 1); ++attempt) {
-        visible += (attempt == 0 ? 1 - selected.blend : selected.blend) *
-                   soft_visibility_from(selected, attempt, light, surface);
+        const Shadow found = soft_shadow_from(selected, attempt, light, surface);
+        shadow.visible += (attempt == 0 ? 1 - selected.blend : selected.blend) * found.visible;
+        shadow.is_in_doubt = shadow.is_in_doubt || found.is_in_doubt;
     }
-    return visible;
+    return shadow;
 }
 
 Shadow filter_level(uint light_kind, Surface surface, LevelSelection selected, uint level) {
@@ -81,8 +82,11 @@ const uint kHardOrSoft = 2;
 // the point gives all but the selection's blend, and the next one that; whatever no level gives is lit.
 Shadow find_shadow(uint light_kind, uint sizes, uint camera, uint light, Surface surface) {
     const LevelSelection selected = select_level(light_kind, camera, light, surface);
-    if (light_kind != kVarianceSun && (sizes == kAllSoft || (sizes == kHardOrSoft && is_soft(light))))
-        return plain_shadow(soft_light_visibility(light_kind, light, selected, surface));
+    if (light_kind != kVarianceSun && (sizes == kAllSoft || (sizes == kHardOrSoft && is_soft(light)))) {
+        const Shadow shadow = soft_shadow(light_kind, light, selected, surface);
+        if (surface.sight.may_doubt || !shadow.is_in_doubt) return shadow;
+        return plain_shadow(is_under_ceiling(selected.query, selected.level) ? 0 : shadow.visible);
+    }
     Shadow shadow = plain_shadow(0);
     float weight_left = 1;
     float blend = selected.blend;
@@ -91,11 +95,13 @@ Shadow find_shadow(uint light_kind, uint sizes, uint camera, uint light, Surface
         if (found.visible == kNotInMap) continue;
         shadow.visible += weight_left * (1 - blend) * found.visible;
         shadow.caster_distance = max(shadow.caster_distance, found.caster_distance);
+        shadow.is_in_doubt = shadow.is_in_doubt || found.is_in_doubt;
         weight_left *= blend;
         blend = 0;
         if (weight_left == 0) break;
     }
-    return Shadow(shadow.visible + weight_left, shadow.caster_distance);
+    shadow.visible += weight_left;
+    return shadow;
 }
 
 #endif

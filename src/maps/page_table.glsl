@@ -43,8 +43,9 @@ uint probed_slot(uint address, uint probe) {
 
 uint hashed_slot(uint view, ivec2 page) {
     const uint address = address_of(view, page);
-    [[dont_unroll]] for (uint probe = 0; probe < kMostProbes; ++probe) {
-        const uint slot = probed_slot(address, probe);
+    // It ends at a slot and not after a count, or compilers write every probe out.
+    const uint end = probed_slot(address, kMostProbes + 1);
+    for (uint probe = 0, slot = probed_slot(address, 0); slot != end; slot = probed_slot(address, ++probe)) {
         const uint key = page_keys[slot];
         if (key == key_of(address)) return slot;
         if (key == 0) break;
