@@ -107,7 +107,6 @@ Shadow filter_pcf(ShadowQuery query, uint level, float texel_width) {
     if (smallest(min(min(over[0], over[1]), min(over[2], over[3]))) > least) return plain_shadow(0);
 
     if (highest_inner > least_rise && highest_inner < kCliffTexels) {
-        if (query.sight.may_doubt) return kDoubtfulShadow;
         mat4 heights;
         [[unroll]] for (int y = 0; y < 4; ++y) heights[y] = over[y] + rises_x + rises_y[y];
         const Creases creases = find_creases(query, coord.view, heights, first);
@@ -119,8 +118,8 @@ Shadow filter_pcf(ShadowQuery query, uint level, float texel_width) {
     const float height = has_low_caster ? highest_inner : highest;
     const Edge edge = edge_in_box(plane, over, first, kBoxWidth * sqrt(texel_width), least);
     const float visible = sharpened(edge, plane.slope, height / texel_width);
-    if (!query.sight.is_lit_from_eye || visible == 0) return plain_shadow(visible);
-    return query.sight.may_doubt ? kDoubtfulShadow : Shadow(visible, distance_to_caster(query, coord, height), false);
+    const bool may_be_seen_past = query.sight.is_lit_from_eye && visible != 0;
+    return Shadow(visible, may_be_seen_past ? distance_to_caster(query, coord, height) : 0, false);
 }
 
 #endif

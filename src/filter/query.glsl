@@ -96,7 +96,7 @@ vec3 toward_eye_in(ShadowQuery query, uint view) {
 struct Shadow {
     float visible;
     float caster_distance; // at a hard edge that is lit from the eye, how far toward the light its caster is; or 0
-    bool is_in_doubt;
+    bool is_in_doubt;      // a soft one has yet to ask is_under_ceiling()
 };
 
 const float kNotInMap = -1; // in place of `visible`
@@ -104,7 +104,5 @@ const float kNotInMap = -1; // in place of `visible`
 Shadow plain_shadow(float visible) {
     return Shadow(visible, 0, false);
 }
-
-const Shadow kDoubtfulShadow = Shadow(1, 0, true);
 
 #endif

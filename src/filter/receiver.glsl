@@ -16,7 +16,8 @@ const float kLeastCreaseBulge = 0.02;
 const float kLeastOutlineBulge = 1;
 const float kMostTellingMiss = 1.5; // depths that stray further say nothing of the normal
 
-const float kLeastAgreement = 0.985;        // the cosine between two normals
+const float kLeastAgreement = 0.985; // the cosine between two normals
+const float kLeastFlatAgreement = 0.99995;
 const vec2 kSmoothTurns = vec2(1e-3, 0.35); // how far unit normals are apart
 
 const float kMissErrors = 1.5; // depths' errors that the line through three of them may miss by
@@ -28,6 +29,8 @@ struct Receiver {
     // A second opinion, through packSnorm4x8(): a normal and a margin. The surface faces away from a light only if both
     // normals do, with cosines under minus that.
     uint facing;
+    bool has_compared_normals; // see compare_normals()
+    bool is_faceted;           // it is flat, and shaded as if it were not
 };
 
 bool has_normals(DepthBuffer depths) {
@@ -81,19 +84,13 @@ float position_error(DepthBuffer depths, ivec2 pixel, float depth) {
                     unproject(depths, pixel, depth).position);
 }
 
-// Whether the shading normals turn a little from a pixel to those beside it, as on a mesh that is shaded as if smooth.
-bool is_shaded_smooth(DepthBuffer depths, ivec2 pixel, vec3 normal, ivec2 side) {
-    const vec2 turns = vec2(distance(shading_normal(depths, pixel + ivec2(side.x, 0)), normal),
-                            distance(shading_normal(depths, pixel + ivec2(0, side.y)), normal));
-    return any(equal(clamp(turns, kSmoothTurns.x, kSmoothTurns.y), turns));
-}
-
 // The second opinion for a pixel that shows no plane. A leaf's shading normal is its own. A coarse wire's, or a
 // careless model's, can face away while its triangle is lit, so where the depths say anything they must agree. `guess`
-// is their normal, and they `miss` its plane by so many pixels.
-vec4 second_opinion(vec3 normal, bool is_smooth, vec3 guess, float miss, bool is_at_outline) {
+// is their normal, and they `miss` its plane by so many pixels. compare_normals() takes the margin away from one that
+// is not shaded smooth.
+vec4 second_opinion(vec3 normal, vec3 guess, float miss, bool is_at_outline) {
     const bool agrees = dot(guess, normal) > kLeastAgreement && !is_at_outline;
-    return vec4(miss < kMostTellingMiss ? guess : normal, is_smooth && !agrees ? 1 : 0);
+    return vec4(miss < kMostTellingMiss ? guess : normal, agrees ? 0 : 1);
 }
 
 Receiver find_receiver(DepthBuffer depths, ivec2 pixel, float depth) {
@@ -122,19 +119,39 @@ Receiver find_receiver(DepthBuffer depths, ivec2 pixel, float depth) {
     const vec4 bulges = vec4(along_x.bulges, along_y.bulges) * per_depth;
     const bool is_in_crease = largest(bulges) > kLeastCreaseBulge + 4 * quantisation && miss < kMostCreaseMiss;
 
-    Surface surface = Surface(
-        point.position, point.pixel_size, normal, (kLeastError + quantisation) * point.pixel_size, is_flat, any(jumps),
-        Sight(pack_direction(direction_to_eye(depths, point.position, depth)), is_in_crease, false, false), 0,
-        (depths.flags & kDepthsMarked) != 0, noise_at(pixel));
+    Surface surface =
+        Surface(point.position, point.pixel_size, normal, (kLeastError + quantisation) * point.pixel_size, is_flat,
+                any(jumps), Sight(pack_direction(direction_to_eye(depths, point.position, depth)), is_in_crease, false),
+                0, (depths.flags & kDepthsMarked) != 0, noise_at(pixel));
     vec4 facing = vec4(normal, 2 * miss);
     if (!is_flat && has_normals(depths)) {
         surface.normal = shading_normal(depths, pixel);
-        facing = second_opinion(surface.normal, is_shaded_smooth(depths, pixel, surface.normal, side), normal, miss,
-                                smallest(bulges) < -kLeastOutlineBulge);
+        facing = second_opinion(surface.normal, normal, miss, smallest(bulges) < -kLeastOutlineBulge);
         // Where the depths are too coarse to show a plane, the bias that they need would let light through it.
         if (quantisation > 3 * kLeastError) facing = vec4(surface.normal, 0);
     }
-    return Receiver(surface, pixel, side, packSnorm4x8(facing));
+    return Receiver(surface, pixel, side, packSnorm4x8(facing), false, false);
+}
+
+// Whether the shading normals turn a little from a pixel to those beside it, as on a mesh that is shaded as if smooth.
+bool is_shaded_smooth(DepthBuffer depths, ivec2 pixel, vec3 normal, ivec2 side) {
+    const vec2 turns = vec2(distance(shading_normal(depths, pixel + ivec2(side.x, 0)), normal),
+                            distance(shading_normal(depths, pixel + ivec2(0, side.y)), normal));
+    return any(equal(clamp(turns, kSmoothTurns.x, kSmoothTurns.y), turns));
+}
+
+// What only a surface that grazes a light or faces away from it needs to know. With many lights, call it first.
+void compare_normals(DepthBuffer depths, inout Receiver receiver) {
+    const Surface surface = receiver.surface;
+    const uint margin_bits = 0xff000000u;
+    receiver.has_compared_normals = true;
+    if (!has_normals(depths)) return;
+    if (surface.is_flat) {
+        receiver.is_faceted = dot(shading_normal(depths, receiver.pixel), surface.normal) < kLeastFlatAgreement;
+    } else if ((receiver.facing & margin_bits) != 0 &&
+               !is_shaded_smooth(depths, receiver.pixel, surface.normal, receiver.side)) {
+        receiver.facing &= ~margin_bits;
+    }
 }
 
 #endif

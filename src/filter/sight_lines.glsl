@@ -6,7 +6,7 @@
 #include "filter/receiver.glsl"
 
 // A cosine. Further from the eye, the doubt in a caster's distance would move it across the screen.
-const float kLeastAlignment = 0.95;
+const float kLeastAlignment = 0.98;
 
 const float kLeastSeenShare = 0.9;
 

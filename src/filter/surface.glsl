@@ -18,10 +18,9 @@ struct Sight {
     uint toward_eye;      // through pack_direction(); zero unless the camera is known to see it
     bool is_in_crease;    // a surface next to it on screen is in front of its plane
     bool is_lit_from_eye; // nearly
-    bool may_doubt;       // a later pass will look again where a filter says that it is in doubt
 };
 
-const Sight kNotSeen = Sight(0, false, false, false);
+const Sight kNotSeen = Sight(0, false, false);
 
 // In world axes and units.
 struct Surface {

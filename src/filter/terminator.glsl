@@ -33,7 +33,7 @@ bool may_need_terminator_bias(DepthBuffer depths, Rect pixels, vec3 toward) {
 // where the problem does not arise.
 float terminator_bias(DepthBuffer depths, Receiver receiver, vec3 toward) {
     const float facing = dot(receiver.surface.normal, toward);
-    if (!has_normals(depths) || facing > 4 * kLeastFacing || facing < -kFacetAngle) return 0;
+    if (facing < -kFacetAngle) return 0;
     const vec3 normal = shading_normal(depths, receiver.pixel);
     if (dot(normal, toward) <= max(facing + kLeastFacing, 0)) return 0;
 
@@ -55,8 +55,10 @@ float terminator_bias(DepthBuffer depths, Receiver receiver, vec3 toward) {
 // its sides, so no map can tell. Sets its terminator bias too.
 bool may_be_lit(DepthBuffer depths, vec3 toward, inout Receiver receiver) {
     if (toward == vec3(0)) return false;
-    if (receiver.surface.is_flat) receiver.surface.terminator_bias = terminator_bias(depths, receiver, toward);
     const float facing = dot(receiver.surface.normal, toward);
+    if (facing > 4 * kLeastFacing) return true;
+    if (!receiver.has_compared_normals) compare_normals(depths, receiver);
+    if (receiver.is_faceted) receiver.surface.terminator_bias = terminator_bias(depths, receiver, toward);
     if (receiver.surface.terminator_bias != 0 || facing > 0) return true;
     const vec4 second = unpackSnorm4x8(receiver.facing);
     return !receiver.surface.is_flat && max(facing, dot(second.xyz, toward) - kLeastFacing) > -second.w;

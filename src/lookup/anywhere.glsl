@@ -38,10 +38,10 @@ float visibility_at(uint camera, uint index, vec3 offset, vec3 normal, float mag
     const uint kind = lights[light].kind;
     if (!is_shone_on(kind, camera, light, offset, normal)) return 0;
     const Surface surface = surface_of_host(camera, offset, normal, magnitude);
-    if (kind == kVirtualSun) return find_shadow(kVirtualSun, kHardOrSoft, camera, light, surface).visible;
-    if (kind == kLocalLight) return find_shadow(kLocalLight, kHardOrSoft, camera, light, surface).visible;
-    if (kind == kCascadeSun) return find_shadow(kCascadeSun, kHardOrSoft, camera, light, surface).visible;
-    return find_shadow(kVarianceSun, kAllHard, camera, light, surface).visible;
+    if (kind == kVirtualSun) return light_visibility(kVirtualSun, kHardOrSoft, camera, light, surface);
+    if (kind == kLocalLight) return light_visibility(kLocalLight, kHardOrSoft, camera, light, surface);
+    if (kind == kCascadeSun) return light_visibility(kCascadeSun, kHardOrSoft, camera, light, surface);
+    return light_visibility(kVarianceSun, kAllHard, camera, light, surface);
 }
 
 struct LightWalk {
@@ -69,7 +69,7 @@ bool walk_on(inout LightWalk walk, out uint index, out float visibility) {
     } else if (is_shone_on(kLocalLight, walk.camera, light, walk.offset, walk.normal)) {
         // Naming the kind keeps the suns' filters out of the host's shader.
         const Surface surface = surface_of_host(walk.camera, walk.offset, walk.normal, 0);
-        visibility = find_shadow(kLocalLight, kHardOrSoft, walk.camera, light, surface).visible;
+        visibility = light_visibility(kLocalLight, kHardOrSoft, walk.camera, light, surface);
     } else {
         visibility = 0;
     }

@@ -124,8 +124,9 @@ vec3 pool_inset_color(vec2 place) {
 
 vec3 surface_color(Receiver receiver) {
     const Surface surface = receiver.surface;
-    const float visible =
-        shadow_on(kLightKind, kHardOrSoft, params.camera, params.light, params.depths, receiver).visible;
+    const Shadow shadow = shadow_on(kLightKind, kHardOrSoft, params.camera, params.light, params.depths, receiver);
+    const bool is_covered = shadow.is_in_doubt && is_under_ceiling(kLightKind, params.camera, params.light, surface);
+    const float visible = is_covered ? 0 : shadow.visible;
     if (params.debug_view == kDebugMask || params.debug_view == kDebugMaps) return vec3(visible);
     if (params.debug_view == kDebugPositions) return chequer_color(surface);
     const float shade = mix(0.4, 0.8, visible) + 0.2 * abs(dot(surface.normal, cameras[params.camera].axis.xyz));

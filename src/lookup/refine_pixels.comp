@@ -1,5 +1,5 @@
 #version 460
-// The pixels that the passes before have left in doubt: in creases, and at outlines where the light is behind the eye.
+// The pixels that the passes before have left in doubt: a hard sun's edges and creases, and a soft light's ceilings.
 // That work needs so many registers that it would slow every pixel down, so it is gathered here. A workgroup takes
 // several blocks, and shares their doubtful pixels out.
 #include "lookup/blocks.glsl"
@@ -24,9 +24,7 @@ void refine(ivec2 pixel) {
         imageStore(mask, pixel, vec4(shadow.visible));
         return;
     }
-    const LevelSelection selected = select_level(kLightKind, params.camera, params.light, receiver.surface);
-    if (selected.level < level_count(selected.query.group) && is_under_ceiling(selected.query, selected.level))
-        imageStore(mask, pixel, vec4(0));
+    if (is_under_ceiling(kLightKind, params.camera, params.light, receiver.surface)) imageStore(mask, pixel, vec4(0));
 }
 
 void main() {

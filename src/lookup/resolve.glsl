@@ -34,7 +34,7 @@ Shadow shadow_on(uint light_kind, uint sizes, uint camera, uint light, DepthBuff
     if (!may_be_lit(depths, toward, receiver)) return plain_shadow(0);
     receiver.surface.sight.is_lit_from_eye = is_behind_eye(receiver, toward);
     const Shadow shadow = find_shadow(light_kind, sizes, camera, light, receiver.surface);
-    if (receiver.surface.sight.may_doubt || shadow.caster_distance == 0) return shadow;
+    if (shadow.caster_distance == 0) return shadow;
 
     // Found again, so that it need not be kept while the filter runs.
     const vec3 along = toward_light(light_kind, camera, light, receiver.surface.offset);

@@ -18,6 +18,7 @@ uvec4 packed_visibilities(GridTileAt tile, Receiver receiver) {
     const uint thread = gl_LocalInvocationIndex;
     const uint count = tile.count;
     uvec4 visible = uvec4(0);
+    compare_normals(params.depths, receiver);
     if (kAnySoft) {
         waiting_receivers[thread] = receiver;
         waiting_masks[thread] = visible;
@@ -27,12 +28,17 @@ uvec4 packed_visibilities(GridTileAt tile, Receiver receiver) {
         if (kAnySoft) {
             memoryBarrierShared();
             receiver = waiting_receivers[thread];
+            receiver.has_compared_normals = true;
         }
         const uint light = next_light(tile, cursor);
-        const float seen =
-            shadow_on(kLocalLight, kAnySoft ? kHardOrSoft : kAllHard, params.camera, light, params.depths, receiver)
-                .visible;
+        const Shadow shadow =
+            shadow_on(kLocalLight, kAnySoft ? kHardOrSoft : kAllHard, params.camera, light, params.depths, receiver);
+        float seen = shadow.visible;
         if (kAnySoft) {
+            memoryBarrierShared();
+            if (shadow.is_in_doubt &&
+                is_under_ceiling(kLocalLight, params.camera, light, waiting_receivers[thread].surface))
+                seen = 0;
             waiting_masks[thread] |= pack_visibility(seen, count, rank);
         } else {
             visible |= pack_visibility(seen, count, rank);

@@ -22,7 +22,7 @@ bool upsamples(LightVariant variant) {
 }
 
 bool refines(LightVariant variant) {
-    return variant.kind != kVarianceSun;
+    return variant.soft || variant.kind == kVirtualSun || variant.kind == kCascadeSun;
 }
 
 uvec2 corner_count(ivec4 viewport) {

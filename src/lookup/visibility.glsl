@@ -82,11 +82,9 @@ const uint kHardOrSoft = 2;
 // the point gives all but the selection's blend, and the next one that; whatever no level gives is lit.
 Shadow find_shadow(uint light_kind, uint sizes, uint camera, uint light, Surface surface) {
     const LevelSelection selected = select_level(light_kind, camera, light, surface);
-    if (light_kind != kVarianceSun && (sizes == kAllSoft || (sizes == kHardOrSoft && is_soft(light)))) {
-        const Shadow shadow = soft_shadow(light_kind, light, selected, surface);
-        if (surface.sight.may_doubt || !shadow.is_in_doubt) return shadow;
-        return plain_shadow(is_under_ceiling(selected.query, selected.level) ? 0 : shadow.visible);
-    }
+    if (light_kind != kVarianceSun && (sizes == kAllSoft || (sizes == kHardOrSoft && is_soft(light))))
+        return soft_shadow(light_kind, light, selected, surface);
+
     Shadow shadow = plain_shadow(0);
     float weight_left = 1;
     float blend = selected.blend;
@@ -95,13 +93,24 @@ Shadow find_shadow(uint light_kind, uint sizes, uint camera, uint light, Surface
         if (found.visible == kNotInMap) continue;
         shadow.visible += weight_left * (1 - blend) * found.visible;
         shadow.caster_distance = max(shadow.caster_distance, found.caster_distance);
-        shadow.is_in_doubt = shadow.is_in_doubt || found.is_in_doubt;
         weight_left *= blend;
         blend = 0;
         if (weight_left == 0) break;
     }
     shadow.visible += weight_left;
     return shadow;
+}
+
+// Settles a shadow's doubt. It selects the level again, so that nothing need be kept while the rays are sent.
+bool is_under_ceiling(uint light_kind, uint camera, uint light, Surface surface) {
+    const LevelSelection selected = select_level(light_kind, camera, light, surface);
+    return selected.level < level_count(selected.query.group) && is_under_ceiling(selected.query, selected.level);
+}
+
+// With no doubt left.
+float light_visibility(uint light_kind, uint sizes, uint camera, uint light, Surface surface) {
+    const Shadow shadow = find_shadow(light_kind, sizes, camera, light, surface);
+    return shadow.is_in_doubt && is_under_ceiling(light_kind, camera, light, surface) ? 0 : shadow.visible;
 }
 
 #endif
