@@ -38,7 +38,7 @@ uint word_of(uint array, ivec2 place) {
 }
 
 uint word_in_list(uint list, uint index) {
-    return word_of(kFirstListArray + list, ivec2(0)) + index;
+    return word_of(list, ivec2(0)) + index;
 }
 
 struct ListedBlock {

@@ -16,20 +16,18 @@ const uint kGroupBlocks = kResolveThreads.x * kResolveThreads.y / (kMaskBlock * 
 
 // A block for which upsampling will not do joins the first.
 const uint kResolvedList = 0;  // each pixel is looked up
-const uint kRefinedList = 1;   // some pixels were left in doubt
+const uint kRefinedList = 1;   // some of a soft light's pixels may be under a ceiling
 const uint kUpsampledList = 2; // a soft sun's rays are sent from the corners alone
-const uint kBlockLists = 3;
+const uint kBlockLists = 3;    // each has the array of its number
 
 const uint kRefinedGroupBlocks = 24; // in a workgroup
 
 // The passes share one buffer: the lists' Queues, and then arrays with a word for each corner of each block.
-const uint kDoubtsArray = 0;    // a bit for each of its pixels
-const uint kFirstListArray = 1; // and then one for each list
-const uint kBlocksArray = 4;    // how wide a block is across the light, as a float; 0 if it needs no rays
-const uint kTracedArray = 5;    // what a corner's rays found
+const uint kDoubtsArray = 3; // a bit for each of a block's pixels
+const uint kBlocksArray = 4; // how wide a block is across the light, as a float; 0 if it needs no rays
+const uint kTracedArray = 5; // what a corner's rays found
 const uint kSmoothedArray = 6;
-const uint kHardArrays = kFirstListArray + kUpsampledList;
-const uint kSoftArrays = 7;
+const uint kBlockArrays = 7;
 
 GNOMON_SHARED_FUNCTION uint corners_along(int pixels) {
     return divide_up(uint(pixels), kMaskBlock) + 1;

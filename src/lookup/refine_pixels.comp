@@ -1,6 +1,6 @@
 #version 460
-// The pixels that the passes before have left in doubt: a hard sun's edges and creases, and a soft light's ceilings.
-// That work needs so many registers that it would slow every pixel down, so it is gathered here. A workgroup takes
+// Darkens those of a soft light's pixels that are right under a ceiling, of the few that the passes before have left in
+// doubt. That takes so many registers that it would slow every pixel down, so it is done here. A workgroup takes
 // several blocks, and shares their doubtful pixels out.
 #include "lookup/blocks.glsl"
 
@@ -16,14 +16,8 @@ void list_pixels(uint index) {
     }
 }
 
-// A soft light's rays have been sent, and only a ceiling can change what they found.
 void refine(ivec2 pixel) {
     const Receiver receiver = find_receiver(params.depths, pixel, depth_at(params.depths, pixel));
-    if (!kSoft) {
-        const Shadow shadow = shadow_on(kLightKind, kAllHard, params.camera, params.light, params.depths, receiver);
-        imageStore(mask, pixel, vec4(shadow.visible));
-        return;
-    }
     if (is_under_ceiling(kLightKind, params.camera, params.light, receiver.surface)) imageStore(mask, pixel, vec4(0));
 }
 

@@ -38,7 +38,8 @@ Shadow shadow_on(uint light_kind, uint sizes, uint camera, uint light, DepthBuff
 
     // Found again, so that it need not be kept while the filter runs.
     const vec3 along = toward_light(light_kind, camera, light, receiver.surface.offset);
-    return is_seen_past(depths, receiver, along, shadow.caster_distance) ? plain_shadow(1) : shadow;
+    const vec3 caster = receiver.surface.offset + along * shadow.caster_distance;
+    return is_seen_past(depths, camera, receiver, caster) ? plain_shadow(1) : shadow;
 }
 
 #endif

@@ -21,17 +21,13 @@ bool upsamples(LightVariant variant) {
     return variant.soft && variant.kind != kLocalLight;
 }
 
-bool refines(LightVariant variant) {
-    return variant.soft || variant.kind == kVirtualSun || variant.kind == kCascadeSun;
-}
-
 uvec2 corner_count(ivec4 viewport) {
     return {corners_along(viewport.z - viewport.x + 1), corners_along(viewport.w - viewport.y + 1)};
 }
 
-VkDeviceSize block_bytes(ivec4 viewport, bool upsampled) {
+VkDeviceSize block_bytes(ivec4 viewport, bool soft) {
     const uvec2 corners = corner_count(viewport);
-    return kQueueBytes + sizeof(uint32_t) * corners.x * corners.y * (upsampled ? kSoftArrays : kHardArrays);
+    return kQueueBytes + sizeof(uint32_t) * corners.x * corners.y * (soft ? kBlockArrays : 1);
 }
 
 } // namespace
@@ -50,7 +46,7 @@ void Resolver::prepare(LightVariant variant, uint32_t camera, ivec4 viewport) {
     const gpu::Constants constants{variant.kind, variant.soft};
     passes.classify_blocks.prepare(layout_, shaders::classify_blocks, constants);
     passes.resolve_mask.prepare(layout_, shaders::resolve_mask, constants);
-    if (refines(variant)) passes.refine_pixels.prepare(layout_, shaders::refine_pixels, constants);
+    if (variant.soft) passes.refine_pixels.prepare(layout_, shaders::refine_pixels, constants);
     if (upsamples(variant)) {
         passes.trace_corners.prepare(layout_, shaders::trace_corners, constants);
         passes.smooth_corners.prepare(layout_, shaders::smooth_corners, constants);
@@ -58,7 +54,7 @@ void Resolver::prepare(LightVariant variant, uint32_t camera, ivec4 viewport) {
     }
     Need& need = needs_[camera];
     need = {frames_.number(), std::max(need.frame == frames_.number() ? need.bytes : 0, block_bytes(viewport, true))};
-    const VkDeviceSize bytes = block_bytes(viewport, upsamples(variant));
+    const VkDeviceSize bytes = block_bytes(viewport, variant.soft);
     if (!blocks_ || blocks_->range().size < bytes) frames_.replace(blocks_, device_, bytes);
 }
 
@@ -87,7 +83,7 @@ void Resolver::resolve(gpu::Commands& commands, LightVariant variant, ResolveMas
         commands.barrier(kShaders | kIndirect, kShaders | kIndirect);
     }
     commands.dispatch(passes.resolve_mask, list(kResolvedList), params);
-    if (!refines(variant)) return;
+    if (!variant.soft) return;
     commands.barrier(kShaders | kIndirect, kShaders | kIndirect);
     commands.dispatch(passes.refine_pixels, list(kRefinedList), params);
 }

@@ -32,7 +32,7 @@ private:
     struct MaskPasses {
         gpu::Pass classify_blocks;
         gpu::Pass resolve_mask;
-        gpu::Pass refine_pixels;
+        gpu::Pass refine_pixels; // for soft lights
         // The rest are for soft suns.
         gpu::Pass trace_corners;
         gpu::Pass smooth_corners;
