@@ -70,12 +70,11 @@ Creases find_creases(ShadowQuery query, uint view, mat4 heights, vec2 first) {
 
 // For a soft shadow, whose filter has no use for so many texels.
 bool is_under_ceiling(ShadowQuery query, uint level) {
-    const MapCoord coord = map_coord(query, level);
-    const ivec2 first = first_of_taps(query, coord);
-    mat4 rows;
-    if (!gather_taps(query, coord.view, first, rows)) return false;
-    const mat4 heights = (rows - coord.depth) * (1 / coord.depth_per_texel);
-    return find_creases(query, coord.view, heights, first + 0.5 - coord.texel).under_ceiling;
+    Taps taps;
+    if (!find_taps(query, level, taps)) return false;
+    const mat4 heights =
+        (gather_taps(query.group.type.storage, taps) - taps.coord.depth) * (1 / taps.coord.depth_per_texel);
+    return find_creases(query, taps.coord.view, heights, offset_of_first(taps)).under_ceiling;
 }
 
 #endif

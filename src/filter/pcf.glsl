@@ -79,16 +79,11 @@ float distance_to_caster(ShadowQuery query, MapCoord coord, float height) {
 }
 
 // `texel_width` is as in LevelSelection.
-Shadow filter_pcf(ShadowQuery query, uint level, float texel_width) {
+Shadow filter_pcf(ShadowQuery query, Taps taps, float texel_width) {
     const ReceiverPlane plane = query.plane;
-    const MapCoord coord = map_coord(query, level);
-    const ivec2 first_texel = first_of_taps(query, coord);
-    mat4 rows;
-    if (!in_map(query.group.type, coord.view, texel_under(query, coord)) ||
-        !gather_taps(query, coord.view, first_texel, rows))
-        return plain_shadow(kNotInMap);
-
-    const vec2 first = first_texel + 0.5 - coord.texel;
+    const MapCoord coord = taps.coord;
+    const mat4 rows = gather_taps(query.group.type.storage, taps);
+    const vec2 first = offset_of_first(taps);
     const float per_depth = 1 / coord.depth_per_texel;
     const vec4 rises_x = rises_at(first.x + vec4(0, 1, 2, 3), plane.slope.x, plane.slope_error);
     const vec4 rises_y = rises_at(first.y + vec4(0, 1, 2, 3), plane.slope.y, plane.slope_error);
@@ -106,20 +101,19 @@ Shadow filter_pcf(ShadowQuery query, uint level, float texel_width) {
     const float least = has_low_caster ? least_caster_height(plane) : kCliffTexels;
     if (smallest(min(min(over[0], over[1]), min(over[2], over[3]))) > least) return plain_shadow(0);
 
-    if (highest_inner > least_rise && highest_inner < kCliffTexels) {
-        mat4 heights;
-        [[unroll]] for (int y = 0; y < 4; ++y) heights[y] = over[y] + rises_x + rises_y[y];
-        const Creases creases = find_creases(query, coord.view, heights, first);
-        if (creases.under_ceiling) return plain_shadow(0);
-        if (has_low_caster && !creases.covered) return plain_shadow(1);
+    Shadow shadow = plain_shadow(1);
+    if (highest > least) {
+        const float height = has_low_caster ? highest_inner : highest;
+        const Edge edge = edge_in_box(plane, over, first, kBoxWidth * sqrt(texel_width), least);
+        shadow.visible = sharpened(edge, plane.slope, height / texel_width);
+        if (shadow.visible == 0) return shadow;
+        if (query.sight.is_lit_from_eye) shadow.caster_distance = distance_to_caster(query, coord, height);
     }
-    if (highest <= least) return plain_shadow(1);
+    if (highest_inner <= least_rise || highest_inner >= kCliffTexels) return shadow;
 
-    const float height = has_low_caster ? highest_inner : highest;
-    const Edge edge = edge_in_box(plane, over, first, kBoxWidth * sqrt(texel_width), least);
-    const float visible = sharpened(edge, plane.slope, height / texel_width);
-    const bool may_be_seen_past = query.sight.is_lit_from_eye && visible != 0;
-    return Shadow(visible, may_be_seen_past ? distance_to_caster(query, coord, height) : 0, false);
+    [[unroll]] for (int y = 0; y < 4; ++y) over[y] += rises_x + rises_y[y];
+    const Creases creases = find_creases(query, coord.view, over, first);
+    return creases.under_ceiling ? plain_shadow(0) : creases.covered || !has_low_caster ? shadow : plain_shadow(1);
 }
 
 #endif

@@ -99,8 +99,6 @@ struct Shadow {
     bool is_in_doubt;      // a soft one has yet to ask is_under_ceiling()
 };
 
-const float kNotInMap = -1; // in place of `visible`
-
 Shadow plain_shadow(float visible) {
     return Shadow(visible, 0, false);
 }

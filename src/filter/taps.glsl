@@ -5,42 +5,45 @@
 #include "filter/query.glsl"
 #include "maps/read_depths.glsl"
 
-// The first of them, or of the nearest such that the view has.
-ivec2 first_of_taps(ShadowQuery query, MapCoord coord) {
-    return ivec2(clamp(coord.texel - 1.5, 0, side_of_view(query.group.type, coord.view) - 4));
+struct Taps {
+    MapCoord coord;
+    ivec2 first; // at a view's edge they are the nearest that it has
+    PageQuad pages;
+};
+
+// False if the level lacks any.
+bool find_taps(ShadowQuery query, uint level, out Taps taps) {
+    const ViewType type = query.group.type;
+    taps.coord = map_coord(query, level);
+    taps.first = ivec2(clamp(taps.coord.texel - 1.5, 0, side_of_view(type, taps.coord.view) - 4));
+    if (!in_map(type, taps.coord.view, texel_under(query, taps.coord))) return false;
+    return !is_in_pool(type.storage, taps.coord.view) ||
+           find_page_quad(type, taps.coord.view, Rect(taps.first, taps.first + 3), query.marked, taps.pages);
 }
 
-// Replaces the depths from the column and the row of `start` on.
-void copy_from(ivec2 start, mat4 from, inout mat4 rows) {
-    const bvec4 is_column = greaterThanEqual(ivec4(0, 1, 2, 3), start.xxxx);
-    [[unroll]] for (int y = 0; y < 4; ++y) {
-        rows[y] = mix(rows[y], mix(rows[y], from[y], is_column), bvec4(y >= start.y));
-    }
+// From the point to the middle of the first.
+vec2 offset_of_first(Taps taps) {
+    return taps.first + 0.5 - taps.coord.texel;
 }
 
-// Their rows of depths, from as many pages as they lie in. False if the map lacks any.
-bool gather_taps(ShadowQuery query, uint view, ivec2 first, out mat4 rows) {
-    const uint storage = query.group.type.storage;
-    if (!is_in_pool(storage, view)) {
-        rows = storage == kImageLayer ? layer_rows(view, first)
-                                      : gather_rows(storage, base_maps, base_map_corner(view) + first);
-        return true;
-    }
+// Their rows of depths.
+mat4 gather_taps(uint storage, Taps taps) {
+    const uint view = taps.coord.view;
+    if (storage == kImageLayer) return layer_rows(view, taps.first);
+    if (is_base_map(storage, view)) return gather_rows(storage, base_maps, base_map_corner(view) + taps.first);
+    if (page_corner(taps.first) == taps.pages.border)
+        return page_rows(storage, taps.pages.entries.x, texel_in_page(taps.first));
 
-    const Rect texels = Rect(first, first + 3);
-    const Rect pages = pages_of(texels);
-    ivec2 page = pages.low;
-    uint entry = complete_entry(storage, view, part_in_page(texels, page), query.marked);
-    if (entry == 0) return false;
-    rows = page_rows(storage, entry, texel_in_page(first));
-    [[dont_unroll]] while (page != pages.high) {
-        page = next_in(pages, page);
-        const Rect part = part_in_page(texels, page);
-        entry = complete_entry(storage, view, part, query.marked);
-        if (entry == 0) return false;
-        copy_from(part.low - first, page_rows(storage, entry, first - page * kPageTexels), rows);
+    // A row at a time, since reading all of each page's and merging them would be what a shader needs most registers
+    // for.
+    mat4 rows;
+    [[dont_unroll]] for (ivec2 start = taps.first; start.y < taps.first.y + 4; ++start.y) {
+        vec4 row;
+        [[unroll]] for (int x = 0; x < 4; ++x) row[x] =
+            page_depth(entry_at(taps.pages, start + ivec2(x, 0)), start + ivec2(x, 0));
+        rows = mat4(rows[1], rows[2], rows[3], row);
     }
-    return true;
+    return rows;
 }
 
 #endif

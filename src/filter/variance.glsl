@@ -87,6 +87,8 @@ float blur_lit_shares(ShadowQuery query, uint level, MapCoord coord, MomentMap m
     return lit / area;
 }
 
+const float kNotInMap = -1; // in place of a share of the light
+
 // The group must have moments. `pixel_size` is in world units.
 float filter_variance(ShadowQuery query, uint level, float pixel_size) {
     const uint set = query.group.index;

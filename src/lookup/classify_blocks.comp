@@ -1,8 +1,6 @@
 #version 460
-// A thread for each block of a mask. Most of a pixel's cost is in finding its plane and filtering, and in the sky, deep
-// in a shadow or on a plane in full light it needs neither, so such blocks are written here. The others are listed by
-// what they need.
-#include "filter/lit_plate.glsl"
+// A thread for each block of a mask. Most of a pixel's cost is in finding its plane and filtering, and in the sky or
+// deep in a shadow it needs neither, so such blocks are written here. The others are listed by what they need.
 #include "lookup/corners.glsl"
 
 // In texels. A larger block is seldom one surface, and marking does not take it as one.
@@ -24,11 +22,11 @@ struct Verdict {
 };
 
 const Verdict kDark = Verdict(kSettled, 0, 0);
-const Verdict kLit = Verdict(kSettled, 1, 0);
+const Verdict kSky = Verdict(kSettled, 1, 0);
 const Verdict kUnsure = Verdict(kResolvedList, 0, 0);
 
-bool can_be_settled() {
-    return kLightKind == kVirtualSun || kLightKind == kCascadeSun;
+bool has_ranges() {
+    return kLightKind == kVirtualSun || (kLightKind == kCascadeSun && kSoft);
 }
 
 // It gives points in the sun's light space, where a box round them is tightest.
@@ -116,11 +114,10 @@ bool select_for_box(PointBounds box, out LevelSelection selected) {
 Verdict classify(ivec2 place) {
     const ivec2 corner = pixel_of_corner(place);
     const mat4 rows = load_block(params.depths, corner, 1);
-    if (depth_magnitudes(rows).y == kSkyDepth) return kLit;
+    if (depth_magnitudes(rows).y == kSkyDepth) return kSky;
     PointBounds box;
     LevelSelection selected;
-    if (!can_be_settled() || !bound_block(depths_in_light_space(), corner, 1, rows, box) ||
-        !select_for_box(box, selected))
+    if (!has_ranges() || !bound_block(depths_in_light_space(), corner, 1, rows, box) || !select_for_box(box, selected))
         return kUnsure;
 
     const MapCoord coord = map_coord(selected.query, selected.level);
@@ -134,13 +131,8 @@ Verdict classify(ivec2 place) {
         march.query.plane.slope = slope_of_block(corner, rows);
         return judge_soft(corner, box, march, margin, width_of_relief(corner, rows));
     }
-    if (kLightKind == kVirtualSun) {
-        const float distance = cover_distance(coord, 0.5 * size.xy) - margin;
-        if (distance > kLeastBlockerTexels) return dark_if_beyond_terminator(corner, box, distance / coord.scale);
-    }
-    return is_plate_lit(depths_in_light_space(), corner, plate_round(rows), selected.query, coord, 0.5 * size.xy)
-               ? kLit
-               : kUnsure;
+    const float distance = cover_distance(coord, 0.5 * size.xy) - margin;
+    return distance > kLeastBlockerTexels ? dark_if_beyond_terminator(corner, box, distance / coord.scale) : kUnsure;
 }
 
 // Threads take a pixel each, since writes that are not side by side are several times as slow.
@@ -159,9 +151,8 @@ void main() {
     barrier();
     const ivec2 place = own_place();
     const bool exists = all(lessThan(place, corner_count() - 1));
-    const Verdict verdict = exists ? classify(place) : kLit;
-    if (exists && kSoft && can_be_settled())
-        blocks().words[word_of(kBlocksArray, place)] = floatBitsToUint(verdict.width);
+    const Verdict verdict = exists ? classify(place) : kSky;
+    if (exists && kSoft && has_ranges()) blocks().words[word_of(kBlocksArray, place)] = floatBitsToUint(verdict.width);
     if (kSoft && verdict.list != kSettled) blocks().words[word_of(kDoubtsArray, place)] = 0;
 
     uint rank = 0;

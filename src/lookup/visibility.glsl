@@ -42,7 +42,7 @@ ShadowQuery query_in(LevelSelection selected, uint level) {
     return query;
 }
 
-// From the first level that has the point, of those from `attempt` on; lit if none has.
+// These three are from the first level that has the point, of those from `attempt` on; lit if none has.
 Shadow soft_shadow_from(LevelSelection selected, uint attempt, uint light, Surface surface) {
     March march;
     Band first;
@@ -56,21 +56,22 @@ Shadow soft_shadow_from(LevelSelection selected, uint attempt, uint light, Surfa
     return filter_soft(march, first, surface);
 }
 
-Shadow soft_shadow(uint light_kind, uint light, LevelSelection selected, Surface surface) {
-    if (light_kind != kCascadeSun) return soft_shadow_from(selected, 0, light, surface);
-    Shadow shadow = plain_shadow(0);
-    [[dont_unroll]] for (uint attempt = 0; attempt < (selected.blend != 0 ? 2 : 1); ++attempt) {
-        const Shadow found = soft_shadow_from(selected, attempt, light, surface);
-        shadow.visible += (attempt == 0 ? 1 - selected.blend : selected.blend) * found.visible;
-        shadow.is_in_doubt = shadow.is_in_doubt || found.is_in_doubt;
+Shadow hard_shadow_from(LevelSelection selected, uint attempt) {
+    uint level;
+    Taps taps;
+    for (;; ++attempt) {
+        if (attempt >= attempt_count(selected)) return plain_shadow(1);
+        level = level_to_try(selected, attempt);
+        if (find_taps(query_in(selected, level), level, taps)) break;
     }
-    return shadow;
+    return filter_pcf(selected.query, taps, texel_width_in(selected, level));
 }
 
-Shadow filter_level(uint light_kind, Surface surface, LevelSelection selected, uint level) {
-    if (light_kind == kVarianceSun)
-        return plain_shadow(filter_variance(query_in(selected, level), level, surface.pixel_size));
-    return filter_pcf(query_in(selected, level), level, texel_width_in(selected, level));
+Shadow variance_shadow_from(LevelSelection selected, uint attempt, float pixel_size) {
+    float visible = kNotInMap;
+    for (; visible == kNotInMap && attempt < attempt_count(selected); ++attempt)
+        visible = filter_variance(selected.query, level_to_try(selected, attempt), pixel_size);
+    return plain_shadow(visible == kNotInMap ? 1 : visible);
 }
 
 // What a pass knows of its lights' sizes.
@@ -78,27 +79,21 @@ const uint kAllHard = 0;
 const uint kAllSoft = 1;
 const uint kHardOrSoft = 2;
 
-// `light_kind` and `sizes` are constants, so that a pass holds only the code that it needs. The first level that has
-// the point gives all but the selection's blend, and the next one that; whatever no level gives is lit.
+// `light_kind` and `sizes` are constants, so that a pass holds only the code that it needs. Only cascades blend.
 Shadow find_shadow(uint light_kind, uint sizes, uint camera, uint light, Surface surface) {
     const LevelSelection selected = select_level(light_kind, camera, light, surface);
-    if (light_kind != kVarianceSun && (sizes == kAllSoft || (sizes == kHardOrSoft && is_soft(light))))
-        return soft_shadow(light_kind, light, selected, surface);
-
+    const bool soft = sizes == kAllSoft || (sizes == kHardOrSoft && is_soft(light));
+    const bool blends = selected.query.group.type.storage == kImageLayer && selected.blend != 0;
     Shadow shadow = plain_shadow(0);
-    float weight_left = 1;
-    float blend = selected.blend;
-    for (uint attempt = 0; attempt < attempt_count(selected); ++attempt) {
-        const Shadow found = filter_level(light_kind, surface, selected, level_to_try(selected, attempt));
-        if (found.visible == kNotInMap) continue;
-        shadow.visible += weight_left * (1 - blend) * found.visible;
-        shadow.caster_distance = max(shadow.caster_distance, found.caster_distance);
-        weight_left *= blend;
-        blend = 0;
-        if (weight_left == 0) break;
+    [[dont_unroll]] for (uint attempt = 0;; ++attempt) {
+        const Shadow found = light_kind == kVarianceSun ? variance_shadow_from(selected, attempt, surface.pixel_size)
+                             : soft                     ? soft_shadow_from(selected, attempt, light, surface)
+                                                        : hard_shadow_from(selected, attempt);
+        if (!blends) return found;
+        shadow = Shadow(shadow.visible + (attempt == 0 ? 1 - selected.blend : selected.blend) * found.visible,
+                        max(shadow.caster_distance, found.caster_distance), shadow.is_in_doubt || found.is_in_doubt);
+        if (attempt == 1) return shadow;
     }
-    shadow.visible += weight_left;
-    return shadow;
 }
 
 // Settles a shadow's doubt. It selects the level again, so that nothing need be kept while the rays are sent.
