@@ -39,17 +39,23 @@ Creases find_creases(ShadowQuery query, uint view, mat4 heights, vec2 first) {
     bool has_own = false;
     bool has_risen_ceiling = false;
     bool is_all_ceiling = true;
-    [[unroll]] for (int quad = 0; quad < 4; ++quad) {
-        const ivec2 inner = 1 + place_in_quad(quad);
-        const ivec2 outer = 3 * place_in_quad(quad);
-        const float height = heights[inner.y][inner.x];
-        const vec2 steps = vec2(heights[inner.y][outer.x], heights[outer.y][inner.x]) - height;
-        const float twist = heights[outer.y][outer.x] - heights[inner.y][outer.x] - steps.y;
+    // Each quad's inner texel, those beside it along x and along y, and the last.
+    mat4 quads = mat4(heights[1].yx, heights[0].yx, heights[1].zw, heights[0].zw, heights[2].yx, heights[3].yx,
+                      heights[2].zw, heights[3].zw);
+    // Counted in floats, or compilers write the loop out, and every look-up pays for the registers that this takes.
+    const vec2 middle = first + 1.5;
+    for (vec2 inner = first + 1; inner.y < middle.y + 1;
+         inner = inner.x < middle.x ? inner + vec2(1, 0) : inner + vec2(-1, 1)) {
+        const vec4 quad = quads[0];
+        quads = mat4(quads[1], quads[2], quads[3], quad);
+        const float height = quad.x;
+        const vec2 steps = quad.yz - height;
+        const float twist = quad.w - quad.y - steps.y;
         const bool is_planar = all(lessThan(abs(vec3(twist, steps)), vec3(kMostTwist, vec2(kCliffTexels))));
 
-        const vec2 slope = clamp(steps, -kCliffTexels, kCliffTexels) * (outer - inner);
-        const float over_point = height - dot(slope, first + inner);
-        const float over_plane = height - dot(plane.slope, first + inner);
+        const vec2 slope = clamp(steps, -kCliffTexels, kCliffTexels) * sign(inner - middle);
+        const float over_point = height - dot(slope, inner);
+        const float over_plane = height - dot(plane.slope, inner);
         covered = any(bvec2(covered, min(kCoveringShare * over_point, over_plane) > least_caster_height(plane)));
 
         // Nothing lies between a receiver and the eye, so it is on the eye's side of every surface next to it. That

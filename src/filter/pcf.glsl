@@ -16,7 +16,9 @@ const vec2 kContactHeights = vec2(6, 24);
 const float kMostSharpness = 3;
 const float kMostStretch = 1.7; // of an edge's blur, on a surface that the light grazes
 
-// A texel far under the receiver's plane is past its end, and says little of whether it is lit.
+// Where a receiver rises to meet its caster within this many texels, as a wall does its ceiling, one far under its
+// plane is past its end, and says little of whether it is lit. Elsewhere the receiver may simply cast no shadow.
+const float kReceiverEndReach = 2;
 const float kPastReceiverTexels = 2.5;
 const float kPastFlatWeight = 0.01;
 const float kPastRoughWeight = 0.45;
@@ -43,7 +45,7 @@ struct Edge {
 
 // `over` are the texels' rows, as heights over the receiver, and those over `least` are casters. `first` is where they
 // start from the middle of the box.
-Edge edge_in_box(ReceiverPlane plane, mat4 over, vec2 first, float width, float least) {
+Edge edge_in_box(ReceiverPlane plane, mat4 over, vec2 first, float width, float least, float past_weight) {
     const float past = -kPastReceiverTexels * (1 + length(plane.slope));
     const vec4 weights_x = box_weights(first.x + vec4(0, 1, 2, 3), width);
     const vec4 weights_y = box_weights(first.y + vec4(0, 1, 2, 3), width);
@@ -59,7 +61,7 @@ Edge edge_in_box(ReceiverPlane plane, mat4 over, vec2 first, float width, float 
         }
         beyond = mix(beyond, beyond + weights_y[y], lessThan(over[y], vec4(past)));
     }
-    const float ignored = dot(beyond, weights_x) * (1 - (plane.slope_error != 0 ? kPastRoughWeight : kPastFlatWeight));
+    const float ignored = dot(beyond, weights_x) * (1 - past_weight);
     return Edge(1 - dot(dark, weights_x) / (dot(weights_x, vec4(1)) * dot(weights_y, vec4(1)) - ignored), normal);
 }
 
@@ -95,19 +97,26 @@ Shadow filter_pcf(ShadowQuery query, Taps taps, float texel_width) {
     const float least_rise = least_crease_rise(query);
     if (highest <= least_rise) return plain_shadow(1);
 
-    // Low texels round the edge of the box are casters only if those next to the point bear that out.
+    // Low texels round the edge of the box are casters only if those next to the point bear that out. An edge is sharp
+    // enough at that height for this to leave no step in it; in a crease, steep sides count for more than that.
     const float highest_inner = largest(vec4(over[1].yz, over[2].yz));
     const bool has_low_caster = highest_inner > least_caster_height(plane);
-    const float least = has_low_caster ? least_caster_height(plane) : kCliffTexels;
+    const bool is_seen_in_crease = query.sight.is_in_crease && query.sight.toward_eye != 0;
+    const float least = has_low_caster      ? least_caster_height(plane)
+                        : is_seen_in_crease ? kCliffTexels
+                                            : kContactHeights.x * texel_width;
     if (smallest(min(min(over[0], over[1]), min(over[2], over[3]))) > least) return plain_shadow(0);
 
     Shadow shadow = plain_shadow(1);
     if (highest > least) {
         const float height = has_low_caster ? highest_inner : highest;
-        const Edge edge = edge_in_box(plane, over, first, kBoxWidth * sqrt(texel_width), least);
-        shadow.visible = sharpened(edge, plane.slope, height / texel_width);
+        const bool may_end =
+            is_seen_in_crease || height < kReceiverEndReach * (1 + abs(plane.slope.x) + abs(plane.slope.y));
+        const float past_weight = !may_end ? 1 : plane.slope_error != 0 ? kPastRoughWeight : kPastFlatWeight;
+        const Edge edge = edge_in_box(plane, over, first, kBoxWidth * sqrt(texel_width), least, past_weight);
+        shadow.visible = sharpened(edge, plane.slope, highest / texel_width);
         if (shadow.visible == 0) return shadow;
-        if (query.sight.is_lit_from_eye) shadow.caster_distance = distance_to_caster(query, coord, height);
+        if (query.sight.is_overlapped) shadow.caster_distance = distance_to_caster(query, coord, height);
     }
     if (highest_inner <= least_rise || highest_inner >= kCliffTexels) return shadow;
 

@@ -95,7 +95,7 @@ vec3 toward_eye_in(ShadowQuery query, uint view) {
 // What a filter finds.
 struct Shadow {
     float visible;
-    float caster_distance; // at a hard edge that is lit from the eye, how far toward the light its caster is; or 0
+    float caster_distance; // at a hard edge beside an outline, how far toward the light its caster is; or 0
     bool is_in_doubt;      // a soft one has yet to ask is_under_ceiling()
 };
 

@@ -119,10 +119,11 @@ Receiver find_receiver(DepthBuffer depths, ivec2 pixel, float depth) {
     const vec4 bulges = vec4(along_x.bulges, along_y.bulges) * per_depth;
     const bool is_in_crease = largest(bulges) > kLeastCreaseBulge + 4 * quantisation && miss < kMostCreaseMiss;
 
-    Surface surface =
-        Surface(point.position, point.pixel_size, normal, (kLeastError + quantisation) * point.pixel_size, is_flat,
-                any(jumps), Sight(pack_direction(direction_to_eye(depths, point.position, depth)), is_in_crease, false),
-                0, (depths.flags & kDepthsMarked) != 0, noise_at(pixel));
+    Surface surface = Surface(point.position, point.pixel_size, normal, (kLeastError + quantisation) * point.pixel_size,
+                              is_flat, any(jumps),
+                              Sight(pack_direction(direction_to_eye(depths, point.position, depth)), is_in_crease,
+                                    largest(bulges) > kLeastOutlineBulge + 4 * quantisation),
+                              0, (depths.flags & kDepthsMarked) != 0, noise_at(pixel));
     vec4 facing = vec4(normal, 2 * miss);
     if (!is_flat && has_normals(depths)) {
         surface.normal = shading_normal(depths, pixel);

@@ -15,9 +15,9 @@ vec3 unpack_direction(uint word) {
 
 // What the depth buffer adds to what is known of a point.
 struct Sight {
-    uint toward_eye;      // through pack_direction(); zero unless the camera is known to see it
-    bool is_in_crease;    // a surface next to it on screen is in front of its plane
-    bool is_lit_from_eye; // nearly
+    uint toward_eye;    // through pack_direction(); zero unless the camera is known to see it
+    bool is_in_crease;  // a surface next to it on screen is in front of its plane
+    bool is_overlapped; // such a one stands well in front
 };
 
 const Sight kNotSeen = Sight(0, false, false);

@@ -32,14 +32,13 @@ ivec2 own_pixel(DepthBuffer depths) {
 Shadow shadow_on(uint light_kind, uint sizes, uint camera, uint light, DepthBuffer depths, Receiver receiver) {
     const vec3 toward = toward_light(light_kind, camera, light, receiver.surface.offset);
     if (!may_be_lit(depths, toward, receiver)) return plain_shadow(0);
-    receiver.surface.sight.is_lit_from_eye = is_behind_eye(receiver, toward);
+
     const Shadow shadow = find_shadow(light_kind, sizes, camera, light, receiver.surface);
     if (shadow.caster_distance == 0) return shadow;
 
     // Found again, so that it need not be kept while the filter runs.
     const vec3 along = toward_light(light_kind, camera, light, receiver.surface.offset);
-    const vec3 caster = receiver.surface.offset + along * shadow.caster_distance;
-    return is_seen_past(depths, camera, receiver, caster) ? plain_shadow(1) : shadow;
+    return is_seen_past(depths, camera, receiver, along, shadow.caster_distance) ? plain_shadow(1) : shadow;
 }
 
 #endif
