@@ -5,6 +5,7 @@
 #define GNOMON_FILTER_CREASES_GLSL
 
 #include "filter/taps.glsl"
+#include "maps/slices.glsl"
 
 const float kCliffTexels = 32; // a greater step between neighbours is from one surface to another
 const float kMostTwist = 0.3;  // of a quad that is one surface
@@ -78,8 +79,13 @@ Creases find_creases(ShadowQuery query, uint view, mat4 heights, vec2 first) {
 bool is_under_ceiling(ShadowQuery query, uint level) {
     Taps taps;
     if (!find_taps(query, level, taps)) return false;
-    const mat4 heights =
-        (gather_taps(query.group.type.storage, taps) - taps.coord.depth) * (1 / taps.coord.depth_per_texel);
+    mat4 rows = gather_taps(query.group.type.storage, taps);
+    if (query.group.type.storage == kDensePages && (views[taps.coord.view].flags & kViewSoft) != 0) {
+        float floor = kNoCaster;
+        [[unroll]] for (int i = 0; i < 4; ++i) floor = max(floor, slice_of(taps.pages.entries[i]).floor);
+        [[unroll]] for (int y = 0; y < 4; ++y) rows[y] = mix(rows[y], vec4(kNoCaster), lessThan(rows[y], vec4(floor)));
+    }
+    const mat4 heights = (rows - taps.coord.depth) * (1 / taps.coord.depth_per_texel);
     return find_creases(query, taps.coord.view, heights, offset_of_first(taps)).under_ceiling;
 }
 

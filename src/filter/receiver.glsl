@@ -17,20 +17,17 @@ const float kLeastOutlineBulge = 1;
 const float kMostTellingMiss = 1.5; // depths that stray further say nothing of the normal
 
 const float kLeastAgreement = 0.985; // the cosine between two normals
-const float kLeastFlatAgreement = 0.99995;
-const vec2 kSmoothTurns = vec2(1e-3, 0.35); // how far unit normals are apart
-
-const float kMissErrors = 1.5; // depths' errors that the line through three of them may miss by
+const float kMissErrors = 1.5;       // depths' errors that the line through three of them may miss by
 
 struct Receiver {
     Surface surface; // its normal is toward the camera
     ivec2 pixel;
     ivec2 side; // which way, along x and y, the neighbours on the same surface are
-    // A second opinion, through packSnorm4x8(): a normal and a margin. The surface faces away from a light only if both
-    // normals do, with cosines under minus that.
+    // A second opinion, through packSnorm4x8(): a normal and a margin. A surface that shows no plane faces away from a
+    // light only if both of its normals do, with cosines under minus that. For a flat one it is the shading normal.
     uint facing;
-    bool has_compared_normals; // see compare_normals()
-    bool is_faceted;           // it is flat, and shaded as if it were not
+    float facet_length;        // 0 unless it is flat, and shaded as if it were not
+    bool has_compared_normals; // until then, the last two are not complete
 };
 
 bool has_normals(DepthBuffer depths) {
@@ -66,7 +63,9 @@ DepthSlope depth_slope(DepthBuffer depths, ivec2 pixel, float depth, ivec2 axis)
     // On a surface two pixels wide both sides miss, and the nearer neighbour is the one that is on it.
     const vec2 misses = vec2(miss_before, miss_after);
     const vec2 scores = misses + min(0.125 * abs(steps.yz), 16 * misses);
-    const vec2 bulges = (steps.xy + steps.wz) * sign(depth);
+    // At the screen's border, whatever bends may be a crease.
+    const vec2 bulges =
+        largest(misses) == off_screen_miss ? vec2(min(miss_before, miss_after)) : (steps.xy + steps.wz) * sign(depth);
     return scores.x < scores.y ? DepthSlope(-steps[1], miss_before, bulges, -1)
                                : DepthSlope(steps[2], miss_after, bulges, 1);
 }
@@ -131,28 +130,7 @@ Receiver find_receiver(DepthBuffer depths, ivec2 pixel, float depth) {
         // Where the depths are too coarse to show a plane, the bias that they need would let light through it.
         if (quantisation > 3 * kLeastError) facing = vec4(surface.normal, 0);
     }
-    return Receiver(surface, pixel, side, packSnorm4x8(facing), false, false);
-}
-
-// Whether the shading normals turn a little from a pixel to those beside it, as on a mesh that is shaded as if smooth.
-bool is_shaded_smooth(DepthBuffer depths, ivec2 pixel, vec3 normal, ivec2 side) {
-    const vec2 turns = vec2(distance(shading_normal(depths, pixel + ivec2(side.x, 0)), normal),
-                            distance(shading_normal(depths, pixel + ivec2(0, side.y)), normal));
-    return any(equal(clamp(turns, kSmoothTurns.x, kSmoothTurns.y), turns));
-}
-
-// What only a surface that grazes a light or faces away from it needs to know. With many lights, call it first.
-void compare_normals(DepthBuffer depths, inout Receiver receiver) {
-    const Surface surface = receiver.surface;
-    const uint margin_bits = 0xff000000u;
-    receiver.has_compared_normals = true;
-    if (!has_normals(depths)) return;
-    if (surface.is_flat) {
-        receiver.is_faceted = dot(shading_normal(depths, receiver.pixel), surface.normal) < kLeastFlatAgreement;
-    } else if ((receiver.facing & margin_bits) != 0 &&
-               !is_shaded_smooth(depths, receiver.pixel, surface.normal, receiver.side)) {
-        receiver.facing &= ~margin_bits;
-    }
+    return Receiver(surface, pixel, side, packSnorm4x8(facing), 0, false);
 }
 
 #endif

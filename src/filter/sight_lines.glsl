@@ -3,7 +3,7 @@
 #ifndef GNOMON_FILTER_SIGHT_LINES_GLSL
 #define GNOMON_FILTER_SIGHT_LINES_GLSL
 
-#include "filter/receiver.glsl"
+#include "views/depth_buffer.glsl"
 
 // A cosine. Further from the eye, the doubt in a caster's distance would move it across the screen.
 const float kLeastAlignment = 0.98;
@@ -18,12 +18,17 @@ vec2 place_on_screen(uint camera, vec3 offset) {
     return w > 0 ? vec2(dot(cameras[camera].rows[0], point), dot(cameras[camera].rows[1], point)) / w : vec2(-kHuge);
 }
 
-// Whether the camera sees past the point that is `distance` from a receiver `toward` the light: no caster is there.
-bool is_seen_past(DepthBuffer depths, uint camera, Receiver receiver, vec3 toward, float distance) {
-    if (dot(toward, unpack_direction(receiver.surface.sight.toward_eye)) < kLeastAlignment) return false;
-    const vec3 point = receiver.surface.offset + toward * distance;
+// Whether the camera sees past the point that is `distance` from a pixel's toward a light, so that no caster is there.
+// It finds the pixel's point again, which is cheaper than keeping it while every look-up runs.
+bool is_seen_past(DepthBuffer depths, uint light_kind, uint camera, uint light, ivec2 own_pixel, float distance) {
+    const float own_depth = depth_at(depths, clamp_to_viewport(depths, own_pixel));
+    const vec3 own = unproject(depths, own_pixel, own_depth).position;
+    const vec3 toward = toward_light(light_kind, camera, light, own);
+    if (dot(toward, direction_to_eye(depths, own, own_depth)) < kLeastAlignment) return false;
     // The depth buffer may be another view's.
-    if (largest(abs(place_on_screen(camera, receiver.surface.offset) - receiver.pixel)) > kMostPlaceError) return false;
+    if (largest(abs(place_on_screen(camera, own) - own_pixel)) > kMostPlaceError) return false;
+
+    const vec3 point = own + toward * distance;
     const vec2 place = place_on_screen(camera, point);
     if (largest(abs(clamp(place, depths.viewport.xy, depths.viewport.zw) - place)) > 0.5) return false;
 

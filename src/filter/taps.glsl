@@ -17,8 +17,14 @@ bool find_taps(ShadowQuery query, uint level, out Taps taps) {
     taps.coord = map_coord(query, level);
     taps.first = ivec2(clamp(taps.coord.texel - 1.5, 0, side_of_view(type, taps.coord.view) - 4));
     if (!in_map(type, taps.coord.view, texel_under(query, taps.coord))) return false;
-    return !is_in_pool(type.storage, taps.coord.view) ||
-           find_page_quad(type, taps.coord.view, Rect(taps.first, taps.first + 3), query.marked, taps.pages);
+    if (!is_in_pool(type.storage, taps.coord.view)) return true;
+
+    const Rect texels = Rect(taps.first, taps.first + 3);
+    if (page_of_texel(texels.low) != page_of_texel(texels.high))
+        return find_page_quad(type, taps.coord.view, texels, query.marked, taps.pages);
+    taps.pages =
+        PageQuad(uvec4(complete_entry(type.storage, taps.coord.view, texels, query.marked)), page_corner(texels.low));
+    return taps.pages.entries.x != 0;
 }
 
 // From the point to the middle of the first.

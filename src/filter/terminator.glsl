@@ -29,14 +29,8 @@ bool may_need_terminator_bias(DepthBuffer depths, Rect pixels, vec3 toward) {
     return grazes && turns;
 }
 
-// How far along the light to ignore casters: about a facet's length, judged by how fast the shading normals turn. 0
-// where the problem does not arise.
-float terminator_bias(DepthBuffer depths, Receiver receiver, vec3 toward) {
-    const float facing = dot(receiver.surface.normal, toward);
-    if (facing < -kFacetAngle) return 0;
-    const vec3 normal = shading_normal(depths, receiver.pixel);
-    if (dot(normal, toward) <= max(facing + kLeastFacing, 0)) return 0;
-
+// About a facet's length, judged by how fast the shading normals turn from the receiver's own, which is `normal`.
+float facet_length(DepthBuffer depths, Receiver receiver, vec3 normal) {
     float radius = 0; // of curvature
     [[unroll]] for (int axis = 0; axis < 2; ++axis) {
         ivec2 other = receiver.pixel;
@@ -51,17 +45,10 @@ float terminator_bias(DepthBuffer depths, Receiver receiver, vec3 toward) {
     return min(kFacetAngle * radius, greatest_terminator_bias(depths, receiver.surface.pixel_size));
 }
 
-// Whether the receiver faces a light that is `toward` it, or zero if out of reach: a sheet has one depth for both of
-// its sides, so no map can tell. Sets its terminator bias too.
-bool may_be_lit(DepthBuffer depths, vec3 toward, inout Receiver receiver) {
-    if (toward == vec3(0)) return false;
-    const float facing = dot(receiver.surface.normal, toward);
-    if (facing > 4 * kLeastFacing) return true;
-    if (!receiver.has_compared_normals) compare_normals(depths, receiver);
-    if (receiver.is_faceted) receiver.surface.terminator_bias = terminator_bias(depths, receiver, toward);
-    if (receiver.surface.terminator_bias != 0 || facing > 0) return true;
-    const vec4 second = unpackSnorm4x8(receiver.facing);
-    return !receiver.surface.is_flat && max(facing, dot(second.xyz, toward) - kLeastFacing) > -second.w;
+// How far along the light to ignore casters; 0 where the problem does not arise. `facing` is the facet's cosine to the
+// light, and `shading` its shading normal's.
+float terminator_bias(Receiver receiver, float facing, float shading) {
+    return facing > -kFacetAngle && shading > max(facing + kLeastFacing, 0) ? receiver.facet_length : 0;
 }
 
 #endif

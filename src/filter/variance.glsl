@@ -2,7 +2,7 @@
 #ifndef GNOMON_FILTER_VARIANCE_GLSL
 #define GNOMON_FILTER_VARIANCE_GLSL
 
-#include "filter/query.glsl"
+#include "filter/pcf.glsl"
 #include "maps/moments.glsl"
 #include "maps/page_table.glsl"
 
@@ -87,6 +87,19 @@ float blur_lit_shares(ShadowQuery query, uint level, MapCoord coord, MomentMap m
     return lit / area;
 }
 
+const vec2 kContactBiases = vec2(24, 72); // heights, in the moments' own bias, between which a caster stops being low
+
+// Moments blur a wall's foot into the ground outside it. So where the casters are low, no more light passes than the
+// depths themselves let through. `bias` is the moments' own.
+float shut_at_contact(ShadowQuery query, uint level, float bias, float visible) {
+    Taps taps;
+    if (visible == 0 || !find_taps(query, level, taps)) return visible;
+    const mat4 rows = gather_taps(query.group.type.storage, taps);
+    const float height = largest(max(max(rows[0], rows[1]), max(rows[2], rows[3]))) - taps.coord.depth;
+    const float contact = 1 - smoothstep(kContactBiases.x, kContactBiases.y, height / bias);
+    return contact == 0 ? visible : mix(visible, min(visible, filter_pcf(query, taps, 1).visible), contact);
+}
+
 const float kNotInMap = -1; // in place of a share of the light
 
 // The group must have moments. `pixel_size` is in world units.
@@ -104,8 +117,9 @@ float filter_variance(ShadowQuery query, uint level, float pixel_size) {
     }
     const vec2 moments = mix(bilinear_moments(map, coord.texel, int(mip)),
                              bilinear_moments(map, coord.texel, int(ceil(mip))), fract(mip));
-    const float depth = coord.depth + variance_bias(query.plane, mip);
-    return without_bleeding(set, bound_lit_share(set, level, moments, depth).share);
+    const float bias = variance_bias(query.plane, mip);
+    const float visible = without_bleeding(set, bound_lit_share(set, level, moments, coord.depth + bias).share);
+    return shut_at_contact(query, level, bias, visible);
 }
 
 #endif

@@ -20,7 +20,7 @@ const uint kRefinedList = 1;   // some of a soft light's pixels may be under a c
 const uint kUpsampledList = 2; // a soft sun's rays are sent from the corners alone
 const uint kBlockLists = 3;    // each has the array of its number
 
-const uint kRefinedGroupBlocks = 24; // in a workgroup
+const uint kRefinedGroupBlocks = 16; // in a workgroup
 
 // The passes share one buffer: the lists' Queues, and then arrays with a word for each corner of each block.
 const uint kDoubtsArray = 3; // a bit for each of a block's pixels

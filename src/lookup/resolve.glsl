@@ -2,8 +2,8 @@
 #ifndef GNOMON_LOOKUP_RESOLVE_GLSL
 #define GNOMON_LOOKUP_RESOLVE_GLSL
 
+#include "filter/facing.glsl"
 #include "filter/sight_lines.glsl"
-#include "filter/terminator.glsl"
 #include "lookup/records.h"
 #include "lookup/visibility.glsl"
 
@@ -34,11 +34,9 @@ Shadow shadow_on(uint light_kind, uint sizes, uint camera, uint light, DepthBuff
     if (!may_be_lit(depths, toward, receiver)) return plain_shadow(0);
 
     const Shadow shadow = find_shadow(light_kind, sizes, camera, light, receiver.surface);
-    if (shadow.caster_distance == 0) return shadow;
-
-    // Found again, so that it need not be kept while the filter runs.
-    const vec3 along = toward_light(light_kind, camera, light, receiver.surface.offset);
-    return is_seen_past(depths, camera, receiver, along, shadow.caster_distance) ? plain_shadow(1) : shadow;
+    const bool is_clear = shadow.caster_distance != 0 &&
+                          is_seen_past(depths, light_kind, camera, light, receiver.pixel, shadow.caster_distance);
+    return is_clear ? plain_shadow(1) : shadow;
 }
 
 #endif

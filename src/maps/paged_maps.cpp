@@ -36,7 +36,9 @@ PagedViews PagedMaps::prepare(gpu::Tables& tables, PagedViews wanted) {
         pool_initialised_ = false;
     }
     if (wanted.faces > base_map_count() || is_excessive(base_map_count(), wanted.faces, uint64_t{2} * kBaseRowFaces)) {
-        const uint32_t rows = std::bit_ceil(divide_up(wanted.faces, kBaseRowFaces));
+        // Past the most lights there can only be a few zooms more.
+        const uint32_t least_rows = divide_up(wanted.faces, kBaseRowFaces);
+        const uint32_t rows = std::min(std::bit_ceil(least_rows), std::max(least_rows, kMaxLights / kBaseRowLights));
         frames_.replace(base_maps_, device_, gpu::Image::Shape{kBaseRowFaces * kBaseTexels, rows * kBaseTexels});
         base_maps_initialised_ = false;
     }

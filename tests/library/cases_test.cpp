@@ -6,9 +6,6 @@
 namespace gnomon::tests {
 namespace {
 
-// Right in a crease the filter lies half on each surface, so a pixel there can fall on either side of a half.
-constexpr size_t kCreasePixels = 4;
-
 // In pixels.
 double shadow_in_row(const Mask& mask, uint32_t y, uint32_t first, uint32_t end) {
     double sum = 0;
@@ -102,7 +99,7 @@ TEST(Cases, ShadowsAreAsTrueFarFromTheOrigin) {
         Rig rig(setting);
         const Mask mask = rig.render();
         SCOPED_TRACE(distance);
-        expect_accurate(mask, rig.truth(), {.wrong = 0.08, .blemished = 0.07, .lost = 0.7, .strays = kCreasePixels});
+        expect_accurate(mask, rig.truth(), {.wrong = 0.08, .blemished = 0.01, .lost = 0.7});
     }
 }
 
@@ -131,7 +128,7 @@ TEST(Cases, ATowerBehindTheCameraCastsToItsTip) {
         rig.look(camera);
         const Truth truth = rig.truth();
         EXPECT_GT(percent_shadowed(truth), 1);
-        expect_accurate(rig.render(), truth, {.wrong = 0.25, .blemished = 0.35, .lost = 1.4});
+        expect_accurate(rig.render(), truth, {.wrong = 0.25, .blemished = 0.01, .lost = 1.4});
     }
 }
 
@@ -142,7 +139,7 @@ TEST(Cases, NoLevelsBorderShowsAlongAFence) {
     Rig rig(long_fence());
     rig.look(long_fence().camera, 0, size);
     const Mask mask = rig.render();
-    expect_accurate(mask, rig.truth(), {.wrong = 0.09, .blemished = 0.15, .lost = 0.4, .strays = kCreasePixels});
+    expect_accurate(mask, rig.truth(), {.wrong = 0.09, .blemished = 0.01, .lost = 0.4});
 
     // The shadow's edge is at x = 2.05. Its blur is the light and the dark that are on the wrong side of it.
     const Shot& shot = rig.frame.shots[0];
@@ -173,13 +170,12 @@ TEST(Cases, StackedBoxesHaveNoAcneAndNoLightAtTheirContact) {
         rig.shine(direction_at(elevation, 20));
         const Mask mask = rig.render();
         const Truth truth = rig.truth();
-        expect_accurate(mask, truth,
-                        {.wrong = 0.2, .blemished = elevation < 6 ? 1.6 : 0.35, .lost = 3.5, .strays = kCreasePixels});
+        expect_accurate(mask, truth, {.wrong = 0.2, .blemished = 0.01, .lost = 3.5});
 
-        // Under a low sun the level faces are not judged, so creases count for more. They must be lit all the same.
+        // Under a low sun the level faces are not judged. They must be lit all the same.
         if (elevation == 90) continue;
         const Truth everywhere{truth.visibility, Image<uint8_t>(kSize, 1)};
-        expect_accurate(mask, everywhere, {.wrong = 0.3, .blemished = 0.45, .lost = 1.2, .strays = 2 * kCreasePixels});
+        expect_accurate(mask, everywhere, {.wrong = 0.3, .blemished = 0.01, .lost = 1.2});
     }
 }
 

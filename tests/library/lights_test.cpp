@@ -42,9 +42,8 @@ TEST(LocalLights, ASpotOfAnyWidthMatchesAPointLightInsideItsCone) {
         const Mask spot = rig.render();
         const Truth truth = rig.truth();
         EXPECT_GT(percent_shadowed(truth), 2);
-        expect_accurate(spot, truth, {.wrong = 0.7, .blemished = 0.03, .lost = 0.4, .strays = kStrayPixels});
-        expect_accurate(spot, {point, truth.judged},
-                        {.wrong = 0.02, .blemished = 0.02, .lost = 0.6, .strays = kStrayPixels});
+        expect_accurate(spot, truth, {.wrong = 0.7, .blemished = 0.03, .lost = 0.4});
+        expect_accurate(spot, {point, truth.judged}, {.wrong = 0.02, .blemished = 0.02, .lost = 0.6});
         EXPECT_LT(percent_differing(spot, truth.visibility, 127), 1) << "light outside the cone";
     }
 }
@@ -141,7 +140,7 @@ TEST(LocalLights, PackedMasksMatchEachLightsOwn) {
                 EXPECT_EQ(percent_differing(packed[i], own[i], count <= 16 ? 0 : 9), 0);
             } else {
                 expect_accurate(packed[i], {own[i], rig.truth(0, i).judged},
-                                {.wrong = 0.2, .blemished = 0.1, .lost = 2.3, .strays = kStrayPixels});
+                                {.wrong = 0.2, .blemished = 0.1, .lost = 2.3});
             }
         }
     }

@@ -102,7 +102,7 @@ TEST(Memory, FollowsTheCamerasWhicheverSurvives) {
         if (local) host.tell(gnomon_update_light, host.light, &kOverheadLamp);
         const uint64_t before = counted.settled_bytes();
 
-        auto cameras = counted.create<GnomonCamera>(4, gnomon_create_camera);
+        auto cameras = counted.create<GnomonCamera>(local ? 9 : 4, gnomon_create_camera);
         for (GnomonCamera& camera : cameras) {
             host.render();
             std::swap(host.camera, camera);

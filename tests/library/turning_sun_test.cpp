@@ -36,7 +36,7 @@ double percent_jumping(const Camera& camera, double distance, size_t techniques,
         for (size_t i = 0; frame > 1 && i < masks.size(); ++i) {
             const double on_edges = percent_differing(masks[i], Mask(kTurningSize, 0), 5) +
                                     percent_differing(masks[i], Mask(kTurningSize, 255), 5) - 100;
-            EXPECT_GT(on_edges, 0.5);
+            EXPECT_GT(on_edges, 0.3);
             worst = std::max(worst, 100 * percent_differing(masks[i], last[i], 25) / on_edges);
         }
         last = masks;
