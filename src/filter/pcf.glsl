@@ -16,6 +16,9 @@ const vec2 kContactHeights = vec2(6, 24);
 const float kMostSharpness = 3;
 const float kMostStretch = 1.7; // of an edge's blur, on a surface that the light grazes
 
+// The lit share of a box at which sharpening puts the edge. At a half, corners and thin shadows would wear away.
+const float kEdgeShare = 0.52;
+
 // Where a receiver rises to meet its caster within this many texels, as a wall does its ceiling, one far under its
 // plane is past its end, and says little of whether it is lit. Elsewhere the receiver may simply cast no shadow.
 const float kReceiverEndReach = 2;
@@ -71,7 +74,7 @@ float sharpened(Edge edge, vec2 slope, float height) {
     const float along_edge = slope.x * edge.normal.y - slope.y * edge.normal.x;
     const float stretch = sqrt((1 + dot(slope, slope)) / (1 + along_edge * along_edge / dot(edge.normal, edge.normal)));
     const float contact = mix(kMostSharpness, 1, smoothstep(kContactHeights.x, kContactHeights.y, height));
-    return clamp(0.5 + (edge.lit - 0.5) * clamp(stretch / kMostStretch, contact, kMostSharpness), 0, 1);
+    return clamp(kEdgeShare + (edge.lit - kEdgeShare) * clamp(stretch / kMostStretch, contact, kMostSharpness), 0, 1);
 }
 
 // In world units, to a caster `height` texels toward the light.

@@ -41,8 +41,8 @@ mat4 gather_taps(uint storage, Taps taps) {
         return page_rows(storage, taps.pages.entries.x, texel_in_page(taps.first));
 
     // A row at a time, since reading all of each page's and merging them would be what a shader needs most registers
-    // for.
-    mat4 rows;
+    // for. NVIDIA's compiler gives wrong rows unless they all have a value from the start.
+    mat4 rows = mat4(0);
     [[dont_unroll]] for (ivec2 start = taps.first; start.y < taps.first.y + 4; ++start.y) {
         vec4 row;
         [[unroll]] for (int x = 0; x < 4; ++x) row[x] =

@@ -87,7 +87,7 @@ float blur_lit_shares(ShadowQuery query, uint level, MapCoord coord, MomentMap m
     return lit / area;
 }
 
-const vec2 kContactBiases = vec2(24, 72); // heights, in the moments' own bias, between which a caster stops being low
+const vec2 kContactBiases = vec2(32, 96); // heights, in the moments' own bias, between which a caster stops being low
 
 // Moments blur a wall's foot into the ground outside it. So where the casters are low, no more light passes than the
 // depths themselves let through. `bias` is the moments' own.

@@ -129,9 +129,10 @@ TEST(Survivors, ACascadeThatSpillsLeavesNoGhostInTheOthers) {
         rig.render();
         EXPECT_GT(rig.statistics().work_overflows, 0U);
         const std::vector<Mask>& masks = rig.result().shots[0].masks;
-        EXPECT_EQ(count_beyond_blur(masks[spilling], rig.truth(), 3), 0U);
+        const Truth with_ball = rig.truth();
+        EXPECT_EQ(count_beyond_blur(masks[spilling], with_ball, 3), 0U);
         rig.frame.casters[ball].presence = CasterOptions::Presence::hidden;
-        EXPECT_EQ(count_beyond_blur(masks[1 - spilling], rig.truth(), 3), 0U);
+        EXPECT_EQ(count_beyond_blur(masks[1 - spilling], {rig.truth().visibility, with_ball.judged}, 3), 0U);
     }
 }
 
