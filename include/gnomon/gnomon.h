@@ -13,7 +13,7 @@
  *           that has one. They need to live only as long as the call. Any other `size` is refused, since it means that
  *           the header and the library are of different versions.
  * Errors    A call that fails changes nothing. It returns a code and, unless `error` is NULL, writes a sentence there.
- * Handles   The zero handle is "none". A handle that was destroyed is recognised and refused.
+ * Handles   The zero handle is "none". One that was destroyed, or is another context's, is refused.
  * Matrices  16 doubles, column by column, as in GLSL. No up axis, handedness or unit is assumed.
  * Threads   Use a context from one thread at a time. Calls that take no context are thread-safe.
  * Vulkan    Gnomon only records: it never submits, waits or transitions an image of yours. Record outside a render
@@ -131,11 +131,12 @@ typedef struct GnomonContextDesc {
     const VkAllocationCallbacks* host_allocator; /* optional, copied; passed to every Vulkan call that takes one */
     const GnomonAllocator* allocator;            /* optional, copied; by default vkAllocateMemory */
     /* Pages of 128 x 128 texels (64 KiB) that all virtual maps share; 0 is 4096, and the limits are above. Too few
-     * only blur shadows. They are allocated by the first frame that needs them. */
+     * only blur shadows. They are allocated by the first frame that needs them, and freed when no light does. */
     uint32_t pool_pages;
     /* Entries that the list of clusters to draw starts with, which the other work lists follow; 0 is 524288, about
      * 24 MiB in all, and the limits are above. A frame that needs more is still right, but slower, and the lists have
-     * grown frames_in_flight frames later: see GnomonStatistics.work_overflows. */
+     * grown frames_in_flight frames later: see GnomonStatistics.work_overflows. They shrink again when most casters or
+     * lights have gone. */
     uint32_t work_capacity;
 } GnomonContextDesc;
 
@@ -164,8 +165,9 @@ typedef struct GnomonGeometryDesc {
     uint32_t index_size;      /* bytes, 2 or 4; 0 is 4 */
 } GnomonGeometryDesc;
 
-/* Welds the triangles and cuts them into clusters. This is the slow part of making a mesh; it needs no GPU and no
- * context, so run it on your loading threads. Nothing in `desc` is kept. */
+/* Welds the triangles, closing T-junctions and seams a few millionths of the mesh wide (up to 1/8192 of it if most
+ * triangles share no corner), and cuts them into clusters. This is the slow part of making a mesh; it needs no GPU and
+ * no context, so run it on your loading threads. Nothing in `desc` is kept. */
 GNOMON_API GnomonResult gnomon_build_clusters(const GnomonGeometryDesc* desc, GnomonClusters** clusters,
                                               GnomonError* error);
 
@@ -305,12 +307,15 @@ typedef struct GnomonCascadeDesc {
     GnomonFit fit;
     GnomonSplits splits;
     float split_mix; /* the logarithmic share of mixed splits, (0, 1]; 0 is 0.9 */
-    /* Where shadows end; they fade over its last tenth. 0 is past the furthest caster, or the far plane. */
+    /* Where shadows end; they fade over its last tenth. 0 is past the furthest caster, or the far plane; mixed and
+     * logarithmic splits then come nearer if the depth buffer shows the first cascade far too long, and stay there as
+     * the camera turns. */
     float distance;
     float manual_splits[GNOMON_MAX_CASCADES - 1]; /* where each but the last ends; ascending */
     float blend; /* the share of each cascade over which it gives way to the next, (0, 0.5]; 0 is 0.2 */
     /* Variance maps only. The blur's width is in texels of the first cascade, [0, 64], and as wide in the world in the
-     * others. A lit fraction under the clamp, (0, 0.9], counts as bleeding light and goes dark; 0 is 0.25. */
+     * others; it reads up to 49 moments in place of 8. A lit fraction under the clamp, (0, 0.9], counts as bleeding
+     * light and goes dark; 0 is 0.25. */
     float blur;
     float bleed_clamp;
 } GnomonCascadeDesc;
@@ -319,8 +324,8 @@ typedef struct GnomonLightDesc {
     uint32_t size;
     GnomonLightType type;
     double direction[3]; /* the way a sun's light travels, or a spot's axis; any length but zero */
-    /* Where a local light is. For a sun, the point that its grid of texels is pinned to and turns about: anywhere will
-     * do, and if you shift your world's origin, shift this too and shadows keep their exact shape. */
+    /* Where a local light is. A sun needs none; but if you shift your world's origin, shift this too, and its shadows
+     * keep their exact shape. */
     double position[3];
     GnomonTechnique technique;
     uint32_t caster_groups; /* instances in any of these groups cast its shadows; 0 is all */
@@ -353,7 +358,7 @@ GNOMON_API GnomonResult gnomon_create_camera(GnomonContext* context, GnomonCamer
 GNOMON_API GnomonResult gnomon_destroy_camera(GnomonContext* context, GnomonCamera camera, GnomonError* error);
 
 /* The numbers by which gnomon.glsl knows them, under GNOMON_MAX_LIGHTS and GNOMON_MAX_CAMERAS. A number stays the same
- * while its owner lives, and is then used again, so it suits your own array of lights too. */
+ * while its owner lives, and is then used again, lowest first, so it suits your own array of lights too. */
 GNOMON_API uint32_t gnomon_light_index(GnomonLight light);
 GNOMON_API uint32_t gnomon_camera_index(GnomonCamera camera);
 
@@ -373,8 +378,8 @@ typedef enum GnomonRaster {
     /* Compute on data-centre GPUs and CPUs, which have little or no raster hardware; otherwise mixed, if it can. */
     GNOMON_RASTER_AUTO = 0,
     GNOMON_RASTER_COMPUTE = 1,
-    GNOMON_RASTER_HARDWARE = 2,
-    GNOMON_RASTER_MIXED = 3, /* compute shaders for small triangles, the hardware for large ones */
+    GNOMON_RASTER_HARDWARE = 2, /* but for clusters that pass close by a local light */
+    GNOMON_RASTER_MIXED = 3,    /* compute shaders for small triangles, the hardware for large ones */
     GNOMON_RASTER_MAX_ENUM = 0x7fffffff
 } GnomonRaster;
 
@@ -391,7 +396,8 @@ typedef struct GnomonFrameDesc {
     uint32_t size;
     uint32_t flags; /* GnomonFrameFlagBits */
     /* Draw at most about this many pages, and lower the resolution until later frames have caught up; 0 is no limit.
-     * The coarse pages and the lowest resolution are drawn even if they exceed it. */
+     * The few pages that any resolution needs are drawn even if they exceed it. Under 128 for each sun and camera, the
+     * coarse pages are fewer and coarser. */
     uint32_t page_budget;
     GnomonRaster raster;
     GnomonLayering layering;
@@ -408,7 +414,8 @@ GNOMON_API GnomonResult gnomon_begin_frame(GnomonContext* context, const GnomonF
 GNOMON_API GnomonResult gnomon_discard_frame(GnomonContext* context, GnomonError* error);
 
 typedef enum GnomonDepthOrder {
-    /* Follows from the matrix. An orthographic one is taken to have its near plane closer to the eye than its far. */
+    /* Follows from the matrix. An orthographic one is taken to have its near plane closer to the eye than its far. If
+     * its range reaches well behind the eye, the camera must also look along -Z, or you are asked to say which. */
     GNOMON_DEPTH_ORDER_AUTO = 0,
     GNOMON_DEPTH_ORDER_NEAR_IS_0 = 1,
     GNOMON_DEPTH_ORDER_NEAR_IS_1 = 2,
@@ -485,7 +492,8 @@ typedef struct GnomonResolveDesc {
      * writes the viewport's pixels: 1 is lit or sky, 0 is shadowed, facing away, or out of the light's reach. */
     const VkImageView* masks;
     /* Optional: world-space shading normals, best without normal maps, readable like the depth. With them, coarse
-     * meshes that are shaded as if smooth do not show their facets at the edge of their own shadow. */
+     * meshes that are shaded as if smooth do not show their facets at the edge of their own shadow, and leaves too
+     * small to show a plane are dark where they face away. */
     VkImageView normals;
     VkImageLayout normals_layout; /* 0 is VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL */
     GnomonNormalEncoding normal_encoding;
