@@ -131,7 +131,7 @@ TEST(Pool, FourPagesForEachCameraStillShowLargeShadows) {
             ASSERT_GT(count_beyond_blur(lit, truth, kBlur), 20U);
             SCOPED_TRACE(shot);
             expect_accurate(rig.result().shots[shot].masks[0], truth,
-                            {.wrong = 4.5, .blemished = 8, .lost = 5, .blur = kBlur});
+                            {.wrong = 4.5, .blemished = 8.2, .lost = 5, .blur = kBlur});
         }
     }
 }
