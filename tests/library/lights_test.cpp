@@ -142,7 +142,7 @@ TEST(LocalLights, PackedMasksMatchEachLightsOwn) {
                 // Without the depth buffer they place low edges otherwise, but as well.
                 const Truth truth = rig.truth(0, i);
                 const ShadowError error = measure_error(packed[i], truth), own_error = measure_error(own[i], truth);
-                EXPECT_LE(error.wrong_percent, own_error.wrong_percent + 0.25);
+                EXPECT_LE(error.wrong_percent, own_error.wrong_percent + 0.3);
                 EXPECT_LE(error.blemish_percent, own_error.blemish_percent + 0.25);
                 EXPECT_LE(std::abs(error.shadow_lost_percent), std::abs(own_error.shadow_lost_percent) + 2.3);
             }

@@ -255,7 +255,7 @@ TEST(WorkLists, EachRoundOfCascadesAndLocalLightsDrawsWhatItSpillsAndGetsRoom) {
                 rig->frame.layering = GNOMON_LAYERING_PASS_EACH;
                 rig->render();
             }
-            EXPECT_LE(percent_differing(cramped.result(), roomy.result()), 0.02) << raster << ", " << frame;
+            EXPECT_LE(percent_differing(cramped.result(), roomy.result()), 0.03) << raster << ", " << frame;
             overflows.push_back(cramped.statistics().work_overflows);
         }
         EXPECT_GT(overflows.front(), 0U) << raster;

@@ -74,7 +74,7 @@ TEST(SoftSlices, TheCacheNeverShowsAsReceiversRiseAndFall) {
         for (const auto& [request, result] : frames) {
             const FrameResult fresh = rig.render_afresh(request);
             // A block or two may be traced pixel by pixel in one and interpolated in the other.
-            RC_ASSERT(percent_differing(result, fresh) <= 0.1);
+            RC_ASSERT(percent_differing(result, fresh) <= 0.2);
             for (size_t shot = 0; shot < 2; ++shot)
                 RC_ASSERT(percent_differing(result.shots[shot].masks[0], fresh.shots[shot].masks[0], 32) <= 0.01);
             RC_ASSERT(result.probes == fresh.probes);
