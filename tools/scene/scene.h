@@ -13,6 +13,7 @@
 namespace gnomon::tools {
 
 enum class Wrap { repeat, mirror, clamp };
+enum class Filter { linear, nearest };
 
 struct Texture {
     uint32_t width = 0;
@@ -20,14 +21,15 @@ struct Texture {
     std::vector<glm::u8vec4> texels; // sRGB colour and linear alpha; row 0 is at v = 0
     Wrap wrap_u = Wrap::repeat;
     Wrap wrap_v = Wrap::repeat;
+    Filter filter = Filter::linear; // when magnified, and always in the alpha test
 };
 
 struct Material {
     glm::vec3 base_color{1}; // linear
     std::optional<uint32_t> texture;
-    // Set only with a texture: the surface exists where the texture's bilinear alpha is at least this.
+    // The surface exists where the texture's alpha, if it has one, times the vertices' is at least this, (0, 1].
     std::optional<float> alpha_cutoff;
-    bool blended = false; // meant to be seen through, with an opacity of `alpha` times the texture's
+    bool blended = false; // meant to be seen through, with an opacity of `alpha` times those two
     float alpha = 1;      // of the base colour
     bool ink = false;     // black and single-sided, as the inside-out shells that draw outlines are
 };
@@ -43,6 +45,7 @@ struct Mesh {
     std::vector<glm::vec3> normals; // none: flat shading
     std::vector<glm::vec2> uvs;     // present when the material has a texture
     std::vector<glm::vec3> colors;  // linear; multiplies the base colour
+    std::vector<float> alphas;      // [0, 1]; only if some are under 1, and the material has a cutoff or is blended
     std::vector<glm::u16vec4> joints;
     std::vector<glm::vec4> joint_weights; // sum to 1
     std::vector<MorphTarget> morph_targets;
