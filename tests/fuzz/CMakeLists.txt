@@ -1,9 +1,9 @@
 option(GNOMON_BUILD_FUZZER "Build gnomon_fuzzer, and instrument what it covers; needs Clang" OFF)
 
+find_package(nlohmann_json CONFIG REQUIRED)
+
 add_library(gnomon_fuzz_target OBJECT clusters.cpp model.cpp target.cpp)
-target_link_libraries(gnomon_fuzz_target PUBLIC gnomon gnomon_scene)
-target_include_directories(gnomon_fuzz_target SYSTEM PRIVATE ${TINYGLTF_INCLUDE_DIR})
-target_compile_definitions(gnomon_fuzz_target PRIVATE $<TARGET_PROPERTY:gnomon_scene,COMPILE_DEFINITIONS>)
+target_link_libraries(gnomon_fuzz_target PUBLIC gnomon gnomon_scene PRIVATE nlohmann_json::nlohmann_json)
 
 # The same target on fixed random bytes, with any compiler.
 add_executable(gnomon_fuzz_tests random_test.cpp)

@@ -2,11 +2,10 @@
 #pragma once
 
 #include "choices.h"
-
-#include <tiny_gltf.h>
+#include "scene/gltf/container.h"
 
 namespace gnomon::tools::fuzz {
 
-tinygltf::Model choose_model(Choices& choices);
+gltf::Container choose_model(Choices& choices);
 
 } // namespace gnomon::tools::fuzz

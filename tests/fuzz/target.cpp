@@ -11,7 +11,8 @@ void check_mesh(const Scene& scene, const Mesh& mesh) {
     const size_t vertices = mesh.positions.size();
     require(!mesh.indices.empty() && mesh.indices.size() % 3 == 0, "a mesh has whole triangles");
     for (const uint32_t index : mesh.indices) require(index < vertices, "indices are in range");
-    for (const size_t size : {mesh.normals.size(), mesh.colors.size(), mesh.joints.size(), mesh.joint_weights.size()})
+    for (const size_t size :
+         {mesh.normals.size(), mesh.colors.size(), mesh.alphas.size(), mesh.joints.size(), mesh.joint_weights.size()})
         require(size == 0 || size == vertices, "an attribute has one element a vertex, or none");
     for (const MorphTarget& target : mesh.morph_targets)
         require(target.position_offsets.size() == vertices, "a morph target moves every vertex");
@@ -44,7 +45,8 @@ Outcome load_and_pose(Choices& choices) {
     Scene scene;
     try {
         reading::Limits limits;
-        scene = gltf::read_scene(choose_model(choices), {}, AlphaHandling::as_authored, limits);
+        gltf::Document document(choose_model(choices), {}, limits);
+        scene = gltf::read_scene(document, AlphaHandling::as_authored, limits);
     } catch (const std::runtime_error&) {
         return Outcome::refused;
     }

@@ -11,6 +11,20 @@
 
 namespace gnomon::tools {
 
+template <typename T>
+std::string bytes_of(const std::vector<T>& values) {
+    return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)};
+}
+
+inline float area_of(const Mesh& mesh) {
+    float area = 0;
+    for (size_t first = 0; first < mesh.indices.size(); first += 3) {
+        const auto corner = [&](size_t i) { return mesh.positions.at(mesh.indices.at(first + i)); };
+        area += glm::length(glm::cross(corner(1) - corner(0), corner(2) - corner(0))) / 2;
+    }
+    return area;
+}
+
 class FileTest : public testing::Test {
 protected:
     FileTest() { std::filesystem::create_directory(folder); }

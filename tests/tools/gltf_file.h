@@ -12,11 +12,6 @@ using Indices = std::vector<uint32_t>;
 
 constexpr int kByte = 5120, kUnsignedByte = 5121, kFloat = 5126;
 
-template <typename T>
-std::string bytes_of(const std::vector<T>& values) {
-    return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)};
-}
-
 // A file of one triangle, for each test to change.
 class Gltf : public FileTest {
 protected:
@@ -51,12 +46,14 @@ protected:
         json["images"][0]["uri"] = uri;
     }
 
-    std::string glb() const {
+    // `other_chunks` go before and after the binary one.
+    std::string glb(const std::string& other_chunks = {}) const {
         std::string text = json.dump();
         text.append(4 - text.size() % 4, ' ');
-        const auto text_size = static_cast<uint32_t>(text.size()), binary_size = static_cast<uint32_t>(binary.size());
-        return "glTF" + bytes_of<uint32_t>({2, 28 + text_size + binary_size, text_size}) + "JSON" + text +
-               bytes_of<uint32_t>({binary_size, 0x4e4942}) + binary;
+        const auto size = [](const std::string& bytes) { return static_cast<uint32_t>(bytes.size()); };
+        const std::string chunks = bytes_of<uint32_t>({size(text)}) + "JSON" + text + other_chunks +
+                                   bytes_of<uint32_t>({size(binary), 0x4e4942}) + binary + other_chunks;
+        return "glTF" + bytes_of<uint32_t>({2, 12 + size(chunks)}) + chunks;
     }
 
     Scene load(AlphaHandling alpha = AlphaHandling::as_authored) const {

@@ -41,6 +41,10 @@ TEST_F(Gltf, RefusesBadContentsByName) {
 TEST_F(Gltf, RefusesJsonOfTheWrongShape) {
     expect_refused_with("/asset", "3", "not a glTF 2 file");
     expect_refused_with("/meshes", R"(["a"])", "not a valid glTF file");
+    expect_refused_with("/nodes/0/mesh", "0.5", "\"mesh\" holds something that is not a whole number");
+    expect_refused_with("/accessors/0/byteOffset", "-4", "byteOffset");
+    expect_refused_with("/accessors/0/type", R"("VEC5")", "VEC5");
+    expect_refused_with("/buffers/0/uri", R"("data:;base64,A*AA")", "base64");
     expect_refused_with("/buffers/0/uri", "7", "not a valid glTF file");
     expect_refused(write("a.gltf", fmt::format("{:[<16000001}", "")), "more than 16000000 values");
     expect_refused_with("/materials", repeated(0, 1'000'001), "more than 1000000 materials");
@@ -48,12 +52,12 @@ TEST_F(Gltf, RefusesJsonOfTheWrongShape) {
 
 TEST_F(Gltf, ABufferIsOnlyEverARegularFileBesideTheScene) {
     std::filesystem::create_directory(folder / "elsewhere");
-    expect_refused_with("/buffers/0/uri", R"("elsewhere")", "not found");
+    expect_refused_with("/buffers/0/uri", R"("elsewhere")", "buffer elsewhere cannot be read");
 
     write("elsewhere/a.bin", binary);
     const std::filesystem::path before = std::filesystem::current_path();
     std::filesystem::current_path(folder / "elsewhere");
-    expect_refused_with("/buffers/0/uri", R"("a.bin")", "not found");
+    expect_refused_with("/buffers/0/uri", R"("a.bin")", "buffer a.bin cannot be read");
     std::filesystem::current_path(before);
 }
 
@@ -68,7 +72,9 @@ TEST_F(Gltf, RefusesASmallFileThatNamesTooMuchData) {
     expect_refused_with("/animations/0",
                         R"({"samplers": [{"input": 2, "output": 1}], "channels": )" + repeated(channel, 1) + "}",
                         "key frames");
-    expect_refused_with("/buffers", repeated({{"byteLength", 2'000'000'000}}, 3), "bytes of buffers");
+    expect_refused_with("/bufferViews/0/extensions/EXT_meshopt_compression",
+                        R"({"buffer": 0, "mode": "ATTRIBUTES", "count": 400000000, "byteStride": 12})",
+                        "bytes of buffers");
     primitive() = large;
     expect_refused_with("/meshes/0/primitives/0/targets", repeated({{"POSITION", 1}}, 4), "morph targets");
 }

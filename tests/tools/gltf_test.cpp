@@ -29,11 +29,75 @@ TEST_F(Gltf, NamesMayHaveAnyLettersAndLinesAnyEnding) {
     EXPECT_EQ(load_scene(write("❤ a.GLTF", text)).meshes.at(0).positions.at(1), glm::vec3(1, 0, 0));
 }
 
+TEST_F(Gltf, ABufferMayBeLongerThanItSaysButNotShorter) {
+    write("a.bin", binary + "padding");
+    json["buffers"][0]["uri"] = "a.bin";
+    EXPECT_EQ(area_of(load().meshes.at(0)), 0.5f);
+    expect_refused_with("/buffers/0/byteLength", "48", "buffer 0 is truncated: it has 47 of 48 bytes");
+}
+
+TEST_F(Gltf, ReadsPaddedDataUrisOfAnyMediaType) {
+    primitive()["indices"] = accessor("SCALAR", 3, kUnsignedByte, "");
+    set("/bufferViews/1", R"({"buffer": 1, "byteLength": 3})");
+    for (const char* uri : {"data:application/gltf-buffer;base64,AgEA", "data:;base64,AgEA/w==", "data:,%02%01%00-"}) {
+        json["buffers"][1] = {{"byteLength", 3}, {"uri", uri}};
+        EXPECT_EQ(load().meshes.at(0).indices, (Indices{2, 1, 0})) << uri;
+    }
+}
+
+TEST_F(Gltf, WholeNumbersMayHaveADecimalPoint) {
+    set("/nodes", R"([{"children": [1.0]}, {"mesh": 0.0}])");
+    set("/accessors/0", R"({"bufferView": 0.0, "count": 3.0, "componentType": 5.126e3, "type": "VEC3"})");
+    set("/bufferViews/0", R"({"buffer": 0.0, "byteLength": 36.0, "byteStride": 12.0})");
+    const Scene scene = load();
+    EXPECT_EQ(scene.instances.size(), 1u);
+    EXPECT_EQ(area_of(scene.meshes.at(0)), 0.5f);
+}
+
+TEST_F(Gltf, PassesOverUnknownChunks) {
+    const std::string extra = bytes_of<uint32_t>({4}) + "XTRAmore";
+    EXPECT_EQ(area_of(load_scene(write("a.glb", glb(extra))).meshes.at(0)), 0.5f);
+}
+
+TEST_F(Gltf, IndicesMayBeSparseWithNoBufferView) {
+    view({0, 1, 2, 1});
+    primitive()["indices"] = 1;
+    set("/accessors/1", R"({"type": "SCALAR", "count": 3, "componentType": 5121, "sparse": {"count": 2,
+        "indices": {"bufferView": 1, "componentType": 5121}, "values": {"bufferView": 1, "byteOffset": 2}}})");
+    EXPECT_EQ(load().meshes.at(0).indices, (Indices{2, 1, 0}));
+}
+
+TEST_F(Gltf, ASamplersMagnificationChoosesTheFilter) {
+    give_texture(write("a.png", encode_png(Picture({1, 1}))).filename().string());
+    set("/textures/0/sampler", "0");
+    set("/samplers/0", R"({"magFilter": 9729, "minFilter": 9728})");
+    EXPECT_EQ(load().textures.at(0).filter, Filter::linear);
+    set("/samplers/0/magFilter", "9728");
+    EXPECT_EQ(load().textures.at(0).filter, Filter::nearest);
+}
+
+TEST_F(Gltf, KeepsVertexAlphaOnlyWhereItCounts) {
+    primitive()["attributes"]["COLOR_0"] = floats("VEC4", 3, {1, 1, 1, 0.25, 1, 1, 1, 2, 1, 1, 1, -1});
+    primitive()["material"] = 0;
+    set("/materials/0", "{}");
+    EXPECT_TRUE(load().meshes.at(0).alphas.empty());
+    for (const char* mode : {"MASK", "BLEND"}) {
+        json["materials"][0]["alphaMode"] = mode;
+        const Scene scene = load();
+        EXPECT_EQ(scene.meshes.at(0).alphas, (std::vector<float>{0.25, 1, 0}));
+        EXPECT_TRUE(scene.meshes[0].uvs.empty());
+        EXPECT_EQ(scene.materials.at(0).alpha_cutoff, 0.5f);
+        EXPECT_TRUE(load(AlphaHandling::opaque).meshes.at(0).alphas.empty());
+    }
+    primitive()["attributes"]["COLOR_0"] = floats("VEC4", 3, std::vector(12, 1.0f));
+    EXPECT_TRUE(load().meshes.at(0).alphas.empty());
+}
+
 TEST_F(Gltf, DecodesMeshoptWhoseFallbackHasNoData) {
     const std::vector<glm::vec3> corners{{0, 0, 0}, {2, 0, 0}, {0, 3, 4}};
     const Indices indices{2, 1, 0};
-    std::vector<glm::vec3> filtered(3);
-    meshopt_encodeFilterExp(filtered.data(), 3, 12, 15, &corners[0].x);
+    // An exponent of two in the top byte, and a mantissa below it.
+    const Indices filtered{0, 0, 0, (1 << 24) | 1, 0, 0, 0, 3, (2 << 24) | 1};
     std::vector<unsigned char> points(1024), faces(1024);
     points.resize(meshopt_encodeVertexBuffer(points.data(), points.size(), filtered.data(), 3, 12));
     faces.resize(meshopt_encodeIndexSequence(faces.data(), faces.size(), indices.data(), 3));
@@ -57,6 +121,13 @@ TEST_F(Gltf, DecodesMeshoptWhoseFallbackHasNoData) {
     expect_refused_with("/bufferViews/1/extensions/EXT_meshopt_compression/byteOffset", "9999", "past the end");
     expect_refused_with("/bufferViews/1/extensions/EXT_meshopt_compression/byteStride", "6", "settings");
     expect_refused_with("/bufferViews/1/extensions/EXT_meshopt_compression/filter", R"("QUATERNION")", "settings");
+
+    for (const int view : {1, 2}) {
+        Json& extensions = json["bufferViews"][view]["extensions"];
+        extensions = {{"KHR_meshopt_compression", extensions["EXT_meshopt_compression"]}};
+    }
+    set("/extensionsRequired", R"(["KHR_meshopt_compression"])");
+    EXPECT_EQ(load().meshes.at(0).positions, corners);
 }
 
 TEST_F(Gltf, StripsAndFansKeepTheirWindingAndLinesWarn) {
@@ -127,7 +198,7 @@ TEST_F(Gltf, DecodesPngAndWebpAndWarnsOfOtherImages) {
 }
 
 TEST_F(Gltf, BakesTheTextureTransformIntoTheChosenUvSet) {
-    give_texture(write("a.png", encode_png(Picture({1, 1}))).filename());
+    give_texture(write("a.png", encode_png(Picture({1, 1}))).filename().string());
     primitive()["attributes"]["TEXCOORD_1"] = floats("VEC2", 3, {1, 0, 0, 1, 0, 0});
     set("/materials/0/pbrMetallicRoughness/baseColorTexture/extensions/KHR_texture_transform",
         R"({"texCoord": 1, "offset": [10, 20], "scale": [2, 3], "rotation": 1.5707963})");
@@ -137,7 +208,7 @@ TEST_F(Gltf, BakesTheTextureTransformIntoTheChosenUvSet) {
 }
 
 TEST_F(Gltf, TurnsAlphaModesIntoCutoffs) {
-    give_texture(write("a.png", encode_png(Picture({1, 1}))).filename());
+    give_texture(write("a.png", encode_png(Picture({1, 1}))).filename().string());
     set("/materials/0/pbrMetallicRoughness/baseColorFactor", "[1, 1, 1, 0.8]");
     set("/materials/0/alphaCutoff", "0.2");
     EXPECT_FALSE(load().materials.at(0).alpha_cutoff);

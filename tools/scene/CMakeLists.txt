@@ -1,6 +1,24 @@
-find_path(TINYGLTF_INCLUDE_DIR tiny_gltf.h REQUIRED)
-pkg_check_modules(SCENE_CODECS REQUIRED IMPORTED_TARGET draco libwebp stb tinyobjloader)
-find_package(meshoptimizer REQUIRED)
+find_package(draco CONFIG REQUIRED)
+find_package(tinyobjloader CONFIG REQUIRED)
+find_package(meshoptimizer CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
+
+# Neither has a CMake package everywhere: stb has none at all, and WebP none on Debian 12.
+find_path(GNOMON_STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
+add_library(gnomon_stb STATIC stb.c)
+target_include_directories(gnomon_stb SYSTEM PUBLIC ${GNOMON_STB_INCLUDE_DIR})
+target_link_libraries(gnomon_stb PRIVATE $<$<BOOL:${UNIX}>:m>)
+
+add_library(gnomon_webp INTERFACE)
+find_package(WebP CONFIG QUIET)
+if(WebP_FOUND)
+    target_link_libraries(gnomon_webp INTERFACE WebP::webp)
+else()
+    find_path(GNOMON_WEBP_INCLUDE_DIR webp/decode.h REQUIRED)
+    find_library(GNOMON_WEBP_LIBRARY webp REQUIRED)
+    target_include_directories(gnomon_webp SYSTEM INTERFACE ${GNOMON_WEBP_INCLUDE_DIR})
+    target_link_libraries(gnomon_webp INTERFACE ${GNOMON_WEBP_LIBRARY})
+endif()
 
 add_library(gnomon_scene STATIC
     demo.cpp
@@ -12,6 +30,8 @@ add_library(gnomon_scene STATIC
     gltf.cpp
     gltf/accessor.cpp
     gltf/animation.cpp
+    gltf/attachments.cpp
+    gltf/container.cpp
     gltf/document.cpp
     gltf/draco.cpp
     gltf/material.cpp
@@ -19,7 +39,8 @@ add_library(gnomon_scene STATIC
     gltf/meshopt.cpp
     gltf/nodes.cpp
     gltf/sizes.cpp
-    gltf/tinygltf.cpp
+    gltf/uri.cpp
+    gltf/value.cpp
     load.cpp
     obj.cpp
     obj/document.cpp
@@ -27,13 +48,10 @@ add_library(gnomon_scene STATIC
     png.cpp
     pose.cpp
     reading/files.cpp
+    reading/instances.cpp
     reading/materials.cpp
     shapes.cpp)
 target_include_directories(gnomon_scene PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
-target_include_directories(gnomon_scene SYSTEM PRIVATE ${TINYGLTF_INCLUDE_DIR})
-# Images are read and decoded only when a base colour needs them.
-target_compile_definitions(gnomon_scene PRIVATE
-    TINYGLTF_NO_EXTERNAL_IMAGE TINYGLTF_NO_STB_IMAGE TINYGLTF_NO_STB_IMAGE_WRITE)
 target_link_libraries(gnomon_scene
     PUBLIC glm::glm fmt::fmt
-    PRIVATE meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PkgConfig::SCENE_CODECS)
+    PRIVATE tinyobjloader::tinyobjloader draco::draco gnomon_stb gnomon_webp meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json)

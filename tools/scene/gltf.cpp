@@ -7,7 +7,9 @@ namespace gnomon::tools {
 Scene load_gltf(const std::filesystem::path& path, AlphaHandling alpha) {
     return reading::read_or_refuse(path, [&] {
         reading::Limits limits;
-        return gltf::read_scene(gltf::parse_document(path, limits), path.parent_path(), alpha, limits);
+        gltf::Container container = gltf::open_container(reading::read_file(path));
+        gltf::Document document(std::move(container), path.parent_path(), limits);
+        return gltf::read_scene(document, alpha, limits);
     });
 }
 

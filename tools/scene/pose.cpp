@@ -64,6 +64,9 @@ std::unordered_map<uint32_t, Node> play_channels(const Scene& scene, double seco
             case Property::morph_weights:
                 node.morph_weights.assign(value.begin(), value.end());
                 break;
+            case Property::visibility:
+                node.visible = value[0] != 0;
+                break;
         }
     }
     return driven;
@@ -132,10 +135,12 @@ Pose pose_at(const Scene& scene, double seconds) {
 
     std::vector<glm::dmat4> world_from_node;
     world_from_node.reserve(scene.nodes.size());
+    std::vector<bool> visible(scene.nodes.size());
     for (uint32_t index = 0; index < scene.nodes.size(); ++index) {
         const Node& node = current(index);
         const glm::dmat4 local = parent_from_node(node);
         world_from_node.push_back(node.parent ? world_from_node[*node.parent] * local : local);
+        visible[index] = node.visible && (!node.parent || visible[*node.parent]);
     }
 
     const auto poses_of = [&](const std::vector<Instance>& instances) {
@@ -144,6 +149,8 @@ Pose pose_at(const Scene& scene, double seconds) {
         for (const Instance& instance : instances) {
             poses.push_back(instance.skin ? skinned_pose(scene.skins[*instance.skin], world_from_node)
                                           : InstancePose{world_from_node[instance.node]});
+            if (!visible[instance.node])
+                for (int axis = 0; axis < 3; ++axis) poses.back().world_from_object[axis] = glm::dvec4(0);
             if (const size_t targets = scene.meshes[instance.mesh].morph_targets.size()) {
                 std::vector<float>& weights = poses.back().deformation.morph_weights;
                 weights = current(instance.node).morph_weights;
@@ -158,7 +165,10 @@ Pose pose_at(const Scene& scene, double seconds) {
         const glm::dmat4& frame = world_from_node[camera.node];
         pose.cameras.push_back({rigid_frame(frame[3], frame[2], frame[1]), camera.lens});
     }
-    for (const LightNode& light : scene.lights) pose.lights.push_back(placed(light, world_from_node[light.node]));
+    for (const LightNode& light : scene.lights) {
+        pose.lights.push_back(placed(light, world_from_node[light.node]));
+        if (!visible[light.node]) pose.lights.back().intensity = 0;
+    }
     return pose;
 }
 
@@ -167,11 +177,16 @@ bool deforms(const Scene& scene, const Instance& instance) {
 }
 
 std::vector<bool> animated_instances(const Scene& scene) {
-    std::vector<bool> moves(scene.nodes.size()), morphs(scene.nodes.size());
-    for (const Channel& channel : scene.channels)
-        (channel.property == Property::morph_weights ? morphs : moves)[channel.node] = true;
-    for (size_t node = 0; node < scene.nodes.size(); ++node)
-        if (const auto parent = scene.nodes[node].parent; parent && moves[*parent]) moves[node] = true;
+    std::vector<bool> moves(scene.nodes.size()), morphs(scene.nodes.size()), hides(scene.nodes.size());
+    for (const Channel& channel : scene.channels) {
+        const bool morph = channel.property == Property::morph_weights;
+        (morph ? morphs : channel.property == Property::visibility ? hides : moves)[channel.node] = true;
+    }
+    for (size_t node = 0; node < scene.nodes.size(); ++node) {
+        const std::optional<uint32_t> parent = scene.nodes[node].parent;
+        if (parent && moves[*parent]) moves[node] = true;
+        if (parent && hides[*parent]) hides[node] = true;
+    }
 
     std::vector<bool> animated;
     for (const Instance& instance : scene.instances) {
@@ -180,7 +195,8 @@ std::vector<bool> animated_instances(const Scene& scene) {
             const std::vector<uint32_t>& joints = scene.skins[*instance.skin].joint_nodes;
             moving = std::any_of(joints.begin(), joints.end(), [&](uint32_t node) -> bool { return moves[node]; });
         }
-        animated.push_back(moving || (morphs[instance.node] && !scene.meshes[instance.mesh].morph_targets.empty()));
+        animated.push_back(moving || hides[instance.node] ||
+                           (morphs[instance.node] && !scene.meshes[instance.mesh].morph_targets.empty()));
     }
     return animated;
 }

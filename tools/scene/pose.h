@@ -39,7 +39,8 @@ struct InstancePose {
     Deformation deformation;
 };
 
-// Each list runs parallel to the scene's list of the same name.
+// Each list runs parallel to the scene's list of the same name. While it is hidden, an instance is shrunk to a point,
+// and a light has no intensity.
 struct Pose {
     std::vector<InstancePose> instances;
     std::vector<Camera> cameras;
@@ -57,7 +58,7 @@ Pose pose_at(const Scene& scene, double seconds);
 // Whether the instance has a skin or morph targets.
 bool deforms(const Scene& scene, const Instance& instance);
 
-// For each instance, whether any channel can move or deform it.
+// For each instance, whether any channel can move, deform or hide it.
 std::vector<bool> animated_instances(const Scene& scene);
 
 // The time of the last key frame; 0 for a still scene.

@@ -61,6 +61,7 @@ struct Node {
     glm::dvec3 scale{1};
     std::optional<glm::dmat4> matrix; // replaces the three above
     std::vector<float> morph_weights;
+    bool visible = true; // false hides its instances and lights, and its descendants'
 };
 
 struct Skin {
@@ -101,7 +102,7 @@ struct LightNode {
 
 // Key frames of one property of one node. Before the first key and after the last, the value holds.
 struct Channel {
-    enum class Property { translation, rotation, scale, morph_weights };
+    enum class Property { translation, rotation, scale, morph_weights, visibility };
     enum class Interpolation { step, linear, cubic };
 
     uint32_t node = 0;

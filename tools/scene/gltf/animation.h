@@ -6,9 +6,10 @@
 
 namespace gnomon::tools::gltf {
 
-std::vector<Skin> read_skins(const tinygltf::Model& model, const std::vector<uint32_t>& scene_nodes);
+std::vector<Skin> read_skins(Document& document, const std::vector<uint32_t>& scene_nodes);
 
 // Clips that drive the same property are alternatives, so only the first of them is kept.
-std::vector<Channel> read_channels(const tinygltf::Model& model, const std::vector<uint32_t>& scene_nodes);
+std::vector<Channel> read_channels(Document& document, const std::vector<uint32_t>& scene_nodes,
+                                   std::vector<std::string>& warnings);
 
 } // namespace gnomon::tools::gltf

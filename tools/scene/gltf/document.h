@@ -1,39 +1,40 @@
-// A glTF file as tinygltf parses it, and checked ways into it: tinygltf trusts nearly every index in a file.
+// A glTF file's JSON, and the bytes that it names.
 #pragma once
 
-#include "scene/reading/limits.h"
+#include "scene/gltf/container.h"
 
-#include <tiny_gltf.h>
-
+#include <map>
 #include <span>
-#include <string_view>
 
 namespace gnomon::tools::gltf {
 
-using namespace reading;
+struct BufferView {
+    std::span<const unsigned char> bytes;
+    size_t stride = 0; // 0: tightly packed
+};
 
-// tinygltf's value for an index that the file does not give.
-constexpr int kAbsent = -1;
+// Buffers are read, and views decompressed, when first asked for. So a fallback buffer, which is for readers that
+// cannot decompress and usually has no data, is never opened.
+class Document {
+public:
+    // Refuses a file that requires an unknown extension, or whose lists are too long. URIs start from `folder`.
+    Document(Container container, std::filesystem::path folder, Limits& limits);
 
-constexpr const char* kDracoExtension = "KHR_draco_mesh_compression";
-constexpr const char* kMeshoptExtension = "EXT_meshopt_compression";
+    Value operator[](std::string_view name) const { return Value(&container_.json, "the file")[name]; }
+    const std::filesystem::path& folder() const { return folder_; }
 
-template <typename T>
-const T& element(const std::vector<T>& list, int index, std::string_view kind) {
-    if (index < 0 || static_cast<size_t>(index) >= list.size())
-        refuse("{} {} is out of range: the file has {}", kind, index, list.size());
-    return list[index];
-}
+    // Its bytes last as long as the document.
+    BufferView view(int index);
 
-// Images stay encoded, and Draco and meshopt data compressed.
-tinygltf::Model parse_document(const std::filesystem::path& path, Limits& limits);
+private:
+    std::span<const unsigned char> buffer(int index);
+    std::span<const unsigned char> slice(Value range, int view);
 
-std::span<const unsigned char> view_bytes(const tinygltf::Model& model, int buffer_view);
-
-// Both give a null value when there is nothing of that name.
-const tinygltf::Value& extension(const tinygltf::ExtensionMap& extensions, const std::string& name);
-const tinygltf::Value& member(const tinygltf::Value& object, const std::string& name);
-
-int index_of(const tinygltf::Value& value); // kAbsent unless it is a number
+    Container container_;
+    std::filesystem::path folder_;
+    Limits& limits_;
+    std::map<int, Bytes> buffers_;
+    std::map<int, Bytes> decompressed_views_;
+};
 
 } // namespace gnomon::tools::gltf

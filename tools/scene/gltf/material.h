@@ -17,9 +17,8 @@ struct MaterialUse {
 // Adds materials and textures to a scene as they are first asked for.
 class MaterialReader {
 public:
-    MaterialReader(const tinygltf::Model& model, std::filesystem::path folder, AlphaHandling alpha, Limits& limits,
-                   Scene& scene)
-        : model_(model), folder_(std::move(folder)), alpha_(alpha), limits_(limits), scene_(scene) {}
+    MaterialReader(Document& document, AlphaHandling alpha, Limits& limits, Scene& scene)
+        : document_(document), alpha_(alpha), limits_(limits), scene_(scene) {}
 
     // kAbsent gives glTF's default material.
     const MaterialUse& use(int material);
@@ -28,8 +27,7 @@ private:
     MaterialUse read_material(int index);
     std::optional<uint32_t> read_texture(int index);
 
-    const tinygltf::Model& model_;
-    std::filesystem::path folder_;
+    Document& document_;
     AlphaHandling alpha_;
     Limits& limits_;
     Scene& scene_;

@@ -6,36 +6,33 @@ namespace gnomon::tools::gltf {
 namespace {
 
 struct Stream {
-    size_t view; // for messages
+    int view; // for messages
     std::span<const unsigned char> bytes;
     size_t count;
     size_t stride;
-    std::string mode;
-    std::string filter;
+    std::string_view mode;
+    std::string_view filter;
 
     // meshoptimizer checks the bytes, but only asserts on the rest.
     void require(bool condition) const {
         if (!condition) refuse("buffer view {} has meshopt settings that do not go together", view);
     }
-};
 
-Stream stream_of(const tinygltf::Model& model, size_t view, const tinygltf::Value& compression) {
-    const auto size = [&](const char* name) {
-        const tinygltf::Value& value = member(compression, name);
-        if (value.IsNumber() && index_of(value) < 0) refuse("buffer view {} has a negative meshopt {}", view, name);
-        return value.IsNumber() ? static_cast<size_t>(index_of(value)) : 0;
-    };
-    const auto text = [&](const char* name) { return member(compression, name).Get<std::string>(); };
-    const std::span buffer(element(model.buffers, index_of(member(compression, "buffer")), "buffer").data);
-    const size_t offset = size("byteOffset"), length = size("byteLength");
-    if (offset > buffer.size() || length > buffer.size() - offset)
-        refuse("buffer view {} reaches past the end of its buffer", view);
-    return {view, buffer.subspan(offset, length), size("count"), size("byteStride"), text("mode"), text("filter")};
-}
+    void require_library(int version, const char* feature) const {
+        if (version > MESHOPTIMIZER_VERSION)
+            refuse(
+                "buffer view {} uses {} of KHR_meshopt_compression, which needs meshoptimizer 0.{}; this program was "
+                "built with 0.{}",
+                view, feature, version / 10, MESHOPTIMIZER_VERSION / 10);
+    }
+};
 
 auto decoder_for(const Stream& stream) {
     if (stream.mode == "ATTRIBUTES") {
         stream.require(stream.stride > 0 && stream.stride <= 256 && stream.stride % 4 == 0);
+        constexpr unsigned char kVersion1Header = 0xa1;
+        if (!stream.bytes.empty() && stream.bytes[0] == kVersion1Header)
+            stream.require_library(230, "bitstream version 1");
         return meshopt_decodeVertexBuffer;
     }
     stream.require(stream.stride == 2 || stream.stride == 4);
@@ -54,17 +51,36 @@ void undo_filter(const Stream& stream, Bytes& data) {
     } else if (stream.filter == "QUATERNION") {
         stream.require(stream.stride == 8);
         meshopt_decodeFilterQuat(data.data(), stream.count, stream.stride);
+    } else if (stream.filter == "COLOR") {
+        stream.require(stream.stride <= 8);
+        stream.require_library(250, "the COLOR filter");
+#if MESHOPTIMIZER_VERSION >= 250
+        meshopt_decodeFilterColor(data.data(), stream.count, stream.stride);
+#endif
     } else {
         stream.require(stream.filter == "EXPONENTIAL");
         meshopt_decodeFilterExp(data.data(), stream.count, stream.stride);
     }
 }
 
-Bytes decode(const Stream& stream, Limits& limits) {
+} // namespace
+
+Value meshopt_compression(Value buffer_view) {
+    const Value ratified = buffer_view.extension("KHR_meshopt_compression");
+    return ratified ? ratified : buffer_view.extension("EXT_meshopt_compression");
+}
+
+Bytes decompress_meshopt(Value compression, std::span<const unsigned char> bytes, int view, Limits& limits) {
+    const Stream stream{.view = view,
+                        .bytes = bytes,
+                        .count = compression["count"].amount(),
+                        .stride = compression["byteStride"].amount(),
+                        .mode = compression["mode"].text(),
+                        .filter = compression["filter"].text()};
     const auto decoder = decoder_for(stream);
     limits.buffer_bytes.add(stream.count, stream.stride);
-    // No codec gains more than 64 to 1: two bits for sixteen bytes.
-    if (stream.count > 0 && stream.count * stream.stride / 64 <= stream.bytes.size()) {
+    // No codec gains more than 1,024 to 1: two bits for 256 bytes.
+    if (stream.count > 0 && stream.count * stream.stride / 1024 <= stream.bytes.size()) {
         Bytes data(stream.count * stream.stride);
         if (decoder(data.data(), stream.count, stream.stride, stream.bytes.data(), stream.bytes.size()) == 0) {
             undo_filter(stream, data);
@@ -72,21 +88,6 @@ Bytes decode(const Stream& stream, Limits& limits) {
         }
     }
     refuse("the meshopt data of buffer view {} cannot be decoded", stream.view);
-}
-
-} // namespace
-
-void decompress_meshopt(tinygltf::Model& model, Limits& limits) {
-    for (size_t index = 0; index < model.bufferViews.size(); ++index) {
-        tinygltf::BufferView& view = model.bufferViews[index];
-        const tinygltf::Value& compression = extension(view.extensions, kMeshoptExtension);
-        if (!compression.IsObject()) continue;
-        Bytes data = decode(stream_of(model, index, compression), limits);
-        view.buffer = static_cast<int>(model.buffers.size());
-        view.byteOffset = 0;
-        view.byteLength = data.size();
-        model.buffers.emplace_back().data = std::move(data);
-    }
 }
 
 } // namespace gnomon::tools::gltf

@@ -2,12 +2,10 @@
 
 #include "scene/gltf/accessor.h"
 #include "scene/gltf/animation.h"
-#include "scene/gltf/draco.h"
+#include "scene/gltf/attachments.h"
 #include "scene/gltf/mesh.h"
-#include "scene/gltf/meshopt.h"
 #include "scene/gltf/sizes.h"
-#include "scene/pose.h"
-#include "scene/reading/materials.h"
+#include "scene/reading/instances.h"
 #include "scene/shapes.h"
 
 #include <glm/gtc/type_ptr.hpp>
@@ -17,29 +15,27 @@
 namespace gnomon::tools::gltf {
 namespace {
 
-bool fits_float(double number) {
-    return glm::abs(number) <= std::numeric_limits<float>::max();
-}
-
 glm::dquat unit_quaternion(glm::dvec4 xyzw) {
     return glm::normalize(glm::dquat(xyzw.w, xyzw.x, xyzw.y, xyzw.z));
 }
 
-Node read_node(const tinygltf::Model& model, int index) {
-    const tinygltf::Node& source = model.nodes[index];
-    const auto given = [&](const std::vector<double>& numbers, size_t count) {
+Node read_node(const Document& document, int index) {
+    const Value source = document["nodes"].at(index, "node");
+    std::vector<double> numbers;
+    const auto given = [&](const char* name, size_t count) {
+        numbers = source[name].numbers();
         if (!numbers.empty() && (numbers.size() != count || !std::all_of(numbers.begin(), numbers.end(), fits_float)))
             refuse("node {} has a malformed transform", index);
         return !numbers.empty();
     };
-    Node node;
-    if (given(source.translation, 3)) node.translation = glm::make_vec3(source.translation.data());
-    if (given(source.rotation, 4)) node.rotation = unit_quaternion(glm::make_vec4(source.rotation.data()));
-    if (given(source.scale, 3)) node.scale = glm::make_vec3(source.scale.data());
-    if (given(source.matrix, 16)) node.matrix = glm::make_mat4(source.matrix.data());
-    if (source.mesh != kAbsent) {
-        const std::vector<double>& defaults = element(model.meshes, source.mesh, "mesh").weights;
-        const std::vector<double>& weights = source.weights.empty() ? defaults : source.weights;
+    Node node{.visible = source.extension("KHR_node_visibility")["visible"].flag(true)};
+    if (given("matrix", 16)) node.matrix = glm::make_mat4(numbers.data());
+    if (given("translation", 3)) node.translation = glm::make_vec3(numbers.data());
+    if (given("rotation", 4)) node.rotation = unit_quaternion(glm::make_vec4(numbers.data()));
+    if (given("scale", 3)) node.scale = glm::make_vec3(numbers.data());
+    if (const int mesh = source["mesh"].integer(); mesh != kAbsent) {
+        const Value owner = source["weights"].size() > 0 ? source : document["meshes"].at(mesh, "mesh");
+        const std::vector<double> weights = owner["weights"].numbers();
         if (!std::all_of(weights.begin(), weights.end(), fits_float))
             refuse("node {} has a morph weight out of range", index);
         node.morph_weights.assign(weights.begin(), weights.end());
@@ -48,89 +44,68 @@ Node read_node(const tinygltf::Model& model, int index) {
 }
 
 // Adds every node, since a skin's joints may lie outside the default scene. Returns where each one went.
-std::vector<uint32_t> read_nodes(const tinygltf::Model& model, Scene& scene) {
-    std::vector<int> parents(model.nodes.size(), kAbsent);
-    const auto count = static_cast<int>(model.nodes.size());
+std::vector<uint32_t> read_nodes(const Document& document, Scene& scene) {
+    const std::vector<Value> nodes = document["nodes"].list();
+    std::vector<int> parents(nodes.size(), kAbsent);
+    const auto count = static_cast<int>(nodes.size());
     for (int node = 0; node < count; ++node) {
-        for (const int child : model.nodes[node].children) {
-            if (element(parents, child, "node") != kAbsent) refuse("node {} has two parents or is in a cycle", child);
-            parents[child] = node;
+        for (const Value& child : nodes[node]["children"].list()) {
+            int& parent = element(parents, child.integer(), "node");
+            if (parent != kAbsent) refuse("node {} has two parents or is in a cycle", child.integer());
+            parent = node;
         }
     }
 
     std::vector<int> order;
     for (int node = 0; node < count; ++node)
         if (parents[node] == kAbsent) order.push_back(node);
-    std::vector<uint32_t> scene_nodes(model.nodes.size());
+    std::vector<uint32_t> scene_nodes(nodes.size());
     for (size_t next = 0; next < order.size(); ++next) {
         const int index = order[next];
-        Node node = read_node(model, index);
+        Node node = read_node(document, index);
         if (parents[index] != kAbsent) node.parent = scene_nodes[parents[index]];
         scene_nodes[index] = add_node(scene, node);
-        order.insert(order.end(), model.nodes[index].children.begin(), model.nodes[index].children.end());
+        for (const Value& child : nodes[index]["children"].list()) order.push_back(child.integer());
     }
-    if (order.size() != model.nodes.size()) refuse("the nodes form a cycle");
+    if (order.size() != nodes.size()) refuse("the nodes form a cycle");
     return scene_nodes;
 }
 
-// By the scene's node index. A file with no scenes shows everything.
-std::vector<bool> nodes_shown(const tinygltf::Model& model, const std::vector<uint32_t>& scene_nodes,
-                              const Scene& scene) {
-    const bool everything = model.scenes.empty() && model.defaultScene == kAbsent;
-    std::vector<bool> shown(scene.nodes.size(), everything);
-    if (everything) return shown;
-    for (const int root : element(model.scenes, model.defaultScene == kAbsent ? 0 : model.defaultScene, "scene").nodes)
-        shown[element(scene_nodes, root, "node")] = true;
-    for (size_t node = 0; node < shown.size(); ++node)
-        if (const auto parent = scene.nodes[node].parent; parent && shown[*parent]) shown[node] = true;
-    return shown;
+// Gives each node its parent's mark too. Marks are by the scene's node index.
+std::vector<bool> with_descendants(std::vector<bool> marks, const Scene& scene) {
+    for (size_t node = 0; node < marks.size(); ++node)
+        if (const auto parent = scene.nodes[node].parent; parent && marks[*parent]) marks[node] = true;
+    return marks;
 }
 
-Lens read_lens(const tinygltf::Model& model, int index) {
-    const tinygltf::Camera& camera = element(model.cameras, index, "camera");
-    if (camera.type == "orthographic") {
-        const double height = 2 * glm::abs(camera.orthographic.ymag);
-        if (height == 0 || !fits_float(height)) refuse("camera {} has a height out of range", index);
-        return {.ortho_height = height};
-    }
-    if (camera.perspective.yfov <= 0 || camera.perspective.yfov >= glm::pi<double>())
-        refuse("camera {} has a field of view out of range", index);
-    return {.fov_y = camera.perspective.yfov};
+// A file with no scenes shows everything.
+std::vector<bool> nodes_in_scene(const Document& document, const std::vector<uint32_t>& scene_nodes,
+                                 const Scene& scene) {
+    const int chosen = document["scene"].integer();
+    const bool everything = document["scenes"].size() == 0 && chosen == kAbsent;
+    std::vector<bool> roots(scene.nodes.size(), everything);
+    if (everything) return roots;
+    for (const Value& root : document["scenes"].at(chosen == kAbsent ? 0 : chosen, "scene")["nodes"].list())
+        roots[element(scene_nodes, root.integer(), "node")] = true;
+    return with_descendants(std::move(roots), scene);
 }
 
-LightNode read_light(const tinygltf::Model& model, int index, uint32_t node) {
-    const tinygltf::Light& source = element(model.lights, index, "light");
-    const auto amount = [&](double number, const char* name) {
-        if (number < 0 || !fits_float(number)) refuse("the {} of light {} is out of range", name, index);
-        return number;
-    };
-    LightNode light{.node = node, .intensity = static_cast<float>(amount(source.intensity, "intensity"))};
-    if (source.color.size() == 3)
-        light.color = {amount(source.color[0], "color"), amount(source.color[1], "color"),
-                       amount(source.color[2], "color")};
-    if (source.type == "directional") return light;
-
-    light.type = LightType::point;
-    light.range = amount(source.range, "range");
-    if (source.type == "point") return light;
-
-    if (source.type != "spot") refuse("light {} is neither directional, point nor spot", index);
-    if (source.spot.outerConeAngle <= 0) refuse("the outerConeAngle of light {} is out of range", index);
-    light.type = LightType::spot;
-    light.half_angle = std::min(source.spot.outerConeAngle, glm::pi<double>());
-    light.inner_angle = std::clamp(source.spot.innerConeAngle, 0.0, light.half_angle);
-    return light;
+std::vector<bool> nodes_never_visible(const Scene& scene) {
+    std::vector<bool> hidden(scene.nodes.size());
+    for (size_t node = 0; node < hidden.size(); ++node) hidden[node] = !scene.nodes[node].visible;
+    for (const Channel& channel : scene.channels)
+        if (channel.property == Channel::Property::visibility) hidden[channel.node] = false;
+    return with_descendants(std::move(hidden), scene);
 }
 
 // The nodes that show a mesh: the file's own, or a new child of it for each entry of EXT_mesh_gpu_instancing.
-std::vector<uint32_t> add_placements(const tinygltf::Model& model, const tinygltf::Node& source, uint32_t node,
-                                     Limits& limits, Scene& scene) {
-    const tinygltf::Value& attributes = member(extension(source.extensions, "EXT_mesh_gpu_instancing"), "attributes");
+std::vector<uint32_t> add_placements(Document& document, Value source, uint32_t node, Limits& limits, Scene& scene) {
+    const Value attributes = source.extension("EXT_mesh_gpu_instancing")["attributes"];
     std::vector<glm::vec3> translations, scales;
     std::vector<glm::vec4> rotations;
-    if (attributes.Has("TRANSLATION")) translations = read_vectors<3>(model, index_of(attributes.Get("TRANSLATION")));
-    if (attributes.Has("ROTATION")) rotations = read_vectors<4>(model, index_of(attributes.Get("ROTATION")));
-    if (attributes.Has("SCALE")) scales = read_vectors<3>(model, index_of(attributes.Get("SCALE")));
+    if (const Value index = attributes["TRANSLATION"]) translations = read_vectors<3>(accessor_at(document, index));
+    if (const Value index = attributes["ROTATION"]) rotations = read_vectors<4>(accessor_at(document, index));
+    if (const Value index = attributes["SCALE"]) scales = read_vectors<3>(accessor_at(document, index));
     const size_t count = std::max({translations.size(), rotations.size(), scales.size()});
     if (count == 0) return {node};
     limits.nodes.add(count);
@@ -158,66 +133,39 @@ std::optional<uint32_t> skin_for(const Scene& scene, const Mesh& mesh, int skin)
     return mesh.joints.empty() ? std::nullopt : std::optional<uint32_t>(skin);
 }
 
-void add_instances(Scene& scene, uint32_t mesh_index, const std::vector<uint32_t>& nodes, int skin, Limits& limits) {
-    const Mesh& mesh = scene.meshes[mesh_index];
-    const Instance instance{.mesh = mesh_index, .skin = skin_for(scene, mesh, skin)};
-    limits.instances.add(nodes.size());
-    limits.placed_triangles.add(mesh.indices.size() / 3, nodes.size());
-    limits.pose_values.add(mesh.morph_targets.size(), nodes.size());
-    if (instance.skin) limits.pose_values.add(scene.skins[*instance.skin].joint_nodes.size(), nodes.size());
-    if (deforms(scene, instance)) limits.deformed_vertices.add(mesh.positions.size(), nodes.size());
-
-    std::vector<Instance>& list = is_faint(scene.materials[mesh.material]) ? scene.faint_instances : scene.instances;
-    for (const uint32_t node : nodes) list.push_back({mesh_index, node, instance.skin});
-}
-
-// Transforms that are each finite can still overflow when multiplied.
-void check_world_transforms(const Scene& scene) {
-    const Pose pose = pose_at(scene, 0);
-    const auto check = [](const auto& matrix) {
-        if (!std::all_of(glm::value_ptr(matrix), glm::value_ptr(matrix) + 16, fits_float))
-            refuse("a node's world transform is not finite");
-    };
-    for (const Camera& camera : pose.cameras) check(camera.world_from_view);
-    for (const Light& light : pose.lights) check(glm::dmat4(glm::dmat2x3(light.toward, light.position)));
-    for (const std::vector<InstancePose>* instances : {&pose.instances, &pose.faint_instances}) {
-        for (const InstancePose& instance : *instances) {
-            check(instance.world_from_object);
-            for (const glm::mat4& joint : instance.deformation.joint_matrices) check(joint);
-        }
-    }
-}
-
 } // namespace
 
-Scene read_scene(tinygltf::Model model, const std::filesystem::path& folder, AlphaHandling alpha, Limits& limits) {
-    decompress_meshopt(model, limits);
-    decompress_draco(model, limits);
-    tally_declared_sizes(model, limits);
+Scene read_scene(Document& document, AlphaHandling alpha, Limits& limits) {
+    tally_declared_sizes(document, limits);
 
     Scene scene;
-    const std::vector<uint32_t> scene_nodes = read_nodes(model, scene);
-    const std::vector<bool> shown = nodes_shown(model, scene_nodes, scene);
-    scene.skins = read_skins(model, scene_nodes);
-    scene.channels = read_channels(model, scene_nodes);
+    const std::vector<uint32_t> scene_nodes = read_nodes(document, scene);
+    scene.skins = read_skins(document, scene_nodes);
+    scene.channels = read_channels(document, scene_nodes, scene.warnings);
+    const std::vector<bool> in_scene = nodes_in_scene(document, scene_nodes, scene),
+                            hidden = nodes_never_visible(scene);
 
-    MaterialReader materials(model, folder, alpha, limits, scene);
-    std::vector<std::optional<std::vector<uint32_t>>> primitives(model.meshes.size());
-    for (size_t index = 0; index < model.nodes.size(); ++index) {
-        const tinygltf::Node& source = model.nodes[index];
+    MaterialReader materials(document, alpha, limits, scene);
+    std::vector<std::optional<std::vector<uint32_t>>> primitives(document["meshes"].size());
+    const std::vector<Value> sources = document["nodes"].list();
+    for (size_t index = 0; index < sources.size(); ++index) {
+        const Value source = sources[index];
         const uint32_t node = scene_nodes[index];
-        if (!shown[node]) continue;
-        if (source.camera != kAbsent) scene.cameras.push_back({node, read_lens(model, source.camera)});
-        if (const int light = index_of(member(extension(source.extensions, "KHR_lights_punctual"), "light"));
-            light != kAbsent) {
+        if (!in_scene[node]) continue;
+        if (const int camera = source["camera"].integer(); camera != kAbsent)
+            scene.cameras.push_back({node, read_lens(document, camera)});
+        if (hidden[node]) continue;
+        if (const int light = source.extension("KHR_lights_punctual")["light"].integer(); light != kAbsent) {
             limits.lights.add(1);
-            scene.lights.push_back(read_light(model, light, node));
+            scene.lights.push_back(read_light(document, light, node));
         }
-        if (source.mesh != kAbsent) {
-            auto& meshes = primitives[source.mesh];
-            if (!meshes) meshes = read_primitives(model, source.mesh, materials, scene);
-            const std::vector<uint32_t> placements = add_placements(model, source, node, limits, scene);
-            for (const uint32_t mesh : *meshes) add_instances(scene, mesh, placements, source.skin, limits);
+        if (const int index_of_mesh = source["mesh"].integer(); index_of_mesh != kAbsent) {
+            auto& meshes = primitives[index_of_mesh];
+            if (!meshes) meshes = read_primitives(document, index_of_mesh, materials, limits, scene);
+            const std::vector<uint32_t> placements = add_placements(document, source, node, limits, scene);
+            for (const uint32_t mesh : *meshes)
+                add_instances(scene, mesh, placements, skin_for(scene, scene.meshes[mesh], source["skin"].integer()),
+                              limits);
         }
     }
     check_world_transforms(scene);

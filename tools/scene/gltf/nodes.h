@@ -6,7 +6,6 @@
 
 namespace gnomon::tools::gltf {
 
-// `folder` is where its images are.
-Scene read_scene(tinygltf::Model model, const std::filesystem::path& folder, AlphaHandling alpha, Limits& limits);
+Scene read_scene(Document& document, AlphaHandling alpha, Limits& limits);
 
 } // namespace gnomon::tools::gltf

@@ -1,40 +1,50 @@
 #include "scene/gltf/sizes.h"
 
+#include "scene/gltf/draco.h"
+
 namespace gnomon::tools::gltf {
 namespace {
 
-size_t count_of(const tinygltf::Model& model, int accessor) {
-    return element(model.accessors, accessor, "accessor").count;
+size_t count_of(const Document& document, Value accessor) {
+    return document["accessors"].at(accessor.integer(), "accessor")["count"].amount();
 }
 
-void tally_primitive(const tinygltf::Model& model, const tinygltf::Primitive& primitive, Limits& limits) {
-    const auto positions = primitive.attributes.find("POSITION");
-    if (positions == primitive.attributes.end() || primitive.mode < TINYGLTF_MODE_TRIANGLES) return;
-    const size_t vertices = count_of(model, positions->second);
-    const size_t corners = primitive.indices == kAbsent ? vertices : count_of(model, primitive.indices);
-    limits.vertices.add(vertices, 1 + primitive.targets.size());
-    limits.triangles.add(primitive.mode == TINYGLTF_MODE_TRIANGLES ? corners / 3 : corners);
+void tally_mesh(const Document& document, Value mesh, Limits& limits) {
+    for (const Value& primitive : mesh["primitives"].list()) {
+        const Value positions = primitive["attributes"]["POSITION"], indices = primitive["indices"];
+        const int mode = primitive["mode"].integer(kTriangles);
+        if (!positions || mode < kTriangles || draco_compression(primitive)) continue;
+        const size_t vertices = count_of(document, positions);
+        const size_t corners = indices.integer() == kAbsent ? vertices : count_of(document, indices);
+        tally_primitive(primitive, vertices, mode == kTriangles ? corners / 3 : corners, limits);
+    }
 }
 
-void tally_animation(const tinygltf::Model& model, const tinygltf::Animation& animation, Limits& limits) {
-    for (const tinygltf::AnimationChannel& channel : animation.channels) {
-        const tinygltf::AnimationSampler& sampler = element(animation.samplers, channel.sampler, "animation sampler");
-        limits.animation_numbers.add(count_of(model, sampler.input));
-        limits.animation_numbers.add(count_of(model, sampler.output), channel.target_path == "weights" ? 1 : 4);
+void tally_animation(const Document& document, Value animation, Limits& limits) {
+    for (const Value& channel : animation["channels"].list()) {
+        const Value sampler = animation["samplers"].at(channel["sampler"].integer(), "animation sampler");
+        const Value output = document["accessors"].at(sampler["output"].integer(), "accessor");
+        limits.animation_numbers.add(count_of(document, sampler["input"]));
+        limits.animation_numbers.add(output["count"].amount(), output["type"].text() == "SCALAR" ? 1 : 4);
     }
 }
 
 } // namespace
 
-void tally_declared_sizes(const tinygltf::Model& model, Limits& limits) {
-    for (const tinygltf::Mesh& mesh : model.meshes)
-        for (const tinygltf::Primitive& primitive : mesh.primitives) tally_primitive(model, primitive, limits);
-    for (const tinygltf::Animation& animation : model.animations) tally_animation(model, animation, limits);
-    for (const tinygltf::Skin& skin : model.skins)
-        if (skin.inverseBindMatrices != kAbsent)
-            limits.animation_numbers.add(count_of(model, skin.inverseBindMatrices), 16);
-    for (const tinygltf::Node& node : model.nodes)
-        if (node.mesh != kAbsent) limits.pose_values.add(element(model.meshes, node.mesh, "mesh").weights.size());
+void tally_primitive(Value primitive, size_t vertices, size_t triangles, Limits& limits) {
+    limits.vertices.add(vertices, 1 + primitive["targets"].size());
+    limits.triangles.add(triangles);
+}
+
+void tally_declared_sizes(const Document& document, Limits& limits) {
+    for (const Value& mesh : document["meshes"].list()) tally_mesh(document, mesh, limits);
+    for (const Value& animation : document["animations"].list()) tally_animation(document, animation, limits);
+    for (const Value& skin : document["skins"].list())
+        if (const Value matrices = skin["inverseBindMatrices"]; matrices.integer() != kAbsent)
+            limits.animation_numbers.add(count_of(document, matrices), 16);
+    for (const Value& node : document["nodes"].list())
+        if (const int mesh = node["mesh"].integer(); mesh != kAbsent)
+            limits.pose_values.add(document["meshes"].at(mesh, "mesh")["weights"].size());
 }
 
 } // namespace gnomon::tools::gltf

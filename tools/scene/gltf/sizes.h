@@ -5,6 +5,9 @@
 
 namespace gnomon::tools::gltf {
 
-void tally_declared_sizes(const tinygltf::Model& model, Limits& limits);
+// Draco data has sizes of its own, so its primitives are left for tally_primitive, once they are decoded.
+void tally_declared_sizes(const Document& document, Limits& limits);
+
+void tally_primitive(Value primitive, size_t vertices, size_t triangles, Limits& limits);
 
 } // namespace gnomon::tools::gltf

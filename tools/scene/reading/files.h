@@ -7,11 +7,17 @@
 
 #include <filesystem>
 #include <functional>
+#include <span>
 #include <stdexcept>
+#include <string_view>
 
 namespace gnomon::tools::reading {
 
 using Bytes = std::vector<unsigned char>;
+
+inline std::string_view as_text(std::span<const unsigned char> bytes) {
+    return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
 
 template <typename... Args>
 [[noreturn]] void refuse(fmt::format_string<Args...> cause, Args&&... args) {

@@ -1,0 +1,15 @@
+// The URIs of buffers and images.
+#pragma once
+
+#include "scene/reading/files.h"
+
+namespace gnomon::tools::gltf {
+
+inline bool is_data_uri(std::string_view uri) {
+    return uri.starts_with("data:");
+}
+
+// The data in the URI itself, or in the file that it names from `folder`.
+reading::Bytes read_uri(std::string_view uri, const std::filesystem::path& folder);
+
+} // namespace gnomon::tools::gltf
