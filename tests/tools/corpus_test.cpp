@@ -75,7 +75,7 @@ TEST_F(Corpus, CompressedFilesMatchTheirOriginals) {
     for (const auto& [name, original_name] : originals) {
         SCOPED_TRACE(name);
         const Scene scene = load_scene(samples / name), original = load_scene(samples / original_name);
-        EXPECT_EQ(all_triangles_in(scene), triangles_in(original));
+        EXPECT_EQ(all_triangles_in(scene), all_triangles_in(original));
         const Bounds box = world_bounds(scene, pose_at(scene, 0.7));
         const Bounds expected = world_bounds(original, pose_at(original, 0.7));
         const double tolerance = 0.002 * glm::distance(expected.low, expected.high);

@@ -125,13 +125,13 @@ INSTANTIATE_TEST_SUITE_P(Scales, TracerPrecision,
 
 TEST(Alpha, IsBilinearAndWraps) {
     Texture texture{2, 1, {{0, 0, 0, 0}, {0, 0, 0, 255}}};
-    EXPECT_EQ(bilinear_alpha(texture, {0.375, 0}), 0.25);
-    EXPECT_EQ(bilinear_alpha(texture, {-0.25, 0}), 1);
+    EXPECT_EQ(alpha_at(texture, {0.375, 0}), 0.25);
+    EXPECT_EQ(alpha_at(texture, {-0.25, 0}), 1);
     texture.wrap_u = Wrap::mirror;
-    EXPECT_EQ(bilinear_alpha(texture, {-0.25, 0}), 0);
-    EXPECT_EQ(bilinear_alpha(texture, {1.75, 0}), 0);
+    EXPECT_EQ(alpha_at(texture, {-0.25, 0}), 0);
+    EXPECT_EQ(alpha_at(texture, {1.75, 0}), 0);
     texture.wrap_u = Wrap::clamp;
-    EXPECT_EQ(bilinear_alpha(texture, {7.25, 0}), 1);
+    EXPECT_EQ(alpha_at(texture, {7.25, 0}), 1);
 }
 
 } // namespace

@@ -31,6 +31,7 @@ Model::Model(Scene& scene, const Scene& own, double height) : instances_(own.ins
         instance.mesh += static_cast<uint32_t>(scene.meshes.size());
         if (instance.skin) *instance.skin += static_cast<uint32_t>(scene.skins.size());
     }
+    scene.files.insert(scene.files.end(), own.files.begin(), own.files.end());
     const auto first_texture = static_cast<uint32_t>(scene.textures.size());
     scene.textures.insert(scene.textures.end(), own.textures.begin(), own.textures.end());
     for (const Mesh& mesh : own.meshes) {

@@ -99,6 +99,8 @@ private:
         blend(fine_.normals);
         blend(fine_.uvs);
         blend(fine_.colors);
+        blend(fine_.alphas);
+        if (!fine_.alphas.empty()) fine_.alphas.back() = std::min(fine_.alphas.back(), 1.0F);
         if (!fine_.normals.empty() && glm::length(fine_.normals.back()) > 0)
             fine_.normals.back() = glm::normalize(fine_.normals.back());
 

@@ -18,10 +18,10 @@ size_t wrapped(double texel, double size, Wrap wrap) {
 
 } // namespace
 
-double bilinear_alpha(const Texture& texture, glm::dvec2 uv) {
+double alpha_at(const Texture& texture, glm::dvec2 uv) {
     const glm::dvec2 position = uv * glm::dvec2(texture.width, texture.height) - 0.5;
     const glm::dvec2 first = glm::floor(position);
-    const glm::dvec2 weight = position - first;
+    const glm::dvec2 weight = texture.filter == Filter::nearest ? glm::step(0.5, position - first) : position - first;
     const size_t left = wrapped(first.x, texture.width, texture.wrap_u);
     const size_t right = wrapped(first.x + 1, texture.width, texture.wrap_u);
     const auto along_row = [&](double y) {

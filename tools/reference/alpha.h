@@ -5,7 +5,7 @@
 
 namespace gnomon::tools {
 
-// From 0 to 1, with texel centres at half-integers and the texture's wrap modes.
-double bilinear_alpha(const Texture& texture, glm::dvec2 uv);
+// From 0 to 1, with texel centres at half-integers and the texture's wrap modes and filter.
+double alpha_at(const Texture& texture, glm::dvec2 uv);
 
 } // namespace gnomon::tools

@@ -251,8 +251,14 @@ bool RayScene::is_solid(uint32_t instance, uint32_t triangle, glm::dvec3 weights
     const Material& material = scene_.materials[mesh.material];
     if (!material.alpha_cutoff) return true;
     glm::dvec2 uv{0};
-    for (int i = 0; i < 3; ++i) uv += weights[i] * glm::dvec2(mesh.uvs[mesh.indices[size_t{3} * triangle + i]]);
-    return static_cast<float>(bilinear_alpha(scene_.textures[*material.texture], uv)) >= *material.alpha_cutoff;
+    double transparency = 0;
+    for (int i = 0; i < 3; ++i) {
+        const uint32_t vertex = mesh.indices[size_t{3} * triangle + i];
+        if (material.texture) uv += weights[i] * glm::dvec2(mesh.uvs[vertex]);
+        if (!mesh.alphas.empty()) transparency += weights[i] * (1 - mesh.alphas[vertex]);
+    }
+    const double texture_alpha = material.texture ? alpha_at(scene_.textures[*material.texture], uv) : 1;
+    return static_cast<float>(texture_alpha * (1 - transparency)) >= *material.alpha_cutoff;
 }
 
 } // namespace gnomon::tools

@@ -1,5 +1,4 @@
 find_package(draco CONFIG REQUIRED)
-find_package(tinyobjloader CONFIG REQUIRED)
 find_package(meshoptimizer CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 
@@ -43,8 +42,11 @@ add_library(gnomon_scene STATIC
     gltf/value.cpp
     load.cpp
     obj.cpp
-    obj/document.cpp
+    obj/geometry.cpp
     obj/material.cpp
+    obj/mtl.cpp
+    obj/polygon.cpp
+    obj/statements.cpp
     png.cpp
     pose.cpp
     reading/files.cpp
@@ -54,4 +56,4 @@ add_library(gnomon_scene STATIC
 target_include_directories(gnomon_scene PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
 target_link_libraries(gnomon_scene
     PUBLIC glm::glm fmt::fmt
-    PRIVATE tinyobjloader::tinyobjloader draco::draco gnomon_stb gnomon_webp meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json)
+    PRIVATE  draco::draco gnomon_stb gnomon_webp meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json)

@@ -9,7 +9,9 @@ Scene load_gltf(const std::filesystem::path& path, AlphaHandling alpha) {
         reading::Limits limits;
         gltf::Container container = gltf::open_container(reading::read_file(path));
         gltf::Document document(std::move(container), path.parent_path(), limits);
-        return gltf::read_scene(document, alpha, limits);
+        Scene scene = gltf::read_scene(document, alpha, limits);
+        scene.files = document.files();
+        return scene;
     });
 }
 

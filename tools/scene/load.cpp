@@ -2,15 +2,14 @@
 
 #include "scene/gltf.h"
 #include "scene/obj.h"
-
-#include <cctype>
+#include "scene/obj/text.h"
 
 namespace gnomon::tools {
 
 Scene load_scene(const std::filesystem::path& path, AlphaHandling alpha) {
-    std::string extension = path.extension().string();
-    for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-    return extension == ".obj" ? load_obj(path, alpha) : load_gltf(path, alpha);
+    Scene scene = obj::lower_case(path.extension().string()) == ".obj" ? load_obj(path, alpha) : load_gltf(path, alpha);
+    scene.files.push_back(path);
+    return scene;
 }
 
 } // namespace gnomon::tools

@@ -6,6 +6,7 @@
 #include <glm/gtc/type_precision.hpp>
 
 #include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -126,7 +127,8 @@ struct Scene {
     std::vector<std::string> warnings; // what the file has that was left out
     // Blended, and nowhere opaque enough to cast a shadow. Whatever does not draw glass can ignore them.
     std::vector<Instance> faint_instances;
-    float sky_brightness = 1; // multiplies the sky, its light and the haze: 1 is day
+    float sky_brightness = 1;                 // multiplies the sky, its light and the haze: 1 is day
+    std::vector<std::filesystem::path> files; // that it came from, and all that those name, read or not
 };
 
 } // namespace gnomon::tools

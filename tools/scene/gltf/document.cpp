@@ -43,6 +43,16 @@ BufferView Document::view(int index) {
     return {decompressed_views_[index], stride};
 }
 
+std::vector<std::filesystem::path> Document::files() const {
+    std::vector<std::filesystem::path> files;
+    for (const char* list : {"buffers", "images"}) {
+        for (const Value entry : (*this)[list].list())
+            if (entry["uri"] && !is_data_uri(entry["uri"].text()))
+                files.push_back(path_of_uri(entry["uri"].text(), folder_));
+    }
+    return files;
+}
+
 std::span<const unsigned char> Document::buffer(int index) {
     const Value source = (*this)["buffers"].at(index, "buffer");
     const std::string_view uri = source["uri"].text();

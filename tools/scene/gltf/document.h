@@ -22,6 +22,7 @@ public:
 
     Value operator[](std::string_view name) const { return Value(&container_.json, "the file")[name]; }
     const std::filesystem::path& folder() const { return folder_; }
+    std::vector<std::filesystem::path> files() const; // of its buffers and images
 
     // Its bytes last as long as the document.
     BufferView view(int index);

@@ -44,11 +44,13 @@ reading::Bytes decode_base64(std::string_view text) {
 
 } // namespace
 
+std::filesystem::path path_of_uri(std::string_view uri, const std::filesystem::path& folder) {
+    const reading::Bytes name = decode_percents(uri);
+    return folder / std::u8string(name.begin(), name.end());
+}
+
 reading::Bytes read_uri(std::string_view uri, const std::filesystem::path& folder) {
-    if (!is_data_uri(uri)) {
-        const reading::Bytes name = decode_percents(uri);
-        return reading::read_file(folder / std::u8string(name.begin(), name.end()));
-    }
+    if (!is_data_uri(uri)) return reading::read_file(path_of_uri(uri, folder));
     const size_t comma = uri.find(',');
     if (comma == std::string_view::npos) reading::refuse("its URI has no data");
     const std::string_view data = uri.substr(comma + 1);

@@ -1,8 +1,8 @@
-// MTL materials: diffuse colours, their textures and opacity.
+// Materials as MTL has them: a diffuse colour and an opacity, each of which may be a picture.
 #pragma once
 
 #include "scene/load.h"
-#include "scene/obj/document.h"
+#include "scene/reading/limits.h"
 
 #include <map>
 
@@ -11,32 +11,51 @@ namespace gnomon::tools::obj {
 // For a surface that the file gives no colour.
 constexpr glm::vec3 kGrey{0.6f};
 
+struct Map {
+    std::string name;             // as the file spells it; empty: there is no map
+    std::filesystem::path folder; // where the name starts from
+    glm::vec2 scale{1};
+    glm::vec2 offset{0};
+    Wrap wrap = Wrap::repeat;
+};
+
+struct Surface {
+    glm::vec3 color = kGrey;
+    float opacity = 1;
+    Map color_map;
+    Map opacity_map;
+
+    // The two maps become one texture, so this one's placing and wrap mode serve for both.
+    const Map& leading_map() const { return opacity_map.name.empty() ? color_map : opacity_map; }
+};
+
 // Adds textures to a scene as materials first ask for them.
 class MaterialReader {
 public:
-    MaterialReader(std::filesystem::path folder, AlphaHandling alpha, Limits& limits, Scene& scene)
-        : folder_(std::move(folder)), alpha_(alpha), limits_(limits), scene_(scene) {}
+    MaterialReader(AlphaHandling alpha, reading::Limits& limits, Scene& scene)
+        : alpha_(alpha), limits_(limits), scene_(scene) {}
 
-    Material read(const tinyobj::material_t& source);
+    Material read(const Surface& surface);
 
 private:
+    using MapKey = std::pair<std::filesystem::path, std::string>; // its folder and name
+
     struct Maps {
         std::optional<uint32_t> texture;
         bool colored = false;
         bool masked = false;
     };
 
-    Maps read_maps(const std::string& color_name, const std::string& mask_name, Wrap wrap);
-    std::optional<Texture> read_image(const std::string& name);
+    Maps read_maps(const Surface& surface);
+    std::optional<Texture> read_image(const Map& map);
 
-    std::filesystem::path folder_;
     AlphaHandling alpha_;
-    Limits& limits_;
+    reading::Limits& limits_;
     Scene& scene_;
-    std::map<std::tuple<std::string, std::string, Wrap>, Maps> maps_; // by the arguments of read_maps
+    std::map<std::tuple<MapKey, MapKey, Wrap>, Maps> maps_; // by colour and opacity map
 };
 
-// Its scale and offset serve for both maps, which become one texture.
-const tinyobj::texture_option_t& texture_options(const tinyobj::material_t& source);
+// Where a name in a file leads. Files written on Windows have backslashes.
+std::filesystem::path path_from_name(const std::filesystem::path& folder, std::string name);
 
 } // namespace gnomon::tools::obj
