@@ -23,7 +23,7 @@ if(GNOMON_BUILD_TESTS AND (BUILD_SHARED_LIBS OR NOT GNOMON_BUILD_TOOLS))
 endif()
 
 if(MSVC)
-    add_compile_options(/W4)
+    add_compile_options(/W4 /utf-8)
 else()
     # Descriptors are written with designated initialisers, and the fields left out are meant to be zero.
     add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers

@@ -1,7 +1,7 @@
 # cmake -DROOT=<include root> -DSOURCE=<file under it> -DOUTPUT=<file> -P join_shader.cmake
 #
-# Joins a GLSL file and all that it includes into one that hosts can include. Everything that those declare is renamed
-# by macros while they are read, so the library's shaders keep their plain names and none of them can meet a host's.
+# Puts in place of a GLSL file's one #include all that this brings in. Everything that it declares is renamed by
+# macros while it is read, so the library's shaders keep their plain names and none of them can meet a host's.
 cmake_minimum_required(VERSION 3.22)
 
 function(read_joined file result)
@@ -20,7 +20,9 @@ function(read_joined file result)
     set(${result} "${text}" PARENT_SCOPE)
 endfunction()
 
-read_joined(${SOURCE} text)
+file(READ ${ROOT}/${SOURCE} api)
+string(REGEX MATCH "\n#include \"([^\"]+)\"" inclusion "${api}")
+read_joined(${CMAKE_MATCH_1} text)
 
 # What starts a line is a constant, a function or a struct; what follows a layout is a block with members, or a sampler.
 set(word "[A-Za-z_][A-Za-z0-9_]*")
@@ -39,5 +41,5 @@ list(TRANSFORM found REPLACE "^(.+)$" "#define \\1 gnomon_internal_\\1\n" OUTPUT
 list(TRANSFORM found REPLACE "^(.+)$" "#undef \\1\n" OUTPUT_VARIABLE restores)
 string(JOIN "" renames ${renames})
 string(JOIN "" restores ${restores})
-file(WRITE ${OUTPUT} "// Generated from Gnomon's shaders for gnomon.glsl. Nothing here is part of the API.\n"
-                     "${renames}\n${text}\n${restores}")
+string(REPLACE "${inclusion}" "\n${renames}\n${text}\n${restores}" api "${api}")
+file(WRITE ${OUTPUT} "${api}")

@@ -13,7 +13,7 @@ function(gnomon_embed_shaders target root)
         add_custom_command(
             OUTPUT ${words}
             COMMAND ${GNOMON_GLSLC} --target-env=vulkan1.3 -Werror -mfmt=num -MD -MF ${words}.d -o ${words}
-                    -I ${root} -I ${PROJECT_SOURCE_DIR}/include -I ${GNOMON_GENERATED_INCLUDES}
+                    -I ${root} -I ${GNOMON_GENERATED_INCLUDES}
                     ${CMAKE_CURRENT_SOURCE_DIR}/${source}
             DEPENDS ${source}
             DEPFILE ${words}.d

@@ -1,7 +1,3 @@
-if(NOT TARGET meshoptimizer::meshoptimizer)
-    find_package(meshoptimizer REQUIRED)
-endif()
-
 add_library(gnomon
     api/arguments.cpp
     api/casters.cpp
@@ -17,6 +13,7 @@ add_library(gnomon
     gpu/device.cpp
     gpu/frames.cpp
     gpu/heap.cpp
+    gpu/memory.cpp
     gpu/packed_buffers.cpp
     gpu/pipelines.cpp
     gpu/resources.cpp
@@ -104,19 +101,16 @@ gnomon_embed_shaders(gnomon ${CMAKE_CURRENT_SOURCE_DIR}
 
 file(GLOB shader_includes CONFIGURE_DEPENDS */*.glsl */*.h)
 add_custom_command(
-    OUTPUT ${GNOMON_GENERATED_INCLUDES}/gnomon/internal.glsl
-    COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_CURRENT_SOURCE_DIR} -DSOURCE=lookup/anywhere.glsl
-            -DOUTPUT=${GNOMON_GENERATED_INCLUDES}/gnomon/internal.glsl -P ${PROJECT_SOURCE_DIR}/cmake/join_shader.cmake
+    OUTPUT ${GNOMON_GENERATED_INCLUDES}/gnomon/gnomon.glsl
+    COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_CURRENT_SOURCE_DIR} -DSOURCE=api/gnomon.glsl
+            -DOUTPUT=${GNOMON_GENERATED_INCLUDES}/gnomon/gnomon.glsl -P ${PROJECT_SOURCE_DIR}/cmake/join_shader.cmake
     DEPENDS ${shader_includes} ${PROJECT_SOURCE_DIR}/cmake/join_shader.cmake
-    COMMENT "Joining gnomon/internal.glsl"
+    COMMENT "Joining gnomon/gnomon.glsl"
     VERBATIM)
-add_custom_target(gnomon_glsl DEPENDS ${GNOMON_GENERATED_INCLUDES}/gnomon/internal.glsl)
-# Beside it, so that hosts need only one folder, as they do once it is installed.
-configure_file(${PROJECT_SOURCE_DIR}/include/gnomon/gnomon.glsl ${GNOMON_GENERATED_INCLUDES}/gnomon/gnomon.glsl
-               COPYONLY)
+add_custom_target(gnomon_glsl DEPENDS ${GNOMON_GENERATED_INCLUDES}/gnomon/gnomon.glsl)
 set(GNOMON_SHADER_INCLUDE_DIR ${GNOMON_GENERATED_INCLUDES} CACHE INTERNAL "Holds gnomon/gnomon.glsl")
 
 target_include_directories(gnomon PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(gnomon PUBLIC Vulkan::Headers PRIVATE $<BUILD_INTERFACE:glm::glm> meshoptimizer::meshoptimizer)
+target_link_libraries(gnomon PUBLIC Vulkan::Headers PRIVATE $<BUILD_INTERFACE:glm::glm>)
 include(${PROJECT_SOURCE_DIR}/cmake/linkage.cmake)

@@ -1,6 +1,7 @@
 #version 460
+#extension GL_GOOGLE_include_directive : require
 const uint gnomon_set = 1;
-#include <gnomon/gnomon.glsl>
+#include "gnomon/gnomon.glsl"
 
 #include "draw.glsl"
 

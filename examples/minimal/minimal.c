@@ -83,13 +83,29 @@ static void require(int holds, const char* message) {
     exit(1);
 }
 
+/* Of the device, or with none of the instance. */
+static uint32_t has_extension(VkPhysicalDevice owner, const char* name) {
+    static VkExtensionProperties offered[1024];
+    uint32_t count = COUNT(offered);
+    VULKAN(owner ? vkEnumerateDeviceExtensionProperties(owner, NULL, &count, offered)
+                 : vkEnumerateInstanceExtensionProperties(NULL, &count, offered));
+    while (count != 0 && strcmp(offered[count - 1].extensionName, name) != 0) --count;
+    return count != 0;
+}
+
 static void create_device_and_context(int validate) {
+    /* These two let in drivers that are built on another API, such as MoltenVK. */
+    const char* const enumeration = VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME;
+    const char* const subset = "VK_KHR_portability_subset";
+    const uint32_t lists_all = has_extension(NULL, enumeration);
     const char* const layer = "VK_LAYER_KHRONOS_validation";
     const VkValidationFeatureEnableEXT hazards = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
     const VkValidationFeaturesEXT checks = {VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT, NULL, 1, &hazards, 0, NULL};
     const VkApplicationInfo application = {VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_3};
     const VkInstanceCreateInfo instance_info = {VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, validate ? &checks : NULL,
-        .pApplicationInfo = &application, .enabledLayerCount = validate ? 1 : 0, .ppEnabledLayerNames = &layer};
+        lists_all ? VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR : 0, &application,
+        .enabledLayerCount = validate ? 1 : 0, .ppEnabledLayerNames = &layer, .enabledExtensionCount = lists_all,
+        .ppEnabledExtensionNames = &enumeration};
     VULKAN(vkCreateInstance(&instance_info, NULL, &instance));
     uint32_t count = 1;
     require(vkEnumeratePhysicalDevices(instance, &count, &physical_device) >= 0 && count == 1, "no Vulkan device");
@@ -107,7 +123,9 @@ static void create_device_and_context(int validate) {
     const float priority = 1;
     const VkDeviceQueueCreateInfo queue = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, NULL, 0, family, 1, &priority};
     const VkDeviceCreateInfo device_info = {VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, &features.vulkan12,
-        .queueCreateInfoCount = 1, .pQueueCreateInfos = &queue, .pEnabledFeatures = &features.vulkan10};
+        .queueCreateInfoCount = 1, .pQueueCreateInfos = &queue,
+        .enabledExtensionCount = has_extension(physical_device, subset), .ppEnabledExtensionNames = &subset,
+        .pEnabledFeatures = &features.vulkan10};
     VULKAN(vkCreateDevice(physical_device, &device_info, NULL, &device));
 
     const GnomonContextDesc desc = {sizeof desc, .frames_in_flight = 1, .get_instance_proc_addr = vkGetInstanceProcAddr,

@@ -129,9 +129,11 @@ typedef struct GnomonContextDesc {
     const GnomonFeatures* enabled_features;      /* what `device` was created with */
     VkPipelineCache pipeline_cache;              /* optional */
     const VkAllocationCallbacks* host_allocator; /* optional, copied; passed to every Vulkan call that takes one */
-    const GnomonAllocator* allocator;            /* optional, copied; by default vkAllocateMemory */
-    /* Pages of 128 x 128 texels (64 KiB) that all virtual maps share; 0 is 4096, and the limits are above. Too few
-     * only blur shadows. They are allocated by the first frame that needs them, and freed when no light does. */
+    /* Optional, copied. By default vkAllocateMemory, from the CPU's memory once the GPU's own is full. */
+    const GnomonAllocator* allocator;
+    /* Pages of 128 x 128 texels (64 KiB) that all virtual maps share; the limits are above. 0 is 4096, or half of
+     * the device's largest heap if that is less. Too few only blur shadows. They are allocated by the first frame that
+     * needs them, and freed when no light does. */
     uint32_t pool_pages;
     /* Entries that the list of clusters to draw starts with, which the other work lists follow; 0 is 524288, about
      * 24 MiB in all, and the limits are above. A frame that needs more is still right, but slower, and the lists have
@@ -163,6 +165,10 @@ typedef struct GnomonGeometryDesc {
     uint32_t position_stride; /* bytes; 0 is 12 */
     uint32_t uv_stride;       /* bytes; 0 is 8 */
     uint32_t index_size;      /* bytes, 2 or 4; 0 is 4 */
+    uint32_t alpha_stride;    /* bytes; 0 is 4 */
+    /* Optional: a finite float a vertex, clamped to [0, 1]. It multiplies the alpha mask, or is tested alone. While any
+     * instance has these, casters are drawn by other pipelines. */
+    const void* alphas;
 } GnomonGeometryDesc;
 
 /* Welds the triangles, closing T-junctions and seams a few millionths of the mesh wide (up to 1/8192 of it if most
@@ -181,7 +187,13 @@ typedef enum GnomonWrap {
     GNOMON_WRAP_MAX_ENUM = 0x7fffffff
 } GnomonWrap;
 
-/* An 8-bit alpha texture in CPU memory, which is copied. It is sampled bilinearly; row 0 is at v = 0. */
+typedef enum GnomonFilter {
+    GNOMON_FILTER_LINEAR = 0,
+    GNOMON_FILTER_NEAREST = 1,
+    GNOMON_FILTER_MAX_ENUM = 0x7fffffff
+} GnomonFilter;
+
+/* An 8-bit alpha texture in CPU memory, which is copied. Row 0 is at v = 0. */
 typedef struct GnomonAlphaMaskDesc {
     uint32_t size;
     uint32_t width;
@@ -191,6 +203,7 @@ typedef struct GnomonAlphaMaskDesc {
     size_t row_stride; /* bytes; 0 is width * texel_stride */
     GnomonWrap wrap_u;
     GnomonWrap wrap_v;
+    GnomonFilter filter;
 } GnomonAlphaMaskDesc;
 
 GNOMON_API GnomonResult gnomon_create_alpha_mask(GnomonContext* context, const GnomonAlphaMaskDesc* desc,
@@ -203,7 +216,7 @@ typedef struct GnomonMeshDesc {
     uint32_t size;
     float alpha_cutoff; /* the surface exists where alpha is at least this, (0, 1]; 0 is 0.5 */
     const GnomonClusters* clusters;
-    GnomonAlphaMask alpha_mask; /* none: opaque */
+    GnomonAlphaMask alpha_mask; /* none: opaque, but for the geometry's alphas */
 } GnomonMeshDesc;
 
 /* Meshes, instances and lights can be created, changed and destroyed at any time, with frames in flight too. Changes
@@ -375,8 +388,7 @@ typedef enum GnomonFrameFlagBits {
 /* What draws the casters. All give the same shadows. The last two need the features that gnomon_query_features adds
  * for them, and with cascades they take twice the memory. */
 typedef enum GnomonRaster {
-    /* Compute on data-centre GPUs and CPUs, which have little or no raster hardware; otherwise mixed, if it can. */
-    GNOMON_RASTER_AUTO = 0,
+    GNOMON_RASTER_AUTO = 0, /* compute, on every device */
     GNOMON_RASTER_COMPUTE = 1,
     GNOMON_RASTER_HARDWARE = 2, /* but for clusters that pass close by a local light */
     GNOMON_RASTER_MIXED = 3,    /* compute shaders for small triangles, the hardware for large ones */
@@ -457,7 +469,7 @@ typedef struct GnomonPointsDesc {
     uint32_t count;      /* at most 4,000,000 */
     GnomonCamera camera; /* already marked in this frame */
     /* Three floats a point, in world units from `origin`, made visible to reads in compute shaders. The address is a
-     * multiple of 4. Points that are not finite are skipped. */
+     * multiple of 4. Points that are not finite, or over 1e17 away, are skipped. */
     VkDeviceAddress positions;
     double origin[3];
     uint32_t stride; /* bytes, a multiple of 4; 0 is 12 */

@@ -1,8 +1,5 @@
 #include "api/arguments.h"
 
-#include <glm/gtc/matrix_transform.hpp>
-#include <glm/gtc/type_ptr.hpp>
-
 #include <algorithm>
 #include <cmath>
 #include <cstring>
@@ -80,9 +77,9 @@ GnomonContextDesc checked(const GnomonContextDesc* given) {
     sized(desc.enabled_features, "enabled_features");
     GNOMON_REQUIRE(!desc.allocator || (desc.allocator->allocate && desc.allocator->free),
                    "allocator has a NULL function");
-    default_to(desc.pool_pages, 4096);
+
     default_to(desc.work_capacity, 1 << 19);
-    check_range(desc.pool_pages, GNOMON_MIN_POOL_PAGES, GNOMON_MAX_POOL_PAGES, "pool_pages");
+    if (desc.pool_pages != 0) check_range(desc.pool_pages, GNOMON_MIN_POOL_PAGES, GNOMON_MAX_POOL_PAGES, "pool_pages");
     check_range(desc.work_capacity, GNOMON_MIN_WORK_CAPACITY, GNOMON_MAX_WORK_CAPACITY, "work_capacity");
     return desc;
 }
@@ -100,8 +97,10 @@ GnomonGeometryDesc checked(const GnomonGeometryDesc* given) {
     default_to(desc.position_stride, 12);
     default_to(desc.uv_stride, 8);
     default_to(desc.index_size, 4);
+    default_to(desc.alpha_stride, 4);
     check_range(desc.position_stride, 12, UINT32_MAX, "position_stride");
     check_range(desc.uv_stride, 8, UINT32_MAX, "uv_stride");
+    check_range(desc.alpha_stride, 4, UINT32_MAX, "alpha_stride");
     GNOMON_REQUIRE(desc.index_size == 2 || desc.index_size == 4, "index_size is %u; it must be 2 or 4",
                    desc.index_size);
     return desc;
@@ -114,6 +113,7 @@ GnomonAlphaMaskDesc checked(const GnomonAlphaMaskDesc* given) {
     GNOMON_REQUIRE(desc.alpha, "alpha is NULL");
     check_enum(desc.wrap_u, GNOMON_WRAP_CLAMP, "wrap_u");
     check_enum(desc.wrap_v, GNOMON_WRAP_CLAMP, "wrap_v");
+    check_enum(desc.filter, GNOMON_FILTER_NEAREST, "filter");
     default_to(desc.texel_stride, 1);
     default_to(desc.row_stride, size_t{desc.width} * desc.texel_stride);
     return desc;

@@ -4,7 +4,7 @@
 
 #include "base/failure.h"
 
-#include <glm/glm.hpp>
+#include "base/glm.h"
 
 namespace gnomon {
 

@@ -5,6 +5,9 @@
 namespace gnomon {
 namespace {
 
+constexpr uint8_t kSolid = 255;
+constexpr GnomonAlphaMaskDesc kSolidMask{.width = 1, .height = 1, .texel_stride = 1, .alpha = &kSolid, .row_stride = 1};
+
 Placement placement_of(const GnomonInstanceDesc& desc) {
     return {checked_placement(desc.world_from_object), desc.mobility, desc.caster_groups,
             (desc.flags & GNOMON_INSTANCE_HIDDEN) != 0};
@@ -21,9 +24,12 @@ GnomonMesh Casters::create(const GnomonMeshDesc& desc) {
     MaskEntry* const mask = desc.alpha_mask.id != 0 ? &masks_.get(desc.alpha_mask, "alpha_mask") : nullptr;
     GNOMON_REQUIRE(!mask || desc.clusters->mesh.has_uvs, "alpha_mask is set, but the clusters were built without uvs");
     meshes_.reserve();
-    Mesh mesh = upload_mesh(heap_, uploader_, desc.clusters->mesh, mask ? mask->memory->address : 0, desc.alpha_cutoff);
+    gpu::Span solid_mask;
+    if (!mask && desc.clusters->mesh.has_alphas) solid_mask = upload_alpha_mask(mask_heap_, uploader_, kSolidMask);
+    const gpu::Span& tested = mask ? mask->memory : solid_mask;
+    Mesh mesh = upload_mesh(heap_, uploader_, desc.clusters->mesh, tested ? tested->address : 0, desc.alpha_cutoff);
     if (mask) ++mask->users;
-    return meshes_.add({std::move(mesh), desc.alpha_mask});
+    return meshes_.add({std::move(mesh), desc.alpha_mask, std::move(solid_mask)});
 }
 
 GnomonInstance Casters::create(const GnomonInstanceDesc& desc) {
@@ -66,6 +72,7 @@ void Casters::destroy(GnomonMesh mesh) {
     const MeshEntry& entry = meshes_.get(mesh, "mesh");
     if (entry.users != 0) fail(GNOMON_WRONG_ORDER, "mesh is used by %u instances; destroy them first", entry.users);
     frames_.keep(entry.mesh.memory);
+    frames_.keep(entry.solid_mask);
     if (entry.mask.id != 0) --masks_.get(entry.mask, "alpha_mask").users;
     meshes_.remove(mesh);
 }

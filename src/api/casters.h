@@ -37,6 +37,7 @@ private:
     struct MeshEntry {
         Mesh mesh;
         GnomonAlphaMask mask{};
+        gpu::Span solid_mask; // stands in for that, if only its vertices have alpha
         uint32_t users = 0;
     };
 

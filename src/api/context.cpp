@@ -3,33 +3,30 @@
 #include "api/arguments.h"
 #include "api/statistics.h"
 
-#include <glm/gtc/matrix_transform.hpp>
-#include <glm/gtc/type_ptr.hpp>
-
 #include <cinttypes>
 
 using namespace gnomon;
 
 GnomonContext::GnomonContext(const GnomonContextDesc& desc)
     : device_(desc),
+      pool_pages_(desc.pool_pages != 0 ? desc.pool_pages : default_pool_pages(device_)),
       layout_(device_),
-      heap_(device_, gpu::Place::gpu),
-      mask_heap_(device_, gpu::Place::gpu),
-      staging_heap_(device_, gpu::Place::cpu),
+      heap_(device_, gpu::Place::gpu, "meshes"),
+      mask_heap_(device_, gpu::Place::gpu, "alpha masks"),
+      staging_heap_(device_, gpu::Place::cpu, "uploads"),
       frames_(device_, layout_, desc.frames_in_flight, sizeof(Readback)),
       uploader_(staging_heap_, frames_),
       instances_(device_, layout_, frames_, heap_),
       frame_tables_(device_, frames_),
       caster_heights_(layout_),
       light_grid_(device_, layout_, frames_),
-      rasterizer_(device_, layout_, frames_, desc.work_capacity),
-      virtual_maps_(device_, layout_, frames_, rasterizer_, desc.pool_pages),
+      rasterizer_(device_, layout_, frames_, instances_, desc.work_capacity),
+      virtual_maps_(device_, layout_, frames_, rasterizer_, pool_pages_),
       cascade_maps_(device_, layout_, frames_, rasterizer_),
       resolver_(device_, layout_, frames_),
       debug_views_(layout_),
       casters_(heap_, mask_heap_, uploader_, frames_, instances_),
-      lighting_(virtual_maps_),
-      pool_pages_(desc.pool_pages) {}
+      lighting_(virtual_maps_) {}
 
 VkDescriptorSet GnomonContext::set() {
     if (state_ == State::no_frame) fail(GNOMON_WRONG_ORDER, "gnomon_get_set must come after gnomon_begin_frame");
@@ -80,10 +77,11 @@ uint64_t GnomonContext::begin_frame(GnomonFrameDesc desc) {
     reset_counters(frames_.current(), pool_pages_, desc.raster, rasterizer_.capacity(), next.drawing.load);
     uploader_.begin_frame();
     instances_.begin_frame();
-    const uint32_t nonzero_seed = static_cast<uint32_t>(frames_.number()) | (1U << 31);
+
     const FrameState state{.light_count = required_.light_slots,
-                           .noise_seed = (desc.flags & GNOMON_FRAME_NOISY) ? nonzero_seed : 0,
-                           .has_layer_attachments = desc.raster != GNOMON_RASTER_COMPUTE};
+                           .noise_seed = (desc.flags & GNOMON_FRAME_NOISY) ? frame_tables_.stamp() : 0,
+                           .has_layer_attachments = desc.raster != GNOMON_RASTER_COMPUTE,
+                           .stamp = frame_tables_.stamp()};
     lighting_.begin_frame(frame_tables_.begin_frame(state, required_.record_count()));
     rasterizer_.begin_frame(desc, next.drawing);
     virtual_maps_.begin_frame(desc, required_.virtual_maps);
@@ -114,6 +112,7 @@ void GnomonContext::mark(VkCommandBuffer handle, const GnomonMarkDesc& desc) {
     const uint32_t index = gnomon_camera_index(desc.camera);
     CameraRecord camera_record = model.record();
     camera_record.first_zoom = required_.first_zoom(index);
+    camera_record.frame_stamp = frame_tables_.stamp();
     for (const SunMap& map : lighting_.sun_maps()) {
         if (map.camera.id == desc.camera.id) camera_record.sun_maps[map.sun_number] = map.index;
     }
@@ -214,9 +213,7 @@ void GnomonContext::resolve(VkCommandBuffer handle, const GnomonResolveDesc& des
     frames_.reserve_images(lights.size() + 1);
 
     gpu::Commands commands = record(handle);
-    // Vulkan wants an image at every binding that a shader could read.
-    gpu::HostImages images{depth.view, depth.layout, desc.normals ? desc.normals : depth.view,
-                           desc.normals ? desc.normals_layout : depth.layout};
+    gpu::HostImages images{depth.view, depth.layout, desc.normals, desc.normals_layout};
     for (size_t i = 0; i < lights.size(); ++i) {
         images.mask = desc.masks[i];
         commands.bind(images);
@@ -239,7 +236,7 @@ void GnomonContext::debug(VkCommandBuffer handle, const GnomonDebugDesc& desc) {
     frames_.reserve_images(1);
 
     gpu::Commands commands = record(handle);
-    commands.bind({depth.view, depth.layout, depth.view, depth.layout, desc.picture});
+    commands.bind({.depth = depth.view, .depth_layout = depth.layout, .mask = desc.picture});
     debug_views_.paint(commands, kind,
                        {.depths = depths,
                         .camera = gnomon_camera_index(desc.camera),

@@ -57,6 +57,7 @@ private:
     void upload(gnomon::gpu::Commands& commands) const;
 
     gnomon::gpu::Device device_;
+    uint32_t pool_pages_;
     gnomon::gpu::Layout layout_;
     gnomon::gpu::Heap heap_;
     gnomon::gpu::Heap mask_heap_;
@@ -75,7 +76,6 @@ private:
     gnomon::Casters casters_;
     gnomon::Lighting lighting_;
     gnomon::gpu::Tables tables_;
-    uint32_t pool_pages_;
     gnomon::FrameRequirements required_;
     State state_ = State::no_frame;
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glm/glm.hpp>
+#include "base/glm.h"
 
 namespace gnomon {
 

@@ -3,6 +3,7 @@
 
 #include <gnomon/gnomon.h>
 
+#include <cstdio>
 #include <exception>
 
 namespace gnomon {
@@ -16,7 +17,9 @@ struct Failure : std::exception {
 };
 
 // Throws a Failure. `format` is printf's, and the compiler checks it against the values.
-#ifdef __GNUC__
+#if defined(__MINGW_PRINTF_FORMAT)
+[[gnu::format(__MINGW_PRINTF_FORMAT, 2, 3)]]
+#elif defined(__GNUC__)
 [[gnu::format(printf, 2, 3)]]
 #endif
 [[noreturn]] void

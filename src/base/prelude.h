@@ -2,11 +2,14 @@
 // 8-byte scalars and vectors, with a scalar after each vector of three. A test compares the offsets with the SPIR-V's.
 // A vector of three that every pixel or vertex reads is stored as a vec4 with w unused: NVIDIA's compiler loads a vec3
 // from a storage buffer by a slower instruction.
+//
+// No array in a buffer may have the type and the length of one in shared memory or in a function. Older versions of
+// glslang give both the buffer's stride, which is invalid SPIR-V. That is why a few are signed.
 #ifndef GNOMON_BASE_PRELUDE_H
 #define GNOMON_BASE_PRELUDE_H
 
 #ifdef __cplusplus
-#include <glm/glm.hpp>
+#include "base/glm.h"
 
 #include <bit>
 #include <cstddef>

@@ -22,9 +22,25 @@ float smallest(vec4 v) {
     return -largest(-v);
 }
 
-// Spelt out and `precise`, so that every shader gets the same bits.
+// These give the same bits in every shader. fma() does not: compilers leave it out of what `precise` protects, so a
+// driver may fuse it in one place and not in another.
+float exact_multiply_add(float a, float b, float c) {
+    precise float sum = a * b + c;
+    return sum;
+}
+
+vec2 exact_multiply_add(vec2 a, float b, vec2 c) {
+    precise vec2 sum = a * b + c;
+    return sum;
+}
+
+vec3 exact_multiply_add(vec3 a, float b, vec3 c) {
+    precise vec3 sum = a * b + c;
+    return sum;
+}
+
 float exact_dot(vec3 a, vec3 b, float start) {
-    precise float sum = fma(a.x, b.x, fma(a.y, b.y, fma(a.z, b.z, start)));
+    precise float sum = a.x * b.x + (a.y * b.y + (a.z * b.z + start));
     return sum;
 }
 

@@ -56,8 +56,7 @@ March start_sun_march(ShadowQuery query, uint level, uint light) {
     return March(query, level, coord, spread, top, query.plane.depth_bias * coord.scale, vec2(0), kRoundLight);
 }
 
-March start_march(ShadowQuery query, uint level, uint light) {
-    if (!is_perspective(query)) return start_sun_march(query, level, light);
+March start_face_march(ShadowQuery query, uint level) {
     // The disc faces the receiver, so away from the face's axis the map sees it drawn out.
     const float widest_tangent = 0.5;
     const float longest = sqrt(1 + dot(query.point.xy, query.point.xy));
@@ -65,6 +64,10 @@ March start_march(ShadowQuery query, uint level, uint light) {
     const MapCoord coord = map_coord(query, level);
     const float spread = lights[light_of_face(query.group.index)].size * query.point.z * longest;
     return March(query, level, coord, spread, widest_tangent * coord.scale, 0, vec2(0), LightShape(axes));
+}
+
+March start_march(ShadowQuery query, uint level, uint light) {
+    return is_perspective(query) ? start_face_march(query, level) : start_sun_march(query, level, light);
 }
 
 float depth_of(Band band, float height) {
@@ -143,10 +146,10 @@ Band band_at(March march, uint number, float low) {
     const Rect texels = texels_within(march, band, reach_in(march, band));
     if (type.storage == kImageLayer) {
         band.is_whole = in_map(type, band.coord.view, texels.low) && in_map(type, band.coord.view, texels.high);
-        return band;
+    } else {
+        band.is_whole = is_in_pool(type.storage, band.coord.view) &&
+                        find_page_quad(type, band.coord.view, texels, march.query.marked, band.pages);
     }
-    band.is_whole = is_in_pool(type.storage, band.coord.view) &&
-                    find_page_quad(type, band.coord.view, texels, march.query.marked, band.pages);
     if (type.storage == kDensePages && band.is_whole && !march.query.marked && band.level < kClipmapLevels)
         band.is_whole = is_within_slices(march, band);
     return band;

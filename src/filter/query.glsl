@@ -62,16 +62,20 @@ bool is_perspective(ShadowQuery query) {
     return query.group.type.projection == kPerspective;
 }
 
-MapCoord map_coord(ShadowQuery query, uint level) {
-    const uint view = view_of_level(query.group, level);
-    if (is_perspective(query)) {
-        const uint light = light_of_face(query.group.index);
-        const float focal = mip_focal(light, level);
-        return MapCoord(view, texel_of_tangent(light, level, query.point.xy), query.point.z, query.point.z / focal,
-                        focal);
-    }
-    const vec3 position = in_view(view, query.point);
+MapCoord face_coord(uint face, vec3 point, uint mip) {
+    const uint light = light_of_face(face);
+    const float focal = mip_focal(light, mip);
+    return MapCoord(view_of_mip(face, mip), texel_of_tangent(light, mip, point.xy), point.z, point.z / focal, focal);
+}
+
+MapCoord sun_coord(uint view, vec3 point) {
+    const vec3 position = in_view(view, point);
     return MapCoord(view, position.xy, position.z, 1, views[view].texels_per_unit);
+}
+
+MapCoord map_coord(ShadowQuery query, uint level) {
+    return is_perspective(query) ? face_coord(query.group.index, query.point, level)
+                                 : sun_coord(view_of_level(query.group, level), query.point);
 }
 
 // Kept within the range of an int, and of the map where rounding put a point just outside its face.
@@ -80,16 +84,21 @@ ivec2 texel_under(ShadowQuery query, MapCoord coord) {
     return ivec2(floor(is_perspective(query) ? clamp(coord.texel, 0, side - 1) : clamp(coord.texel, -1, side)));
 }
 
-// In a view's axes, with z toward the light.
+// These three give a direction in a view's axes, with z toward the light.
+vec3 direction_in_face(ShadowQuery query, vec3 direction) {
+    const uint face = query.group.index;
+    const vec3 in_face = to_face_axes(in_light_axes(light_of_face(face), direction), side_of_face(face));
+    return vec3(in_face.xy - query.point.xy * in_face.z, -in_face.z);
+}
+
+vec3 direction_in_sun_view(uint view, vec3 direction) {
+    const mat3 rows = mat3(views[view].rows[0].xyz, views[view].rows[1].xyz, views[view].rows[2].xyz);
+    return direction * rows / views[view].texels_per_unit;
+}
+
 vec3 toward_eye_in(ShadowQuery query, uint view) {
     const vec3 eye = unpack_direction(query.sight.toward_eye);
-    if (!is_perspective(query)) {
-        const mat3 rows = mat3(views[view].rows[0].xyz, views[view].rows[1].xyz, views[view].rows[2].xyz);
-        return eye * rows / views[view].texels_per_unit;
-    }
-    const vec3 in_face =
-        to_face_axes(in_light_axes(light_of_face(query.group.index), eye), side_of_face(query.group.index));
-    return vec3(in_face.xy - query.point.xy * in_face.z, -in_face.z);
+    return is_perspective(query) ? direction_in_face(query, eye) : direction_in_sun_view(view, eye);
 }
 
 // What a filter finds.

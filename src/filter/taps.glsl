@@ -32,10 +32,9 @@ vec2 offset_of_first(Taps taps) {
     return taps.first + 0.5 - taps.coord.texel;
 }
 
-// Their rows of depths.
-mat4 gather_taps(uint storage, Taps taps) {
+mat4 gather_paged_taps(uint storage, Taps taps) {
     const uint view = taps.coord.view;
-    if (storage == kImageLayer) return layer_rows(view, taps.first);
+
     if (is_base_map(storage, view)) return gather_rows(storage, base_maps, base_map_corner(view) + taps.first);
     if (page_corner(taps.first) == taps.pages.border)
         return page_rows(storage, taps.pages.entries.x, texel_in_page(taps.first));
@@ -50,6 +49,11 @@ mat4 gather_taps(uint storage, Taps taps) {
         rows = mat4(rows[1], rows[2], rows[3], row);
     }
     return rows;
+}
+
+// Their rows of depths.
+mat4 gather_taps(uint storage, Taps taps) {
+    return storage == kImageLayer ? layer_rows(taps.coord.view, taps.first) : gather_paged_taps(storage, taps);
 }
 
 #endif

@@ -55,6 +55,7 @@ const uint kFreePagesBinding = 34;
 const uint kCountersBinding = 35;
 const uint kBaseEpochsBinding = 36;
 const uint kBindingCount = 37;
+const uint kStorageBufferCount = (kPoolStoreBinding - kFrameBinding) + (kBindingCount - kInstancesBinding);
 
 // The host's images.
 const uint kHostSet = 2;
@@ -63,6 +64,7 @@ const uint kNormalsBinding = 1;
 const uint kMaskBinding = 2;
 
 #ifdef __cplusplus
+static_assert(kStorageBufferCount <= 31, "MoltenVK gives a shader no more");
 static_assert(kPoolStoreBinding - kFrameBinding <= 12 && kFrameBinding <= 4, "gnomon_get_set_layout promises this");
 static_assert(kBaseMapsStoreBinding == kPoolStoreBinding + kBaseMapsBinding &&
                   kLayersStoreBinding == kPoolStoreBinding + kLayersBinding,

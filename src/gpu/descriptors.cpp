@@ -27,7 +27,6 @@ Layout::Layout(const Device& device) : device_(device) {
                                       .addressModeU = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
                                       .addressModeV = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE};
     sampler_ = {device, device.vkCreateSampler, nearest, "vkCreateSampler"};
-    const VkSampler sampler = sampler_.get();
 
     std::array<VkDescriptorSetLayout, kHostSet + 1> handles{};
     for (uint32_t number = 0; number < handles.size(); ++number) {
@@ -37,7 +36,7 @@ Layout::Layout(const Device& device) : device_(device) {
             const VkDescriptorType type = type_of(number, binding);
             const VkShaderStageFlags stages =
                 number == kLookUpSet ? VkShaderStageFlags{VK_SHADER_STAGE_ALL} : kPassStages;
-            bindings[binding] = {binding, type, 1, stages, type == kTexture ? &sampler : nullptr};
+            bindings[binding] = {binding, type, 1, stages};
         }
         const VkDescriptorSetLayoutCreateInfo info{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, nullptr, 0,
                                                    end - first, &bindings[first]};
@@ -54,7 +53,8 @@ Layout::Layout(const Device& device) : device_(device) {
     pipeline_ = {device, device.vkCreatePipelineLayout, info, "vkCreatePipelineLayout"};
 }
 
-DescriptorSet::DescriptorSet(const Layout& layout, uint32_t number) : device_(&layout.device()), number_(number) {
+DescriptorSet::DescriptorSet(const Layout& layout, uint32_t number)
+    : device_(&layout.device()), sampler_(layout.sampler()), number_(number) {
     std::array<VkDescriptorPoolSize, kBindingCount> sizes{};
     const auto [first, end] = kSetBindings[number];
     for (uint32_t binding = first; binding < end; ++binding) sizes[binding] = {type_of(number, binding), 1};
@@ -85,13 +85,15 @@ void DescriptorSet::write(const Tables& tables) const {
 
 void DescriptorSet::write(const HostImages& images) const {
     write_image(kDepthBinding, images.depth, images.depth_layout);
-    write_image(kNormalsBinding, images.normals, images.normals_layout);
+    // Vulkan wants an image at every binding that a shader could read, and lavapipe 22 at every one with a sampler.
+    write_image(kNormalsBinding, images.normals ? images.normals : images.depth,
+                images.normals ? images.normals_layout : images.depth_layout);
     write_image(kMaskBinding, images.mask, VK_IMAGE_LAYOUT_GENERAL);
 }
 
 void DescriptorSet::write_image(uint32_t binding, VkImageView view, VkImageLayout layout) const {
     if (!view) return;
-    const VkDescriptorImageInfo info{VK_NULL_HANDLE, view, layout};
+    const VkDescriptorImageInfo info{sampler_, view, layout};
     const VkWriteDescriptorSet write{
         VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr, set_, binding, 0, 1, type_of(number_, binding), &info};
     device_->vkUpdateDescriptorSets(device_->handle(), 1, &write, 0, nullptr);

@@ -19,6 +19,8 @@ public:
 
     const Device& device() const { return device_; }
     VkDescriptorSetLayout set(uint32_t number) const { return sets_[number].get(); }
+    // It is not part of the set layouts, so those of all contexts are compatible.
+    VkSampler sampler() const { return sampler_.get(); }
     VkPipelineLayout pipeline() const { return pipeline_.get(); }
 
 private:
@@ -34,7 +36,7 @@ struct Tables {
     std::array<Range, kBindingCount> buffers{};
 };
 
-// What the host's set points at. A pass that does not use an image may leave it null.
+// What the host's set points at. Only the depth must be there.
 struct HostImages {
     VkImageView depth = VK_NULL_HANDLE;
     VkImageLayout depth_layout = VK_IMAGE_LAYOUT_UNDEFINED;
@@ -55,6 +57,7 @@ private:
     void write_image(uint32_t binding, VkImageView view, VkImageLayout layout) const;
 
     const Device* device_;
+    VkSampler sampler_;
     uint32_t number_;
     Owned<VkDescriptorPool, &Device::vkDestroyDescriptorPool> pool_;
     VkDescriptorSet set_ = VK_NULL_HANDLE;

@@ -1,10 +1,13 @@
 #include "gpu/device.h"
 
+#include "gpu/bindings.h"
+
 #include <algorithm>
-#include <string_view>
 
 namespace gnomon::gpu {
 namespace {
+
+constexpr uint32_t kMostGroupThreads = 256;
 
 template <typename Function>
 Function found(PFN_vkVoidFunction function, const char* name) {
@@ -47,15 +50,33 @@ VkPhysicalDeviceProperties usable_properties(PFN_vkGetInstanceProcAddr loader, V
                                              VkPhysicalDevice physical_device) {
     VkPhysicalDeviceProperties properties{};
     GNOMON_LOAD(loader, instance, vkGetPhysicalDeviceProperties)(physical_device, &properties);
-    const auto need = [&](bool holds, const char* what) {
-        if (!holds) fail(GNOMON_MISSING_FEATURE, "%.100s lacks %s", properties.deviceName, what);
+    if (properties.apiVersion < VK_API_VERSION_1_3)
+        fail(GNOMON_MISSING_FEATURE, "%.100s lacks Vulkan 1.3", properties.deviceName);
+    // Images and buffers are checked as they are made. Of other limits the library needs only what Vulkan guarantees.
+    const auto need = [&](const char* name, uint32_t offered, uint32_t needed) {
+        if (offered >= needed) return;
+        fail(GNOMON_MISSING_FEATURE, "%.100s has a %s of %u, and Gnomon needs %u", properties.deviceName, name, offered,
+             needed);
     };
-    need(properties.apiVersion >= VK_API_VERSION_1_3, "Vulkan 1.3");
-    need(properties.limits.maxComputeWorkGroupInvocations >= 256 && properties.limits.maxComputeWorkGroupSize[0] >= 256,
-         "workgroups of 256 threads");
-    need(properties.limits.maxPerStageDescriptorStorageBuffers >= 32, "32 storage buffers a shader");
-    need(properties.limits.maxComputeSharedMemorySize >= 32768, "32 KiB of shared memory");
+    const VkPhysicalDeviceLimits& limits = properties.limits;
+    need("maxComputeWorkGroupInvocations", limits.maxComputeWorkGroupInvocations, kMostGroupThreads);
+    need("maxComputeWorkGroupSize[0]", limits.maxComputeWorkGroupSize[0], kMostGroupThreads);
+    need("maxPerStageDescriptorStorageBuffers", limits.maxPerStageDescriptorStorageBuffers, kStorageBufferCount);
+    need("maxDescriptorSetStorageBuffers", limits.maxDescriptorSetStorageBuffers, kStorageBufferCount);
     return properties;
+}
+
+MemoryState memory_state(const GnomonContextDesc& desc) {
+    const PFN_vkGetInstanceProcAddr loader = desc.get_instance_proc_addr;
+    VkPhysicalDeviceVulkan13Properties vulkan13{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_PROPERTIES};
+    VkPhysicalDeviceVulkan11Properties vulkan11{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES, &vulkan13};
+    VkPhysicalDeviceProperties2 chain{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &vulkan11};
+    GNOMON_LOAD(loader, desc.instance, vkGetPhysicalDeviceProperties2)(desc.physical_device, &chain);
+    MemoryState memory{.largest_allocation = vulkan11.maxMemoryAllocationSize,
+                       .largest_buffer = vulkan13.maxBufferSize};
+    GNOMON_LOAD(loader, desc.instance, vkGetPhysicalDeviceMemoryProperties)(desc.physical_device, &memory.properties);
+    if (desc.allocator) memory.allocator = *desc.allocator;
+    return memory;
 }
 
 } // namespace
@@ -71,18 +92,6 @@ void check(VkResult result, const char* call) {
         default:
             fail(GNOMON_VULKAN_FAILED, "%s failed with VkResult %d", call, static_cast<int>(result));
     }
-}
-
-bool is_weak_at_rasterising(const VkPhysicalDeviceProperties& properties) {
-    if (properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU) return true;
-    constexpr std::string_view kNames[] = {"A30",   "A100", "A800", "H20",  "H100",  "H200",  "H800",
-                                           "GH200", "B100", "B200", "B300", "GB200", "GB300", "Instinct"};
-    for (std::string_view rest = properties.deviceName; !rest.empty();) {
-        const size_t length = std::min(rest.find_first_of(" -"), rest.size());
-        if (std::ranges::find(kNames, rest.substr(0, length)) != std::end(kNames)) return true;
-        rest.remove_prefix(std::min(length + 1, rest.size()));
-    }
-    return false;
 }
 
 void query_features(PFN_vkGetInstanceProcAddr loader, VkInstance instance, VkPhysicalDevice physical_device,
@@ -112,13 +121,11 @@ Device::Device(const GnomonContextDesc& desc)
     const VkPhysicalDeviceProperties properties = usable_properties(loader, desc.instance, desc.physical_device);
     limits_ = properties.limits;
     missing_raster_feature_ = first_missing_raster_feature(*desc.enabled_features, limits_);
-    has_weak_raster_hardware_ = is_weak_at_rasterising(properties);
     for_each_required(*desc.enabled_features, [](const char* name, VkBool32 flag) {
         if (!flag) fail(GNOMON_MISSING_FEATURE, "enabled_features lacks %s; see gnomon_query_features", name);
     });
     if (desc.host_allocator) callbacks_ = *desc.host_allocator;
-    if (desc.allocator) allocator_ = *desc.allocator;
-    GNOMON_LOAD(loader, desc.instance, vkGetPhysicalDeviceMemoryProperties)(desc.physical_device, &memory_);
+    memory_ = memory_state(desc);
 
     const auto device_loader = GNOMON_LOAD(loader, desc.instance, vkGetDeviceProcAddr);
 #define GNOMON_LOAD_REQUIRED(name) name = GNOMON_LOAD(device_loader, handle_, name);
@@ -127,50 +134,6 @@ Device::Device(const GnomonContextDesc& desc)
         reinterpret_cast<PFN_vkCmdBeginDebugUtilsLabelEXT>(loader(desc.instance, "vkCmdBeginDebugUtilsLabelEXT"));
     vkCmdEndDebugUtilsLabelEXT =
         reinterpret_cast<PFN_vkCmdEndDebugUtilsLabelEXT>(loader(desc.instance, "vkCmdEndDebugUtilsLabelEXT"));
-}
-
-GnomonAllocation Device::allocate(const VkMemoryRequirements& requirements, VkMemoryPropertyFlags properties) {
-    GnomonAllocation allocation{};
-    if (allocator_) {
-        check(allocator_->allocate(allocator_->user, &requirements, properties, &allocation), "allocator.allocate");
-    } else {
-        allocation = allocate_directly(requirements, properties);
-    }
-    bytes_allocated_ += requirements.size;
-    if ((properties & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT) && !allocation.mapped) {
-        free(allocation, requirements.size);
-        fail(GNOMON_BAD_ARGUMENT, "allocator.allocate left `mapped` NULL for host-visible memory");
-    }
-    return allocation;
-}
-
-void Device::free(const GnomonAllocation& allocation, VkDeviceSize size) noexcept {
-    if (allocator_) {
-        allocator_->free(allocator_->user, &allocation);
-    } else {
-        vkFreeMemory(handle_, allocation.memory, callbacks());
-    }
-    bytes_allocated_ -= size;
-}
-
-GnomonAllocation Device::allocate_directly(const VkMemoryRequirements& requirements,
-                                           VkMemoryPropertyFlags properties) const {
-    // Vulkan orders memory types so that the first one that fits is the best.
-    uint32_t type = 0;
-    while (!(requirements.memoryTypeBits & (1U << type)) || (~memory_.memoryTypes[type].propertyFlags & properties)) {
-        if (++type == memory_.memoryTypeCount) fail(GNOMON_VULKAN_FAILED, "no memory type has flags %u", properties);
-    }
-    const VkMemoryAllocateFlagsInfo flags{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
-                                          .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
-    const VkMemoryAllocateInfo info{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &flags, requirements.size, type};
-    GnomonAllocation allocation{};
-    check(vkAllocateMemory(handle_, &info, callbacks(), &allocation.memory), "vkAllocateMemory");
-    if (properties & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT) {
-        const VkResult result = vkMapMemory(handle_, allocation.memory, 0, VK_WHOLE_SIZE, 0, &allocation.mapped);
-        if (result != VK_SUCCESS) vkFreeMemory(handle_, allocation.memory, callbacks());
-        check(result, "vkMapMemory");
-    }
-    return allocation;
 }
 
 } // namespace gnomon::gpu

@@ -3,6 +3,8 @@
 
 #include "base/failure.h"
 
+#include <array>
+#include <numeric>
 #include <optional>
 #include <utility>
 
@@ -29,17 +31,20 @@ void check(VkResult result, const char* call);
 void query_features(PFN_vkGetInstanceProcAddr loader, VkInstance instance, VkPhysicalDevice physical_device,
                     GnomonFeatures& features);
 
-// CPUs, and GPUs that were built for computing. Vulkan has no query for the second, so they are known by name.
-bool is_weak_at_rasterising(const VkPhysicalDeviceProperties& properties);
+// What memory.h works from.
+struct MemoryState {
+    std::optional<GnomonAllocator> allocator;
+    VkPhysicalDeviceMemoryProperties properties{};
+    VkDeviceSize largest_allocation = 0;
+    VkDeviceSize largest_buffer = 0;
+    std::array<VkDeviceSize, VK_MAX_MEMORY_HEAPS> bytes_held{};
+};
 
 class Device {
 public:
     explicit Device(const GnomonContextDesc& desc);
     Device(const Device&) = delete;
     Device& operator=(const Device&) = delete;
-
-    GnomonAllocation allocate(const VkMemoryRequirements& requirements, VkMemoryPropertyFlags properties);
-    void free(const GnomonAllocation& allocation, VkDeviceSize size) noexcept;
 
     VkDevice handle() const { return handle_; }
     VkPipelineCache pipeline_cache() const { return pipeline_cache_; }
@@ -48,9 +53,10 @@ public:
     // The first feature that drawing with the hardware needs and the host has not enabled, or null.
     const char* missing_raster_feature() const { return missing_raster_feature_; }
     bool has_geometry_shaders() const { return has_geometry_shaders_; }
-    bool has_weak_raster_hardware() const { return has_weak_raster_hardware_; }
 
-    uint64_t bytes_allocated() const { return bytes_allocated_; }
+    MemoryState& memory() { return memory_; }
+    const MemoryState& memory() const { return memory_; }
+    uint64_t bytes_allocated() const { return std::reduce(memory_.bytes_held.begin(), memory_.bytes_held.end()); }
 
 #define GNOMON_DECLARE(name) PFN_##name name = nullptr;
     GNOMON_DEVICE_FUNCTIONS(GNOMON_DECLARE)
@@ -59,19 +65,13 @@ public:
 #undef GNOMON_DECLARE
 
 private:
-    GnomonAllocation allocate_directly(const VkMemoryRequirements& requirements,
-                                       VkMemoryPropertyFlags properties) const;
-
     VkDevice handle_;
     VkPipelineCache pipeline_cache_;
     std::optional<VkAllocationCallbacks> callbacks_;
-    std::optional<GnomonAllocator> allocator_;
     VkPhysicalDeviceLimits limits_{};
-    VkPhysicalDeviceMemoryProperties memory_{};
+    MemoryState memory_;
     const char* missing_raster_feature_ = nullptr;
     bool has_geometry_shaders_;
-    bool has_weak_raster_hardware_ = false;
-    uint64_t bytes_allocated_ = 0;
 };
 
 // Owns one Vulkan object. `Destroy` is the member of Device that destroys it.

@@ -30,7 +30,7 @@ Span Heap::allocate(VkDeviceSize size, Lifetime lifetime) {
     auto best = gaps_by_size_.lower_bound({size, 0});
     if (best == gaps_by_size_.end()) {
         const VkDeviceSize block_size = std::max(size, std::clamp(bytes_used_ / 2, kSmallestBlock, kLargestBlock));
-        const auto block = std::make_shared<Buffer>(device_, block_size, place_);
+        const auto block = std::make_shared<Buffer>(device_, block_size, place_, purpose_);
         put_in(new_entries(), block->range().address, {block, block_size});
         best = gaps_by_size_.lower_bound({size, 0});
     }

@@ -17,7 +17,7 @@ using Span = std::shared_ptr<const HeapRange>;
 // Takes the smallest gap that fits, in logarithmic time. A buffer is released as soon as nothing in it is in use.
 class Heap {
 public:
-    Heap(Device& device, Place place) : device_(device), place_(place) {}
+    Heap(Device& device, Place place, const char* purpose) : device_(device), place_(place), purpose_(purpose) {}
     Heap(const Heap&) = delete;
     Heap& operator=(const Heap&) = delete;
     ~Heap() { assert(bytes_used_ == 0 && "a heap must outlive its spans"); }
@@ -49,6 +49,7 @@ private:
 
     Device& device_;
     Place place_;
+    const char* purpose_;
     GapsByAddress gaps_; // no two of one block touch
     GapsBySize gaps_by_size_;
     VkDeviceSize bytes_used_ = 0;

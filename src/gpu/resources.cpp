@@ -4,14 +4,8 @@
 
 namespace gnomon::gpu {
 
-Memory::Memory(Device& device, const VkMemoryRequirements& requirements, Place place)
-    : device_(device),
-      size_(requirements.size),
-      allocation_(device.allocate(requirements, place == Place::gpu ? VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT
-                                                                    : VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT |
-                                                                          VK_MEMORY_PROPERTY_HOST_COHERENT_BIT)) {}
-
-Buffer::Buffer(Device& device, VkDeviceSize size, Place place) {
+Buffer::Buffer(Device& device, VkDeviceSize size, Place place, const char* purpose) {
+    check_piece(size, purpose, device.memory().largest_buffer, "maxBufferSize");
     const VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                                   .size = size,
                                   .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
@@ -20,7 +14,7 @@ Buffer::Buffer(Device& device, VkDeviceSize size, Place place) {
     buffer_ = {device, device.vkCreateBuffer, info, "vkCreateBuffer"};
     VkMemoryRequirements requirements{};
     device.vkGetBufferMemoryRequirements(device.handle(), buffer_.get(), &requirements);
-    const GnomonAllocation& allocation = memory_.emplace(device, requirements, place).allocation();
+    const GnomonAllocation& allocation = memory_.emplace(device, requirements, place, purpose).allocation();
     check(device.vkBindBufferMemory(device.handle(), buffer_.get(), allocation.memory, allocation.offset),
           "vkBindBufferMemory");
     const VkBufferDeviceAddressInfo address{VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, nullptr, buffer_.get()};
@@ -30,10 +24,14 @@ Buffer::Buffer(Device& device, VkDeviceSize size, Place place) {
               .mapped = place == Place::cpu ? static_cast<std::byte*>(allocation.mapped) : nullptr};
 }
 
-Image::Image(Device& device, Shape shape, Use use) : shape_(shape), use_(use) {
+Image::Image(Device& device, Shape shape, Use use, const char* purpose) : shape_(shape), use_(use) {
     if (const uint32_t side = std::max(shape.width, shape.height); side > device.limits().maxImageDimension2D) {
-        fail(GNOMON_MISSING_FEATURE, "the device lacks images %u texels wide", side);
+        fail(GNOMON_MISSING_FEATURE, "%s would be %u texels across, but the device's maxImageDimension2D is %u",
+             purpose, side, device.limits().maxImageDimension2D);
     }
+    // A driver may refuse to create it, and not say why.
+    check_piece(VkDeviceSize{4} * shape.width * shape.height * shape.layers, purpose,
+                device.memory().largest_allocation, "maxMemoryAllocationSize");
     const VkImageUsageFlags usage =
         use == Use::storage ? VK_IMAGE_USAGE_STORAGE_BIT : VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
     const VkImageCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
@@ -47,7 +45,7 @@ Image::Image(Device& device, Shape shape, Use use) : shape_(shape), use_(use) {
     image_ = {device, device.vkCreateImage, info, "vkCreateImage"};
     VkMemoryRequirements requirements{};
     device.vkGetImageMemoryRequirements(device.handle(), image_.get(), &requirements);
-    const GnomonAllocation& allocation = memory_.emplace(device, requirements, Place::gpu).allocation();
+    const GnomonAllocation& allocation = memory_.emplace(device, requirements, Place::gpu, purpose).allocation();
     check(device.vkBindImageMemory(device.handle(), image_.get(), allocation.memory, allocation.offset),
           "vkBindImageMemory");
     const auto view_of = [&](uint32_t first, uint32_t count) {

@@ -3,15 +3,13 @@
 
 #include "base/lists.h"
 #include "base/numbers.h"
-#include "gpu/device.h"
+#include "gpu/memory.h"
 
 #include <cassert>
 #include <cstddef>
 #include <vector>
 
 namespace gnomon::gpu {
-
-enum class Place { gpu, cpu };
 
 // Says which frames can have used a resource. An attempt is a frame that was begun, whether it was then submitted or
 // discarded; they count from 1.
@@ -33,25 +31,10 @@ struct Range {
     }
 };
 
-class Memory {
-public:
-    Memory(Device& device, const VkMemoryRequirements& requirements, Place place);
-    Memory(const Memory&) = delete;
-    Memory& operator=(const Memory&) = delete;
-    ~Memory() { device_.free(allocation_, size_); }
-
-    const GnomonAllocation& allocation() const { return allocation_; }
-
-private:
-    Device& device_;
-    VkDeviceSize size_;
-    GnomonAllocation allocation_;
-};
-
 // Usable for storage, copies and indirect arguments, and through its address.
 class Buffer : public Lifetime {
 public:
-    Buffer(Device& device, VkDeviceSize size, Place place = Place::gpu);
+    Buffer(Device& device, VkDeviceSize size, Place place = Place::gpu, const char* purpose = "a buffer");
 
     const Range& range() const { return range_; }
 
@@ -80,7 +63,7 @@ public:
         bool operator==(const Shape&) const = default;
     };
 
-    Image(Device& device, Shape shape, Use use = Use::storage);
+    Image(Device& device, Shape shape, Use use = Use::storage, const char* purpose = "an image");
 
     const Shape& shape() const { return shape_; }
     VkImage handle() const { return image_.get(); }

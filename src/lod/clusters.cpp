@@ -96,13 +96,16 @@ void append(std::vector<uint32_t>& words, const Record& record) {
 } // namespace
 
 ClusteredMesh build_clusters(const GnomonGeometryDesc& desc) {
-    ClusteredMesh mesh{.has_uvs = desc.uvs != nullptr, .deforms = (desc.flags & GNOMON_GEOMETRY_DEFORMS) != 0};
+    ClusteredMesh mesh{.has_uvs = desc.uvs != nullptr,
+                       .has_alphas = desc.alphas != nullptr,
+                       .deforms = (desc.flags & GNOMON_GEOMETRY_DEFORMS) != 0};
+    const bool has_uvts = lod::is_alpha_tested(desc);
     lod::Triangles triangles = lod::read_triangles(desc);
     const double moved = triangles.moved;
-    std::vector<LooseCluster> clusters = lod::build_hierarchy(std::move(triangles), mesh.has_uvs, !mesh.deforms);
+    std::vector<LooseCluster> clusters = lod::build_hierarchy(std::move(triangles), has_uvts, !mesh.deforms);
     assert(clusters.size() <= kMaxMeshClusters);
     mesh.cluster_count = static_cast<uint32_t>(clusters.size());
-    const lod::Grids grids = mesh.deforms ? lod::Grids{} : lod::choose_grids(clusters, mesh.has_uvs);
+    const lod::Grids grids = mesh.deforms ? lod::Grids{} : lod::choose_grids(clusters, has_uvts);
     const std::vector<Item> order = tree_order(clusters);
 
     std::vector<TreeNode> nodes;
@@ -121,7 +124,7 @@ ClusteredMesh build_clusters(const GnomonGeometryDesc& desc) {
     const size_t first_record = words.size();
     words.resize(first_record + clusters.size() * sizeof(Cluster) / 4);
     for (size_t i = 0; i < order.size(); ++i) {
-        const Cluster record = lod::pack_cluster(clusters[order[i].index], grids, mesh.has_uvs, mesh.deforms, words);
+        const Cluster record = lod::pack_cluster(clusters[order[i].index], grids, has_uvts, mesh.deforms, words);
         std::memcpy(&words[first_record + i * sizeof record / 4], &record, sizeof record);
         clusters[order[i].index] = {};
     }

@@ -15,6 +15,7 @@ struct ClusteredMesh {
     Bounds bounds; // of every level
     float position_error = 0;
     bool has_uvs = false;
+    bool has_alphas = false;
     bool deforms = false;
 };
 

@@ -25,13 +25,45 @@ double cross(glm::dvec2 a, glm::dvec2 b) {
     return a.x * b.y - a.y * b.x;
 }
 
+// A triangle's two edges from one corner, and how its UVTs change along them.
+struct Mapping {
+    Point next;
+    Point previous;
+    glm::dvec3 to_next;
+    glm::dvec3 to_previous;
+
+    double squared_reach(Point move) const { return std::max({squared(move), squared(next), squared(previous)}); }
+
+    // In both, the corner makes a move, and its value changes.
+    double squared_uv_slide(Point move, glm::dvec2 change) const {
+        const glm::dvec2 uv_next = to_next;
+        const glm::dvec2 uv_previous = to_previous;
+        const double area = cross(uv_next, uv_previous);
+        if (area == 0) {
+            const bool is_one_uv = change == glm::dvec2(0) && change == uv_next && change == uv_previous;
+            return is_one_uv ? 0 : squared(move);
+        }
+        const Point mapped = (next * cross(change, uv_previous) + previous * cross(uv_next, change)) / area;
+        return std::min(squared(mapped - move), squared_reach(move));
+    }
+
+    double squared_transparency_slide(Point move, double change) const {
+        if (to_next.z == 0 && to_previous.z == 0) return change == 0 ? 0 : squared(move);
+        const Point normal = glm::cross(next, previous);
+        if (normal == Point(0)) return squared(move);
+        const Point gradient = glm::cross(previous * to_next.z - next * to_previous.z, normal) / squared(normal);
+        const double miss = change - glm::dot(gradient, move);
+        return std::min(miss * miss / squared(gradient), squared_reach(move));
+    }
+};
+
 } // namespace
 
-Collapser::Collapser(Group& group, Cover& cover, std::vector<double> limits, bool has_uvs)
+Collapser::Collapser(Group& group, Cover& cover, std::vector<double> limits, bool has_uvts)
     : group_(group),
       cover_(cover),
       limits_(std::move(limits)),
-      has_uvs_(has_uvs),
+      has_uvts_(has_uvts),
       origin_(0.5 * (group.bounds.low + group.bounds.high)),
       noise_(2e-7 * (glm::length(origin_) + glm::distance(group.bounds.low, group.bounds.high))),
       states_(group.points.size()),
@@ -125,7 +157,7 @@ Collapser::Plan Collapser::plan(Edge edge) const {
         const double at_from = sum.at(from.position - origin_);
         if (at_from < best.cost) best = {{edge.to, edge.from}, from.position, at_from};
         // A new position would need new UVs.
-        if (!has_uvs_ && best.cost > noise_ * noise_) {
+        if (!has_uvts_ && best.cost > noise_ * noise_) {
             const Point middle = 0.5 * (from.position + to.position) - origin_;
             const Point least = sum.least_near(middle);
             const double at_least = sum.at(least);
@@ -167,7 +199,7 @@ double Collapser::keep_cover(Plan& plan, double allowed) {
     const auto [from, to] = plan.edge;
     if (!cover_.consider(fan_, states_[from].on_border || states_[to].on_border)) return 0;
     const double cost = cover_.cost_at(plan.position);
-    if (cost <= allowed || has_uvs_ || group_.points[to].locked) return cost;
+    if (cost <= allowed || has_uvts_ || group_.points[to].locked) return cost;
 
     const Point position = cover_.balanced(plan.position);
     const double squares = states_[from].quadric.at(position - origin_) + states_[to].quadric.at(position - origin_);
@@ -240,36 +272,30 @@ double Collapser::shape_cost(const Plan& plan, double allowed) const {
 }
 
 // A corner takes the UV from its own side of any seam. If that side does not reach the far end, it keeps its own.
-glm::vec2 Collapser::uv_after(uint32_t corner, Edge edge) const {
+glm::vec3 Collapser::uvt_after(uint32_t corner, Edge edge) const {
     for (const uint32_t near : fan_.going) {
-        if (group_.corners[near].uv != group_.corners[corner].uv) continue;
+        if (group_.corners[near].uvt != group_.corners[corner].uvt) continue;
         const Group::Corner& next = group_.corners[next_corner(near)];
-        return next.point == edge.to ? next.uv : group_.corners[previous_corner(near)].uv;
+        return next.point == edge.to ? next.uvt : group_.corners[previous_corner(near)].uvt;
     }
-    return group_.corners[corner].uv;
+    return group_.corners[corner].uvt;
 }
 
-// How far the far end is from where each triangle's own mapping would put its new UV.
+// How far the far end is from where each triangle's own mapping would put its new UV and its new transparency.
 double Collapser::slide_of(Edge edge) const {
     const Point start = group_.points[edge.from].position;
     const Point move = group_.points[edge.to].position - start;
     double worst = 0;
     for (const uint32_t corner : fan_.staying) {
         if (group_.corners[corner].point != edge.from) continue;
-        const glm::dvec2 uv = group_.corners[corner].uv;
-        const glm::dvec2 change = glm::dvec2(uv_after(corner, edge)) - uv;
-        const glm::dvec2 to_next = glm::dvec2(group_.corners[next_corner(corner)].uv) - uv;
-        const glm::dvec2 to_previous = glm::dvec2(group_.corners[previous_corner(corner)].uv) - uv;
-        const Point next = group_.position_at(next_corner(corner)) - start;
-        const Point previous = group_.position_at(previous_corner(corner)) - start;
-        const double area = cross(to_next, to_previous);
-        if (area != 0) {
-            const Point mapped = (next * cross(change, to_previous) + previous * cross(to_next, change)) / area;
-            const double reach = std::max({squared(move), squared(next), squared(previous)});
-            worst = std::max(worst, std::min(squared(mapped - move), reach));
-        } else if (change != glm::dvec2(0) || to_next != to_previous || to_next != change) {
-            worst = std::max(worst, squared(move));
-        }
+        const glm::dvec3 uvt = group_.corners[corner].uvt;
+        const Mapping mapping{group_.position_at(next_corner(corner)) - start,
+                              group_.position_at(previous_corner(corner)) - start,
+                              glm::dvec3(group_.corners[next_corner(corner)].uvt) - uvt,
+                              glm::dvec3(group_.corners[previous_corner(corner)].uvt) - uvt};
+        const glm::dvec3 change = glm::dvec3(uvt_after(corner, edge)) - uvt;
+        worst = std::max(
+            {worst, mapping.squared_uv_slide(move, change), mapping.squared_transparency_slide(move, change.z)});
     }
     return std::sqrt(worst + states_[edge.from].slide * states_[edge.from].slide);
 }
@@ -280,7 +306,7 @@ void Collapser::collapse(const Plan& plan) {
     uint32_t list = kNone;
     for (const uint32_t corner : fan_.staying) {
         Group::Corner& moved = group_.corners[corner];
-        moved = {to, list, has_uvs_ && moved.point == from ? uv_after(corner, plan.edge) : moved.uv};
+        moved = {to, list, has_uvts_ && moved.point == from ? uvt_after(corner, plan.edge) : moved.uvt};
         list = corner;
     }
     for (const uint32_t corner : fan_.going) group_.remove_triangle_at(corner);
@@ -302,7 +328,7 @@ void Collapser::try_next() {
     if (best.cost > allowed) return offer(edge, best.cost);
     if (!gather_fan(best.edge)) return;
 
-    const double slide = has_uvs_ ? slide_of(best.edge) : 0;
+    const double slide = has_uvts_ ? slide_of(best.edge) : 0;
     const double tolerated = std::max(allowed, noise_);
     double cost = std::max({best.cost, slide, tearing_cost(best.edge)});
     if (cost <= tolerated) {

@@ -14,7 +14,7 @@ namespace gnomon::lod {
 class Collapser {
 public:
     // `limits` has the greatest cost that each point may be collapsed at.
-    Collapser(Group& group, Cover& cover, std::vector<double> limits, bool has_uvs);
+    Collapser(Group& group, Cover& cover, std::vector<double> limits, bool has_uvts);
 
     // Infinite when no edge is left to try.
     double next_cost() { return queue_.next_cost(); }
@@ -59,14 +59,14 @@ private:
     double keep_cover(Plan& plan, double allowed);
     double tearing_cost(Edge edge);
     double shape_cost(const Plan& plan, double allowed) const;
-    glm::vec2 uv_after(uint32_t corner, Edge edge) const;
+    glm::vec3 uvt_after(uint32_t corner, Edge edge) const;
     double slide_of(Edge edge) const;
     void collapse(const Plan& plan);
 
     Group& group_;
     Cover& cover_;
     std::vector<double> limits_;
-    bool has_uvs_;
+    bool has_uvts_;
     Point origin_;
     double noise_;
     std::vector<PointState> states_;

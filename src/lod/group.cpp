@@ -30,7 +30,7 @@ Group gather_group(const std::vector<LooseCluster>& clusters, std::span<const It
             group.cover_losses.push_back({loss.areas, first + loss.corner});
         for (const uint8_t vertex : cluster.corners) {
             uint32_t& list = group.points[points[vertex]].first_corner;
-            group.corners.push_back({points[vertex], list, cluster.vertices[vertex].uv});
+            group.corners.push_back({points[vertex], list, cluster.vertices[vertex].uvt});
             list = static_cast<uint32_t>(group.corners.size() - 1);
         }
         group.bounds.add(cluster.bounds);
@@ -53,11 +53,11 @@ std::vector<LooseCluster> split_group(const Group& group) {
     for (uint32_t point = 0; point < group.points.size(); ++point) {
         const size_t first = mesh.vertices.size();
         group.for_corners_at(point, [&](uint32_t corner) {
-            const glm::vec2 uv = group.corners[corner].uv;
+            const glm::vec3 uvt = group.corners[corner].uvt;
             size_t vertex = first;
-            while (vertex < mesh.vertices.size() && mesh.vertices[vertex].uv != uv) ++vertex;
+            while (vertex < mesh.vertices.size() && mesh.vertices[vertex].uvt != uvt) ++vertex;
             if (vertex == mesh.vertices.size())
-                mesh.vertices.push_back({group.points[point].position, uv, group.points[point].source});
+                mesh.vertices.push_back({group.points[point].position, uvt, group.points[point].source});
             mesh.indices[new_corners[corner]] = static_cast<uint32_t>(vertex);
         });
     }

@@ -24,7 +24,7 @@ struct Group {
     struct Corner {
         uint32_t point;
         uint32_t next_at_point;
-        glm::vec2 uv;
+        glm::vec3 uvt;
     };
 
     std::vector<Node> points;

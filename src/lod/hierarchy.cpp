@@ -54,13 +54,13 @@ void remove_triangles(Group& group, Collapser& collapser, Islands& islands, doub
 }
 
 // Returns the error, or kNoCoarser if too little came of it.
-double simplify(Group& group, double inherited_error, bool has_uvs, const WholeMesh& whole, size_t quarters) {
+double simplify(Group& group, double inherited_error, bool has_uvts, const WholeMesh& whole, size_t quarters) {
     const size_t before = group.triangle_count;
     std::vector<Point> earlier(before <= kMostCoarseTriangles ? group.corners.size() : 0);
     for (uint32_t corner = 0; corner < earlier.size(); ++corner) earlier[corner] = group.position_at(corner);
-    Islands islands(group, has_uvs);
+    Islands islands(group, has_uvts);
     Cover cover(group, whole);
-    Collapser collapser(group, cover, islands.collapse_limits(), has_uvs);
+    Collapser collapser(group, cover, islands.collapse_limits(), has_uvts);
     remove_triangles(group, collapser, islands, inherited_error, quarters);
     if (static_cast<double>(group.triangle_count) > kMostKept * static_cast<double>(before)) return kNoCoarser;
 
@@ -99,8 +99,8 @@ glm::dmat3 cutting_frame(uint32_t round) {
 
 class Builder {
 public:
-    Builder(std::vector<LooseCluster>& clusters, size_t source_count, bool has_uvs)
-        : clusters_(clusters), uses_(source_count), has_uvs_(has_uvs), roots_(clusters.size()) {
+    Builder(std::vector<LooseCluster>& clusters, size_t source_count, bool has_uvts)
+        : clusters_(clusters), uses_(source_count), has_uvts_(has_uvts), roots_(clusters.size()) {
         std::iota(roots_.begin(), roots_.end(), 0U);
         for (const LooseCluster& cluster : clusters) {
             whole_.bounds.add(cluster.bounds);
@@ -172,7 +172,7 @@ private:
         for (const Item& member : members)
             inherited_error = std::max(inherited_error, clusters_[member.index].own_error);
         const auto error = std::max(
-            static_cast<float>(simplify(group, inherited_error, has_uvs_, whole_, quarters_kept_)), inherited_error);
+            static_cast<float>(simplify(group, inherited_error, has_uvts_, whole_, quarters_kept_)), inherited_error);
         if (error >= kNoCoarser) return false;
 
         std::vector<LooseCluster> coarser = split_group(group);
@@ -200,7 +200,7 @@ private:
 
     std::vector<LooseCluster>& clusters_;
     std::vector<SourceUse> uses_;
-    bool has_uvs_;
+    bool has_uvts_;
     std::vector<uint32_t> roots_; // those with nothing coarser yet
     WholeMesh whole_;
     size_t quarters_kept_ = 2; // by the level being made
@@ -231,13 +231,13 @@ glm::vec4 sphere_round(std::span<const glm::vec4> spheres) {
     return {centre, std::min(radius * 1.0001, double{FLT_MAX})};
 }
 
-std::vector<LooseCluster> build_hierarchy(Triangles mesh, bool has_uvs, bool simplifies) {
+std::vector<LooseCluster> build_hierarchy(Triangles mesh, bool has_uvts, bool simplifies) {
     std::vector<LooseCluster> clusters =
         split_into_clusters(mesh, simplifies ? sample_each_vertex(mesh) : std::vector<ErrorSample>(), {});
     for (LooseCluster& cluster : clusters) cluster.spheres.coarser = cluster.spheres.own = sphere_of(cluster.bounds);
     const size_t source_count = mesh.vertices.size();
     mesh = {};
-    if (simplifies) Builder(clusters, source_count, has_uvs).build();
+    if (simplifies) Builder(clusters, source_count, has_uvts).build();
     return clusters;
 }
 

@@ -9,7 +9,7 @@
 namespace gnomon::lod {
 
 // The clusters of all levels, finest first. With `simplifies` false there is only level 0.
-std::vector<LooseCluster> build_hierarchy(Triangles mesh, bool has_uvs, bool simplifies);
+std::vector<LooseCluster> build_hierarchy(Triangles mesh, bool has_uvts, bool simplifies);
 
 // Rounded outward. A sphere is its centre and then its radius.
 glm::vec4 sphere_round(std::span<const glm::vec4> spheres);

@@ -31,7 +31,7 @@ bool are_parallel(const glm::dmat3& lie, const glm::dmat3& other, double sine) {
 
 } // namespace
 
-Islands::Islands(Group& group, bool has_uvs)
+Islands::Islands(Group& group, bool has_uvts)
     : group_(group), island_of_(group.points.size(), kNone), next_in_island_(group.points.size()) {
     DisjointSets joined(group.points.size());
     for (size_t i = 0; i < group.corners.size(); i += 3)
@@ -48,7 +48,7 @@ Islands::Islands(Group& group, bool has_uvs)
         island.locked = island.locked || group.points[point].locked;
     }
     measure_islands();
-    find_laid_islands(has_uvs ? kMaskedParallelSine : kParallelSine);
+    find_laid_islands(has_uvts ? kMaskedParallelSine : kParallelSine);
     form_merge_groups();
 }
 

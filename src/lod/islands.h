@@ -9,7 +9,7 @@ namespace gnomon::lod {
 
 class Islands {
 public:
-    Islands(Group& group, bool has_uvs);
+    Islands(Group& group, bool has_uvts);
 
     // For each point, the cost beyond which a collapse would take too much of its island's area.
     std::vector<double> collapse_limits() const;

@@ -38,7 +38,7 @@ glm::uvec3 widths_for(const Bounds& bounds, double step) {
 
 Bounds uv_bounds(const LooseCluster& cluster) {
     Bounds bounds;
-    for (const Vertex& vertex : cluster.vertices) bounds.add(glm::dvec3(vertex.uv, 0));
+    for (const Vertex& vertex : cluster.vertices) bounds.add(vertex.uvt);
     return bounds;
 }
 
@@ -65,21 +65,21 @@ float choose_uv_step(std::span<const LooseCluster> clusters) {
         const Bounds bounds = uv_bounds(cluster);
         if (largest(bounds.high - bounds.low) > kMostSteps * kFinestUvStep) return 0;
         for (const Vertex& vertex : cluster.vertices) {
-            const glm::dvec3 uv(vertex.uv, 0);
-            while (step > kFinestUvStep && snapped(uv, step) != uv) step /= 2;
+            const glm::dvec3 uvt = vertex.uvt;
+            while (step > kFinestUvStep && snapped(uvt, step) != uvt) step /= 2;
         }
     }
     return step;
 }
 
-double bytes_on(std::span<const LooseCluster> clusters, Grids grids, bool has_uvs) {
+double bytes_on(std::span<const LooseCluster> clusters, Grids grids, bool has_uvts) {
     // With its share of the higher nodes, and of the padding to whole words.
     constexpr size_t kRecordBytes = sizeof(Box) + sizeof(LodSpheres) + sizeof(Cluster) + 8;
     size_t bits = 0;
     for (const LooseCluster& cluster : clusters) {
         glm::uvec3 widths = widths_for(cluster.bounds, grids.position);
-        if (has_uvs) widths += grids.uv == 0 ? glm::uvec3(32, 32, 0) : widths_for(uv_bounds(cluster), grids.uv);
-        bits += 8 * (kRecordBytes + (has_uvs ? sizeof(UvGrid) : 0)) + kCornerBits * cluster.corners.size() +
+        if (has_uvts) widths += grids.uv == 0 ? glm::uvec3(32) : widths_for(uv_bounds(cluster), grids.uv);
+        bits += 8 * (kRecordBytes + (has_uvts ? sizeof(UvGrid) : 0)) + kCornerBits * cluster.corners.size() +
                 (widths.x + widths.y + widths.z) * cluster.vertices.size();
     }
     return static_cast<double>(bits) / 8;
@@ -105,14 +105,12 @@ private:
     uint32_t free_ = 0;
 };
 
-// The first `axes` of each vertex's `value_of`.
-template <typename ValueOf>
-void write_vertices(const LooseCluster& cluster, ValueOf value_of, int axes, glm::vec4 grid, glm::uvec3 widths,
+void write_vertices(const LooseCluster& cluster, glm::vec3 Vertex::*field, glm::vec4 grid, glm::uvec3 widths,
                     std::vector<uint32_t>& words) {
     BitWriter writer(words);
     for (const Vertex& vertex : cluster.vertices) {
-        for (int axis = 0; axis < axes; ++axis) {
-            const float value = value_of(vertex)[axis];
+        for (int axis = 0; axis < 3; ++axis) {
+            const float value = (vertex.*field)[axis];
             if (grid.w == 0) {
                 writer.write(std::bit_cast<uint32_t>(value), 32);
             } else {
@@ -129,7 +127,7 @@ uint32_t pack_widths(glm::uvec3 widths) {
 
 } // namespace
 
-Grids choose_grids(std::span<const LooseCluster> clusters, bool has_uvs) {
+Grids choose_grids(std::span<const LooseCluster> clusters, bool has_uvts) {
     size_t triangles = 0;
     Bounds bounds;
     for (const LooseCluster& cluster : clusters) {
@@ -138,7 +136,7 @@ Grids choose_grids(std::span<const LooseCluster> clusters, bool has_uvs) {
     }
     if (triangles <= kMostExactTriangles) return {};
 
-    Grids grids{.uv = has_uvs ? choose_uv_step(clusters) : 0};
+    Grids grids{.uv = has_uvts ? choose_uv_step(clusters) : 0};
     const double size = largest(bounds.high - bounds.low);
     const double feature = small_feature(clusters);
     const double finest = std::exp2(std::ceil(std::log2(size / kMostSteps)));
@@ -148,7 +146,7 @@ Grids choose_grids(std::span<const LooseCluster> clusters, bool has_uvs) {
     grids.position = static_cast<float>(finest);
     const double coarsest = std::min(size / kFewestSteps, feature / kAmpleFeatureSteps);
     const double budget = kBytesPerTriangle * static_cast<double>(triangles);
-    while (2 * grids.position <= coarsest && bytes_on(clusters, grids, has_uvs) > budget) grids.position *= 2;
+    while (2 * grids.position <= coarsest && bytes_on(clusters, grids, has_uvts) > budget) grids.position *= 2;
     return grids;
 }
 
@@ -159,13 +157,13 @@ double snap_to_grids(LooseCluster& cluster, Grids grids) {
         const glm::dvec3 move = position - glm::dvec3(vertex.position);
         furthest = std::max(furthest, glm::dot(move, move));
         vertex.position = position;
-        if (grids.uv != 0) vertex.uv = snapped(glm::dvec3(vertex.uv, 0), grids.uv);
+        if (grids.uv != 0) vertex.uvt = snapped(vertex.uvt, grids.uv);
     }
     cluster.bounds = {snapped(cluster.bounds.low, grids.position), snapped(cluster.bounds.high, grids.position)};
     return std::sqrt(furthest);
 }
 
-Cluster pack_cluster(const LooseCluster& cluster, Grids grids, bool has_uvs, bool deforms,
+Cluster pack_cluster(const LooseCluster& cluster, Grids grids, bool has_uvts, bool deforms,
                      std::vector<uint32_t>& words) {
     const auto next_word = [&] { return static_cast<uint32_t>(words.size()); };
     const glm::uvec3 widths = grids.position == 0 ? glm::uvec3(0) : widths_for(cluster.bounds, grids.position);
@@ -178,20 +176,17 @@ Cluster pack_cluster(const LooseCluster& cluster, Grids grids, bool has_uvs, boo
                    .sizes = pack_sizes(vertices, triangles, pack_widths(widths))};
     BitWriter writer(words);
     for (const uint8_t corner : cluster.corners) writer.write(corner, kCornerBits);
-    write_vertices(
-        cluster, [](const Vertex& vertex) { return vertex.position; }, 3, vec4(packed.grid_corner, packed.grid_step),
-        widths, words);
+    write_vertices(cluster, &Vertex::position, vec4(packed.grid_corner, packed.grid_step), widths, words);
 
-    if (has_uvs) {
+    if (has_uvts) {
         packed.uvs = next_word();
         const Bounds bounds = uv_bounds(cluster);
         const glm::vec4 grid(bounds.low, grids.uv);
         const glm::uvec3 uv_widths = grids.uv == 0 ? glm::uvec3(0) : widths_for(bounds, grids.uv);
-        const auto header =
-            std::bit_cast<std::array<uint32_t, kUvGridWords>>(UvGrid{grid.x, grid.y, grid.w, pack_widths(uv_widths)});
+        const auto header = std::bit_cast<std::array<uint32_t, kUvGridWords>>(
+            UvGrid{grid.x, grid.y, grid.z, grid.w, pack_widths(uv_widths)});
         words.insert(words.end(), header.begin(), header.end());
-        write_vertices(
-            cluster, [](const Vertex& vertex) { return vertex.uv; }, 2, grid, uv_widths, words);
+        write_vertices(cluster, &Vertex::uvt, grid, uv_widths, words);
     }
     if (deforms) {
         packed.sources = next_word();

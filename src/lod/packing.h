@@ -14,13 +14,13 @@ struct Grids {
 };
 
 // The finest grids that keep the mesh to its share of memory, as far as its small features allow.
-Grids choose_grids(std::span<const LooseCluster> clusters, bool has_uvs);
+Grids choose_grids(std::span<const LooseCluster> clusters, bool has_uvts);
 
 // Moves the vertices, and the bounds with them. Returns how far the furthest went.
 double snap_to_grids(LooseCluster& cluster, Grids grids);
 
 // Appends the data of a cluster that is on the grids.
-Cluster pack_cluster(const LooseCluster& cluster, Grids grids, bool has_uvs, bool deforms,
+Cluster pack_cluster(const LooseCluster& cluster, Grids grids, bool has_uvts, bool deforms,
                      std::vector<uint32_t>& words);
 
 } // namespace gnomon::lod

@@ -1,7 +1,7 @@
 // Two ways to divide things: by where they are, and by what they are joined to.
 #pragma once
 
-#include <glm/glm.hpp>
+#include "base/glm.h"
 
 #include <algorithm>
 #include <numeric>

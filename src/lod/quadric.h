@@ -1,7 +1,7 @@
 // A sum of squared distances from planes. Garland and Heckbert, "Surface Simplification Using Quadric Error Metrics".
 #pragma once
 
-#include <glm/glm.hpp>
+#include "base/glm.h"
 
 #include <algorithm>
 

@@ -54,7 +54,7 @@ struct Cluster {
     vec3 grid_corner;
     float grid_step;
     uint triangles; // three vertex numbers each; the positions start at the next whole word
-    uint uvs;       // a UvGrid, and then the UVs
+    uint uvs;       // a UvGrid, and then for each vertex u, v and its transparency, which is 1 less its alpha
     uint sources;   // for each vertex, its number in the host's geometry
     uint sizes;     // see pack_sizes()
 };
@@ -62,6 +62,7 @@ struct Cluster {
 struct UvGrid {
     float u;
     float v;
+    float t;
     float step;
     uint widths;
 };
@@ -69,7 +70,7 @@ struct UvGrid {
 const uint kMeshHeaderBytes = 16;
 const uint kBoxBytes = 32;
 const uint kLodSpheresBytes = 32;
-const uint kUvGridWords = 4;
+const uint kUvGridWords = 5;
 const uint kCornerBits = 7;
 const uint kWidthBits = 5;
 const uint kMeshPaddingWords = 3; // a shader reads whole words, some of them past the bits that it wants

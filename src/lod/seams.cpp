@@ -225,10 +225,10 @@ private:
         std::vector<uint32_t>& indices = mesh_.indices;
         const bool starts_at_hub = source_at(mesh_, start) == hub;
         Vertex middle = mesh_.vertices[shorter.tip];
-        middle.uv = glm::mix(glm::dvec2(mesh_.vertices[indices[start]].uv), glm::dvec2(mesh_.vertices[indices[end]].uv),
-                             starts_at_hub ? share : 1 - share);
+        middle.uvt = glm::mix(glm::dvec3(mesh_.vertices[indices[start]].uvt),
+                              glm::dvec3(mesh_.vertices[indices[end]].uvt), starts_at_hub ? share : 1 - share);
         uint32_t index = shorter.tip;
-        if (middle.uv != mesh_.vertices[index].uv) {
+        if (middle.uvt != mesh_.vertices[index].uvt) {
             index = static_cast<uint32_t>(mesh_.vertices.size());
             mesh_.vertices.push_back(middle);
         }

@@ -1,13 +1,13 @@
 #include "lod/triangles.h"
 
 #include "base/failure.h"
+#include "lod/first_alike.h"
 #include "lod/seams.h"
-
-#include <meshoptimizer.h>
 
 #include <algorithm>
 #include <array>
 #include <cassert>
+#include <cmath>
 #include <cstddef>
 #include <cstring>
 #include <numeric>
@@ -27,39 +27,34 @@ bool is_finite(Vector v) {
     return !glm::any(glm::isnan(v)) && !glm::any(glm::isinf(v));
 }
 
-// For each vertex, the first that begins with the same `bytes`.
-std::vector<uint32_t> first_alike(const std::vector<Vertex>& vertices, size_t bytes) {
-    std::vector<uint32_t> first((vertices.size() + 2) / 3 * 3);
-    std::iota(first.begin(), first.begin() + std::ssize(vertices), 0U);
-    meshopt_generateShadowIndexBuffer(first.data(), first.data(), first.size(), vertices.data(), vertices.size(), bytes,
-                                      sizeof(Vertex));
-    return first;
-}
+using Words = std::array<uint32_t, 3>;
 
 // Vertices that were apart only for their normals or colours become one.
-void weld(Triangles& mesh, bool has_uvs) {
-    std::vector<uint32_t> first = first_alike(mesh.vertices, offsetof(Vertex, uv));
-    for (size_t i = 0; i < mesh.vertices.size(); ++i) mesh.vertices[i].source = first[i];
-    if (has_uvs) first = first_alike(mesh.vertices, offsetof(Vertex, source));
+void weld(Triangles& mesh, bool has_uvts) {
+    std::vector<Vertex>& vertices = mesh.vertices;
+    std::vector<uint32_t> first =
+        first_alike(vertices.size(), [&](uint32_t i) { return std::bit_cast<Words>(vertices[i].position); });
+    for (size_t i = 0; i < vertices.size(); ++i) vertices[i].source = first[i];
+    if (has_uvts) {
+        first = first_alike(vertices.size(), [&](uint32_t i) {
+            const auto [u, v, t] = std::bit_cast<Words>(vertices[i].uvt);
+            return std::array{vertices[i].source, u, v, t};
+        });
+    }
     for (uint32_t& index : mesh.indices) index = first[index];
 }
 
 // Casters are two-sided, so a back face is a repeat too. Left in, it would hide the outline of a leaf.
 void drop_idle_triangles(Triangles& mesh) {
     std::vector<uint32_t>& indices = mesh.indices;
-    std::vector<std::array<uint32_t, 3>> sorted(indices.size() / 3);
+    std::vector<Words> sorted(indices.size() / 3);
     std::memcpy(sorted.data(), indices.data(), indices.size() * sizeof(uint32_t));
-    for (auto& triangle : sorted) std::ranges::sort(triangle);
-    // Distinct triangles are numbered in the order in which they first appear.
-    sorted.resize((sorted.size() + 2) / 3 * 3);
-    std::vector<uint32_t> numbers(sorted.size());
-    meshopt_generateVertexRemap(numbers.data(), nullptr, sorted.size(), sorted.data(), sorted.size(), sizeof sorted[0]);
+    for (Words& triangle : sorted) std::ranges::sort(triangle);
+    const std::vector<uint32_t> first = first_alike(sorted.size(), [&](uint32_t i) { return sorted[i]; });
 
     size_t kept = 0;
-    uint32_t distinct = 0;
     for (size_t i = 0; i < indices.size(); i += 3) {
-        if (numbers[i / 3] != distinct) continue;
-        ++distinct;
+        if (first[i / 3] != i / 3) continue;
         const auto source = [&](size_t corner) { return mesh.vertices[indices[i + corner]].source; };
         if (source(0) == source(1) || source(1) == source(2) || source(0) == source(2)) continue;
         for (size_t corner = 0; corner < 3; ++corner) indices[kept++] = indices[i + corner];
@@ -67,9 +62,9 @@ void drop_idle_triangles(Triangles& mesh) {
     indices.resize(kept);
 }
 
-void close_seams(Triangles& mesh, bool has_uvs) {
+void close_seams(Triangles& mesh, bool has_uvts) {
     if (gather_near_vertices(mesh)) {
-        weld(mesh, has_uvs);
+        weld(mesh, has_uvts);
         drop_idle_triangles(mesh);
     }
     split_t_junctions(mesh);
@@ -85,10 +80,13 @@ Triangles read_triangles(const GnomonGeometryDesc& desc) {
         Vertex& vertex = mesh.vertices[i];
         // Adding zero turns -0 into 0, which welding compares by their bits.
         vertex.position = read<glm::vec3>(desc.positions, i, desc.position_stride) + 0.0F;
-        vertex.uv = desc.uvs ? read<glm::vec2>(desc.uvs, i, desc.uv_stride) + 0.0F : glm::vec2(0);
+        const glm::vec2 uv = desc.uvs ? read<glm::vec2>(desc.uvs, i, desc.uv_stride) + 0.0F : glm::vec2(0);
+        const float alpha = desc.alphas ? read<float>(desc.alphas, i, desc.alpha_stride) : 1;
+        vertex.uvt = {uv, 1 - std::clamp(alpha, 0.0F, 1.0F)};
         vertex.source = i;
         GNOMON_REQUIRE(is_finite(vertex.position), "positions[%u] is not finite", i);
-        GNOMON_REQUIRE(is_finite(vertex.uv), "uvs[%u] is not finite", i);
+        GNOMON_REQUIRE(is_finite(uv), "uvs[%u] is not finite", i);
+        GNOMON_REQUIRE(std::isfinite(alpha), "alphas[%u] is not finite", i);
     }
     if (!desc.indices) std::iota(mesh.indices.begin(), mesh.indices.end(), 0U);
     for (uint32_t i = 0; i < desc.index_count; ++i) {
@@ -102,9 +100,9 @@ Triangles read_triangles(const GnomonGeometryDesc& desc) {
 
     // Vertices that meet in the rest pose may part later.
     const bool is_rigid = (desc.flags & GNOMON_GEOMETRY_DEFORMS) == 0;
-    if (is_rigid) weld(mesh, desc.uvs != nullptr);
+    if (is_rigid) weld(mesh, is_alpha_tested(desc));
     drop_idle_triangles(mesh);
-    if (is_rigid) close_seams(mesh, desc.uvs != nullptr);
+    if (is_rigid) close_seams(mesh, is_alpha_tested(desc));
     return mesh;
 }
 

@@ -3,7 +3,7 @@
 
 #include <gnomon/gnomon.h>
 
-#include <glm/glm.hpp>
+#include "base/glm.h"
 
 #include <vector>
 
@@ -28,7 +28,7 @@ inline uint32_t previous_corner(uint32_t corner) {
 
 struct Vertex {
     glm::vec3 position;
-    glm::vec2 uv;
+    glm::vec3 uvt; // what the alpha test needs: the UV, and the transparency, which is 1 less the vertex's alpha
     // The number of one of the host's vertices. The two sides of a UV seam share it, and simplification keeps it.
     uint32_t source;
 };
@@ -38,6 +38,10 @@ struct Triangles {
     std::vector<uint32_t> indices;
     double moved = 0; // how far closing its seams has taken the surface from the host's
 };
+
+inline bool is_alpha_tested(const GnomonGeometryDesc& desc) {
+    return desc.uvs || desc.alphas;
+}
 
 // Leaves out triangles that repeat a vertex or another triangle. Fails as build_clusters() does.
 Triangles read_triangles(const GnomonGeometryDesc& desc);

@@ -6,6 +6,18 @@
 #include "lookup/visibility.glsl"
 #include "views/light_grid.glsl"
 
+// A host may pass anything, and helper invocations do. The record of a camera that this frame has not marked may point
+// at memory that is gone.
+bool is_marked(uint camera) {
+    return camera < kMaxCameras && cameras[camera].frame_stamp == frame.stamp;
+}
+
+// Zero for one that has no direction. Its square may be out of a float's range.
+vec3 unit_normal(vec3 normal) {
+    const float size = largest(abs(normal));
+    return is_finite(normal) && size > 1e-37 ? normalize(normal / min(size, 1e37)) : vec3(0);
+}
+
 // The nearest to where an offset lands on screen, if only as a seed for noise.
 vec2 pixel_of_offset(uint camera, vec3 offset) {
     const vec4 point = vec4(offset, 1);
@@ -14,9 +26,10 @@ vec2 pixel_of_offset(uint camera, vec3 offset) {
     return floor(clamp(pixel, -1e5, 1e5) + 0.5);
 }
 
+// In the next two, `normal` has been through unit_normal().
 bool is_shone_on(uint kind, uint camera, uint light, vec3 offset, vec3 normal) {
     const vec3 toward = toward_light(kind, camera, light, offset);
-    return !(toward == vec3(0) || (normal != vec3(0) && dot(normal, toward) <= 0));
+    return is_in_world(offset) && !(toward == vec3(0) || (normal != vec3(0) && dot(normal, toward) <= 0));
 }
 
 // `magnitude` is that of the numbers that the offset was worked out from.
@@ -25,7 +38,7 @@ Surface surface_of_host(uint camera, vec3 offset, vec3 normal, float magnitude) 
     const float rounding = (magnitude + length(offset)) / (1 << 22);
     // Hosts tend to pass shading normals, so the plane is not wholly trusted.
     Surface surface = point_in_air(offset, pixel_size, kLeastError * pixel_size + rounding, false);
-    if (normal != vec3(0)) surface.normal = normalize(normal);
+    surface.normal = normal;
     surface.sight.is_in_crease = normal != vec3(0);
     surface.noise = noise_at(pixel_of_offset(camera, offset));
     return surface;
@@ -33,15 +46,20 @@ Surface surface_of_host(uint camera, vec3 offset, vec3 normal, float magnitude) 
 
 // `index` is the host's, like the one that walk_on() gives.
 float visibility_at(uint camera, uint index, vec3 offset, vec3 normal, float magnitude) {
-    if (index >= kMaxLights || frame.light_slots[index] == 0) return 0;
+    if (!is_marked(camera) || index >= kMaxLights || frame.light_slots[index] == 0) return 0;
     const uint light = frame.light_slots[index] - 1;
     const uint kind = lights[light].kind;
+    normal = unit_normal(normal);
     if (!is_shone_on(kind, camera, light, offset, normal)) return 0;
     const Surface surface = surface_of_host(camera, offset, normal, magnitude);
     if (kind == kVirtualSun) return light_visibility(kVirtualSun, kHardOrSoft, camera, light, surface);
     if (kind == kLocalLight) return light_visibility(kLocalLight, kHardOrSoft, camera, light, surface);
     if (kind == kCascadeSun) return light_visibility(kCascadeSun, kHardOrSoft, camera, light, surface);
     return light_visibility(kVarianceSun, kAllHard, camera, light, surface);
+}
+
+float visibility_in_world(uint camera, uint index, vec3 position, vec3 normal) {
+    return visibility_at(camera, index, offset_from_eye(camera % kMaxCameras, position), normal, length(position));
 }
 
 struct LightWalk {
@@ -56,8 +74,8 @@ struct LightWalk {
 };
 
 LightWalk start_walk(uint camera, ivec2 pixel, uvec4 mask, vec3 offset, vec3 normal) {
-    const uint count = cameras[camera].light_words == 0 ? 0 : grid_tile_at(camera, pixel).count;
-    return LightWalk(camera, pixel, mask, offset, normal, count, 0, kBeforeFirstLight);
+    const uint count = is_marked(camera) && has_grid_tile(camera, pixel) ? grid_tile_at(camera, pixel).count : 0;
+    return LightWalk(camera, pixel, mask, offset, unit_normal(normal), count, 0, kBeforeFirstLight);
 }
 
 bool walk_on(inout LightWalk walk, out uint index, out float visibility) {

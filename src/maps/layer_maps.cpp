@@ -1,13 +1,18 @@
 #include "maps/layer_maps.h"
 
 namespace gnomon {
+namespace {
+
+constexpr const char* kLayersPurpose = "cascades (their count and resolution)";
+
+} // namespace
 
 void LayerMaps::prepare_image(std::shared_ptr<gpu::Image>& image, bool required, gpu::Image::Shape shape,
                               gpu::Image::Use use) {
     if (!required) {
         frames_.release(image);
     } else if (!image || image->shape() != shape) {
-        frames_.replace(image, device_, shape, use);
+        frames_.replace(image, device_, shape, use, kLayersPurpose);
         initialised_ = false;
     }
 }
@@ -16,7 +21,7 @@ void LayerMaps::prepare_buffer(std::shared_ptr<gpu::Buffer>& buffer, VkDeviceSiz
     if (bytes == 0) {
         frames_.release(buffer);
     } else if (!buffer || buffer->range().size != bytes) {
-        frames_.replace(buffer, device_, bytes);
+        frames_.replace(buffer, device_, bytes, gpu::Place::gpu, kLayersPurpose);
     }
 }
 

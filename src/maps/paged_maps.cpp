@@ -7,8 +7,15 @@ namespace gnomon {
 
 static_assert(GNOMON_MAX_POOL_PAGES < kPoolIndices, "a page-table entry must reach every pool page");
 
+uint32_t default_pool_pages(const gpu::Device& device) {
+    constexpr VkDeviceSize kPageBytes = sizeof(uint32_t) * kPageTexels * kPageTexels;
+    return static_cast<uint32_t>(
+        std::clamp<VkDeviceSize>(gpu::largest_modest_piece(device) / kPageBytes, GNOMON_MIN_POOL_PAGES, 4096));
+}
+
 PagedMaps::Pool::Pool(gpu::Device& device, uint32_t pages)
-    : depths(device, {std::min(pages, kPoolRowPages) * kPageTexels, divide_up(pages, kPoolRowPages) * kPageTexels}),
+    : depths(device, {std::min(pages, kPoolRowPages) * kPageTexels, divide_up(pages, kPoolRowPages) * kPageTexels},
+             gpu::Image::Use::storage, "the pool (pool_pages)"),
       depth_ranges(device, sizeof(vec4) * kCellsPerPage * pages),
       slices(device, sizeof(vec4) * pages) {}
 
@@ -39,7 +46,8 @@ PagedViews PagedMaps::prepare(gpu::Tables& tables, PagedViews wanted) {
         // Past the most lights there can only be a few zooms more.
         const uint32_t least_rows = divide_up(wanted.faces, kBaseRowFaces);
         const uint32_t rows = std::min(std::bit_ceil(least_rows), std::max(least_rows, kMaxLights / kBaseRowLights));
-        frames_.replace(base_maps_, device_, gpu::Image::Shape{kBaseRowFaces * kBaseTexels, rows * kBaseTexels});
+        frames_.replace(base_maps_, device_, gpu::Image::Shape{kBaseRowFaces * kBaseTexels, rows * kBaseTexels},
+                        gpu::Image::Use::storage, "the local lights' base maps");
         base_maps_initialised_ = false;
     }
     if (const PagedViews views{wanted.dense_views, base_map_count()}; !tables_ || views != capacity_) {

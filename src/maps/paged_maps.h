@@ -14,6 +14,8 @@ struct PagedViews {
     bool operator==(const PagedViews&) const = default;
 };
 
+uint32_t default_pool_pages(const gpu::Device& device);
+
 class PagedMaps {
 public:
     PagedMaps(gpu::Device& device, gpu::Frames& frames, uint32_t pool_pages);

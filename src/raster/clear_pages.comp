@@ -26,7 +26,7 @@ void main() {
     // When the hardware draws the layers, this runs only if draw_spilled is about to add to them.
     if (kStorage == kImageLayer && group_index() == 0 && gl_LocalInvocationIndex < params.view_groups) {
         const uint layer = image_layer_of(params.first_view + gl_LocalInvocationIndex);
-        atomicOr(frame.computed_layers[layer / 32], 1u << (layer % 32));
+        atomicOr(frame.computed_layers[layer / 32], 1 << (layer % 32));
     }
     for (uint layer = kStaticLayer; layer <= kDynamicLayer; ++layer) {
         const Target target = distinct_target(own_page(), layer);

@@ -9,6 +9,7 @@
 
 shared vec4 cluster_corners[kClusterVertices];
 shared vec2 cluster_uvs[kClusterVertices];
+shared float cluster_transparencies[kAnyVertexAlpha ? kClusterVertices : 1];
 shared uint cluster_triangles[kClusterTriangles]; // a byte for each vertex
 
 struct ProjectedCluster {
@@ -33,7 +34,10 @@ ProjectedCluster project_cluster(Draw draw) {
         const uint vertex = first + thread;
         if (vertex >= vertex_count(cluster)) continue;
         cluster_corners[vertex] = project_corner(view, instance, load_position(instance, cluster, vertex), error);
-        if (!is_opaque(test)) cluster_uvs[vertex] = load_uv(instance, cluster, vertex);
+        if (is_opaque(test)) continue;
+        const vec3 uvt = load_uvt(instance, cluster, vertex);
+        cluster_uvs[vertex] = uvt.xy;
+        if (kAnyVertexAlpha) cluster_transparencies[vertex] = uvt.z;
     }
     [[unroll]] for (uint first = 0; first < kClusterTriangles; first += gl_WorkGroupSize.x) {
         if (first + thread >= triangle_count(cluster)) continue;
@@ -48,7 +52,8 @@ Triangle triangle_at(ProjectedCluster cluster, uint index) {
     Triangle triangle;
     [[unroll]] for (int i = 0; i < 3; ++i) {
         triangle.corners[i] = cluster_corners[vertices[i]];
-        triangle.uvs[i] = !is_opaque(cluster.test) ? cluster_uvs[vertices[i]] : vec2(0);
+        const float transparency = kAnyVertexAlpha ? cluster_transparencies[vertices[i]] : 0;
+        triangle.uvts[i] = !is_opaque(cluster.test) ? vec3(cluster_uvs[vertices[i]], transparency) : vec3(0);
     }
     return triangle;
 }

@@ -17,7 +17,7 @@ GNOMON_STATIC_ASSERT(kOwnTexels <= 32); // they take a bit each of one word
 
 layout(local_size_x = kRegions * kWideThreads) in;
 
-shared uvec4 fetched[kBinChains][kOpaquePatchWords + kAlphaPatchWords];
+shared uvec4 fetched[kBinChains][kOpaquePatchWords + kMostAlphaPatchWords];
 shared uint touching[kRegions][kBinChains / 32]; // for each region, a bit for each fetched patch
 
 float depths[kOwnTexels];
@@ -78,9 +78,11 @@ void draw_alpha_tested(Target target, TriangleSetup setup, ivec2 first, uint cha
         if (covered && depth > depths[i] && keeps(target, depth)) nearer |= 1u << i;
     }
     if (nearer == 0) return;
-    const AlphaTest test = alpha_test_of(unpack_alpha_words(uvec4[](fetched[chain][4], fetched[chain][5]), setup));
+    const uvec4 words[] = {fetched[chain][4], fetched[chain][5], fetched[chain][6]};
+    const AlphaTest test = alpha_test_of(unpack_alpha_words(words, setup));
     setup.u = moved(setup.u, first - kSetupReach);
     setup.v = moved(setup.v, first - kSetupReach);
+    setup.transparency = moved(setup.transparency, first - kSetupReach);
     const Dither dither = dither_of(setup, test, seed);
     uint solid = 0;
     for (; nearer != 0; nearer = without_lowest_bit(nearer)) {

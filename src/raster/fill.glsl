@@ -16,8 +16,9 @@ Dither dither_of(TriangleSetup setup, AlphaTest test, uint seed) {
 
 // `texel` is the same one, in its page.
 bool is_solid_at(TriangleSetup setup, AlphaTest test, Dither dither, ivec2 offset, ivec2 texel) {
-    const vec2 uv = vec2(evaluate(setup.u, offset), evaluate(setup.v, offset));
-    return is_solid(test, dither, kProjection == kPerspective ? uv / evaluate(setup.depth, offset) : uv, texel);
+    vec3 uvt = vec3(evaluate(setup.u, offset), evaluate(setup.v, offset), evaluate(setup.transparency, offset));
+    if (kProjection == kPerspective) uvt /= evaluate(setup.depth, offset);
+    return is_solid(kAnyVertexAlpha ? with_transparency(test, uvt.z) : test, dither, uvt.xy, texel);
 }
 
 // Drawing a texel costs several times as much as testing it. So a thread first finds which of a stamp of its texels are

@@ -15,7 +15,8 @@ layout(set = kWorkSet, binding = kBinsBinding, std430) buffer Bins {
 // A patch is stored as words of 16 bytes, each with a field of its TriangleSetup and one number more. Only the
 // functions here know which.
 const uint kOpaquePatchWords = 4;
-const uint kAlphaPatchWords = 2; // come after those, if it is alpha-tested
+const uint kMostAlphaPatchWords = 3; // come after those, if it is alpha-tested
+const uint kAlphaPatchWords = kAnyVertexAlpha ? kMostAlphaPatchWords : 2;
 const uint kAlphaTestedBit = 1u << 31;
 
 GNOMON_STATIC_ASSERT(kPageTexels <= 128 && kPageTexels <= 2 * kSetupReach); // its texels leave that bit free
@@ -42,6 +43,7 @@ void store_patch(uint first_word, Patch stored, uint64_t mesh) {
     if (!stored.alpha_tested) return;
     patches[first_word + 4] = uvec4(floatBitsToUint(setup.u), unpackUint2x32(mesh).x);
     patches[first_word + 5] = uvec4(floatBitsToUint(setup.v), unpackUint2x32(mesh).y);
+    if (kAnyVertexAlpha) patches[first_word + 6] = uvec4(floatBitsToUint(setup.transparency), 0);
 }
 
 // Without its UVs.
@@ -60,10 +62,11 @@ Patch unpack_patch(uvec4 words[kOpaquePatchWords]) {
     return unpacked;
 }
 
-// Adds the UVs, and returns the mesh's address.
-uint64_t unpack_alpha_words(uvec4 words[kAlphaPatchWords], inout TriangleSetup setup) {
+// Adds the UVs and the transparency, and returns the mesh's address.
+uint64_t unpack_alpha_words(uvec4 words[kMostAlphaPatchWords], inout TriangleSetup setup) {
     setup.u = uintBitsToFloat(words[0].xyz);
     setup.v = uintBitsToFloat(words[1].xyz);
+    setup.transparency = uintBitsToFloat(words[2].xyz);
     return packUint2x32(uvec2(words[0].w, words[1].w));
 }
 

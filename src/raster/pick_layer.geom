@@ -14,13 +14,13 @@ out gl_PerVertex {
     vec4 gl_Position;
     float gl_ClipDistance[4];
 };
-layout(location = 0) in vec2 in_uv[];
+layout(location = 0) in vec3 in_uvt[];
 layout(location = 1) in float in_depth[];
 layout(location = 2) flat in uint in_view_index[];
 layout(location = 3) flat in uint in_cache_layer[];
 layout(location = 4) flat in uvec2 in_alpha_mesh[];
 layout(location = 5) flat in uint in_dither_seed[];
-layout(location = 0) out vec2 out_uv;
+layout(location = 0) out vec3 out_uvt;
 layout(location = 1) out float out_depth;
 layout(location = 2) flat out uint out_view_index;
 layout(location = 3) flat out uint out_cache_layer;
@@ -32,7 +32,7 @@ void main() {
         gl_Position = gl_in[i].gl_Position;
         for (int side = 0; side < 4; ++side) gl_ClipDistance[side] = gl_in[i].gl_ClipDistance[side];
         gl_Layer = int(image_layer_of(in_view_index[i]));
-        out_uv = in_uv[i];
+        out_uvt = in_uvt[i];
         out_depth = in_depth[i];
         out_view_index = in_view_index[i];
         out_cache_layer = in_cache_layer[i];

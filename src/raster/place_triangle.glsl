@@ -14,7 +14,7 @@ out gl_PerVertex {
     vec4 gl_Position;
     float gl_ClipDistance[4];
 };
-layout(location = 0) out vec2 out_uv;
+layout(location = 0) out vec3 out_uvt;
 layout(location = 1) out float out_depth; // biased; in a perspective view, the share to keep of 1 / z
 layout(location = 2) flat out uint out_view_index;
 layout(location = 3) flat out uint out_cache_layer; // static or dynamic
@@ -31,7 +31,7 @@ uint place_triangle() {
     // Outside, until it proves to be worth drawing.
     gl_Position = vec4(2, 2, 0, 1);
     [[unroll]] for (int i = 0; i < 4; ++i) gl_ClipDistance[i] = -1;
-    out_uv = vec2(0);
+    out_uvt = vec3(0);
     out_depth = 0;
     out_view_index = draw.view;
     out_cache_layer = cache_layer_of(view, instance);
@@ -44,7 +44,7 @@ uint place_triangle() {
     Triangle triangle;
     [[unroll]] for (int i = 0; i < 3; ++i) {
         triangle.corners[i] = project_corner(view, instance, load_position(instance, cluster, vertices[i]), error);
-        triangle.uvs[i] = vec2(0);
+        triangle.uvts[i] = vec3(0);
     }
     const Rect dirty = dirty_texels(kStorage, draw.view);
     const Rect texels = intersect(texels_under(view, triangle), dirty);
@@ -57,7 +57,7 @@ uint place_triangle() {
     if (!has_homogeneous_corner(triangle)) corner.xy = snapped(corner);
     const vec3 point = kProjection == kPerspective ? homogeneous(corner) : vec3(corner.xy, 1);
     const vec2 texel = point.xy / kSubtexels + view.window * point.z;
-    if (alpha_tested) out_uv = load_uv(instance, cluster, vertices[own]);
+    if (alpha_tested) out_uvt = load_uvt(instance, cluster, vertices[own]);
     out_depth = kProjection == kPerspective ? 1 - bias : corner.z - bias;
     // Pages have no attachment, so any depth inside the clip volume will do.
     const float clip_depth = kStorage == kImageLayer ? out_depth / kAttachmentDepths : 0.5 * point.z;

@@ -1,4 +1,4 @@
-// A triangle's depth and UVs as linear functions of the texel, and the caster's own depth bias.
+// A triangle's depth, UVs and transparency as linear functions of the texel, and the caster's own depth bias.
 #ifndef GNOMON_RASTER_PLANES_GLSL
 #define GNOMON_RASTER_PLANES_GLSL
 
@@ -10,11 +10,13 @@ const float kFurthestPivot = 1 << 30;
 const float kSlopeBias = 1.0 / 128;
 const float kSteepestBiasedSlope = 64;
 
-// Each is (change along x, change along y, value at the base texel). In a perspective view the UVs are times the depth.
+// Each is (change along x, change along y, value at the base texel). In a perspective view the rest are times the
+// depth.
 struct Planes {
     vec3 depth;
     vec3 u;
     vec3 v;
+    vec3 transparency;
     float winding; // 0: the light sees no area
 };
 
@@ -23,9 +25,9 @@ int64_t wide_cross(ivec2 a, ivec2 b) {
 }
 
 // What the planes are to pass through at a projected corner.
-vec3 values_at(Triangle triangle, int corner) {
+vec4 values_at(Triangle triangle, int corner) {
     const float depth = triangle.corners[corner].z;
-    return vec3(depth, triangle.uvs[corner] * (kProjection == kPerspective ? depth : 1));
+    return vec4(depth, triangle.uvts[corner] * (kProjection == kPerspective ? depth : 1));
 }
 
 Planes projected_planes(Triangle triangle, ivec2 base) {
@@ -38,18 +40,18 @@ Planes projected_planes(Triangle triangle, ivec2 base) {
     const vec2 ac = (c - a) * shrink;
     const float area = float(wide_cross(ivec2(ab), ivec2(ac)));
 
-    const vec3 values[3] = {values_at(triangle, 0), values_at(triangle, 1), values_at(triangle, 2)};
+    const vec4 values[3] = {values_at(triangle, 0), values_at(triangle, 1), values_at(triangle, 2)};
     // Gradients are taken along one edge and across it. Cramer's rule would spread the large error across a thin
     // triangle over its whole length.
     const vec2 along = ab / dot(ab, ab);
     const vec2 across = vec2(-ab.y, ab.x) * (shrink * kSubtexels / area);
     const vec2 from_a = vec2(base) + 0.5 - a / kSubtexels;
-    const vec3 at_b = values[1] - values[0];
-    const vec3 at_c = values[2] - values[0] - at_b * dot(ac, along);
-    const vec3 dx = at_b * (along.x * shrink * kSubtexels) + at_c * across.x;
-    const vec3 dy = at_b * (along.y * shrink * kSubtexels) + at_c * across.y;
-    const mat3 planes = transpose(mat3(dx, dy, values[0] + dx * from_a.x + dy * from_a.y));
-    return Planes(planes[0], planes[1], planes[2], area);
+    const vec4 at_b = values[1] - values[0];
+    const vec4 at_c = values[2] - values[0] - at_b * dot(ac, along);
+    const vec4 dx = at_b * (along.x * shrink * kSubtexels) + at_c * across.x;
+    const vec4 dy = at_b * (along.y * shrink * kSubtexels) + at_c * across.y;
+    const mat4x3 planes = transpose(mat3x4(dx, dy, values[0] + dx * from_a.x + dy * from_a.y));
+    return Planes(planes[0], planes[1], planes[2], planes[3], area);
 }
 
 // In the face's axes and the world's units.
@@ -80,12 +82,12 @@ Planes homogeneous_planes(View view, Triangle triangle, ivec2 base) {
         mat3(vec3(1, 0, 0), vec3(0, 1, 0), vec3(base + 0.5 - view.side / 2, view.texels_per_unit));
     const mat3 weights = transpose(direction_from_offset) * mat3(normal, cross(across, a), cross(a, ab)) /
                          (volume * size * view.texels_per_unit);
-    const vec2 at_b = triangle.uvs[1] - triangle.uvs[0];
-    const vec2 at_c = triangle.uvs[2] - triangle.uvs[0] - at_b * c_along;
+    const vec3 at_b = triangle.uvts[1] - triangle.uvts[0];
+    const vec3 at_c = triangle.uvts[2] - triangle.uvts[0] - at_b * c_along;
+    const mat3 uvts = weights * transpose(mat3(triangle.uvts[0], at_b, at_c));
     // A light that is within the triangle's error of its plane could be on either side, so it is on the surface.
     const bool is_off_plane = abs(volume) * size > error_of(triangle) * length(normal) && is_finite(weights[0]);
-    return Planes(weights[0], weights * vec3(triangle.uvs[0].x, at_b.x, at_c.x),
-                  weights * vec3(triangle.uvs[0].y, at_b.y, at_c.y), is_off_plane ? volume : 0);
+    return Planes(weights[0], uvts[0], uvts[1], uvts[2], is_off_plane ? volume : 0);
 }
 
 // `base` is a texel as project() counts them.

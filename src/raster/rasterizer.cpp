@@ -1,6 +1,5 @@
 #include "raster/rasterizer.h"
 
-#include "scene/instances.h"
 #include "shaders/clear_pages.h"
 #include "shaders/cull_clusters.h"
 #include "shaders/cull_instances.h"
@@ -35,11 +34,6 @@ constexpr float kHardwareTexels = 64;
 
 // The views that cull_instances takes as one group, by storage.
 constexpr uint32_t kGroupViews[kStorages] = {kClipmapViews, kFaceViews, 1};
-
-// As round.glsl declares them.
-gpu::Constants round_constants(ViewType type, bool any_soft, bool counts_texels = false) {
-    return {type.projection, type.storage, counts_texels, any_soft};
-}
 
 GnomonLayering layering_of(const GnomonFrameDesc& desc, ViewType type) {
     return type.storage == kImageLayer ? desc.layering : GNOMON_LAYERING_ONE_PASS;
@@ -88,49 +82,47 @@ struct Rasterizer::Launcher {
     }
 };
 
-Rasterizer::Passes::Passes(const gpu::Layout& layout, ViewType type, bool any_soft, bool counts_texels)
-    : clear_pages(layout, shaders::clear_pages, round_constants(type, any_soft, counts_texels)),
-      cull_instances(layout, shaders::cull_instances, round_constants(type, any_soft)),
-      cull_nodes(layout, shaders::cull_nodes, round_constants(type, any_soft)),
-      cull_clusters(layout, shaders::cull_clusters, round_constants(type, any_soft)),
-      draw_clusters(layout, shaders::draw_clusters, round_constants(type, any_soft, counts_texels)),
-      split_triangles(layout, shaders::split_triangles, round_constants(type, any_soft)),
-      draw_spilled(layout, shaders::draw_spilled, round_constants(type, any_soft, counts_texels)),
-      draw_tiles(layout, shaders::draw_tiles, round_constants(type, any_soft, counts_texels)),
-      summarise_pages(layout, shaders::summarise_pages, round_constants(type, any_soft)) {}
+Rasterizer::Passes::Passes(const gpu::Layout& layout, const Variant& variant)
+    : clear_pages(layout, shaders::clear_pages, variant.constants()),
+      cull_instances(layout, shaders::cull_instances, variant.culling_constants()),
+      cull_nodes(layout, shaders::cull_nodes, variant.culling_constants()),
+      cull_clusters(layout, shaders::cull_clusters, variant.culling_constants()),
+      draw_clusters(layout, shaders::draw_clusters, variant.constants()),
+      split_triangles(layout, shaders::split_triangles, variant.constants()),
+      draw_spilled(layout, shaders::draw_spilled, variant.constants()),
+      draw_tiles(layout, shaders::draw_tiles, variant.constants()),
+      summarise_pages(layout, shaders::summarise_pages, variant.culling_constants()) {}
 
-Rasterizer::Rasterizer(gpu::Device& device, const gpu::Layout& layout, gpu::Frames& frames, uint32_t work_capacity)
+Rasterizer::Rasterizer(gpu::Device& device, const gpu::Layout& layout, gpu::Frames& frames, const Instances& instances,
+                       uint32_t work_capacity)
     : device_(device),
       layout_(layout),
       frames_(frames),
+      instances_(instances),
       work_(device, sizeof(Work)),
       dirty_lists_(device, sizeof(DirtyLists)),
       lists_(device, frames, work_capacity),
       history_(device, sizeof(uint32_t) * first_history_word(2)) {}
 
 GnomonRaster Rasterizer::choose(const GnomonFrameDesc& desc) const {
-    const char* const missing = device_.missing_raster_feature();
-    GnomonRaster raster = desc.raster;
-    if (raster == GNOMON_RASTER_AUTO)
-        raster = missing || device_.has_weak_raster_hardware() ? GNOMON_RASTER_COMPUTE : GNOMON_RASTER_MIXED;
-    if (raster == GNOMON_RASTER_COMPUTE) return raster;
-    if (missing) fail(GNOMON_MISSING_FEATURE, "raster asks for the hardware, but enabled_features lacks %s", missing);
+    if (desc.raster == GNOMON_RASTER_AUTO || desc.raster == GNOMON_RASTER_COMPUTE) return GNOMON_RASTER_COMPUTE;
+    if (const char* const missing = device_.missing_raster_feature())
+        fail(GNOMON_MISSING_FEATURE, "raster asks for the hardware, but enabled_features lacks %s", missing);
     if (desc.layering == GNOMON_LAYERING_GEOMETRY_SHADER && !device_.has_geometry_shaders()) {
         fail(GNOMON_MISSING_FEATURE, "layering asks for a geometry shader, but enabled_features lacks geometryShader");
     }
-    return raster;
+    return desc.raster;
 }
 
 void Rasterizer::prepare_passes(ViewType type, bool any_soft, const GnomonFrameDesc& desc) {
     assert(desc.raster != GNOMON_RASTER_AUTO);
     assert((type.projection == kPerspective) == (type.storage == kHashedPages) && "only faces have hashed pages");
-    const bool counts_texels = (desc.flags & GNOMON_FRAME_COUNT_TEXELS) != 0;
-    std::unique_ptr<Passes>& passes = passes_[type.projection][type.storage][any_soft][counts_texels];
-    if (!passes) passes = std::make_unique<Passes>(layout_, type, any_soft, counts_texels);
+    const Variant variant{type, (desc.flags & GNOMON_FRAME_COUNT_TEXELS) != 0, any_soft, instances_.any_vertex_alpha()};
+    Passes& passes = passes_.try_emplace(variant.constants(), layout_, variant).first->second;
     if (layering_of(desc, type) == GNOMON_LAYERING_PASS_EACH) reset_queues_.prepare(layout_, shaders::reset_queues);
-    gpu::Pass& hardware = passes->hardware[layering_of(desc, type)];
+    gpu::Pass& hardware = passes.hardware[layering_of(desc, type)];
     if (desc.raster != GNOMON_RASTER_COMPUTE && !hardware)
-        hardware = {layout_, hardware_shaders(type, desc.layering), round_constants(type, any_soft, counts_texels)};
+        hardware = {layout_, hardware_shaders(type, desc.layering), variant.constants()};
 }
 
 void Rasterizer::prepare(gpu::Tables& tables, const GnomonFrameDesc& desc, const Requirements& required) {
@@ -189,15 +181,15 @@ void Rasterizer::start(gpu::Commands& commands) {
 }
 
 Rasterizer::Launcher Rasterizer::launcher(gpu::Commands& commands, const Round& round, uint32_t phase) const {
-    const std::unique_ptr<Passes>& passes =
-        passes_[round.type.projection][round.type.storage][round.any_soft][overdraw_ != nullptr];
-    assert(passes && "prepare_passes() comes first");
+    const Variant variant{round.type, overdraw_ != nullptr, round.any_soft, instances_.frame().any_vertex_alpha};
+    const auto passes = passes_.find(variant.constants());
+    assert(passes != passes_.end() && "prepare_passes() comes first");
     RasterParams params = params_;
     params.first_view = kFirstCascadeView + round.first_layer;
     params.view_groups = round.view_groups;
     params.side = static_cast<int>(round.side);
     params.phase = phase;
-    return {commands, round, *passes, work(), params};
+    return {commands, round, passes->second, work(), params};
 }
 
 void Rasterizer::draw(gpu::Commands& commands, const Round& round) const {

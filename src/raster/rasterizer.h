@@ -3,7 +3,9 @@
 
 #include "raster/occlusion_policy.h"
 #include "raster/work_lists.h"
+#include "scene/instances.h"
 
+#include <map>
 #include <optional>
 
 namespace gnomon {
@@ -33,7 +35,8 @@ public:
         std::optional<PastWork> past;
     };
 
-    Rasterizer(gpu::Device& device, const gpu::Layout& layout, gpu::Frames& frames, uint32_t work_capacity);
+    Rasterizer(gpu::Device& device, const gpu::Layout& layout, gpu::Frames& frames, const Instances& instances,
+               uint32_t work_capacity);
 
     // Never GNOMON_RASTER_AUTO. Fails if the device lacks what the frame asks for.
     GnomonRaster choose(const GnomonFrameDesc& desc) const;
@@ -61,8 +64,21 @@ public:
     const gpu::Buffer* overdraw() const { return overdraw_.get(); }
 
 private:
+    // What a round's passes are specialised for, as round.glsl declares it.
+    struct Variant {
+        ViewType type;
+        bool counts_texels;
+        bool any_soft;
+        bool any_vertex_alpha;
+
+        gpu::Constants constants() const {
+            return {type.projection, type.storage, counts_texels, any_soft, any_vertex_alpha};
+        }
+        // For the passes that neither count texels nor test alpha, which a driver's cache then has already.
+        gpu::Constants culling_constants() const { return Variant{type, false, any_soft, false}.constants(); }
+    };
     struct Passes {
-        Passes(const gpu::Layout& layout, ViewType type, bool any_soft, bool counts_texels);
+        Passes(const gpu::Layout& layout, const Variant& variant);
 
         gpu::Pass clear_pages;
         gpu::Pass cull_instances;
@@ -89,6 +105,7 @@ private:
     gpu::Device& device_;
     const gpu::Layout& layout_;
     gpu::Frames& frames_;
+    const Instances& instances_;
     RasterParams params_{};
     GnomonFrameDesc frame_{};
     std::array<OcclusionPolicy, kStorages> occlusion_;
@@ -102,7 +119,7 @@ private:
     std::shared_ptr<gpu::Buffer> overdraw_;
     bool overdraw_cleared_ = false;
     gpu::Pass reset_queues_;
-    std::unique_ptr<Passes> passes_[kProjections][kStorages][2][2]; // by any_soft, then by whether they count texels
+    std::map<gpu::Constants, Passes> passes_;
 };
 
 } // namespace gnomon

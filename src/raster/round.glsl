@@ -9,6 +9,7 @@ layout(constant_id = 0) const uint kProjection = kOrthographic;
 layout(constant_id = 1) const uint kStorage = kDensePages;
 layout(constant_id = 2) const bool kCountsTexels = false;
 layout(constant_id = 3) const bool kAnySoft = false; // so pages may be sliced, and depth ranges must be parted
+layout(constant_id = 4) const bool kAnyVertexAlpha = false;
 
 layout(push_constant) uniform Push {
     RasterParams params;

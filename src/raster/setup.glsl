@@ -19,10 +19,11 @@ struct TriangleSetup {
     ivec3 step_x; // of the three edge functions, which are all at least 0 inside
     ivec3 step_y;
     ivec3 edges;
-    vec3 depth;           // as in Planes, like u and v
+    vec3 depth;           // as in Planes, like the last three
     float greatest_depth; // of a corner: the plane of a sliver can be far off
     vec3 u;
     vec3 v;
+    vec3 transparency;
 };
 
 struct Line {
@@ -102,6 +103,7 @@ void set_planes(View view, Triangle triangle, Planes planes, ivec2 base, inout T
     setup.greatest_depth = has_homogeneous_corner(triangle) ? -kNoCaster : greatest_depth_of(triangle) * kept - lowered;
     setup.u = planes.u * kept;
     setup.v = planes.v * kept;
+    setup.transparency = planes.transparency * kept;
 }
 
 // `base` is a texel of the window. Returns false for a triangle with no area.
@@ -159,13 +161,11 @@ bool set_up_small(View view, Triangle triangle, ivec2 base, out TriangleSetup se
     const float per_area = 1 / float(area);
     const vec3 of_b = vec3(step_x.y * kSubtexels, step_y.y * kSubtexels, weights.y) * per_area;
     const vec3 of_c = vec3(step_x.z * kSubtexels, step_y.z * kSubtexels, weights.z) * per_area;
-    const vec3 at_a = values_at(triangle, 0);
-    const mat3 planes =
+    const vec4 at_a = values_at(triangle, 0);
+    mat4x3 planes =
         outerProduct(of_b, values_at(triangle, 1) - at_a) + outerProduct(of_c, values_at(triangle, 2) - at_a);
-    set_planes(
-        view, triangle,
-        Planes(planes[0] + vec3(0, 0, at_a.x), planes[1] + vec3(0, 0, at_a.y), planes[2] + vec3(0, 0, at_a.z), area),
-        base, setup);
+    [[unroll]] for (int i = 0; i < 4; ++i) planes[i].z += at_a[i];
+    set_planes(view, triangle, Planes(planes[0], planes[1], planes[2], planes[3], area), base, setup);
     return true;
 }
 
@@ -182,7 +182,7 @@ bool may_cover(TriangleSetup setup, Rect offsets) {
 }
 
 float evaluate(vec3 plane, ivec2 offset) {
-    return fma(plane.x, offset.x, fma(plane.y, offset.y, plane.z));
+    return exact_multiply_add(plane.x, offset.x, exact_multiply_add(plane.y, offset.y, plane.z));
 }
 
 float depth_at(TriangleSetup setup, ivec2 offset) {

@@ -14,7 +14,7 @@ const float kSubtexels = 1 << kSubtexelBits;
 // number is read only by the next two functions.
 struct Triangle {
     vec4 corners[3];
-    vec2 uvs[3];
+    vec3 uvts[3]; // as load_uvt() gives them
 };
 
 // How far the corner may be from the true surface, in the view's units.

@@ -28,8 +28,14 @@ bool is_opaque(AlphaTest test) {
     return test.mask == 0;
 }
 
+// Where the vertices' alpha is less, the mask's must be more.
+AlphaTest with_transparency(AlphaTest test, float transparency) {
+    if (transparency > 0) test.cutoff /= max(1 - transparency, 1e-30);
+    return test;
+}
+
 vec2 wrapped(AlphaTest test, vec2 uv) {
-    const uvec2 wraps = unpack_bytes(test.header.wraps).xy;
+    const uvec2 wraps = unpack_bytes(test.header.sampler_bytes).xy;
     if (wraps == uvec2(kWrapClamp)) return clamp(uv, 0, 1);
     if (wraps == uvec2(kWrapRepeat)) return fract(uv);
     const vec2 mirrored = 1 - abs(2 * fract(0.5 * uv) - 1);
@@ -41,7 +47,8 @@ vec2 wrapped(AlphaTest test, vec2 uv) {
 bool is_solid_at_point(AlphaTest test, vec2 uv) {
     const vec2 position = uv * test.header.size;
     const uvec2 corner = min(nearest_whole(position), test.header.size);
-    const vec2 weight = position + 0.5 - corner;
+    vec2 weight = position + 0.5 - corner;
+    if (unpack_bytes(test.header.sampler_bytes).z == kFilterNearest) weight = step(0.5, weight);
     const vec4 alphas = bytes_as_floats(AlphaMaskAt(test.mask).words[corner.y * (test.header.size.x + 1) + corner.x]);
     // Not mix(), which may round equal neighbours to just under a cutoff of 1.
     const vec2 rows = alphas.xz + (alphas.yw - alphas.xz) * weight.x;

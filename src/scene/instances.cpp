@@ -143,6 +143,7 @@ void Instances::queue(uint32_t number) noexcept {
 void Instances::set_mesh(Slot& slot, const Mesh& mesh) noexcept {
     assert(slot.positions == 0);
     cluster_count_ = cluster_count_ - slot.mesh.cluster_count + mesh.cluster_count;
+    vertex_alpha_count_ += static_cast<uint32_t>(mesh.has_alphas) - static_cast<uint32_t>(slot.mesh.has_alphas);
     slot.mesh = mesh;
 }
 
@@ -251,6 +252,7 @@ void Instances::begin_frame() noexcept {
     frame_.world = world_.all();
     frame_.any_dynamic = dynamic_count_ != 0;
     frame_.any_deformed = most_refit_jobs_ != 0;
+    frame_.any_vertex_alpha = any_vertex_alpha();
 }
 
 void Instances::discard_frame() noexcept {

@@ -23,6 +23,7 @@ struct CasterFrame {
     ListParams changes{}; // Instance records that replace the ones at their index
     bool any_dynamic = false;
     bool any_deformed = false;
+    bool any_vertex_alpha = false;
     Bounds world; // round all casters, deforming ones in their rest pose
 };
 
@@ -52,6 +53,7 @@ public:
     const BoundsTree& world_boxes() const { return world_; } // in the frame last begun
     uint32_t slot_count() const { return in_use_.end(); }
     uint64_t cluster_count() const { return cluster_count_; } // of all together
+    bool any_vertex_alpha() const { return vertex_alpha_count_ != 0; }
 
     // Brings the GPU's list to its new length, still holding the instances as they were.
     void record_resizing(gpu::Commands& commands) const;
@@ -105,6 +107,7 @@ private:
     std::vector<uint32_t> changed_;  // both have room for every slot
     std::vector<uint32_t> settling_; // dynamic only for having moved
     uint32_t dynamic_count_ = 0;
+    uint32_t vertex_alpha_count_ = 0;
     uint64_t cluster_count_ = 0;
     uint64_t most_refit_jobs_ = 0; // of all that are deformed
     BoundsTree world_;             // by slot, as the last frame had them

@@ -10,7 +10,7 @@
 namespace gnomon {
 
 static_assert(kWrapRepeat == GNOMON_WRAP_REPEAT && kWrapMirror == GNOMON_WRAP_MIRROR &&
-              kWrapClamp == GNOMON_WRAP_CLAMP);
+              kWrapClamp == GNOMON_WRAP_CLAMP && kFilterNearest == GNOMON_FILTER_NEAREST);
 
 namespace {
 
@@ -25,7 +25,8 @@ std::array<size_t, 2> texels_round(uint32_t corner, uint32_t size, GnomonWrap wr
 gpu::Span upload_alpha_mask(gpu::Heap& heap, gpu::Uploader& uploader, const GnomonAlphaMaskDesc& desc) {
     assert(desc.texel_stride != 0 && desc.row_stride != 0);
     const auto [mips, first_fine_mip] = coverage_mips(desc);
-    const AlphaMaskHeader header{ivec2(desc.width, desc.height), uint32_t{desc.wrap_u} | (uint32_t{desc.wrap_v} << 8),
+    const AlphaMaskHeader header{ivec2(desc.width, desc.height),
+                                 static_cast<uint32_t>(desc.wrap_u | (desc.wrap_v << 8) | (desc.filter << 16)),
                                  first_fine_mip};
     auto [memory, out] = uploader.stage(
         heap, sizeof header + sizeof(uint32_t) * (size_t{desc.width + 1} * (desc.height + 1) + mips.size()));
@@ -54,7 +55,7 @@ Mesh upload_mesh(gpu::Heap& heap, gpu::Uploader& uploader, const ClusteredMesh& 
         .alpha_mask = alpha_mask, .alpha_cutoff = alpha_cutoff * 255, .position_error = clusters.position_error};
     std::memcpy(out, words.data(), words.size_bytes());
     std::memcpy(out, &header, sizeof header);
-    return {memory, clusters.cluster_count, clusters.bounds, clusters.deforms};
+    return {memory, clusters.cluster_count, clusters.bounds, clusters.deforms, clusters.has_alphas};
 }
 
 } // namespace gnomon

@@ -3,6 +3,7 @@
 #define GNOMON_SCENE_MESHES_GLSL
 
 #include "base/bits.glsl"
+#include "base/vectors.glsl"
 #include "scene/records.h"
 
 layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer MeshAt {
@@ -91,8 +92,7 @@ vec3 load_position(Instance instance, Cluster cluster, uint vertex) {
     const uint first_word = cluster.triangles + divide_up(3 * kCornerBits * triangle_count(cluster), 32);
     if (cluster.grid_step != 0) {
         const vec3 steps = load_steps(instance, first_word, position_widths(cluster), vertex);
-        precise vec3 position = fma(steps, vec3(cluster.grid_step), cluster.grid_corner);
-        return position;
+        return exact_multiply_add(steps, cluster.grid_step, cluster.grid_corner);
     }
     uint64_t address = instance.mesh + 4 * uint64_t(first_word + 3 * vertex);
     if (is_deformed(instance)) {
@@ -108,16 +108,15 @@ uvec3 load_triangle(Instance instance, Cluster cluster, uint triangle) {
     return unpack_three(bits_across(words.at[0], words.at[1], bit % 32), kCornerBits);
 }
 
-vec2 load_uv(Instance instance, Cluster cluster, uint vertex) {
+// The UV and the transparency.
+vec3 load_uvt(Instance instance, Cluster cluster, uint vertex) {
     WordsAt words = words_at(instance, cluster.uvs);
-    const UvGrid grid =
-        UvGrid(uintBitsToFloat(words.at[0]), uintBitsToFloat(words.at[1]), uintBitsToFloat(words.at[2]), words.at[3]);
-    if (grid.step == 0) {
-        return uintBitsToFloat(uvec2(words.at[kUvGridWords + 2 * vertex], words.at[kUvGridWords + 2 * vertex + 1]));
-    }
-    const vec2 steps = load_steps(instance, cluster.uvs + kUvGridWords, grid.widths, vertex).xy;
-    precise vec2 uv = fma(steps, vec2(grid.step), vec2(grid.u, grid.v));
-    return uv;
+    FloatsAt floats = FloatsAt(words);
+    const UvGrid grid = UvGrid(floats.at[0], floats.at[1], floats.at[2], floats.at[3], words.at[4]);
+    const uint first_word = cluster.uvs + kUvGridWords;
+    if (grid.step == 0) return load_vec3(instance.mesh + 4 * uint64_t(first_word + 3 * vertex));
+    return exact_multiply_add(load_steps(instance, first_word, grid.widths, vertex), grid.step,
+                              vec3(grid.u, grid.v, grid.t));
 }
 
 Box box_between(vec3 low, vec3 high) {

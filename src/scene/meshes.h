@@ -11,6 +11,7 @@ struct Mesh {
     uint32_t cluster_count = 0;
     Bounds bounds;
     bool deforms = false;
+    bool has_alphas = false;
 };
 
 // The strides must be filled in.

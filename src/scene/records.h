@@ -11,12 +11,13 @@ namespace gnomon {
 const uint kWrapRepeat = 0;
 const uint kWrapMirror = 1;
 const uint kWrapClamp = 2;
+const uint kFilterNearest = 1;
 
 // After it comes a word for each corner of each texel, with the four alphas round it, so that a test is one read.
 // Then come its coverage mips, from the finest.
 struct AlphaMaskHeader {
     ivec2 size;
-    uint wraps;         // a byte for each axis
+    uint sampler_bytes; // the wrap of each axis, and then the filter
     int first_fine_mip; // in which one point of a block often says little of it
 };
 

@@ -3,8 +3,6 @@
 #include "base/bounds.h"
 #include "base/failure.h"
 
-#include <glm/gtc/type_ptr.hpp>
-
 #include <cmath>
 
 namespace gnomon {

@@ -46,7 +46,7 @@ float depth_at(DepthBuffer depths, ivec2 pixel) {
 
 PixelPoint unproject(DepthBuffer depths, ivec2 pixel, float depth) {
     const mat4 m = depths.point_from_pixel;
-    precise vec4 point = fma(m[2], vec4(depth), fma(m[0], vec4(pixel.x), fma(m[1], vec4(pixel.y), m[3])));
+    precise vec4 point = m[2] * depth + (m[0] * pixel.x + (m[1] * pixel.y + m[3]));
     precise vec4 divided = vec4(point.xyz, depths.pixel_scale) * (1 / point.w);
     return PixelPoint(divided.xyz, divided.w);
 }

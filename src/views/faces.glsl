@@ -68,7 +68,7 @@ float mip_focal(uint light, uint mip) {
 }
 
 vec2 texel_of_tangent(uint light, uint mip, vec2 tangent) {
-    return fma(tangent, vec2(mip_focal(light, mip)), vec2(mip_texels(mip) / 2));
+    return exact_multiply_add(tangent, mip_focal(light, mip), vec2(mip_texels(mip) / 2));
 }
 
 View face_view(uint index) {

@@ -21,6 +21,11 @@ layout(set = kLookUpSet, binding = kViewsBinding, std430) GNOMON_FRAME_ACCESS bu
     View views[];
 };
 
+// Whether an offset that a host has given can be looked up: it is a number, and its square is one too.
+bool is_in_world(vec3 offset) {
+    return is_finite(offset) && largest(abs(offset)) < 1e17;
+}
+
 vec3 offset_from_eye(uint camera, vec3 position) {
     return (position - cameras[camera].eye_high.xyz) - cameras[camera].eye_low.xyz;
 }

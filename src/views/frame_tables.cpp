@@ -48,6 +48,8 @@ void FrameTables::start(gpu::Commands& commands) {
         commands.initialise(no_image_);
         commands.initialise(no_depths_);
         commands.clear(views_.range());
+        commands.clear(frame_.range().part(0, kStateStart));
+        commands.barrier(gpu::kCopies, gpu::kCopies);
     }
     commands.copy(staged_, frame_.range().part(kStateStart, staged_.size));
 }

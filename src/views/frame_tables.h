@@ -29,6 +29,9 @@ public:
     // takes.
     VkDeviceSize prepare(gpu::Tables& tables, uint32_t record_count) const;
 
+    // As in FrameState, of the frame last begun.
+    uint32_t stamp() const { return static_cast<uint32_t>(frames_.number()) | (1U << 31); }
+
     // Returns its lights, for the caller to fill.
     Lights begin_frame(const FrameState& state, uint32_t record_count) noexcept;
     void discard_frame() noexcept { initialised_ = false; }

@@ -17,8 +17,9 @@ View load_view(uint projection, uint index) {
 
 // Without loading the view, where its type tells.
 int side_of_view(ViewType type, uint view) {
-    if (type.projection == kPerspective) return mip_texels(mip_of_view(view));
-    return type.storage == kImageLayer ? views[view].side : kViewTexels;
+    return type.projection == kPerspective ? mip_texels(mip_of_view(view))
+           : type.storage == kImageLayer   ? views[view].side
+                                           : kViewTexels;
 }
 
 bool is_uncached(View view) {
@@ -27,7 +28,7 @@ bool is_uncached(View view) {
 
 // From light space to the window of an orthographic view.
 vec3 in_view(uint view, vec3 position) {
-    return fma(position, vec3(views[view].texels_per_unit), views[view].eye.xyz);
+    return exact_multiply_add(position, views[view].texels_per_unit, views[view].eye.xyz);
 }
 
 uint clipmap_of_view(uint view) {
@@ -67,14 +68,15 @@ bool is_last_level(uint view) {
 }
 
 uint level_count(ViewGroup group) {
-    if (group.type.projection == kPerspective) return kFaceViews;
-    return group.type.storage == kImageLayer ? frame.cascade_sets[group.index].count : kClipmapViews;
+    return group.type.projection == kPerspective ? kFaceViews
+           : group.type.storage == kImageLayer   ? frame.cascade_sets[group.index].count
+                                                 : kClipmapViews;
 }
 
 uint view_of_level(ViewGroup group, uint level) {
-    if (group.type.projection == kPerspective) return view_of_mip(group.index, level);
-    if (group.type.storage == kImageLayer) return frame.cascade_sets[group.index].first_view + level;
-    return view_of_member(group.index, member_of_level(group.index, level));
+    return group.type.projection == kPerspective ? view_of_mip(group.index, level)
+           : group.type.storage == kImageLayer   ? frame.cascade_sets[group.index].first_view + level
+                                                 : view_of_member(group.index, member_of_level(group.index, level));
 }
 
 // Of an orthographic group, in light space.

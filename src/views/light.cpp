@@ -2,9 +2,6 @@
 
 #include "base/bounds.h"
 
-#include <glm/gtc/constants.hpp>
-#include <glm/gtc/type_ptr.hpp>
-
 #include <algorithm>
 #include <cassert>
 #include <cmath>

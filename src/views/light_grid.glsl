@@ -17,6 +17,11 @@ struct LightCursor {
 
 const LightCursor kBeforeFirstLight = LightCursor(~0u, 0);
 
+bool has_grid_tile(uint camera, ivec2 pixel) {
+    const ivec4 viewport = cameras[camera].viewport;
+    return cameras[camera].light_words != 0 && pixel == clamp(pixel, viewport.xy, viewport.zw);
+}
+
 GridTileAt grid_tile_at(uint camera, ivec2 pixel) {
     const uvec2 tile = uvec2(pixel - cameras[camera].viewport.xy) / kGridTilePixels;
     const uint index = tile.y * cameras[camera].tiles_across + tile.x;

@@ -42,7 +42,7 @@ struct LightRecord {
     uint index;         // as the host knows it
     uint parent;        // of a zoom: the light that it stands in for,
     float widest_pixel; // at pixels that are smaller than this
-    uint unused[2];     // bin_lights reads a record a thread, which is slow if their size is a power of two
+    uvec2 unused;       // bin_lights reads a record a thread, which is slow if their size is a power of two
 };
 
 // The light grid lists the local lights that reach each tile of a camera's pixels.
@@ -66,6 +66,8 @@ struct CameraRecord {
     float least_w;     // the least clip-space w for a unit of distance, anywhere in view
     uint first_zoom;
     uint zoom_count;
+    uvec3 unused;
+    uint frame_stamp;           // of the last frame that marked it
     uint sun_maps[kMaxSunMaps]; // for each sun, its clipmap or its set of cascades
 };
 
@@ -103,20 +105,22 @@ struct CascadeSet {
     uint furthest_pixel;
     uint highest_caster; // as in Clipmap
     float blur;          // of a variance map, in texels of the first cascade
-    uint unused[2];
+    uvec2 unused;
 };
 
 const uint kBiasesPerLevel = 4; // a resolution bias counts quarters of a level
 
-// The CPU fills the first three fields and the last for each frame, and the rest start as zeros.
+// The CPU fills the first three fields, the stamp and the last for each frame, and the rest start as zeros.
 struct FrameState {
     uint light_count; // holes included, but not zooms
     uint noise_seed;  // 0: the host wants clean shadows
     // Each rasteriser draws image layers into an image of its own. The hardware draws all of them or none.
     uint has_layer_attachments;
-    uint resolution_bias;                         // that a full pool or budget added
-    uint computed_layers[kMaxCascadeLayers / 32]; // a bit for each
-    uint lit_tiles[kMaxCameras];                  // summed over the local lights
+    uint resolution_bias; // that a full pool or budget added
+    uvec3 unused;
+    uint stamp;                                  // tells this frame from earlier ones, and is never 0
+    int computed_layers[kMaxCascadeLayers / 32]; // a bit for each
+    uint lit_tiles[kMaxCameras];                 // summed over the local lights
     // Along each camera's axis, the least and the greatest of a pixel in each lit tile of its light grid: through
     // to_ordered(), and with the first negated, so that both start at 0.
     uvec2 receiver_distances[kMaxCameras];

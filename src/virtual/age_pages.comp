@@ -27,5 +27,5 @@ void main() {
         }
     }
     barrier();
-    if (counts[thread] != 0) atomicAdd(counters.lru_buckets[thread], counts[thread]);
+    if (counts[thread] != 0) atomicAdd(counters.lru_buckets[thread], int(counts[thread]));
 }

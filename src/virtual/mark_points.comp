@@ -12,7 +12,7 @@ layout(push_constant) uniform Push {
 void main() {
     if (gl_GlobalInvocationID.x >= params.count) return;
     const vec3 offset = load_vec3(params.positions + uint64_t(gl_GlobalInvocationID.x) * params.stride) + params.origin;
-    if (!is_finite(offset)) return;
+    if (!is_in_world(offset)) return;
     const float pixel_size = pixel_size_at(params.camera, offset) * params.pixel_scale;
 
     const uint first = gl_WorkGroupID.y * kPointLights;

@@ -20,7 +20,7 @@ struct ClipmapPlan {
     float greatest_texel_size;
     uint coarse_side;  // in pages
     uint coarse_views; // that are requested, from the outer one inward
-    uint unused[2];
+    uvec2 unused;
     Anchor anchors[kPlannedAnchors]; // of consecutive exponents
     Anchor coarse_anchors[kCoarseViews];
 };
@@ -100,7 +100,7 @@ const uint kHashedViewBit = 1U << 31;
 struct CacheHeader {
     uint frame; // the last, and its resolution bias
     uint resolution_bias;
-    uint unused[2];
+    uvec2 unused;
 };
 
 // Eviction is LRU, a whole bucket of pages at a time, so which ones go does not depend on the order of threads.
@@ -126,7 +126,7 @@ struct CacheCounters {
     uint prefetch_quota;
     uint demand; // for pool pages
 
-    uint lru_buckets[kLruBuckets]; // bucket 0 counts the empty pages instead
+    int lru_buckets[kLruBuckets]; // bucket 0 counts the empty pages instead
     uint free_pages;
     uint taken_pages;
     uint prefetched_pages;

@@ -27,12 +27,11 @@ uint32_t read_bits(const Words& words, size_t& bit, uint32_t width) {
     return static_cast<uint32_t>(value);
 }
 
-std::vector<glm::vec3> read_points(const Words& words, size_t word, size_t count, int axes, vec4 grid,
-                                   uint32_t widths) {
+std::vector<glm::vec3> read_points(const Words& words, size_t word, size_t count, vec4 grid, uint32_t widths) {
     std::vector<glm::vec3> points(count, glm::vec3(0));
     size_t bit = 32 * word;
     for (glm::vec3& point : points) {
-        for (int axis = 0; axis < axes; ++axis) {
+        for (int axis = 0; axis < 3; ++axis) {
             const uint32_t value = read_bits(words, bit, grid.w == 0 ? 32 : (widths >> (kWidthBits * axis)) & 31);
             point[axis] = grid.w == 0 ? std::bit_cast<float>(value) : static_cast<float>(value) * grid.w + grid[axis];
         }
@@ -45,13 +44,13 @@ Faces read_faces(const ClusteredMesh& mesh, const Cluster& cluster) {
     const size_t vertices = vertex_count(cluster);
     Faces faces(triangle_count(cluster));
     const size_t first_position = cluster.triangles + (faces.size() * 3 * kCornerBits + 31) / 32;
-    const auto positions = read_points(words, first_position, vertices, 3, vec4(cluster.grid_corner, cluster.grid_step),
+    const auto positions = read_points(words, first_position, vertices, vec4(cluster.grid_corner, cluster.grid_step),
                                        position_widths(cluster));
     std::vector<glm::vec3> uvs(vertices, glm::vec3(0));
     if (mesh.has_uvs) {
         size_t word = cluster.uvs;
         const UvGrid grid = read_records<UvGrid>(words, word, 1)[0];
-        uvs = read_points(words, word, vertices, 2, {grid.u, grid.v, 0, grid.step}, grid.widths);
+        uvs = read_points(words, word, vertices, {grid.u, grid.v, grid.t, grid.step}, grid.widths);
     }
     size_t bit = size_t{32} * cluster.triangles;
     for (Face& face : faces) {

@@ -2,8 +2,8 @@ find_package(rapidcheck REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c *.cpp)
 add_executable(gnomon_library_tests ${sources})
-gnomon_embed_shaders(gnomon_library_tests ${CMAKE_CURRENT_SOURCE_DIR} do_nothing.comp)
-set_source_files_properties(faults.cpp internals.cpp occlusion_test.cpp rasterisers_test.cpp
+gnomon_embed_shaders(gnomon_library_tests ${CMAKE_CURRENT_SOURCE_DIR} ask_anything.comp do_nothing.comp)
+set_source_files_properties(faults.cpp internals.cpp  occlusion_test.cpp
                             PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/src)
 set_target_properties(gnomon_library_tests PROPERTIES C_STANDARD 99 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
 target_compile_options(gnomon_library_tests PRIVATE $<$<COMPILE_LANG_AND_ID:C,GNU,Clang>:-pedantic-errors>)
@@ -23,9 +23,12 @@ set_source_files_properties(${layouts} PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_
 add_test(NAME layers
          COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}/src -P ${CMAKE_CURRENT_SOURCE_DIR}/layers_test.cmake)
 add_test(NAME glsl_names
-         COMMAND ${CMAKE_COMMAND} -DGLSLC=${GNOMON_GLSLC}
-                 "-DINCLUDES=${PROJECT_SOURCE_DIR}/include;${GNOMON_GENERATED_INCLUDES}"
+         COMMAND ${CMAKE_COMMAND} -DGLSLC=${GNOMON_GLSLC} -DINCLUDES=${GNOMON_GENERATED_INCLUDES}
                  -DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/host_shader.glsl -P ${CMAKE_CURRENT_SOURCE_DIR}/names_test.cmake)
+
+find_program(GNOMON_GLSLANG glslangValidator HINTS $ENV{VULKAN_SDK}/bin REQUIRED)
+add_test(NAME glslang_includes COMMAND ${GNOMON_GLSLANG} --target-env vulkan1.3 -I${GNOMON_GENERATED_INCLUDES}
+                                       -o walk_lights.spv ${CMAKE_CURRENT_SOURCE_DIR}/walk_lights.frag)
 
 # Compiling shaders is most of the time, so tests that use the same ones share a process.
 set(calls Header.*:Errors.*:Memory.*:Mistakes.*)

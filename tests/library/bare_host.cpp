@@ -13,6 +13,15 @@ void must_succeed(const Call& attempt) {
     call(attempt);
 }
 
+void fill_image(const GpuImage& image, std::span<const std::byte> texels) {
+    const Buffer source(device(), texels);
+    device().run([&](VkCommandBuffer commands) {
+        image.transition(commands, kAnything, VK_IMAGE_LAYOUT_UNDEFINED, kCopying, kCopyTarget);
+        image.copy_from(commands, Arena::Piece{source.handle()});
+        image.transition(commands, kCopying, kCopyTarget, kCompute, VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL);
+    });
+}
+
 } // namespace
 
 GnomonContextDesc small_context_desc() {
@@ -43,13 +52,7 @@ BareHost::BareHost(Caller caller)
              {{kSide, kSide}, VK_FORMAT_R32_SFLOAT, VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT}),
       mask_(device(),
             {{kSide, kSide}, VK_FORMAT_R8_UNORM, VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT}) {
-    device().run([&](VkCommandBuffer commands) {
-        const VkClearColorValue halfway{{0.5}};
-        const VkImageSubresourceRange all{VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
-        depth_.transition(commands, kCopying, VK_IMAGE_LAYOUT_UNDEFINED, kCopying, kCopyTarget);
-        vkCmdClearColorImage(commands, depth_.handle(), kCopyTarget, &halfway, 1, &all);
-        depth_.transition(commands, kCopying, kCopyTarget, kCompute, VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL);
-    });
+    set_depths(Image<float>({kSide, kSide}, 0.5));
     depth = view_of({0, 0}, 8);
 }
 
@@ -96,16 +99,15 @@ GnomonDepthDesc BareHost::view_of(glm::dvec2 centre, double side) const {
             .view = depth_.view()};
 }
 
+void BareHost::set_depths(const Image<float>& depths) {
+    fill_image(depth_, std::as_bytes(std::span(depths.pixels)));
+}
+
 void BareHost::set_normals(const Image<glm::vec4>& normals) {
-    const GpuImage& image =
+    fill_image(
         normals_.emplace(device(), GpuImage::Shape{normals.size, VK_FORMAT_R32G32B32A32_SFLOAT,
-                                                   VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT});
-    const Buffer source(device(), std::as_bytes(std::span(normals.pixels)));
-    device().run([&](VkCommandBuffer commands) {
-        image.transition(commands, kCopying, VK_IMAGE_LAYOUT_UNDEFINED, kCopying, kCopyTarget);
-        image.copy_from(commands, Arena::Piece{source.handle()});
-        image.transition(commands, kCopying, kCopyTarget, kCompute, VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL);
-    });
+                                                   VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT}),
+        std::as_bytes(std::span(normals.pixels)));
 }
 
 GnomonStatistics BareHost::statistics() {

@@ -40,7 +40,10 @@ public:
     // A square of the floor, from 100 m above it.
     GnomonDepthDesc view_of(glm::dvec2 centre, double side) const;
 
-    // Shading normals, kSide square, for the frames that follow.
+    // In place of the floor's, which are 0.5. Like the next, they are kSide square.
+    void set_depths(const Image<float>& depths);
+
+    // Shading normals, for the frames that follow.
     void set_normals(const Image<glm::vec4>& normals);
 
     // Of the last frame.

@@ -68,6 +68,8 @@ TEST(Errors, InGeometry) {
          {"positions", [](auto& d) { d.positions = nullptr; }},
          {"positions[1]", [](auto& d) { d.positions = kNotFinite; }},
          {"uvs[2]", [](auto& d) { d.uvs = kNotFinite; }},
+         {"alphas[0]", [](auto& d) { d.alphas = kNotFinite + 4; }},
+         {"alpha_stride", [](auto& d) { d.alpha_stride = 1; }},
          {"indices", [](auto& d) { d.indices = nullptr; }},
          {"indices[", [](auto& d) { d.vertex_count = 3; }},
          {"index_count", [](auto& d) { d.index_count = 4; }},
@@ -84,6 +86,7 @@ TEST_F(Mistakes, InDescriptions) {
                    {{"width", [](auto& d) { d.width = 0; }},
                     {"height", [](auto& d) { d.height = GNOMON_MAX_IMAGE_SIDE + 1; }, GNOMON_LIMIT_EXCEEDED},
                     {"alpha", [](auto& d) { d.alpha = nullptr; }},
+                    {"filter", [](auto& d) { set_unknown(d.filter); }},
                     {"wrap_v", [](auto& d) { set_unknown(d.wrap_v); }}});
 
     host.tell(gnomon_create_alpha_mask, &mask_desc, &mask);

@@ -85,6 +85,7 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL instance_function(VkInstance instance, 
     GNOMON_RELAY(vkCmdEndDebugUtilsLabelEXT)
     GNOMON_RELAY(vkGetPhysicalDeviceMemoryProperties)
     GNOMON_RELAY(vkGetPhysicalDeviceProperties)
+    GNOMON_RELAY(vkGetPhysicalDeviceProperties2)
     return found;
 }
 

@@ -1,7 +1,7 @@
 # cmake -DROOT=<src> -P layers_test.cmake
 #
 # Each folder of the library includes only itself and the folders on lower rows, in C++ and in GLSL. Only gpu/ calls
-# Vulkan.
+# Vulkan, and only base/ includes GLM.
 cmake_minimum_required(VERSION 3.22)
 
 set(rows "base" "lod gpu" "scene" "views" "maps" "raster filter" "virtual cascades" "lookup" "api")
@@ -29,7 +29,9 @@ function(judge folder line)
                  ${ROOT}/*/${name}.frag)
         endif()
         string(REGEX MATCH "^[^/]*" included "${path}")
-        if(quote STREQUAL "<" AND NOT DEFINED height_of_${included})
+        if(included STREQUAL glm AND NOT folder STREQUAL base)
+            set(fault "goes round base/glm.h")
+        elseif(quote STREQUAL "<" AND NOT DEFINED height_of_${included})
             # A dependency's.
         elseif(NOT path MATCHES "^[a-z]+/[a-z_]+\\.[a-z]+$" OR NOT DEFINED height_of_${included})
             set(fault "does not name a layer's file as folder/file")
@@ -40,6 +42,8 @@ function(judge folder line)
         endif()
     elseif(line MATCHES "vk[A-Z][A-Za-z0-9]*\\(" AND NOT folder STREQUAL gpu)
         set(fault "calls Vulkan")
+    elseif(line MATCHES "^[^/]*[^a-z_]fma\\(")
+        set(fault "uses fma(), which is not exact")
     endif()
     set(fault "${fault}" PARENT_SCOPE)
 endfunction()
@@ -52,7 +56,9 @@ function(expect_fault folder line expected)
 endfunction()
 
 expect_fault(filter [[#include "maps/pages.glsl"]] "")
-expect_fault(filter [[#include <glm/glm.hpp>]] "")
+expect_fault(filter [[#include <vector>]] "")
+expect_fault(filter [[#include <glm/glm.hpp>]] "goes round base/glm.h")
+expect_fault(filter [[    return fma(a, b, c);]] "uses fma(), which is not exact")
 expect_fault(filter [[#include "virtual/select_level.glsl"]] "points up")
 expect_fault(filter [[  #  include <virtual/records.h>]] "points up")
 expect_fault(maps [[#include "shaders/draw_tiles.h"]] "points up")
@@ -67,7 +73,7 @@ list(REMOVE_ITEM files CMakeLists.txt)
 set(judged 0)
 foreach(file IN LISTS files)
     string(REGEX MATCH "^[^/]*" folder ${file})
-    file(STRINGS ${ROOT}/${file} lines REGEX "#[ \t]*include|vk[A-Z]")
+    file(STRINGS ${ROOT}/${file} lines REGEX "#[ \t]*include|vk[A-Z]|fma\\(")
     foreach(line IN LISTS lines)
         judge(${folder} "${line}")
         if(fault)

@@ -1,5 +1,4 @@
 // However the casters are culled and drawn, the shadows are the same.
-#include "gpu/device.h" // only for the rule behind GNOMON_RASTER_AUTO
 #include "rig.h"
 #include "scene/shapes.h"
 
@@ -77,19 +76,11 @@ TEST(Rasterisers, EveryLayeringGivesTheSameMask) {
     }
 }
 
-TEST(Rasterisers, AutoTakesComputeOnCpusAndDataCentreGpus) {
-    const auto is_weak = [](std::string_view name, VkPhysicalDeviceType type = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU) {
-        VkPhysicalDeviceProperties properties{.deviceType = type};
-        name.copy(properties.deviceName, name.size());
-        return gpu::is_weak_at_rasterising(properties);
-    };
-    EXPECT_TRUE(is_weak("llvmpipe (LLVM 15.0.6, 256 bits)", VK_PHYSICAL_DEVICE_TYPE_CPU));
-    for (const char* name : {"NVIDIA H100 80GB HBM3", "NVIDIA H200", "NVIDIA A100-SXM4-40GB", "NVIDIA GH200 480GB",
-                             "NVIDIA A30", "AMD Instinct MI300X"})
-        EXPECT_TRUE(is_weak(name)) << name;
-    for (const char* name : {"NVIDIA GeForce RTX 4090", "NVIDIA RTX A1000", "NVIDIA RTX A3000 Laptop GPU",
-                             "NVIDIA L40S", "AMD Radeon RX 7900 XTX", "Intel(R) Arc(tm) A770 Graphics", ""})
-        EXPECT_FALSE(is_weak(name)) << name;
+TEST(Rasterisers, AutoIsCompute) {
+    Rig rig(yard());
+    rig.frame.raster = GNOMON_RASTER_AUTO;
+    rig.render();
+    EXPECT_EQ(rig.statistics().raster, GNOMON_RASTER_COMPUTE);
 }
 
 // Smooth hills of 51,000 triangles, which nowhere turn away from a high light, and a dense ball above them.

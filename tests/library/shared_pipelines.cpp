@@ -9,17 +9,8 @@
 namespace gnomon::tests {
 namespace {
 
-VkSampler shared_sampler = VK_NULL_HANDLE;
 std::map<const uint32_t*, VkShaderModule> shared_modules;                      // by their code, which is static
 std::map<std::pair<VkShaderModule, std::string>, VkPipeline> shared_pipelines; // and by their constants' bytes
-
-// Pipeline layouts are compatible only if they hold the same sampler.
-VKAPI_ATTR VkResult VKAPI_CALL share_sampler(VkDevice device, const VkSamplerCreateInfo* info,
-                                             const VkAllocationCallbacks*, VkSampler* sampler) {
-    const VkResult result = shared_sampler ? VK_SUCCESS : vkCreateSampler(device, info, nullptr, &shared_sampler);
-    *sampler = shared_sampler;
-    return result;
-}
 
 VKAPI_ATTR VkResult VKAPI_CALL share_module(VkDevice device, const VkShaderModuleCreateInfo* info,
                                             const VkAllocationCallbacks*, VkShaderModule* module) {
@@ -29,8 +20,7 @@ VKAPI_ATTR VkResult VKAPI_CALL share_module(VkDevice device, const VkShaderModul
     return result;
 }
 
-template <typename Handle>
-VKAPI_ATTR void VKAPI_CALL keep_object(VkDevice, Handle, const VkAllocationCallbacks*) {}
+VKAPI_ATTR void VKAPI_CALL keep_module(VkDevice, VkShaderModule, const VkAllocationCallbacks*) {}
 
 VKAPI_ATTR VkResult VKAPI_CALL share_pipeline(VkDevice device, VkPipelineCache cache, uint32_t,
                                               const VkComputePipelineCreateInfo* info, const VkAllocationCallbacks*,
@@ -53,9 +43,7 @@ VKAPI_ATTR void VKAPI_CALL keep_pipeline(VkDevice device, VkPipeline pipeline, c
 VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL device_function_sharing_pipelines(VkDevice device, const char* asked) {
     const std::string_view name = asked;
     if (name == "vkCreateShaderModule") return reinterpret_cast<PFN_vkVoidFunction>(share_module);
-    if (name == "vkDestroyShaderModule") return reinterpret_cast<PFN_vkVoidFunction>(keep_object<VkShaderModule>);
-    if (name == "vkCreateSampler") return reinterpret_cast<PFN_vkVoidFunction>(share_sampler);
-    if (name == "vkDestroySampler") return reinterpret_cast<PFN_vkVoidFunction>(keep_object<VkSampler>);
+    if (name == "vkDestroyShaderModule") return reinterpret_cast<PFN_vkVoidFunction>(keep_module);
     if (name == "vkCreateComputePipelines") return reinterpret_cast<PFN_vkVoidFunction>(share_pipeline);
     if (name == "vkDestroyPipeline") return reinterpret_cast<PFN_vkVoidFunction>(keep_pipeline);
     return vkGetDeviceProcAddr(device, asked);
@@ -70,7 +58,7 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL function_sharing_pipelines(VkInstance i
 void destroy_shared_pipelines(VkDevice device) {
     for (const auto& [key, pipeline] : shared_pipelines) vkDestroyPipeline(device, pipeline, nullptr);
     for (const auto& [code, module] : shared_modules) vkDestroyShaderModule(device, module, nullptr);
-    vkDestroySampler(device, std::exchange(shared_sampler, VK_NULL_HANDLE), nullptr);
+
     shared_pipelines.clear();
     shared_modules.clear();
 }

@@ -103,15 +103,16 @@ CameraPass::CameraPass(const Device& device, const Scene& scene, const Geometry&
 CameraPass::BoundTexture CameraPass::upload(const Texture& texture) const {
     const glm::uvec2 size(texture.width, texture.height);
     const uint32_t mips = std::bit_width(std::max(size.x, size.y));
-    BoundTexture bound{GpuImage(device_, {size, VK_FORMAT_R8G8B8A8_SRGB, kUsage, mips}),
-                       device_.create(vkCreateSampler, vkDestroySampler,
-                                      {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
-                                       .magFilter = VK_FILTER_LINEAR,
-                                       .minFilter = VK_FILTER_LINEAR,
-                                       .mipmapMode = VK_SAMPLER_MIPMAP_MODE_LINEAR,
-                                       .addressModeU = address_mode(texture.wrap_u),
-                                       .addressModeV = address_mode(texture.wrap_v),
-                                       .maxLod = VK_LOD_CLAMP_NONE})};
+    BoundTexture bound{
+        GpuImage(device_, {size, VK_FORMAT_R8G8B8A8_SRGB, kUsage, mips}),
+        device_.create(vkCreateSampler, vkDestroySampler,
+                       {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+                        .magFilter = texture.filter == Filter::nearest ? VK_FILTER_NEAREST : VK_FILTER_LINEAR,
+                        .minFilter = VK_FILTER_LINEAR,
+                        .mipmapMode = VK_SAMPLER_MIPMAP_MODE_LINEAR,
+                        .addressModeU = address_mode(texture.wrap_u),
+                        .addressModeV = address_mode(texture.wrap_v),
+                        .maxLod = VK_LOD_CLAMP_NONE})};
     Arena staging(device_, Buffer::Place::upload);
     device_.run([&](VkCommandBuffer commands) {
         bound.image.transition(commands, kCopying, VK_IMAGE_LAYOUT_UNDEFINED, kCopying, kCopyTarget);
@@ -161,6 +162,7 @@ void CameraPass::draw_mesh(VkCommandBuffer commands, const Program& program, uin
     params.instances = arena.push(std::as_bytes(instances)).address;
     params.uvs = geometry_.arrays(mesh).uvs;
     params.colors = geometry_.arrays(mesh).colors;
+    params.alphas = geometry_.arrays(mesh).alphas;
     program.push(commands, params);
     geometry_.bind_indices(commands, mesh);
     vkCmdDrawIndexed(commands, static_cast<uint32_t>(scene_.meshes[mesh].indices.size()),

@@ -11,15 +11,17 @@
 namespace gnomon::tools {
 namespace {
 
-UniqueClusters build(const Mesh& mesh, bool masked) {
+UniqueClusters build(const Mesh& mesh, const Material& material) {
+    const bool tested = material.alpha_cutoff.has_value();
     const bool can_deform = !mesh.joints.empty() || !mesh.morph_targets.empty();
     const GnomonGeometryDesc desc{.size = sizeof desc,
                                   .flags = can_deform ? uint32_t{GNOMON_GEOMETRY_DEFORMS} : 0,
                                   .vertex_count = static_cast<uint32_t>(mesh.positions.size()),
                                   .index_count = static_cast<uint32_t>(mesh.indices.size()),
                                   .positions = mesh.positions.data(),
-                                  .uvs = masked ? mesh.uvs.data() : nullptr,
-                                  .indices = mesh.indices.data()};
+                                  .uvs = tested && material.texture ? mesh.uvs.data() : nullptr,
+                                  .indices = mesh.indices.data(),
+                                  .alphas = tested && !mesh.alphas.empty() ? mesh.alphas.data() : nullptr};
     GnomonClusters* clusters = nullptr;
     call(gnomon_build_clusters, &desc, &clusters);
     return UniqueClusters(clusters);
@@ -48,7 +50,7 @@ SceneClusters build_clusters(const Scene& scene, Progress progress) {
         const auto start = std::chrono::steady_clock::now();
         for (size_t i = next++; i < order.size(); i = next++) {
             const Mesh& mesh = scene.meshes[order[i]];
-            built.meshes[order[i]] = build(mesh, scene.materials[mesh.material].alpha_cutoff.has_value());
+            built.meshes[order[i]] = build(mesh, scene.materials[mesh.material]);
             triangles_done += mesh.indices.size() / 3;
         }
         return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();

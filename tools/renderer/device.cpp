@@ -13,6 +13,18 @@ VKAPI_ATTR VkBool32 VKAPI_CALL report(VkDebugUtilsMessageSeverityFlagBitsEXT, Vk
     return VK_FALSE;
 }
 
+// Adds the extension to `wanted` if it is among those that `enumerate` lists.
+bool add_if_offered(const char* name, const auto& enumerate, std::vector<const char*>& wanted) {
+    uint32_t count = 0;
+    enumerate(&count, nullptr);
+    std::vector<VkExtensionProperties> offered(count);
+    enumerate(&count, offered.data());
+    const auto is_named = [&](const VkExtensionProperties& one) { return std::string_view(one.extensionName) == name; };
+    if (std::ranges::none_of(offered, is_named)) return false;
+    wanted.push_back(name);
+    return true;
+}
+
 int preference(const DeviceInfo& device) {
     if (!device.problem.empty()) return 0;
     if (device.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU) return 1;
@@ -46,17 +58,22 @@ VulkanInstance::VulkanInstance(std::function<void(const char*)> listener, std::v
     if (listener_)
         extensions.insert(extensions.end(),
                           {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME});
+    // Drivers that are built on another API, such as MoltenVK, are listed only on request.
+    const bool lists_all = add_if_offered(VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME,
+                                          std::bind_front(vkEnumerateInstanceExtensionProperties, nullptr), extensions);
     const VkValidationFeatureEnableEXT synchronisation = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
     const VkValidationFeaturesEXT checks{VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT, nullptr, 1, &synchronisation};
     const VkApplicationInfo application{
         .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = "gnomon", .apiVersion = VK_API_VERSION_1_3};
-    const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-                                    .pNext = listener_ ? &checks : nullptr,
-                                    .pApplicationInfo = &application,
-                                    .enabledLayerCount = listener_ ? 1U : 0U,
-                                    .ppEnabledLayerNames = &layer,
-                                    .enabledExtensionCount = static_cast<uint32_t>(extensions.size()),
-                                    .ppEnabledExtensionNames = extensions.data()};
+    const VkInstanceCreateInfo info{
+        .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+        .pNext = listener_ ? &checks : nullptr,
+        .flags = lists_all ? VkInstanceCreateFlags{VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR} : 0,
+        .pApplicationInfo = &application,
+        .enabledLayerCount = listener_ ? 1U : 0U,
+        .ppEnabledLayerNames = &layer,
+        .enabledExtensionCount = static_cast<uint32_t>(extensions.size()),
+        .ppEnabledExtensionNames = extensions.data()};
 
     VkInstance instance = VK_NULL_HANDLE;
     const VkResult result = vkCreateInstance(&info, nullptr, &instance);
@@ -112,7 +129,7 @@ DeviceInfo VulkanInstance::choose(std::optional<uint32_t> number) const {
     return chosen;
 }
 
-Device::Device(const VulkanInstance& instance, const DeviceInfo& info, const std::vector<const char*>& extensions)
+Device::Device(const VulkanInstance& instance, const DeviceInfo& info, std::vector<const char*> extensions)
     : instance_(instance.handle()), info_(info), family_(graphics_family(info)) {
     features_.vulkan13 = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES, .dynamicRendering = VK_TRUE};
     features_.vulkan12 = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, .pNext = &features_.vulkan13};
@@ -125,6 +142,8 @@ Device::Device(const VulkanInstance& instance, const DeviceInfo& info, const std
     features_.vulkan10.shaderStorageImageExtendedFormats = available.shaderStorageImageExtendedFormats;
     call(gnomon_query_features, vkGetInstanceProcAddr, instance_, info.handle, &features_);
 
+    add_if_offered("VK_KHR_portability_subset",
+                   std::bind_front(vkEnumerateDeviceExtensionProperties, info.handle, nullptr), extensions);
     const float priority = 1;
     const VkDeviceQueueCreateInfo queue{VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, family_, 1, &priority};
     const VkDeviceCreateInfo device_info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
@@ -154,21 +173,38 @@ GnomonContextDesc Device::context_desc() const {
 
 Owned<VkDeviceMemory> Device::allocate(const VkMemoryRequirements& requirements,
                                        VkMemoryPropertyFlags properties) const {
+    VkPhysicalDeviceMaintenance3Properties limits{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES};
+    VkPhysicalDeviceProperties2 chain{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &limits};
+    vkGetPhysicalDeviceProperties2(info_.handle, &chain);
+    if (requirements.size > limits.maxMemoryAllocationSize) {
+        throw std::runtime_error(
+            fmt::format("{} MiB in one piece is over the device's maxMemoryAllocationSize of {} MiB",
+                        requirements.size >> 20, limits.maxMemoryAllocationSize >> 20));
+    }
+    constexpr VkMemoryPropertyFlags kOnlyFaster =
+        VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT | VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
+    constexpr VkMemoryPropertyFlags kOrdinary =
+        kOnlyFaster | VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
     VkPhysicalDeviceMemoryProperties memory{};
     vkGetPhysicalDeviceMemoryProperties(info_.handle, &memory);
-    for (uint32_t type = 0; type < memory.memoryTypeCount; ++type) {
-        if (!(requirements.memoryTypeBits >> type & 1) || (properties & ~memory.memoryTypes[type].propertyFlags))
-            continue;
-        const VkMemoryAllocateFlagsInfo flags{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO, nullptr,
-                                              VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
-        const VkMemoryAllocateInfo info{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &flags, requirements.size, type};
-        VkDeviceMemory made = VK_NULL_HANDLE;
-        check(vkAllocateMemory(handle(), &info, nullptr, &made),
-              fmt::format("allocating {} MiB on the device", requirements.size >> 20).c_str());
-        return own(made, vkFreeMemory);
+    for (const VkMemoryPropertyFlags needed : {properties, properties & ~kOnlyFaster}) {
+        for (uint32_t type = 0; type < memory.memoryTypeCount; ++type) {
+            const auto [flags, heap] = memory.memoryTypes[type];
+            const bool suits = (requirements.memoryTypeBits >> type & 1) && !(needed & ~flags) && !(flags & ~kOrdinary);
+            if (!suits || requirements.size > memory.memoryHeaps[heap].size) continue;
+            const VkMemoryAllocateFlagsInfo addressed{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO, nullptr,
+                                                      VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
+            const VkMemoryAllocateInfo info{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &addressed, requirements.size,
+                                            type};
+            VkDeviceMemory made = VK_NULL_HANDLE;
+            const VkResult result = vkAllocateMemory(handle(), &info, nullptr, &made);
+            if (result == VK_ERROR_OUT_OF_DEVICE_MEMORY) continue;
+            check(result, "vkAllocateMemory");
+            return own(made, vkFreeMemory);
+        }
     }
     throw std::runtime_error(
-        fmt::format("{} has no memory with the flags {}", info_.properties.deviceName, properties));
+        fmt::format("no memory heap of {} has room for {} MiB", info_.properties.deviceName, requirements.size >> 20));
 }
 
 Owned<VkCommandBuffer> Device::command_buffer() const {

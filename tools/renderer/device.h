@@ -51,7 +51,7 @@ private:
 
 class Device {
 public:
-    Device(const VulkanInstance& instance, const DeviceInfo& info, const std::vector<const char*>& extensions = {});
+    Device(const VulkanInstance& instance, const DeviceInfo& info, std::vector<const char*> extensions = {});
 
     VkDevice handle() const { return device_.get(); }
     VkInstance instance() const { return instance_; }

@@ -46,8 +46,8 @@ Geometry::Geometry(const Device& device, const Scene& scene)
       program_(device, VK_SHADER_STAGE_COMPUTE_BIT, {}),
       pipeline_(program_.compute_pipeline(shaders::deform_vertices.code)) {
     for (Arrays& mesh : arrays_) {
-        for (VkDeviceAddress* array : {&mesh.positions, &mesh.normals, &mesh.uvs, &mesh.colors, &mesh.joints,
-                                       &mesh.joint_weights, &mesh.morph_offsets, &mesh.indices}) {
+        for (VkDeviceAddress* array : {&mesh.positions, &mesh.normals, &mesh.uvs, &mesh.colors, &mesh.alphas,
+                                       &mesh.joints, &mesh.joint_weights, &mesh.morph_offsets, &mesh.indices}) {
             if (*array != 0) *array += rest_.address();
         }
     }
@@ -57,8 +57,9 @@ std::vector<std::byte> Geometry::pack_meshes() {
     std::vector<std::byte> bytes;
     for (const Mesh& mesh : scene_.meshes) {
         arrays_.push_back({append(bytes, mesh.positions), append(bytes, mesh.normals), append(bytes, mesh.uvs),
-                           append(bytes, mesh.colors), append(bytes, mesh.joints), append(bytes, mesh.joint_weights),
-                           append(bytes, morph_offsets(mesh)), append(bytes, mesh.indices)});
+                           append(bytes, mesh.colors), append(bytes, mesh.alphas), append(bytes, mesh.joints),
+                           append(bytes, mesh.joint_weights), append(bytes, morph_offsets(mesh)),
+                           append(bytes, mesh.indices)});
     }
     return bytes;
 }

@@ -16,7 +16,7 @@ class Geometry {
 public:
     // Addresses; 0 where the mesh has none.
     struct Arrays {
-        VkDeviceAddress positions, normals, uvs, colors, joints, joint_weights, morph_offsets, indices;
+        VkDeviceAddress positions, normals, uvs, colors, alphas, joints, joint_weights, morph_offsets, indices;
     };
 
     Geometry(const Device& device, const Scene& scene);

@@ -12,6 +12,7 @@ layout(location = 0) out vec3 offset;
 layout(location = 1) out vec3 normal;
 layout(location = 2) out vec3 color;
 layout(location = 3) out vec2 uv;
+layout(location = 4) out float transparency; // 1 less the alpha: a zero is interpolated exactly
 
 void main() {
     const DrawnInstance instance = InstancesAt(draw.instances).at[gl_InstanceIndex];
@@ -26,4 +27,5 @@ void main() {
     normal = instance.normals != 0 ? cofactors * load_vec3(instance.normals, vertex) : vec3(0);
     color = draw.base_color.rgb * (draw.colors != 0 ? load_vec3(draw.colors, vertex) : vec3(1));
     uv = draw.uvs != 0 ? vec2(FloatsAt(draw.uvs).at[2 * vertex], FloatsAt(draw.uvs).at[2 * vertex + 1]) : vec2(0);
+    transparency = draw.alphas != 0 ? 1 - FloatsAt(draw.alphas).at[vertex] : 0;
 }

@@ -34,6 +34,7 @@ struct DrawParams {
     uint64_t instances;
     uint64_t uvs;
     uint64_t colors;
+    uint64_t alphas;
     uint64_t lighting; // only for glass
     float alpha_cutoff;
 };

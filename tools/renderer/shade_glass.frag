@@ -11,7 +11,7 @@ layout(location = 0) out vec4 out_color;
 
 void main() {
     const vec3 facet = facet_normal();
-    const vec4 base = vec4(color, draw.base_color.a) * texture(base_texture, uv);
+    const vec4 base = vec4(color, draw.base_color.a * (1 - transparency)) * texture(base_texture, uv);
     if (passes_alpha_test() || base.a < 0.01) discard;
 
     const vec3 smoothed = shading_normal(facet);

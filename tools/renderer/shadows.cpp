@@ -13,13 +13,15 @@ GnomonWrap wrap_of(Wrap wrap) {
 }
 
 GnomonAlphaMask create_alpha_mask(GnomonContext* context, const Texture& texture) {
-    const GnomonAlphaMaskDesc desc{.size = sizeof desc,
-                                   .width = texture.width,
-                                   .height = texture.height,
-                                   .texel_stride = 4,
-                                   .alpha = &texture.texels[0].a,
-                                   .wrap_u = wrap_of(texture.wrap_u),
-                                   .wrap_v = wrap_of(texture.wrap_v)};
+    const GnomonAlphaMaskDesc desc{
+        .size = sizeof desc,
+        .width = texture.width,
+        .height = texture.height,
+        .texel_stride = 4,
+        .alpha = &texture.texels[0].a,
+        .wrap_u = wrap_of(texture.wrap_u),
+        .wrap_v = wrap_of(texture.wrap_v),
+        .filter = texture.filter == Filter::nearest ? GNOMON_FILTER_NEAREST : GNOMON_FILTER_LINEAR};
     GnomonAlphaMask mask{};
     call(gnomon_create_alpha_mask, context, &desc, &mask);
     return mask;
@@ -90,8 +92,8 @@ void Shadows::create_meshes(std::span<const UniqueClusters> clusters) {
             GnomonAlphaMask& mask = masks[*material.texture];
             if (mask.id == 0) mask = create_alpha_mask(context(), scene_.textures[*material.texture]);
             desc.alpha_mask = mask;
-            desc.alpha_cutoff = *material.alpha_cutoff;
         }
+        desc.alpha_cutoff = material.alpha_cutoff.value_or(0);
         call(gnomon_create_mesh, context(), &desc, &meshes_.emplace_back());
     }
 }

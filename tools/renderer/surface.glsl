@@ -10,6 +10,7 @@ layout(location = 0) in vec3 offset;
 layout(location = 1) in vec3 normal;
 layout(location = 2) in vec3 color;
 layout(location = 3) in vec2 uv;
+layout(location = 4) in float transparency;
 
 vec3 scaled_to_one(vec3 v) {
     return v / max(max(abs(v.x), abs(v.y)), max(abs(v.z), 1e-30));
@@ -28,5 +29,5 @@ vec3 shading_normal(vec3 facet) {
 
 // Without mips, as the ray tracer and the shadow maps test it.
 bool passes_alpha_test() {
-    return textureLod(base_texture, uv, 0).a >= draw.alpha_cutoff;
+    return textureLod(base_texture, uv, 0).a * (1 - transparency) >= draw.alpha_cutoff;
 }

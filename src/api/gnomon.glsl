@@ -1,16 +1,21 @@
 // Gnomon's shadows for any point, in any shader stage. Say which descriptor set you bind gnomon_get_set() to:
 //
+//     #extension GL_GOOGLE_include_directive : require
 //     const uint gnomon_set = 1;
-//     #include <gnomon/gnomon.glsl>
+//     #include "gnomon/gnomon.glsl"
 //
 // Compile for Vulkan 1.3, and include it before any other code, since it enables extensions. It declares only names
 // that start with gnomon_ or Gnomon. `camera` and `light` are what gnomon_camera_index() and gnomon_light_index()
-// return; the camera must have been marked in this frame.
+// return.
+//
+// Every argument is safe, as helper invocations need. There is no light for a camera that this frame has not marked, a
+// light that does not exist, a pixel outside the viewport or a position that is not finite. A normal that is not finite
+// counts as zero.
 #ifndef GNOMON_GLSL
 #define GNOMON_GLSL
 
-// The build generates this from the library's own shaders, and installs it beside this file.
-#include <gnomon/internal.glsl>
+// The build puts the library's own look-up here, with gnomon_internal_ before its names. The API follows it.
+#include "lookup/anywhere.glsl"
 
 // How much of the light reaches a point, from 0 to 1; 0 out of its cone or range, or if the surface faces away.
 // `offset` is the world position less the camera's eye, which keeps its precision far from the world's origin.
@@ -22,8 +27,7 @@ float gnomon_visibility_from_eye(uint camera, uint light, vec3 offset, vec3 norm
 
 // The same for a position in the world.
 float gnomon_visibility(uint camera, uint light, vec3 position, vec3 normal) {
-    const vec3 offset = gnomon_internal_offset_from_eye(camera, position);
-    return gnomon_internal_visibility_at(camera, light, offset, normal, length(position));
+    return gnomon_internal_visibility_in_world(camera, light, position, normal);
 }
 
 // Walks the local lights that may reach a pixel of the marked depth buffer, in the order of their indices:
