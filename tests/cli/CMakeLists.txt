@@ -1,9 +1,7 @@
 find_package(nlohmann_json REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(TEST_STB REQUIRED IMPORTED_TARGET stb)
 
 add_executable(gnomon_cli_tests bench_test.cpp cli_test.cpp shadows_test.cpp)
 add_dependencies(gnomon_cli_tests gnomon_cli)
 target_compile_definitions(gnomon_cli_tests PRIVATE GNOMON_PROGRAM="$<TARGET_FILE:gnomon_cli>")
-target_link_libraries(gnomon_cli_tests PRIVATE nlohmann_json::nlohmann_json PkgConfig::TEST_STB GTest::gtest_main)
+target_link_libraries(gnomon_cli_tests PRIVATE nlohmann_json::nlohmann_json gnomon_stb GTest::gtest_main)
 gtest_discover_tests(gnomon_cli_tests)

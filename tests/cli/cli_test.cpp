@@ -1,6 +1,10 @@
 // The command line's contract.
 #include "fixture.h"
 
+#include <unistd.h>
+
+#include <csignal>
+
 namespace gnomon::tests {
 namespace {
 
@@ -86,6 +90,41 @@ TEST_F(Cli, RendersEveryFrameOrTheLast) {
         for (const char* key : {"pages_requested", "pages_drawn", "pages_cached", "pages_degraded", "triangles_drawn"})
             EXPECT_TRUE(frame.at(key).is_number_unsigned()) << key;
         EXPECT_TRUE(frame.at("gpu_ms").at("mark_pages").is_number());
+    }
+}
+
+TEST_F(Cli, NoOutputOverwritesAFileOfTheScene) {
+    fs::create_symlink(root / "scene.gltf", here / "link.png");
+    for (const char* output : {"-o ../scene.gltf", "--stats ../work/../scene.bin", "--mask link.png"})
+        expect_failure(1, "render" + kView + output, "not overwritten");
+    EXPECT_EQ(text_of(root / "scene.gltf"), kScene);
+    EXPECT_EQ(fs::file_size(root / "scene.bin"), sizeof kSceneData);
+
+    std::ofstream(here / "a.obj") << "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 0 1\nf 1 2 3\n";
+    std::ofstream(here / "a.mtl") << "newmtl unused\nmap_Bump -bm 2 bumps1.png\n";
+    std::ofstream(here / "bumps1.png") << "precious";
+    for (const char* output : {"--stats a.mtl", "--mask bumps%d.png"})
+        expect_failure(1, std::string("render a.obj --size 8x8 --frames 2 --technique raytraced ") + output,
+                       "not overwritten");
+    EXPECT_EQ(text_of(here / "bumps1.png"), "precious");
+}
+
+TEST_F(Cli, AnInterruptedRunLeavesNothingBehind) {
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+        const std::string line = "cd '" + here.string() + "' && exec '" GNOMON_PROGRAM "' render" + kView +
+                                 "--technique raytraced --frames 100000 --mask m%d.png";
+        const pid_t child = fork();
+        if (child == 0) {
+            std::signal(signal, SIG_DFL);
+            execl("/bin/sh", "sh", "-c", line.c_str(), nullptr);
+            _exit(1);
+        }
+        int status = 0;
+        while (files().size() < 3) ASSERT_EQ(waitpid(child, &status, WNOHANG), 0);
+        kill(child, signal);
+        waitpid(child, &status, 0);
+        EXPECT_TRUE(WIFSIGNALED(status) && WTERMSIG(status) == signal) << status;
+        EXPECT_EQ(files(), Names{});
     }
 }
 

@@ -4,6 +4,9 @@
 namespace gnomon::tests {
 namespace {
 
+// Newer versions of GLFW try Wayland first, whose library complains if it has no folder to look in.
+const std::string kNoWayland = "-u WAYLAND_DISPLAY XDG_RUNTIME_DIR=\"$PWD\"";
+
 // The word after a flag; empty if the command lacks it.
 std::string value_of(const std::string& command, const std::string& flag) {
     const size_t at = command.find(" " + flag + " ");
@@ -20,8 +23,8 @@ protected:
     }
 
     void start(const std::string& arguments) {
-        const std::string line =
-            "cd '" + here.string() + "' && timeout 120 '" GNOMON_PROGRAM "' view " + arguments + " 2>&1";
+        const std::string line = "cd '" + here.string() + "' && env " + kNoWayland +
+                                 " timeout 120 '" GNOMON_PROGRAM "' view " + arguments + " 2>&1";
         program_ = popen(line.c_str(), "r");
         act("search --sync --onlyvisible --name ^Gnomon$ windowmove 0 0 windowfocus --sync");
     }
@@ -49,7 +52,7 @@ private:
 };
 
 TEST_F(Viewer, SaysThatThereIsNoDisplay) {
-    environment = "env -u DISPLAY -u WAYLAND_DISPLAY -u XDG_RUNTIME_DIR";
+    environment = "env -u DISPLAY " + kNoWayland;
     expect_failure(1, "view ../scene.gltf", "no display");
 }
 

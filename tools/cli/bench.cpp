@@ -58,6 +58,8 @@ public:
             throw UsageError(fmt::format("{} has no sun, and --runs names only what needs one", name));
     }
 
+    const std::vector<std::filesystem::path>& files() const { return benchmark_.scene.files; }
+
     void play() {
         const Bounds bounds = world_bounds(benchmark_.scene, pose(0));
         const uint32_t last = std::ranges::max_element(runners_, {}, &Runner::last_frame)->last_frame;
@@ -160,6 +162,7 @@ void run_benchmarks(const Options& options) {
     Json benchmarks = Json::array();
     for (const std::string& name : names) {
         Race race(host, options, name);
+        outputs.protect(race.files());
         race.play();
         fmt::print("\n{}", benchmark_table(benchmarks.emplace_back(race.summary(name))));
         std::fflush(stdout);

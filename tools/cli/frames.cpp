@@ -28,7 +28,12 @@ Picture side_by_side(const Mask& ours, const Truth& truth) {
 
 class Sequence {
 public:
-    explicit Sequence(const Options& options) : options_(options), stage_(options) {}
+    explicit Sequence(const Options& options) : options_(options), stage_(options) {
+        outputs_.protect(stage_.scene().files);
+        // Before the work, where the names allow it.
+        for (const std::string& name : {options.picture_file, options.mask_file, options.stats_file})
+            outputs_.check(name);
+    }
 
     void run() {
         // Ray-traced masks alone need no Vulkan device.

@@ -5,15 +5,23 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include <cstdio>
+
+#ifdef _WIN32
+#include <io.h>
+#else
 #include <unistd.h>
+#endif
 
 namespace gnomon::tools {
 
 void show_progress(double share) {
     constexpr size_t kBarWidth = 30;
-    if (isatty(STDERR_FILENO) == 0) return;
+    constexpr int kStandardError = 2;
+    if (isatty(kStandardError) == 0) return;
     const std::string bar(static_cast<size_t>(share * kBarWidth), '#');
-    fmt::print(stderr, "\r\x1b[K{}", share < 1 ? fmt::format("Building clusters [{:<{}}]", bar, kBarWidth) : "");
+    const std::string line = fmt::format("Building clusters [{:<{}}]", bar, kBarWidth);
+    fmt::print(stderr, "\r{:{}}\r", share < 1 ? line : "", line.size());
 }
 
 Host::Host(const Options& options, const std::vector<const char*>& window_extensions)

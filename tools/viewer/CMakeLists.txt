@@ -4,10 +4,17 @@ if(NOT GNOMON_WITH_VIEWER)
 endif()
 
 find_package(glfw3 3.3 REQUIRED)
-pkg_check_modules(IMGUI REQUIRED IMPORTED_TARGET GLOBAL imgui>=1.86 imgui<1.92)
+find_package(imgui CONFIG QUIET)
+if(NOT TARGET imgui::imgui)
+    # Debian's has no CMake package. It is a static library whose back ends call the other two, so they must follow it.
+    find_package(PkgConfig REQUIRED)
+    pkg_check_modules(IMGUI REQUIRED IMPORTED_TARGET GLOBAL imgui>=1.86 imgui<1.92)
+    find_path(IMGUI_BACKENDS_DIR imgui_impl_vulkan.h HINTS ${IMGUI_INCLUDE_DIRS} PATH_SUFFIXES backends REQUIRED)
+    target_include_directories(PkgConfig::IMGUI INTERFACE ${IMGUI_BACKENDS_DIR})
+    target_link_libraries(PkgConfig::IMGUI INTERFACE glfw Vulkan::Vulkan)
+    add_library(imgui::imgui ALIAS PkgConfig::IMGUI)
+endif()
 
 target_sources(gnomon_cli PRIVATE command_line.cpp controls.cpp panel.cpp screen.cpp viewer.cpp window.cpp)
 target_compile_definitions(gnomon_cli PRIVATE GLFW_INCLUDE_NONE)
-# Dear ImGui is a static library whose back ends call the other two, so they must follow it.
-target_link_libraries(PkgConfig::IMGUI INTERFACE glfw Vulkan::Vulkan)
-target_link_libraries(gnomon_cli PRIVATE PkgConfig::IMGUI)
+target_link_libraries(gnomon_cli PRIVATE imgui::imgui glfw)
