@@ -22,13 +22,10 @@ Owned<VkShaderModule> Program::module(std::span<const uint32_t> words) const {
                           {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0, words.size_bytes(), words.data()});
 }
 
-Owned<VkPipeline> Program::compute_pipeline(std::span<const uint32_t> words, uint32_t variant) const {
+Owned<VkPipeline> Program::compute_pipeline(std::span<const uint32_t> words) const {
     const Owned<VkShaderModule> shader = module(words);
-    const VkSpecializationMapEntry entry{0, 0, sizeof variant};
-    const VkSpecializationInfo specialisation{1, &entry, sizeof variant, &variant};
-    VkComputePipelineCreateInfo info{VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, nullptr, 0,
-                                     stage_of(VK_SHADER_STAGE_COMPUTE_BIT, shader), layout()};
-    info.stage.pSpecializationInfo = &specialisation;
+    const VkComputePipelineCreateInfo info{VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, nullptr, 0,
+                                           stage_of(VK_SHADER_STAGE_COMPUTE_BIT, shader), layout()};
     VkPipeline pipeline = VK_NULL_HANDLE;
     check(vkCreateComputePipelines(device_.handle(), VK_NULL_HANDLE, 1, &info, nullptr, &pipeline),
           "vkCreateComputePipelines");

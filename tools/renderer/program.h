@@ -31,7 +31,7 @@ public:
 
     VkPipelineLayout layout() const { return layout_.get(); }
     Owned<VkShaderModule> module(std::span<const uint32_t> words) const;
-    Owned<VkPipeline> compute_pipeline(std::span<const uint32_t> words, uint32_t variant = 0) const; // constant 0
+    Owned<VkPipeline> compute_pipeline(std::span<const uint32_t> words) const;
     Owned<VkPipeline> graphics_pipeline(const GraphicsDesc& desc) const;
     DescriptorSet set(std::span<const VkDescriptorImageInfo> images) const;
 

@@ -88,11 +88,6 @@ struct ProbeParams {
     uint light;
 };
 
-// How shade_pixels finds the shadows of the lights that have no mask.
-const uint kNoOthers = 0;
-const uint kOthersPacked = 1;
-const uint kOthersLookedUp = 2;
-
 const uint kNoLayer = 0xffffffffu;
 const uint kDeformThreads = 128;
 const uint kProbeThreads = 128;

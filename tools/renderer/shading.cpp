@@ -4,7 +4,9 @@
 #include "shaders/march_fog.h"
 #include "shaders/meter_lights.h"
 #include "shaders/probe_points.h"
+#include "shaders/shade_packed.h"
 #include "shaders/shade_pixels.h"
+#include "shaders/shade_unmarked.h"
 #include "shaders/unpack_masks.h"
 
 #include <algorithm>
@@ -118,9 +120,9 @@ Lighting Shading::lighting_of(const FrameRequest& request, const Target& target,
             .fog_distance = static_cast<float>(request.fog_distance)};
 }
 
-void Shading::bind(VkCommandBuffer commands, const Target& target, std::span<const uint32_t> shader, uint32_t variant) {
-    Owned<VkPipeline>& pipeline = pipelines_[{shader.data(), variant}];
-    if (!pipeline) pipeline = program_.compute_pipeline(shader, variant);
+void Shading::bind(VkCommandBuffer commands, const Target& target, std::span<const uint32_t> shader) {
+    Owned<VkPipeline>& pipeline = pipelines_[shader.data()];
+    if (!pipeline) pipeline = program_.compute_pipeline(shader);
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.get());
     program_.bind(commands, target.canvas->set, shadows_.set());
 }
@@ -146,9 +148,9 @@ void Shading::shade(VkCommandBuffer commands, const FrameRequest& request, const
         vkCmdDispatch(commands, 1, 1, 1);
         barrier(commands, kCompute, kAnything);
     }
-    const uint32_t others = target.observes ? kOthersLookedUp : kOthersPacked;
-    bind(commands, target, shaders::shade_pixels.code,
-         lighting.masked_count < lighting.light_count ? others : kNoOthers);
+    const std::span<const uint32_t> unmasked =
+        target.observes ? shaders::shade_unmarked.code : shaders::shade_packed.code;
+    bind(commands, target, lighting.masked_count < lighting.light_count ? unmasked : shaders::shade_pixels.code);
     cover(commands, target);
     glass_.draw(commands, request, target, address, arena);
     program_.push(commands, address);

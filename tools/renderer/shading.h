@@ -30,7 +30,7 @@ public:
 private:
     Lighting lighting_of(const FrameRequest& request, const Target& target, const MaskLayers& layers,
                          Arena& arena) const;
-    void bind(VkCommandBuffer commands, const Target& target, std::span<const uint32_t> shader, uint32_t variant = 0);
+    void bind(VkCommandBuffer commands, const Target& target, std::span<const uint32_t> shader);
 
     const Scene& scene_;
     const Shadows& shadows_;
@@ -38,7 +38,7 @@ private:
     Program program_;
     Owned<VkSampler> sampler_;
     // Made at first use, since those that include gnomon.glsl are slow to compile on a software driver.
-    std::map<std::pair<const uint32_t*, uint32_t>, Owned<VkPipeline>> pipelines_;
+    std::map<const uint32_t*, Owned<VkPipeline>> pipelines_;
 };
 
 } // namespace gnomon::tools
