@@ -10,13 +10,14 @@ ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} ${CMAKE_POSITION_INDEPENDENT_CODE} ${BUILD_SHA
 ${CPACK_GENERATOR}" PARENT_SCOPE)
 endfunction()
 
-foreach(tools_only PkgConfig  meshoptimizer fmt nlohmann_json CLI11 embree glfw3 GTest)
+foreach(tools_only PkgConfig meshoptimizer fmt nlohmann_json CLI11 embree glfw3 GTest)
     set(CMAKE_DISABLE_FIND_PACKAGE_${tools_only} ON)
 endforeach()
 
 # What engines define for their own use of GLM.
 add_compile_definitions(GLM_FORCE_DEFAULT_ALIGNED_GENTYPES GLM_FORCE_INTRINSICS GLM_FORCE_DEPTH_ZERO_TO_ONE
-                        GLM_FORCE_LEFT_HANDED GLM_FORCE_EXPLICIT_CTOR GLM_FORCE_SIZE_T_LENGTH GLM_FORCE_SWIZZLE)
+                        GLM_FORCE_LEFT_HANDED GLM_FORCE_EXPLICIT_CTOR GLM_FORCE_SIZE_T_LENGTH GLM_FORCE_SWIZZLE
+                        GLM_FORCE_CTOR_INIT)
 
 describe_settings(before)
 include(FetchContent)

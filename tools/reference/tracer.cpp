@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <future>
 #include <thread>
 
 namespace gnomon::tools {
@@ -48,12 +49,13 @@ double narrowest_view(const RayScene& rays, const Camera& camera) {
 template <typename Work>
 void in_parallel(size_t count, const Work& work) {
     std::atomic<size_t> next = 0;
-    std::vector<std::jthread> threads(std::max(std::thread::hardware_concurrency(), 1u));
-    for (std::jthread& thread : threads) {
-        thread = std::jthread([&] {
+    std::vector<std::future<void>> workers(std::max(std::thread::hardware_concurrency(), 1u));
+    for (std::future<void>& worker : workers) {
+        worker = std::async(std::launch::async, [&] {
             for (size_t i = next++; i < count; i = next++) work(i);
         });
     }
+    for (std::future<void>& worker : workers) worker.get();
 }
 
 template <typename Work>
