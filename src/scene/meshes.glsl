@@ -3,7 +3,6 @@
 #define GNOMON_SCENE_MESHES_GLSL
 
 #include "base/bits.glsl"
-#include "base/vectors.glsl"
 #include "scene/records.h"
 
 layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer MeshAt {
@@ -76,7 +75,8 @@ uvec3 unpack_three(uint word, uint bits_each) {
     return (uvec3(word) >> uvec3(0, bits_each, 2 * bits_each)) & low_bits(bits_each);
 }
 
-// One of a list of three numbers each, which have at most 21 bits.
+// One of a list of three numbers each, which have at most 21 bits. A grid's step is a power of two and its points are
+// floats, so scaling these rounds nothing, whether a driver fuses it or not.
 vec3 load_steps(Instance instance, uint first_word, uint packed_widths, uint index) {
     const uvec3 widths = unpack_three(packed_widths, kWidthBits);
     const uint bit = index * (widths.x + widths.y + widths.z);
@@ -92,7 +92,7 @@ vec3 load_position(Instance instance, Cluster cluster, uint vertex) {
     const uint first_word = cluster.triangles + divide_up(3 * kCornerBits * triangle_count(cluster), 32);
     if (cluster.grid_step != 0) {
         const vec3 steps = load_steps(instance, first_word, position_widths(cluster), vertex);
-        return exact_multiply_add(steps, cluster.grid_step, cluster.grid_corner);
+        return steps * cluster.grid_step + cluster.grid_corner;
     }
     uint64_t address = instance.mesh + 4 * uint64_t(first_word + 3 * vertex);
     if (is_deformed(instance)) {
@@ -115,8 +115,7 @@ vec3 load_uvt(Instance instance, Cluster cluster, uint vertex) {
     const UvGrid grid = UvGrid(floats.at[0], floats.at[1], floats.at[2], floats.at[3], words.at[4]);
     const uint first_word = cluster.uvs + kUvGridWords;
     if (grid.step == 0) return load_vec3(instance.mesh + 4 * uint64_t(first_word + 3 * vertex));
-    return exact_multiply_add(load_steps(instance, first_word, grid.widths, vertex), grid.step,
-                              vec3(grid.u, grid.v, grid.t));
+    return load_steps(instance, first_word, grid.widths, vertex) * grid.step + vec3(grid.u, grid.v, grid.t);
 }
 
 Box box_between(vec3 low, vec3 high) {
