@@ -320,9 +320,9 @@ typedef struct GnomonCascadeDesc {
     GnomonFit fit;
     GnomonSplits splits;
     float split_mix; /* the logarithmic share of mixed splits, (0, 1]; 0 is 0.9 */
-    /* Where shadows end; they fade over its last tenth. 0 is past the furthest caster, or the far plane; mixed and
-     * logarithmic splits then come nearer if the depth buffer shows the first cascade far too long, and stay there as
-     * the camera turns. */
+    /* Where shadows end; they fade over its last tenth. 0 is past the furthest caster and the furthest pixel that it
+     * may shade, or the far plane; mixed and logarithmic splits then come nearer if the depth buffer shows the first
+     * cascade far too long. What the depth buffer has moved stays there as the camera turns. */
     float distance;
     float manual_splits[GNOMON_MAX_CASCADES - 1]; /* where each but the last ends; ascending */
     float blend; /* the share of each cascade over which it gives way to the next, (0, 0.5]; 0 is 0.2 */

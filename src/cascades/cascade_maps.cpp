@@ -39,11 +39,11 @@ void CascadeMaps::prepare(gpu::Tables& tables, const GnomonFrameDesc& desc, cons
                            .moment_bytes = required.moment_bytes,
                            .attachments = desc.raster != GNOMON_RASTER_COMPUTE});
     if (required.sets == 0) {
-        frames_.release(first_splits_);
+        frames_.release(kept_splits_);
     } else {
-        if (!first_splits_) {
-            frames_.replace(first_splits_, device_, sizeof(FirstSplit) * kMaxSunMaps);
-            first_splits_are_valid_ = false;
+        if (!kept_splits_) {
+            frames_.replace(kept_splits_, device_, sizeof(KeptSplits) * kMaxSunMaps);
+            kept_splits_are_valid_ = false;
         }
         measure_depths_.prepare(layout_, shaders::measure_depths);
         fit_cascades_.prepare(layout_, shaders::fit_cascades);
@@ -64,12 +64,12 @@ void CascadeMaps::begin_frame(const GnomonFrameDesc& desc, const Requirements& r
 }
 
 void CascadeMaps::discard_frame() noexcept {
-    first_splits_are_valid_ = false;
+    kept_splits_are_valid_ = false;
     maps_.discard_frame();
 }
 
 void CascadeMaps::start(gpu::Commands& commands) {
-    if (first_splits_ && !std::exchange(first_splits_are_valid_, true)) commands.clear(first_splits_->range());
+    if (kept_splits_ && !std::exchange(kept_splits_are_valid_, true)) commands.clear(kept_splits_->range());
     maps_.start(commands);
 }
 
@@ -95,7 +95,7 @@ void CascadeMaps::fit(gpu::Commands& commands, FitCascadesParams params, const G
         commands.barrier(kShaders, kShaders);
     }
     params.depths = depths;
-    params.first_split = first_splits_->range().address + sizeof(FirstSplit) * params.set;
+    params.kept = kept_splits_->range().address + sizeof(KeptSplits) * params.set;
     params.camera = camera;
     commands.dispatch(fit_cascades_, Groups{}, params);
     commands.barrier(kShaders, kShaders | kCopies);

@@ -55,8 +55,8 @@ private:
     gpu::Frames& frames_;
     Rasterizer& rasterizer_;
     LayerMaps maps_;
-    std::shared_ptr<gpu::Buffer> first_splits_; // one for each set
-    bool first_splits_are_valid_ = false;
+    std::shared_ptr<gpu::Buffer> kept_splits_; // one for each set
+    bool kept_splits_are_valid_ = false;
 
     Requirements required_;
     GnomonLayering layering_ = GNOMON_LAYERING_ONE_PASS;

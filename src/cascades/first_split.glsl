@@ -4,12 +4,7 @@
 #ifndef GNOMON_CASCADES_FIRST_SPLIT_GLSL
 #define GNOMON_CASCADES_FIRST_SPLIT_GLSL
 
-#include "cascades/records.h"
-#include "views/depth_samples.glsl"
-
-layout(buffer_reference, std430, buffer_reference_align = 16) buffer FirstSplitAt {
-    FirstSplit it;
-};
+#include "cascades/plan.glsl"
 
 // The near receivers are one in this many, so that a post which goes by does not count.
 const uint kNearShare = 16;
@@ -23,20 +18,9 @@ const float kGreatestFirstEnd = 16;
 const int kOctaves = 32;
 shared uint octave_counts[kOctaves];
 
-// The whole workgroup calls it.
-void count_samples(DepthBuffer depths, float planned_end) {
-    const uint thread = gl_LocalInvocationIndex;
-    if (thread < kOctaves) octave_counts[thread] = 0;
-    barrier();
-    [[dont_unroll]] for (uint first = 0; first < kDepthSamples; first += kReadsTogether * kFitThreads) {
-        [[unroll]] for (uint i = 0; i < kReadsTogether; ++i) {
-            PixelPoint point;
-            if (!sample_depths(depths, first + i * kFitThreads + thread, point)) continue;
-            const int octave = floor_log2(planned_end) - floor_log2(length(point.position));
-            atomicAdd(octave_counts[clamp(octave, 0, kOctaves - 1)], 1);
-        }
-    }
-    barrier();
+void count_sample(vec3 point, float planned_end) {
+    const int octave = floor_log2(planned_end) - floor_log2(length(point));
+    atomicAdd(octave_counts[clamp(octave, 0, kOctaves - 1)], 1);
 }
 
 // The power of two under it. Where none is nearer than the planned end, that one's.
@@ -52,20 +36,16 @@ float distance_of_near_receivers(float planned_end) {
     return power_of(exponent_of(planned_end) - nearest);
 }
 
-// For one thread, after count_samples(). Returns where the first cascade ends.
-float update_first_split(FirstSplitAt kept, uint camera, float planned_end) {
+// For one thread, after all samples. Returns where the first cascade ends.
+float update_first_split(inout FirstSplit kept, uint camera, float planned_end) {
     const float near = distance_of_near_receivers(planned_end);
-    const vec3 eye_high = cameras[camera].eye_high.xyz;
-    const vec3 eye_low = cameras[camera].eye_low.xyz;
-    precise vec3 travel = (eye_high - kept.it.eye_high) + (eye_low - kept.it.eye_low);
-
-    float end = kept.it.end != 0 ? min(kept.it.end, planned_end) : planned_end;
+    float end = kept.end != 0 ? min(kept.end, planned_end) : planned_end;
     if (end < kLeastFirstEnd * near) {
-        if (length(travel) < end) return end;
+        if (travel_since(camera, kept.eye_high, kept.eye_low) < end) return end;
         end = planned_end;
     }
     if (end > kGreatestFirstEnd * near) end = kIdealFirstEnd * near;
-    kept.it = FirstSplit(eye_high, end < planned_end ? end : 0, eye_low, 0);
+    kept = FirstSplit(cameras[camera].eye_high.xyz, end < planned_end ? end : 0, cameras[camera].eye_low.xyz, 0);
     return end;
 }
 

@@ -1,16 +1,18 @@
 #version 460
 // Splits the camera's frustum for one sun. Then a thread for each cascade places its view round its slice.
 #define GNOMON_FRAME_ACCESS
+#include "cascades/extension.glsl"
 #include "cascades/first_split.glsl"
 #include "cascades/fit_slice.glsl"
+#include "views/depth_samples.glsl"
 #include "views/sun_view.glsl"
 
 layout(local_size_x = kFitThreads) in;
 layout(push_constant) uniform Push {
     FitCascadesParams params;
 };
-layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer PlanAt {
-    CascadePlan it;
+layout(buffer_reference, std430, buffer_reference_align = 16) buffer KeptSplitsAt {
+    KeptSplits it;
 };
 
 const float kFade = 1.0 / kFadeParts;
@@ -23,19 +25,25 @@ const int kBeforeFirstCascade = -1;
 const float kWidestSplitRatio = 16;
 
 shared float first_end;
+shared vec2 extension; // before the start, and past the end
 
 bool splits_follow_pixels(PlanAt plan) {
     return plan.it.splits == kSplitPixelsUniformly || plan.it.splits == kSplitPixelsLogarithmically;
 }
 
-// Shadows end where the plan says, even if the first cascade has been brought in.
+float last_end(PlanAt plan) {
+    return plan.it.ends[plan.it.count - 1] + extension.y;
+}
+
+// Where the depth buffer has moved the first end or the last, logarithmic splits are spread afresh between them.
 float planned_end_of(PlanAt plan, int cascade) {
-    const bool is_as_planned = first_end == plan.it.ends[0];
+    const bool is_brought_in = first_end != plan.it.ends[0];
     if (cascade == kBeforeFirstCascade)
-        return is_as_planned ? plan.it.start : min(plan.it.start, first_end / kIdealFirstEnd);
+        return is_brought_in ? min(plan.it.start, first_end / kIdealFirstEnd) : plan.it.start - extension.x;
     const uint last = plan.it.count - 1;
-    if (is_as_planned || cascade == last) return plan.it.ends[cascade];
-    return first_end * pow(min(pow(plan.it.ends[last] / first_end, 1.0 / last), kWidestSplitRatio), cascade);
+    if (cascade == last) return last_end(plan);
+    if (plan.it.splits != kSplitByPlanOrNearer || (!is_brought_in && extension.y == 0)) return plan.it.ends[cascade];
+    return first_end * pow(min(pow(last_end(plan) / first_end, 1.0 / last), kWidestSplitRatio), cascade);
 }
 
 float end_of(PlanAt plan, int cascade) {
@@ -46,7 +54,7 @@ float end_of(PlanAt plan, int cascade) {
     const float near = from_ordered(~frame.cascade_sets[params.set].nearest_pixel);
     const float span = max(from_ordered(furthest) - near, 1e-3 * abs(near) + 1e-20);
     const float fades_past_pixels = near + span / (1 - kFade);
-    const float far = max(min(fades_past_pixels, plan.it.ends[plan.it.count - 1]), near + 1e-3 * span);
+    const float far = max(min(fades_past_pixels, last_end(plan)), near + 1e-3 * span);
     const float share = float(cascade + 1) / plan.it.count;
     const bool logarithmic = plan.it.splits == kSplitPixelsLogarithmically && near > 0;
     return logarithmic ? near * pow(far / near, share) : mix(near, far, share);
@@ -139,20 +147,46 @@ void describe_set(PlanAt plan) {
     frame.cascade_sets[params.set].highest_caster = to_ordered(plan.it.highest_caster);
 }
 
+// The whole workgroup calls it.
+void read_samples(PlanAt plan) {
+    const uint thread = gl_LocalInvocationIndex;
+    if (thread < kOctaves) octave_counts[thread] = 0;
+    if (thread == 0) most_before = most_past = 0;
+    barrier();
+    const vec3 axis = in_light_axes(params.light, cameras[params.camera].axis.xyz);
+    const float pixels_apart = length(vec2(size_of(viewport_of(params.depths)))) / sqrt(float(kDepthSamples));
+    [[dont_unroll]] for (uint first = 0; first < kDepthSamples; first += kReadsTogether * kFitThreads) {
+        [[unroll]] for (uint i = 0; i < kReadsTogether; ++i) {
+            PixelPoint point;
+            if (!sample_depths(params.depths, first + i * kFitThreads + thread, point)) continue;
+            count_sample(point.position, plan.it.ends[0]);
+            const float distance = plan.it.fit == kFitCentred ? length(point.position) : dot(axis, point.position);
+            measure_overshoot(plan, point.position, distance, point.pixel_size * pixels_apart);
+        }
+    }
+    barrier();
+}
+
+void follow_receivers(PlanAt plan) {
+    KeptSplitsAt kept = KeptSplitsAt(params.kept);
+    if (plan.it.splits == kSplitByPlanOrNearer) first_end = update_first_split(kept.it.first, params.camera, first_end);
+    extension = update_extension(kept.it.extension, params.camera, last_end(plan) - plan.it.start);
+}
+
 void main() {
     PlanAt plan = PlanAt(params.plan);
     const int cascade = int(gl_LocalInvocationIndex);
-    const float planned_end = plan.it.ends[0];
-    const bool may_come_nearer = plan.it.splits == kSplitByPlanOrNearer;
-    if (may_come_nearer) count_samples(params.depths, planned_end);
+    if (plan.it.follows_casters != 0) read_samples(plan);
     if (cascade == 0) {
-        first_end = may_come_nearer ? update_first_split(FirstSplitAt(params.first_split), params.camera, planned_end)
-                                    : planned_end;
+        first_end = plan.it.ends[0];
+        extension = vec2(0);
+        if (plan.it.follows_casters != 0) follow_receivers(plan);
     }
     barrier();
     if (cascade >= plan.it.count) return;
 
-    const float first_near = splits_follow_pixels(plan) ? end_of(plan, kBeforeFirstCascade) : plan.it.near;
+    const float first_near =
+        splits_follow_pixels(plan) ? end_of(plan, kBeforeFirstCascade) : plan.it.near - extension.x;
     const float near = cascade == 0 ? first_near : blend_start_of(plan, cascade - 1);
     const Fit fit = fit_slice(plan, near, end_of(plan, cascade));
     const View view = cascade_view(plan, fit);

@@ -99,9 +99,12 @@ Span orthographic_span(const Frustum& frustum, const Bounds& box) {
                                                     1e-3 * glm::length(frustum.origins[3] - frustum.origins[0])))};
 }
 
-Span shadow_span(const CameraModel& camera, const Frustum& frustum, const GnomonCascadeDesc& desc, const Bounds& box) {
-    const bool radial = camera.perspective || desc.fit == GNOMON_FIT_CENTRED;
-    Span span = radial ? perspective_span(frustum, box) : orthographic_span(frustum, box);
+bool is_radial(const CameraModel& camera, const GnomonCascadeDesc& desc) {
+    return camera.perspective || desc.fit == GNOMON_FIT_CENTRED;
+}
+
+// From the casters' span.
+Span shadow_span(const CameraModel& camera, const Frustum& frustum, const GnomonCascadeDesc& desc, Span span) {
     if (camera.perspective)
         span.end =
             std::min(span.end, frustum.far * (desc.fit == GNOMON_FIT_CENTRED ? glm::length(frustum.rays[0]) : 1));
@@ -110,7 +113,7 @@ Span shadow_span(const CameraModel& camera, const Frustum& frustum, const Gnomon
         span.start = std::min<double>(span.start, 0.5 * desc.manual_splits[0]);
         if (span.end <= desc.manual_splits[desc.count - 2]) span.end = 2 * desc.manual_splits[desc.count - 2];
     }
-    if (radial)
+    if (is_radial(camera, desc))
         return {std::clamp(std::max(span.start, frustum.near), span.end / kWidestRatio, span.end / 2), span.end};
     return {span.start < span.end ? span.start : 0, span.end};
 }
@@ -123,8 +126,8 @@ double log_share(const CameraModel& camera, const GnomonCascadeDesc& desc) {
 uint32_t splitter_of(const CameraModel& camera, const GnomonCascadeDesc& desc) {
     const bool logarithmic = log_share(camera, desc) > 0;
     if (desc.splits == GNOMON_SPLITS_DEPTH) return logarithmic ? kSplitPixelsLogarithmically : kSplitPixelsUniformly;
-    const bool follows_casters = desc.distance == 0 && desc.splits != GNOMON_SPLITS_MANUAL;
-    return follows_casters && logarithmic && desc.count > 1 ? kSplitByPlanOrNearer : kSplitByPlan;
+    const bool is_automatic = desc.distance == 0 && desc.splits != GNOMON_SPLITS_MANUAL;
+    return is_automatic && logarithmic && desc.count > 1 ? kSplitByPlanOrNearer : kSplitByPlan;
 }
 
 // Zhang and others, "Parallel-Split Shadow Maps for Large-scale Virtual Environments".
@@ -140,7 +143,13 @@ CascadePlan plan_cascades(const CameraModel& camera, const LightModel& sun, cons
     const GnomonCascadeDesc& desc = sun.cascades;
     const glm::dmat3 rotation = sun.light_from_world();
     const Frustum frustum = frustum_of(camera);
-    const Span span = shadow_span(camera, frustum, desc, casters.around(camera.eye, glm::dmat3(1)));
+    const Bounds box = casters.around(camera.eye, glm::dmat3(1));
+    const Bounds in_light = casters.around(camera.eye, rotation);
+    const Span caster_span = is_radial(camera, desc) ? perspective_span(frustum, box) : orthographic_span(frustum, box);
+    const Span span = shadow_span(camera, frustum, desc, caster_span);
+    // Rounding can put a caster's own pixels just outside. A radial first cascade starts at the eye.
+    const double slack = (span.end - span.start) / 64;
+    const double caster_start = is_radial(camera, desc) ? -3e38 : caster_span.start - slack;
     const double logarithmic = log_share(camera, desc);
     const int side = static_cast<int>(desc.resolution);
 
@@ -148,7 +157,11 @@ CascadePlan plan_cascades(const CameraModel& camera, const LightModel& sun, cons
     const bool variance = sun.shape.kind == kVarianceSun;
     const int snap = variance ? 1 << moment_mips(side) : 1;
     const float margin = variance ? 1.5F * static_cast<float>(snap) + desc.blur / 2 + 2 : 4;
-    CascadePlan plan{.near = static_cast<float>(camera.perspective ? 0 : span.start),
+    CascadePlan plan{.caster_area = vec4(in_light.low.x, in_light.low.y, in_light.high.x, in_light.high.y),
+                     .caster_start = static_cast<float>(caster_start),
+                     .caster_end = static_cast<float>(caster_span.end + slack),
+                     .follows_casters = desc.distance == 0,
+                     .near = static_cast<float>(camera.perspective ? 0 : span.start),
                      .start = static_cast<float>(span.start),
                      .splits = splitter_of(camera, desc),
                      .blend = (desc.flags & GNOMON_CASCADES_NO_BLEND) ? 0 : desc.blend,
@@ -158,7 +171,7 @@ CascadePlan plan_cascades(const CameraModel& camera, const LightModel& sun, cons
                      .flags = (desc.fit == GNOMON_FIT_CENTRED ? kCascadesCentred : 0) |
                               ((desc.flags & GNOMON_CASCADES_PLAIN_MOMENTS) ? kCascadesPlainMoments : 0),
                      .bleed_clamp = (desc.flags & GNOMON_CASCADES_NO_BLEED_CLAMP) ? 0 : desc.bleed_clamp,
-                     .highest_caster = static_cast<float>(casters.around(camera.eye, rotation).high.z),
+                     .highest_caster = static_cast<float>(in_light.high.z),
                      .snap = snap,
                      .margin = std::min(margin, static_cast<float>(side) / 4),
                      .blur = desc.blur};

@@ -22,7 +22,6 @@ const uint kSplitByPlanOrNearer = 1;  // see first_split.glsl
 const uint kSplitPixelsUniformly = 2; // between the nearest pixel and the furthest
 const uint kSplitPixelsLogarithmically = 3;
 
-// All that a set keeps from frame to frame. It starts as zeros.
 struct FirstSplit {
     vec3 eye_high; // where the camera last had a use for it
     float end;     // of the first cascade; 0: as planned
@@ -30,11 +29,30 @@ struct FirstSplit {
     uint unused;
 };
 
+// See extension.glsl.
+struct Extension {
+    vec3 eye_high; // as above
+    float before;  // the planned start
+    vec3 eye_low;
+    float past; // the planned end
+};
+
+// All that a set keeps from frame to frame. It starts as zeros.
+struct KeptSplits {
+    FirstSplit first;
+    Extension extension;
+};
+
 // What the CPU works out in doubles. Points are in light space.
 struct CascadePlan {
     vec4 origins[4]; // the frustum's edge at distance t along the camera's axis is at origin + t * ray
     vec4 rays[4];
+    vec4 caster_area; // across the light: the least x and y, and the greatest
     float ends[kMaxCascades];
+    float caster_start; // as the splits measure it
+    float caster_end;
+    uint follows_casters; // the host has set no distance
+    uint unused;
     float near;  // where the first slice starts
     float start; // where its shadows are likely to
     uint splits;
@@ -69,7 +87,7 @@ struct FitCascadesParams {
     uint light;
     uint set;
     DepthBuffer depths; // as above
-    uint64_t first_split;
+    uint64_t kept;
     uint camera;
 };
 

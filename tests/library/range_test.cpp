@@ -148,6 +148,45 @@ TEST(Range, ASmallPoolGivesUpTheFarViewAndKeepsItsShadows) {
     EXPECT_LT(rig.statistics().resolution_bias, 4);
 }
 
+// The tower's shadow is 224 m long.
+TEST(Range, CascadesFollowShadowsOverGroundThatDoesNotCast) {
+    const Lens parallel{.ortho_height = 120};
+    for (const Camera& camera :
+         {look_at({-10, 25, 12}, {120, 0, 0}), look_at({10, 2, 1}, {30, 0, 0}),
+          look_at({-150, 100, 60}, {80, 0, 0}, parallel), look_at({330, 100, 60}, {80, 0, 0}, parallel)}) {
+        Rig rig(tower());
+        rig.look(camera);
+        const Truth truth = rig.truth();
+        ASSERT_GT(percent_shadowed(truth), 1);
+        rig.frame.casters = {{.only_receives = true}};
+        for (const LightOptions& options : {cascades({.resolution = 512}), variance({.resolution = 1024}),
+                                            cascades({.resolution = 512, .splits = GNOMON_SPLITS_DEPTH})}) {
+            SCOPED_TRACE(testing::Message() << "from x = " << camera.world_from_view[3].x << ", technique "
+                                            << options.technique << ", splits " << options.cascades.splits);
+            rig.frame.lights = {options};
+            const ShadowError error = measure_error(rig.render(), truth);
+            const bool is_variance = options.technique == GNOMON_TECHNIQUE_VARIANCE;
+            EXPECT_LE(error.gross_percent, is_variance ? 0.2 : 0.01);
+            EXPECT_LE(error.blemish_percent, kRangeBlemishes);
+        }
+    }
+}
+
+TEST(Range, ExtendedCascadesHoldStillAsTheCameraLooksAway) {
+    Rig rig(tower());
+    rig.frame.casters = {{.only_receives = true}};
+    rig.frame.lights = {cascades({.resolution = 512, .fit = GNOMON_FIT_CENTRED})};
+    const auto seen_toward = [&](glm::dvec3 target) {
+        rig.look(look_at({10, 8, 1}, target));
+        return rig.probe_ground(points_between({40, 0, -4}, {40, 0, 4}, 200));
+    };
+    const std::vector<float> first = seen_toward({60, 0, 0});
+    ASSERT_LT(std::ranges::min(first), 0.1);
+    ASSERT_GT(std::ranges::max(first), 0.9);
+    const std::vector<float> downward = seen_toward({18, 0, 0});
+    EXPECT_TRUE(std::ranges::equal(first, downward, [](float x, float y) { return std::abs(x - y) < 0.5F / 255; }));
+}
+
 // The points stay in the first cascade.
 TEST(Range, CascadesOnAPlainHoldStillAsTheCameraTurnsAndWalksAndFollowItUp) {
     Rig rig(posts_on(ground(1e4)));

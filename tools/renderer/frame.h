@@ -34,6 +34,7 @@ struct CasterOptions {
     Presence presence = Presence::shown;
     GnomonMobility mobility = GNOMON_MOBILITY_AUTO;
     uint32_t groups = 0;
+    bool only_receives = false; // the camera sees it, and Gnomon is not told of it
 
     bool operator==(const CasterOptions&) const = default;
 };

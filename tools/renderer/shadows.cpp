@@ -111,7 +111,7 @@ void Shadows::update_caster(size_t index, const FrameRequest& frame) {
     const CasterOptions options = frame.caster(index);
     const glm::dmat4& world_from_object = frame.pose.instances[index].world_from_object;
     const bool exists = caster.instance.id != 0;
-    if (options.presence == CasterOptions::Presence::absent) {
+    if (options.presence == CasterOptions::Presence::absent || options.only_receives) {
         if (exists) call(gnomon_destroy_instance, context(), std::exchange(caster.instance, {}));
         return;
     }
