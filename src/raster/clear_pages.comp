@@ -28,8 +28,10 @@ void main() {
         const uint layer = image_layer_of(params.first_view + gl_LocalInvocationIndex);
         atomicOr(frame.computed_layers[layer / 32], 1 << (layer % 32));
     }
-    for (uint layer = kStaticLayer; layer <= kDynamicLayer; ++layer) {
-        const Target target = distinct_target(own_page(), layer);
-        if (target.number != kNoTarget) clear_tile(target);
-    }
+    uint layers = distinct_layers(own_page());
+    if (layers == 0) return;
+    do {
+        clear_tile(target_at(own_page(), findLSB(layers)));
+        layers = without_lowest_bit(layers);
+    } while (layers != 0);
 }

@@ -115,7 +115,16 @@ float lowest_depth() {
     return lowest;
 }
 
-// Takes one patch of every chain at a time.
+void draw_fetched(Target target, uint region, ivec2 first, inout float lowest) {
+    uint word = 0;
+    do {
+        for (uint bits = touching[region][word]; bits != 0; bits = without_lowest_bit(bits)) {
+            if (draw_patch(target, word * 32 + findLSB(bits), first, lowest)) lowest = lowest_depth();
+        }
+    } while (++word < kBinChains / 32);
+}
+
+// Takes one patch of every chain at a time. The bin must not be empty.
 void draw_bin(Target target, uint bin, ivec2 first, bool wanted) {
     const uint thread = gl_LocalInvocationIndex;
     const uint region = thread / kWideThreads;
@@ -124,18 +133,16 @@ void draw_bin(Target target, uint bin, ivec2 first, bool wanted) {
     const bool fetches = (chain & (sharers - 1)) == sharer;
     uint next = bins[bin + 1 + chain];
     float lowest = lowest_depth();
-    for (uint done = 0; done < count; done += kBinChains) {
+    uint done = 0;
+    do {
         if (thread % kWideThreads < kBinChains / 32) touching[region][thread % kWideThreads] = 0;
         barrier();
         if (fetches && done + chain < count) next = fetch(next, chain, thread % kLoaders);
         barrier();
-        for (uint word = 0; wanted && word < kBinChains / 32; ++word) {
-            for (uint bits = touching[region][word]; bits != 0; bits = without_lowest_bit(bits)) {
-                if (draw_patch(target, word * 32 + findLSB(bits), first, lowest)) lowest = lowest_depth();
-            }
-        }
+        if (wanted) draw_fetched(target, region, first, lowest);
         barrier();
-    }
+        done += kBinChains;
+    } while (done < count);
 }
 
 void draw_tile(Target target) {
@@ -168,8 +175,10 @@ void main() {
     if (group_index() >= tiles * sharers || phase_is_idle()) return;
     sharer = sharers == 1 ? 0 : group_index() / tiles;
     const uint address = dirty_page((group_index() - sharer * tiles) / kPageTiles);
-    [[dont_unroll]] for (uint layer = kStaticLayer; layer <= kDynamicLayer; ++layer) {
-        const Target target = distinct_target(address, layer);
-        if (target.number != kNoTarget) draw_tile(target);
-    }
+    uint layers = distinct_layers(address);
+    if (layers == 0) return;
+    [[dont_unroll]] do {
+        draw_tile(target_at(address, findLSB(layers)));
+        layers = without_lowest_bit(layers);
+    } while (layers != 0);
 }

@@ -98,8 +98,12 @@ void main() {
     if (kStorage == kImageLayer && params.phase == kFirstPhase && !culls_occluded()) return;
     // Backward, since the pages that were drawn last are likeliest to be in the GPU's cache still.
     const uint address = dirty_page(dirty_page_count() - 1 - group_index() / kPageTiles);
-    [[dont_unroll]] for (uint layer = kStaticLayer; layer <= kDynamicLayer; ++layer) {
-        const Target target = distinct_target(address, layer);
-        if (target.number != kNoTarget && !is_base_map(target)) summarise_tile(address, layer, target);
-    }
+    uint layers = distinct_layers(address);
+    if (layers == 0) return;
+    [[dont_unroll]] do {
+        const uint layer = findLSB(layers);
+        const Target target = target_at(address, layer);
+        if (!is_base_map(target)) summarise_tile(address, layer, target);
+        layers = without_lowest_bit(layers);
+    } while (layers != 0);
 }

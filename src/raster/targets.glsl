@@ -51,14 +51,15 @@ bool wants_any(Target target, Rect texels, ivec2 page) {
     return target.number != kNoTarget && (target.cells & cells_under(texels, page)) != kNoCells;
 }
 
-// For a pass that must visit each target once. One that both layers share is given only as the dynamic one.
-Target distinct_target(uint address, uint layer) {
-    const uint view = view_of_address(address);
-    const ivec2 page = page_of_address(address);
-    Target target = target_of(view, page, layer);
-    if (layer == kStaticLayer && target.number == target_of(view, page, kDynamicLayer).number)
-        target.number = kNoTarget;
-    return target;
+Target target_at(uint address, uint layer) {
+    return target_of(view_of_address(address), page_of_address(address), layer);
+}
+
+// A bit for each of a page's layers that has a target. One that both share counts only as the dynamic layer's.
+uint distinct_layers(uint address) {
+    const uint own = target_at(address, kStaticLayer).number;
+    const uint dynamic = target_at(address, kDynamicLayer).number;
+    return (uint(own != kNoTarget && own != dynamic) << kStaticLayer) | (uint(dynamic != kNoTarget) << kDynamicLayer);
 }
 
 #endif
