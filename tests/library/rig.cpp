@@ -15,7 +15,7 @@ public:
         if (!device_) {
             instance_ = std::make_unique<VulkanInstance>([](const char* message) { ADD_FAILURE() << message; });
             device_ = std::make_unique<Device>(*instance_, instance_->choose({}));
-            device_->route_gnomon_through(function_sharing_pipelines);
+            device_->route_through(function_sharing_pipelines);
         }
         return *device_;
     }

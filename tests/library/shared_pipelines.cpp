@@ -25,9 +25,10 @@ VKAPI_ATTR void VKAPI_CALL keep_module(VkDevice, VkShaderModule, const VkAllocat
 VKAPI_ATTR VkResult VKAPI_CALL share_pipeline(VkDevice device, VkPipelineCache cache, uint32_t,
                                               const VkComputePipelineCreateInfo* info, const VkAllocationCallbacks*,
                                               VkPipeline* pipeline) {
-    const VkSpecializationInfo& constants = *info->stage.pSpecializationInfo;
-    VkPipeline& kept =
-        shared_pipelines[{info->stage.module, {static_cast<const char*>(constants.pData), constants.dataSize}}];
+    std::string constants;
+    if (const VkSpecializationInfo* given = info->stage.pSpecializationInfo)
+        constants.assign(static_cast<const char*>(given->pData), given->dataSize);
+    VkPipeline& kept = shared_pipelines[{info->stage.module, constants}];
     const VkResult result = kept ? VK_SUCCESS : vkCreateComputePipelines(device, cache, 1, info, nullptr, &kept);
     *pipeline = kept;
     return result;

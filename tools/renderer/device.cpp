@@ -164,7 +164,7 @@ Device::Device(const VulkanInstance& instance, const DeviceInfo& info, std::vect
 
 GnomonContextDesc Device::context_desc() const {
     return {.size = sizeof(GnomonContextDesc),
-            .get_instance_proc_addr = gnomon_functions_,
+            .get_instance_proc_addr = functions_,
             .instance = instance_,
             .physical_device = info_.handle,
             .device = handle(),

@@ -62,7 +62,15 @@ public:
 
     // What Gnomon needs to know of the device.
     GnomonContextDesc context_desc() const;
-    void route_gnomon_through(PFN_vkGetInstanceProcAddr functions) { gnomon_functions_ = functions; }
+
+    // For Gnomon's calls, and for those that make shader modules and compute pipelines.
+    void route_through(PFN_vkGetInstanceProcAddr functions) { functions_ = functions; }
+
+    template <typename Function>
+    Function routed(const char* name) const {
+        const auto find = reinterpret_cast<PFN_vkGetDeviceProcAddr>(functions_(instance_, "vkGetDeviceProcAddr"));
+        return reinterpret_cast<Function>(find(handle(), name));
+    }
 
     template <typename Handle, typename Info>
     Owned<Handle> create(VkResult (*make)(VkDevice, const Info*, const VkAllocationCallbacks*, Handle*),
@@ -91,7 +99,7 @@ private:
     DeviceInfo info_;
     uint32_t family_;
     GnomonFeatures features_{.size = sizeof(GnomonFeatures)};
-    PFN_vkGetInstanceProcAddr gnomon_functions_ = vkGetInstanceProcAddr;
+    PFN_vkGetInstanceProcAddr functions_ = vkGetInstanceProcAddr;
     Owned<VkDevice> device_;
     VkQueue queue_ = VK_NULL_HANDLE;
     Owned<VkCommandPool> pool_;

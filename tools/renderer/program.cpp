@@ -18,7 +18,8 @@ Program::Program(const Device& device, VkShaderStageFlags stages, std::vector<Vk
 }
 
 Owned<VkShaderModule> Program::module(std::span<const uint32_t> words) const {
-    return device_.create(vkCreateShaderModule, vkDestroyShaderModule,
+    return device_.create(device_.routed<PFN_vkCreateShaderModule>("vkCreateShaderModule"),
+                          device_.routed<PFN_vkDestroyShaderModule>("vkDestroyShaderModule"),
                           {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0, words.size_bytes(), words.data()});
 }
 
@@ -27,9 +28,9 @@ Owned<VkPipeline> Program::compute_pipeline(std::span<const uint32_t> words) con
     const VkComputePipelineCreateInfo info{VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, nullptr, 0,
                                            stage_of(VK_SHADER_STAGE_COMPUTE_BIT, shader), layout()};
     VkPipeline pipeline = VK_NULL_HANDLE;
-    check(vkCreateComputePipelines(device_.handle(), VK_NULL_HANDLE, 1, &info, nullptr, &pipeline),
-          "vkCreateComputePipelines");
-    return device_.own(pipeline, vkDestroyPipeline);
+    const auto create = device_.routed<PFN_vkCreateComputePipelines>("vkCreateComputePipelines");
+    check(create(device_.handle(), VK_NULL_HANDLE, 1, &info, nullptr, &pipeline), "vkCreateComputePipelines");
+    return device_.own(pipeline, device_.routed<PFN_vkDestroyPipeline>("vkDestroyPipeline"));
 }
 
 Owned<VkPipeline> Program::graphics_pipeline(const GraphicsDesc& desc) const {
