@@ -81,6 +81,7 @@ uint64_t GnomonContext::begin_frame(GnomonFrameDesc desc) {
     const FrameState state{.light_count = required_.light_slots,
                            .noise_seed = (desc.flags & GNOMON_FRAME_NOISY) ? frame_tables_.stamp() : 0,
                            .has_layer_attachments = desc.raster != GNOMON_RASTER_COMPUTE,
+                           .busy_groups = device_.is_cpu() ? gpu::kFullCpuGroups : gpu::kFullGpuGroups,
                            .stamp = frame_tables_.stamp()};
     lighting_.begin_frame(frame_tables_.begin_frame(state, required_.record_count()));
     rasterizer_.begin_frame(desc, next.drawing);

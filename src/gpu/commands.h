@@ -32,8 +32,9 @@ struct Groups {
     uint32_t z = 1;
 };
 
-// About as many as keep a large GPU busy.
+// About as many as keep a large GPU busy, and a driver that runs on the CPU.
 constexpr uint32_t kFullGpuGroups = 4096;
+constexpr uint32_t kFullCpuGroups = 128;
 
 // At least `count` workgroups, for a shader that calls group_index().
 constexpr Groups in_rows(uint32_t count) {

@@ -120,6 +120,7 @@ Device::Device(const GnomonContextDesc& desc)
     const PFN_vkGetInstanceProcAddr loader = desc.get_instance_proc_addr;
     const VkPhysicalDeviceProperties properties = usable_properties(loader, desc.instance, desc.physical_device);
     limits_ = properties.limits;
+    is_cpu_ = properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
     missing_raster_feature_ = first_missing_raster_feature(*desc.enabled_features, limits_);
     for_each_required(*desc.enabled_features, [](const char* name, VkBool32 flag) {
         if (!flag) fail(GNOMON_MISSING_FEATURE, "enabled_features lacks %s; see gnomon_query_features", name);

@@ -53,6 +53,7 @@ public:
     // The first feature that drawing with the hardware needs and the host has not enabled, or null.
     const char* missing_raster_feature() const { return missing_raster_feature_; }
     bool has_geometry_shaders() const { return has_geometry_shaders_; }
+    bool is_cpu() const { return is_cpu_; }
 
     MemoryState& memory() { return memory_; }
     const MemoryState& memory() const { return memory_; }
@@ -72,6 +73,7 @@ private:
     MemoryState memory_;
     const char* missing_raster_feature_ = nullptr;
     bool has_geometry_shaders_;
+    bool is_cpu_ = false;
 };
 
 // Owns one Vulkan object. `Destroy` is the member of Device that destroys it.

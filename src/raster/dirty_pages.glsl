@@ -7,7 +7,7 @@
 void list_dirty_page(uint storage, uint address) {
     const uint queue = queue_index(storage, kDirtyTileQueue, kOnlyPhase);
     const uint first_tile = atomicAdd(work.queues[queue].count, kPageTiles);
-    grow_shared_dispatch(queue, first_tile, first_tile + kPageTiles, kBusyTileGroups);
+    grow_shared_dispatch(queue, first_tile, first_tile + kPageTiles, busy_tile_groups());
     dirty_lists.pages[first_dirty_page(storage) + first_tile / kPageTiles] = address;
 }
 

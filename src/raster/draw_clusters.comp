@@ -54,7 +54,7 @@ void list_split_jobs(uvec2 draw) {
 
 void main() {
     const uint count = list_length(kClusterQueue, params.cluster_capacity);
-    const uint sharers = sharers_among(count, kBusyClusterGroups);
+    const uint sharers = sharers_among(count, busy_cluster_groups());
     if (group_index() >= count * sharers) return;
     const uint sharer = group_index() & (sharers - 1);
     const uint thread = gl_LocalInvocationIndex;

@@ -171,7 +171,7 @@ void draw_tile(Target target) {
 
 void main() {
     const uint tiles = dirty_page_count() * kPageTiles;
-    sharers = kStorage == kImageLayer ? 1 : sharers_among(tiles, kBusyTileGroups);
+    sharers = kStorage == kImageLayer ? 1 : sharers_among(tiles, busy_tile_groups());
     if (group_index() >= tiles * sharers || phase_is_idle()) return;
     sharer = sharers == 1 ? 0 : group_index() / tiles;
     const uint address = dirty_page((group_index() - sharer * tiles) / kPageTiles);

@@ -52,7 +52,7 @@ uint reserve(uint queue, uint count, uint per_group, uint capacity) {
         work.queues[own_queue(kHardwareDraw)].groups_x = 3 * kClusterTriangles;
         atomicMax(work.queues[own_queue(kHardwareDraw)].groups_y, end);
     } else if (queue == kClusterQueue) {
-        grow_shared_dispatch(index, first, end, kBusyClusterGroups);
+        grow_shared_dispatch(index, first, end, busy_cluster_groups());
     } else if (queue != kPatchQueue) {
         grow_dispatch(index, first, end, per_group);
     }

@@ -28,8 +28,14 @@ void grow_dispatch(uint index, uint first, uint end, uint per_group) {
 
 // With few entries the GPU is mostly idle, and a pass takes as long as its slowest. So then several workgroups share
 // each, as far as there are this many in all.
-const uint kBusyTileGroups = 3072;
-const uint kBusyClusterGroups = 8192;
+uint busy_tile_groups() {
+    return frame.busy_groups * 3 / 4;
+}
+
+uint busy_cluster_groups() {
+    return frame.busy_groups * 2;
+}
+
 const uint kMostSharers = 4;
 
 GNOMON_STATIC_ASSERT(kMostSharers == 4);

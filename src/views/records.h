@@ -110,15 +110,16 @@ struct CascadeSet {
 
 const uint kBiasesPerLevel = 4; // a resolution bias counts quarters of a level
 
-// The CPU fills the first three fields, the stamp and the last for each frame, and the rest start as zeros.
+// The CPU fills the first four fields, the stamp and the last for each frame, and the rest start as zeros.
 struct FrameState {
     uint light_count; // holes included, but not zooms
     uint noise_seed;  // 0: the host wants clean shadows
     // Each rasteriser draws image layers into an image of its own. The hardware draws all of them or none.
     uint has_layer_attachments;
+    uint busy_groups;     // about as many workgroups as keep the device busy
     uint resolution_bias; // that a full pool or budget added
-    uvec3 unused;
-    uint stamp;                                  // tells this frame from earlier ones, and is never 0
+    uint stamp;           // tells this frame from earlier ones, and is never 0
+    uvec2 unused;
     int computed_layers[kMaxCascadeLayers / 32]; // a bit for each
     uint lit_tiles[kMaxCameras];                 // summed over the local lights
     // Along each camera's axis, the least and the greatest of a pixel in each lit tile of its light grid: through
