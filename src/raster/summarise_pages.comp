@@ -13,8 +13,7 @@ const uint kCellThreads = kCellBlocks.x * kCellBlocks.y;
 
 layout(local_size_x = kCells * kCellThreads) in;
 
-shared vec2 block_ranges[kCells * kCellThreads];
-shared vec2 block_gaps[kCells * kCellThreads];
+shared vec2 thread_ranges[kCells * kCellThreads];
 
 vec4 quads[kOwnQuads];
 
@@ -59,17 +58,36 @@ vec2 block_gap(uint view, vec2 range) {
     return vec2(smallest(above), largest(below));
 }
 
-// Of the blocks of `count` threads, from one whose number is a multiple of that. All threads call it together.
-DepthRanges merge_blocks(uint view, uint count) {
-    const uint first = gl_LocalInvocationIndex / count * count;
-    vec2 range = kEmptyRange;
-    for (uint i = 0; i < count; ++i) range = range_round(range, block_ranges[first + i]);
-    if (!kAnySoft) return DepthRanges(range, range);
-    block_gaps[gl_LocalInvocationIndex] = block_gap(view, range);
-    barrier();
-    vec2 gap = kEmptyRange;
-    for (uint i = 0; i < count; ++i) gap = range_round(gap, block_gaps[first + i]);
+DepthRanges either_side_of(vec2 gap, vec2 range) {
     return DepthRanges(vec2(range.x, gap.y), vec2(gap.x, range.y));
+}
+
+// All threads call the next four together. Each starts and ends with shared memory free.
+vec2 merge_in_cell(vec2 own) {
+    thread_ranges[gl_LocalInvocationIndex] = own;
+    barrier();
+    const uint first = gl_LocalInvocationIndex / kCellThreads * kCellThreads;
+    for (uint i = 0; i < kCellThreads; ++i) own = range_round(own, thread_ranges[first + i]);
+    barrier();
+    return own;
+}
+
+vec2 merge_cells(vec2 of_cell) {
+    thread_ranges[gl_LocalInvocationIndex] = of_cell;
+    barrier();
+    for (uint cell = 0; cell < kCells; ++cell) of_cell = range_round(of_cell, thread_ranges[cell * kCellThreads]);
+    barrier();
+    return of_cell;
+}
+
+DepthRanges cell_ranges(uint view, vec2 of_cell) {
+    if (!kAnySoft) return DepthRanges(of_cell, of_cell);
+    return either_side_of(merge_in_cell(block_gap(view, of_cell)), of_cell);
+}
+
+DepthRanges tile_ranges(uint view, vec2 of_cell) {
+    const vec2 range = merge_cells(of_cell);
+    return either_side_of(merge_cells(merge_in_cell(block_gap(view, range))), range);
 }
 
 void summarise_tile(uint address, uint layer, Target target) {
@@ -77,18 +95,16 @@ void summarise_tile(uint address, uint layer, Target target) {
     const ivec2 cell = own_tile_corner() / kCellTexels + place_in_block(thread / kCellThreads, ivec2(kTileCells));
     const bool wanted = has_cell(target.cells, cell_number(cell));
     if (wanted) load_block(address, layer, cell * kCellTexels + place_in_block(thread, kCellBlocks) * kBlockTexels);
-    block_ranges[thread] = block_range();
-    barrier();
-    const DepthRanges merged = merge_blocks(view_of_address(address), kCellThreads);
+    const vec2 range = merge_in_cell(block_range());
+    const DepthRanges merged = cell_ranges(view_of_address(address), range);
     const vec4 stored = pack_ranges(wanted ? merged : kUnknownRanges);
-    barrier();
     if (kStorage != kImageLayer) {
         if (thread % kCellThreads == 0) pool_ranges[pool_cell_index(target.number, cell)] = stored;
         return;
     }
     if (thread % kCellThreads == 0) layer_ranges[layer_cell_index(target.number - 1, cell)] = stored;
     if (!kAnySoft) return;
-    const DepthRanges of_tile = merge_blocks(view_of_address(address), kCells * kCellThreads);
+    const DepthRanges of_tile = tile_ranges(view_of_address(address), range);
     if (thread == 0) layer_ranges[layer_tile_index(target.number - 1, cell / kTileCells)] = pack_ranges(of_tile);
 }
 

@@ -2,7 +2,8 @@ find_package(rapidcheck REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c *.cpp)
 add_executable(gnomon_library_tests ${sources})
-gnomon_embed_shaders(gnomon_library_tests ${CMAKE_CURRENT_SOURCE_DIR} ask_anything.comp do_nothing.comp)
+gnomon_embed_shaders(gnomon_library_tests ${CMAKE_CURRENT_SOURCE_DIR}
+                     ask_local_lights.comp ask_visibility.comp do_nothing.comp)
 set_source_files_properties(faults.cpp internals.cpp occlusion_test.cpp
                             PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/src)
 set_target_properties(gnomon_library_tests PROPERTIES C_STANDARD 99 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)

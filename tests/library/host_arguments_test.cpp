@@ -1,7 +1,8 @@
 // What helper invocations and mistaken hosts pass to the GPU, where no call can refuse it.
 #include "bare_host.h"
 #include "renderer/program.h"
-#include "shaders/ask_anything.h"
+#include "shaders/ask_local_lights.h"
+#include "shaders/ask_visibility.h"
 
 #include <gtest/gtest.h>
 
@@ -49,7 +50,8 @@ public:
         VkDescriptorSetLayout layout = VK_NULL_HANDLE;
         host.tell(gnomon_get_set_layout, &layout);
         program_.emplace(device(), VK_SHADER_STAGE_COMPUTE_BIT, std::vector<VkDescriptorType>{}, layout);
-        pipeline_ = program_->compute_pipeline(shaders::ask_anything.code);
+        pipelines_ = {program_->compute_pipeline(shaders::ask_visibility.code),
+                      program_->compute_pipeline(shaders::ask_local_lights.code)};
     }
 
     // A frame that marks the points too.
@@ -71,11 +73,13 @@ public:
             host.tell(gnomon_cmd_draw, commands);
             VkDescriptorSet set = VK_NULL_HANDLE;
             host.tell(gnomon_get_set, &set);
-            vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline_.get());
             vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, program_->layout(), 1, 1, &set, 0,
                                     nullptr);
             program_->push(commands, buffer.address());
-            vkCmdDispatch(commands, count, 1, 1);
+            for (const Owned<VkPipeline>& pipeline : pipelines_) {
+                vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.get());
+                vkCmdDispatch(commands, count, 1, 1);
+            }
             barrier(commands, kCompute, kCpuReading);
         });
         std::ranges::copy(buffer.bytes().first(bytes.size()), bytes.begin());
@@ -97,7 +101,7 @@ public:
 
 private:
     std::optional<Program> program_;
-    Owned<VkPipeline> pipeline_;
+    std::array<Owned<VkPipeline>, 2> pipelines_; // they write different fields
 };
 
 float wild_number(std::mt19937& random) {
