@@ -136,6 +136,10 @@ void expect_to_recover_from_wild_depths(Asker& asker) {
         asker.host.render();
     }
     asker.host.set_depths(Image<float>(depths.size, 0.5));
+    // They overfilled the pool, and sharpness returns by a quarter of a level a frame.
+    const auto frames = static_cast<int>(4 * asker.host.statistics().resolution_bias);
+    for (int frame = 0; frame < frames; ++frame) asker.ask({{}}, asker.host.camera);
+    EXPECT_EQ(asker.host.statistics().resolution_bias, 0);
     asker.expect({}, 1, 2);
     asker.expect({.position = {0, 0, 0}}, 0, 2);
 }
