@@ -177,7 +177,7 @@ void main() {
     const uint address = dirty_page((group_index() - sharer * tiles) / kPageTiles);
     uint layers = distinct_layers(address);
     if (layers == 0) return;
-    [[dont_unroll]] do {
+    do {
         draw_tile(target_at(address, findLSB(layers)));
         layers = without_lowest_bit(layers);
     } while (layers != 0);

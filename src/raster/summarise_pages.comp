@@ -116,7 +116,7 @@ void main() {
     const uint address = dirty_page(dirty_page_count() - 1 - group_index() / kPageTiles);
     uint layers = distinct_layers(address);
     if (layers == 0) return;
-    [[dont_unroll]] do {
+    do {
         const uint layer = findLSB(layers);
         const Target target = target_at(address, layer);
         if (!is_base_map(target)) summarise_tile(address, layer, target);
