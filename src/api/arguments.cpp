@@ -77,7 +77,6 @@ GnomonContextDesc checked(const GnomonContextDesc* given) {
     sized(desc.enabled_features, "enabled_features");
     GNOMON_REQUIRE(!desc.allocator || (desc.allocator->allocate && desc.allocator->free),
                    "allocator has a NULL function");
-
     default_to(desc.work_capacity, 1 << 19);
     if (desc.pool_pages != 0) check_range(desc.pool_pages, GNOMON_MIN_POOL_PAGES, GNOMON_MAX_POOL_PAGES, "pool_pages");
     check_range(desc.work_capacity, GNOMON_MIN_WORK_CAPACITY, GNOMON_MAX_WORK_CAPACITY, "work_capacity");

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "base/failure.h"
-
 #include "base/glm.h"
 
 namespace gnomon {

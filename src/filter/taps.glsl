@@ -34,7 +34,6 @@ vec2 offset_of_first(Taps taps) {
 
 mat4 gather_paged_taps(uint storage, Taps taps) {
     const uint view = taps.coord.view;
-
     if (is_base_map(storage, view)) return gather_rows(storage, base_maps, base_map_corner(view) + taps.first);
     if (page_corner(taps.first) == taps.pages.border)
         return page_rows(storage, taps.pages.entries.x, texel_in_page(taps.first));

@@ -11,7 +11,6 @@ namespace gnomon {
 // How a view projects. In both, the greatest depth is the nearest to the light.
 const uint kOrthographic = 0; // counts texels on all three axes, with z toward the light
 const uint kPerspective = 1;  // counts world units, with z along the face's axis; its depths are 1 / z
-const uint kProjections = 2;
 
 // Where a view's depths are kept.
 const uint kDensePages = 0;  // in the pool, through a page table with an entry for every page

@@ -56,4 +56,4 @@ add_library(gnomon_scene STATIC
 target_include_directories(gnomon_scene PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
 target_link_libraries(gnomon_scene
     PUBLIC glm::glm fmt::fmt
-    PRIVATE  draco::draco gnomon_stb gnomon_webp meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json)
+    PRIVATE draco::draco gnomon_stb gnomon_webp meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json)

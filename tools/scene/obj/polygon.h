@@ -1,4 +1,4 @@
-// Cuts polygons into triangles.  Corners may line up or repeat, as a floor plan's do.
+// Cuts polygons into triangles. Corners may line up or repeat, as a floor plan's do.
 #pragma once
 
 #include <glm/glm.hpp>
