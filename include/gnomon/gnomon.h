@@ -273,8 +273,12 @@ GNOMON_API GnomonResult gnomon_destroy_instance(GnomonContext* context, GnomonIn
 
 typedef enum GnomonLightType {
     GNOMON_LIGHT_SUN = 0,
-    GNOMON_LIGHT_POINT = 1, /* this and the next are "local": each keeps 31 KiB of its own beside the pool */
+    GNOMON_LIGHT_POINT = 1, /* all from here on are "local": each keeps 31 KiB of its own beside the pool */
     GNOMON_LIGHT_SPOT = 2,
+    /* A panel that shines from one side. Its visibility is the share of its area that is seen. It may lie flush with a
+     * ceiling or a wall. It ignores `direction` and `radius`. */
+    GNOMON_LIGHT_RECT = 3,
+    GNOMON_LIGHT_TUBE = 4, /* shines all round; it ignores `direction` and `edge_v` */
     GNOMON_LIGHT_TYPE_MAX_ENUM = 0x7fffffff
 } GnomonLightType;
 
@@ -337,8 +341,8 @@ typedef struct GnomonLightDesc {
     uint32_t size;
     GnomonLightType type;
     double direction[3]; /* the way a sun's light travels, or a spot's axis; any length but zero */
-    /* Where a local light is. A sun needs none; but if you shift your world's origin, shift this too, and its shadows
-     * keep their exact shape. */
+    /* Where a local light's centre is. A sun needs none; but if you shift your world's origin, shift this too, and its
+     * shadows keep their exact shape. */
     double position[3];
     GnomonTechnique technique;
     uint32_t caster_groups; /* instances in any of these groups cast its shadows; 0 is all */
@@ -348,11 +352,19 @@ typedef struct GnomonLightDesc {
     /* The angle that a sun subtends, in radians, [0, 0.2]. Ours is about 0.0093; 0 gives hard shadows. Variance maps
      * ignore it. Changing it can redraw all of the sun's pages. Changing the next does so only to or from 0. */
     float angular_diameter;
-    float radius; /* of a local light, in world units; 0 gives hard shadows */
-    /* How far a local light reaches; 0 is no limit. Pixels beyond it cost nothing, so give one if you have many. */
+    /* Of a point light, a spot or a tube, in world units. 0 gives hard shadows, but makes a tube a line, whose shadows
+     * are still soft. */
+    float radius;
+    /* How far a local light reaches from `position`; 0 is no limit. Pixels beyond it cost nothing, so give one if you
+     * have many. */
     float range;
     float half_angle;                  /* of a spot's cone, in radians, (0, pi]; 0 is pi / 4 */
     const GnomonCascadeDesc* cascades; /* copied; NULL is all defaults */
+    /* A rectangle's two whole edges, in world units; it shines toward edge_u x edge_v. They must not be zero or
+     * parallel, and make a parallelogram if they are not at right angles. A tube's edge_u runs from one end to the
+     * other, and must not be zero. */
+    double edge_u[3];
+    double edge_v[3];
 } GnomonLightDesc;
 
 GNOMON_API GnomonResult gnomon_create_light(GnomonContext* context, const GnomonLightDesc* desc, GnomonLight* light,

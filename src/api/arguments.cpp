@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <limits>
 #include <span>
 
 namespace gnomon {
@@ -10,6 +11,9 @@ namespace {
 
 // Well inside a float's range, so that no product of two overflows on the GPU.
 constexpr float kLargestNumber = 1e15F;
+
+// Of the angle between a rectangle's edges. Under it, floats cannot tell which way the rectangle faces.
+constexpr double kLeastEdgeSine = 1e-6;
 
 template <typename Value>
 void default_to(Value& field, std::type_identity_t<Value> value) {
@@ -62,6 +66,24 @@ void check_viewport(const VkViewport& viewport) {
                    viewport.height, viewport.x, viewport.y, GNOMON_MAX_IMAGE_SIDE);
     GNOMON_REQUIRE(std::isnormal(viewport.maxDepth - viewport.minDepth), "depth.viewport has the depths %g and %g",
                    viewport.minDepth, viewport.maxDepth);
+}
+
+glm::dvec3 checked_direction_of_edge(const double* numbers, const char* name) {
+    const glm::dvec3 edge = glm::make_vec3(numbers);
+    GNOMON_REQUIRE(glm::dot(edge, edge) >= std::numeric_limits<float>::min(),
+                   "%s is zero, or too short for a float to hold its square", name);
+    return glm::normalize(edge);
+}
+
+void check_edges(const GnomonLightDesc& desc) {
+    check_numbers(desc.edge_u, "edge_u");
+    check_numbers(desc.edge_v, "edge_v");
+    if (desc.type != GNOMON_LIGHT_RECT && desc.type != GNOMON_LIGHT_TUBE) return;
+    const glm::dvec3 along_u = checked_direction_of_edge(desc.edge_u, "edge_u");
+    if (desc.type == GNOMON_LIGHT_TUBE) return;
+    const glm::dvec3 along_v = checked_direction_of_edge(desc.edge_v, "edge_v");
+    GNOMON_REQUIRE(glm::length(glm::cross(along_u, along_v)) >= kLeastEdgeSine,
+                   "edge_u and edge_v are parallel, so the rectangle has no area");
 }
 
 } // namespace
@@ -166,12 +188,13 @@ GnomonCascadeDesc checked(const GnomonCascadeDesc* given) {
 
 GnomonLightDesc checked(const GnomonLightDesc* given) {
     GnomonLightDesc desc = sized(given, "desc");
-    check_enum(desc.type, GNOMON_LIGHT_SPOT, "type");
+    check_enum(desc.type, GNOMON_LIGHT_TUBE, "type");
     check_enum(desc.technique, GNOMON_TECHNIQUE_VARIANCE, "technique");
     check_numbers(desc.direction, "direction");
     check_numbers(desc.position, "position");
-    GNOMON_REQUIRE(desc.type == GNOMON_LIGHT_POINT || glm::length(glm::make_vec3(desc.direction)) > 0,
-                   "direction is zero");
+    const bool has_direction = desc.type == GNOMON_LIGHT_SUN || desc.type == GNOMON_LIGHT_SPOT;
+    GNOMON_REQUIRE(!has_direction || glm::length(glm::make_vec3(desc.direction)) > 0, "direction is zero");
+    check_edges(desc);
     default_to(desc.caster_groups, ~0U);
     default_to(desc.half_angle, glm::quarter_pi<float>());
     check_between(desc.resolution_bias, -4, 8, "resolution_bias");

@@ -43,6 +43,34 @@ TEST_F(Mistakes, InLightsAndCascades) {
                     {"cascades.bleed_clamp", [](auto& d) { d.bleed_clamp = 1; }}});
 }
 
+TEST_F(Mistakes, InRectanglesAndTubes) {
+    GnomonLight light{};
+    const auto create = [&](const GnomonLightDesc* desc) { return ask(gnomon_create_light, desc, &light); };
+    const GnomonLightDesc rect{.size = sizeof rect, .type = GNOMON_LIGHT_RECT, .edge_u = {2}, .edge_v = {1, 0, 1}};
+    expect_refused(rect, create,
+                   {{"edge_u[1]", [](auto& d) { d.edge_u[1] = NAN; }},
+                    {"edge_v[2]", [](auto& d) { d.edge_v[2] = INFINITY; }},
+                    {"edge_v[0]", [](auto& d) { d.edge_v[0] = -1e16; }},
+                    {"edge_u is zero", [](auto& d) { d.edge_u[0] = 0; }},
+                    {"edge_u is zero", [](auto& d) { d.edge_u[0] = 1e-25; }},
+                    {"edge_v is zero", [](auto& d) { d.edge_v[0] = d.edge_v[2] = 0; }},
+                    {"edge_u and edge_v are parallel", [](auto& d) { d.edge_v[2] = 0; }},
+                    {"edge_u and edge_v are parallel", [](auto& d) { d.edge_v[0] = -1e7; }}});
+
+    const GnomonLightDesc tube{.size = sizeof tube, .type = GNOMON_LIGHT_TUBE, .edge_u = {0, 1}};
+    expect_refused(tube, create,
+                   {{"edge_u[0]", [](auto& d) { d.edge_u[0] = INFINITY; }},
+                    {"edge_u is zero", [](auto& d) { d.edge_u[1] = 0; }},
+                    {"radius", [](auto& d) { d.radius = NAN; }},
+                    {"radius", [](auto& d) { d.radius = -1; }}});
+
+    // Neither needs a direction or a radius.
+    for (const GnomonLightDesc& good : {rect, tube}) {
+        ASSERT_EQ(create(&good).result, GNOMON_OK);
+        host.tell(gnomon_destroy_light, light);
+    }
+}
+
 TEST_F(Mistakes, InPointsDebugViewsAndRasterisers) {
     GnomonFrameDesc frame = host.frame;
     set_unknown(frame.raster);
