@@ -31,6 +31,12 @@ TEST_F(Cli, WrongUsageExitsWith2) {
     expect_failure(2, "render" + kView + "--mask m.png --light 1", "--light");
     expect_failure(2, "render --spot 0,1,0,0,0,0,30", "--spot");
     expect_failure(2, "render --spot 0,1,0,0,-1,0,200", "--spot");
+    expect_failure(2, "render --rect 0,1,0,1,0,0", "--rect");
+    expect_failure(2, "render --rect 0,1,0,1,0,0,0,0,0", "--rect");
+    expect_failure(2, "compare --rect 0,1,0,1,0,0,-2,0,0", "--rect");
+    expect_failure(2, "bench --rect 0,1,0,1,0,0,0,0,nan", "--rect");
+    expect_failure(2, "render --tube 0,1,0,0,1,0", "--tube");
+    expect_failure(2, "render --tube 0,1,0,inf,1,0", "--tube");
     expect_failure(2, "render --sun-size 12", "--sun-size");
     expect_failure(2, "render --light-radius -1", "--light-radius");
     expect_failure(2, "render --splits 3,2", "--splits");

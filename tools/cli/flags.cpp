@@ -9,6 +9,11 @@ namespace {
 constexpr float kNextToNothing = 1e-6F;
 constexpr double kSpotCore = 0.8; // the share of its cone in which a spot is at full strength
 
+// Within what the library takes, so that the mistake is told of by its flag's name.
+constexpr double kShortestEdge = 1e-15;
+constexpr double kLongestEdge = 1e15;
+constexpr double kLeastEdgeSine = 1e-6;
+
 glm::dvec3 direction_in(const char* flag, glm::dvec3 vector) {
     if (glm::length(vector) == 0) throw CLI::ValidationError(flag, "the direction is zero");
     return glm::normalize(vector);
@@ -23,6 +28,24 @@ Light spot_in(const std::string& text) {
             .position = {n[0], n[1], n[2]},
             .half_angle = glm::radians(n[6]),
             .inner_angle = kSpotCore * glm::radians(n[6])};
+}
+
+Light rect_in(const std::string& text) {
+    const std::vector<double> n = numbers_in("--rect", text, ',', 9);
+    const glm::dvec3 u(n[3], n[4], n[5]), v(n[6], n[7], n[8]);
+    if (std::min(glm::length(u), glm::length(v)) < kShortestEdge)
+        throw CLI::ValidationError("--rect", "an edge is zero");
+    if (glm::length(glm::cross(glm::normalize(u), glm::normalize(v))) < kLeastEdgeSine)
+        throw CLI::ValidationError("--rect", "the edges are parallel");
+    return {.type = LightType::rect, .position = {n[0], n[1], n[2]}, .edge_u = u, .edge_v = v};
+}
+
+Light tube_in(const std::string& text) {
+    const std::vector<double> n = numbers_in("--tube", text, ',', 6);
+    const glm::dvec3 from(n[0], n[1], n[2]), to(n[3], n[4], n[5]);
+    if (glm::distance(from, to) < kShortestEdge) throw CLI::ValidationError("--tube", "the ends are the same point");
+    if (glm::distance(from, to) > kLongestEdge) throw CLI::ValidationError("--tube", "the ends are over 1e15 apart");
+    return {.type = LightType::tube, .position = (from + to) / 2.0, .edge_u = to - from};
 }
 
 void set_splits(const std::string& text, GnomonCascadeDesc& cascades) {
@@ -85,26 +108,34 @@ CLI::Option* add_vector(CLI::App& app, const std::string& flag, const std::funct
 }
 
 void add_light_flags(CLI::App& app, Options& options) {
-    start_group(app, "Lights (the first three repeat, and replace the scene's own)");
+    start_group(app, "Lights (the first five repeat, and replace the scene's own)");
     const auto add_sun = [&](glm::dvec3 toward) {
         options.lights.push_back({direction_in("--sun", toward), kSunColor});
     };
     const auto add_point = [&](glm::dvec3 at) { options.lights.push_back({.type = LightType::point, .position = at}); };
     add_vector(app, "--sun", add_sun, "Toward a sun")->take_all();
     add_vector(app, "--point", add_point, "Where a point light is")->take_all();
-    app.add_option("--spot", CLI::callback_t(), "Where a spot light is, the way it shines, and its cone in degrees")
-        ->each([&](const std::string& text) { options.lights.push_back(spot_in(text)); })
-        ->type_name("X,Y,Z,DX,DY,DZ,HALF_ANGLE")
-        ->take_all();
+    const auto add_light = [&](const char* flag, const char* type, Light (*light_in)(const std::string&),
+                               const char* help) {
+        app.add_option(flag, CLI::callback_t(), help)
+            ->each([&options, light_in](const std::string& text) { options.lights.push_back(light_in(text)); })
+            ->type_name(type)
+            ->take_all();
+    };
+    add_light("--spot", "X,Y,Z,DX,DY,DZ,HALF_ANGLE", spot_in,
+              "Where a spot light is, the way it shines, and its cone in degrees");
+    add_light("--rect", "X,Y,Z,UX,UY,UZ,VX,VY,VZ", rect_in,
+              "A rectangular light's centre and two whole edges; it shines toward U x V");
+    add_light("--tube", "X,Y,Z,X2,Y2,Z2", tube_in, "The ends of a tube light");
     app.add_option_function<double>(
            "--sun-size", [&](double degrees) { options.sun_size = glm::radians(degrees); },
            "Every sun's diameter; 0 gives hard shadows")
         ->check(between(0, kWidestSunDegrees))
         ->type_name("DEGREES");
-    app.add_option("--light-radius", options.light_radius, "Of every point and spot light; 0 gives hard shadows")
+    app.add_option("--light-radius", options.light_radius, "Of every point, spot and tube light")
         ->check(between(0, 1e12))
         ->type_name("R");
-    app.add_option("--light-range", options.light_range, "How far they reach; 0 is no limit")
+    app.add_option("--light-range", options.light_range, "How far local lights reach; 0 is no limit")
         ->check(between(0, 1e12))
         ->type_name("DISTANCE");
 }

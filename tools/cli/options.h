@@ -30,7 +30,7 @@ struct Options {
     std::optional<Lens> lens;
     std::optional<uint32_t> camera;
     glm::uvec2 size{0};             // zero: each benchmark's own
-    std::vector<Light> lights;      // suns, then points, then spots
+    std::vector<Light> lights;      // in the order of their types
     std::optional<double> sun_size; // radians
     std::optional<double> light_radius;
     std::optional<double> light_range;

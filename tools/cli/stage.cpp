@@ -35,7 +35,8 @@ void share_daylight(std::vector<Light>& lights) {
 void apply_light_flags(const Options& options, std::vector<Light>& lights) {
     if (!options.lights.empty()) lights = options.lights;
     for (Light& light : lights) {
-        light.size = (is_sun(light) ? options.sun_size : options.light_radius).value_or(light.size);
+        if (light.type != LightType::rect)
+            light.size = (is_sun(light) ? options.sun_size : options.light_radius).value_or(light.size);
         if (!is_sun(light)) light.range = options.light_range.value_or(light.range);
     }
 }

@@ -38,13 +38,27 @@ GnomonDepthDesc depth_desc(const Shot& shot, const Surfaces& surfaces) {
     return desc;
 }
 
+GnomonLightType library_type(LightType type) {
+    switch (type) {
+        case LightType::point:
+            return GNOMON_LIGHT_POINT;
+        case LightType::spot:
+            return GNOMON_LIGHT_SPOT;
+        case LightType::rect:
+            return GNOMON_LIGHT_RECT;
+        case LightType::tube:
+            return GNOMON_LIGHT_TUBE;
+        case LightType::sun:
+            break;
+    }
+    return GNOMON_LIGHT_SUN;
+}
+
 GnomonLightDesc light_desc(const Light& light, const LightOptions& options) {
     const bool sun = light.type == LightType::sun;
     const glm::dvec3 position = sun ? glm::dvec3(0) : light.position;
     return {.size = sizeof(GnomonLightDesc),
-            .type = sun                              ? GNOMON_LIGHT_SUN
-                    : light.type == LightType::point ? GNOMON_LIGHT_POINT
-                                                     : GNOMON_LIGHT_SPOT,
+            .type = library_type(light.type),
             .direction = {-light.toward.x, -light.toward.y, -light.toward.z},
             .position = {position.x, position.y, position.z},
             .technique = options.technique,
@@ -53,7 +67,9 @@ GnomonLightDesc light_desc(const Light& light, const LightOptions& options) {
             .angular_diameter = sun ? static_cast<float>(light.size) : 0,
             .radius = sun ? 0 : static_cast<float>(light.size),
             .range = sun ? 0 : static_cast<float>(light.range),
-            .half_angle = light.type == LightType::spot ? static_cast<float>(light.half_angle) : 0};
+            .half_angle = light.type == LightType::spot ? static_cast<float>(light.half_angle) : 0,
+            .edge_u = {light.edge_u.x, light.edge_u.y, light.edge_u.z},
+            .edge_v = {light.edge_v.x, light.edge_v.y, light.edge_v.z}};
 }
 
 GnomonFrameDesc frame_desc(const FrameRequest& frame) {

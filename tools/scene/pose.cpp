@@ -108,6 +108,7 @@ InstancePose skinned_pose(const Skin& skin, const std::vector<glm::dmat4>& world
 }
 
 Light placed(const LightNode& light, const glm::dmat4& world_from_light) {
+    const glm::dmat3 turn{rigid_frame({}, world_from_light[2], world_from_light[1])};
     return {.toward = unit_or(world_from_light[2], {0, 1, 0}),
             .color = light.color,
             .type = light.type,
@@ -116,7 +117,9 @@ Light placed(const LightNode& light, const glm::dmat4& world_from_light) {
             .range = light.range,
             .half_angle = light.half_angle,
             .inner_angle = light.inner_angle,
-            .intensity = light.intensity};
+            .intensity = light.intensity,
+            .edge_u = turn * light.edge_u,
+            .edge_v = turn * light.edge_v};
 }
 
 void include(Bounds& bounds, glm::dvec3 point) {

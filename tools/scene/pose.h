@@ -19,11 +19,14 @@ struct Light {
     glm::vec3 color{1};
     Type type = Type::sun;
     glm::dvec3 position{0};
-    double size = 0;                        // a sun's angular diameter in radians, or a local light's radius
+    double size = 0;                        // a sun's angular diameter in radians, or a radius; a rectangle has none
     double range = 0;                       // of a local light; 0 is unlimited
     double half_angle = glm::radians(45.0); // of a spot's cone, in radians, up to pi
     double inner_angle = 0;                 // from the axis to where a spot starts to fade
     float intensity = 1;                    // as glTF has it: lux for a sun, candela for a local light
+    // A rectangle's whole edges; it shines toward u x v. A tube's u runs from end to end. `position` is their middle.
+    glm::dvec3 edge_u{0};
+    glm::dvec3 edge_v{0};
 };
 
 // Morph targets apply first, then joints. Both are empty for a rigid instance.

@@ -87,7 +87,7 @@ struct CameraNode {
     Lens lens;
 };
 
-enum class LightType { sun, point, spot };
+enum class LightType { sun, point, spot, rect, tube };
 
 // Stands at its node's origin and shines down its -Z. The other fields are those of Light; no node scales them.
 struct LightNode {
@@ -99,6 +99,8 @@ struct LightNode {
     double half_angle = glm::radians(45.0);
     double inner_angle = 0;
     float intensity = 1;
+    glm::dvec3 edge_u{0}; // the node turns both
+    glm::dvec3 edge_v{0};
 };
 
 // Key frames of one property of one node. Before the first key and after the last, the value holds.
