@@ -15,6 +15,11 @@ double disc_share(double offset) {
     return 0.5 + (x * glm::sqrt(1 - x * x) + glm::asin(x)) / glm::pi<double>();
 }
 
+// It shines down.
+Light panel_at(glm::dvec3 centre, double side) {
+    return {.type = Light::Type::rect, .position = centre, .edge_u = {side, 0, 0}, .edge_v = {0, 0, side}};
+}
+
 // A floor, seen from just above it at one pixel a unit, with +X to the right.
 class Lights : public testing::Test {
 protected:
@@ -36,6 +41,13 @@ protected:
             EXPECT_NEAR(mask.at(x, 0) / 255.0, disc_share((x - 12.0) / half_width), 0.045) << "pixel " << x;
         EXPECT_EQ(mask.pixels.front(), 0);
         EXPECT_EQ(mask.pixels.back(), 255);
+    }
+
+    // What a straight edge makes of a light that is equally wide all the way across it.
+    void expect_ramp(const Light& light, double width) const {
+        const Mask mask = trace(light, {25, 1}).visibility;
+        for (uint32_t x = 0; x < 25; ++x)
+            EXPECT_NEAR(mask.at(x, 0) / 255.0, glm::clamp(0.5 + (x - 12.0) / width, 0.0, 1.0), 0.01) << "pixel " << x;
     }
 
     Scene scene;
@@ -89,6 +101,68 @@ TEST_F(Lights, TheHorizonHidesPartOfALowLightAndAllOfOneThatHasSet) {
     EXPECT_NEAR(trace(light, {1, 1}).visibility.at(0, 0) / 255.0, disc_share(0.5), 0.045);
     light.position.y = -1;
     EXPECT_EQ(trace(light, {1, 1}).visibility.at(0, 0), 0);
+}
+
+TEST_F(Lights, ARectanglesVisibilityIsTheShareOfItsAreaThatIsSeen) {
+    add_slab(-100, 0, 20);
+    Light panel = panel_at({0, 30, 0}, 10);
+    expect_ramp(panel, 20);
+    panel.edge_u = {0, 0, 3};
+    panel.edge_v = {-5, 0, 0};
+    panel.size = 4;
+    expect_ramp(panel, 10);
+}
+
+TEST_F(Lights, ARectangleIsNotHiddenByACeilingThatItIsFlushWith) {
+    add_slab(-100, 100, 3.3f);
+    EXPECT_EQ(trace(panel_at({0.1, 3.301, 0.2}, 2), {30, 30}).visibility, Mask({30, 30}, 255));
+    EXPECT_EQ(trace(panel_at({0.1, 3.31, 0.2}, 2), {30, 30}).visibility, Mask({30, 30}, 0));
+}
+
+TEST_F(Lights, WhatIsBehindARectangleOrOutOfRangeOfItsCentreIsDarkAndNotJudged) {
+    const Light window{
+        .type = Light::Type::rect, .position = {0, 2, 0}, .range = 3, .edge_u = {0, 2, 0}, .edge_v = {0, 0, 9}};
+    const Truth truth = trace(window, {7, 1});
+    EXPECT_EQ(truth.visibility.pixels, (Bytes{0, 0, 0, 0, 255, 255, 0}));
+    EXPECT_EQ(truth.judged.pixels, (Bytes{0, 0, 0, 0, 1, 1, 0}));
+}
+
+TEST_F(Lights, ATubesLengthSoftensAnEdgeAcrossItAndItsRadiusOneAlongIt) {
+    add_slab(-100, 0, 200);
+    Light tube{.type = Light::Type::tube, .position = {0, 300, 0}, .edge_u = {10, 0, 0}};
+    expect_ramp(tube, 20);
+    tube.size = 2;
+    expect_ramp(tube, 20);
+    tube.edge_u = {0, 0, 10};
+    expect_ramp(tube, 8);
+    tube.size = 0;
+    EXPECT_EQ(trace(tube, {4, 1}).visibility.pixels, (Bytes{0, 0, 255, 255}));
+}
+
+TEST_F(Lights, ATubeIsSeenFromItsOwnAxis) {
+    const Light tube{.type = Light::Type::tube, .position = {0, 3, 0}, .size = 0.1, .edge_u = {0, 2, 0}};
+    EXPECT_EQ(tracer().visibility_at(std::vector<glm::dvec3>{{0, 1, 0}}, tube), std::vector<float>{1});
+}
+
+TEST_F(Lights, ARectangleOrATubeWhoseCentreHasSetStillShowsWhatIsOverTheHorizon) {
+    for (const Light::Type type : {Light::Type::rect, Light::Type::tube}) {
+        const Truth truth =
+            trace({.type = type, .position = {-5, -1, 0}, .edge_u = {0, 4, 0}, .edge_v = {0, 0, 1}}, {1, 1});
+        EXPECT_NEAR(truth.visibility.at(0, 0) / 255.0, 0.25, 0.01);
+        EXPECT_EQ(truth.judged.at(0, 0), 0);
+    }
+}
+
+TEST_F(Lights, ANodeTurnsALightsEdgesAndDoesNotScaleThem) {
+    scene.nodes.push_back(
+        {.rotation = glm::angleAxis(glm::half_pi<double>(), glm::dvec3(0, 1, 0)), .scale = {2, 3, 4}});
+    scene.lights.push_back({.node = static_cast<uint32_t>(scene.nodes.size() - 1),
+                            .type = Light::Type::rect,
+                            .edge_u = {2, 0, 0},
+                            .edge_v = {0, 1, 0}});
+    const Light light = pose_at(scene, 0).lights.at(0);
+    EXPECT_TRUE(is_near(light.edge_u, {0, 0, -2}));
+    EXPECT_TRUE(is_near(light.edge_v, {0, 1, 0}));
 }
 
 TEST_F(Lights, SamplingIsRepeatableDiffersByPixelAndHasNoBias) {

@@ -1,6 +1,6 @@
 #include "reference/tracer.h"
 
-#include "reference/light_disc.h"
+#include "reference/light_rays.h"
 #include "reference/ray_scene.h"
 
 #include <algorithm>
@@ -66,10 +66,11 @@ void for_each_seen_point(const RayScene& rays, const Camera& camera, glm::uvec2 
     });
 }
 
-// In turns. Neighbours differ as much as they can, so the sampling error is fine noise and not bands.
+// Neighbours differ as much as they can, so the sampling error is fine noise and not bands.
 // Roberts, "The Unreasonable Effectiveness of Quasirandom Sequences".
-double rotation_at(glm::dvec2 pixel) {
-    return glm::fract(glm::dot(pixel, {0.7548776662466927, 0.5698402909980532}));
+glm::dvec2 shift_at(glm::dvec2 pixel) {
+    constexpr glm::dvec2 kSteps(0.7548776662466927, 0.5698402909980532);
+    return glm::fract(glm::dvec2(glm::dot(pixel, kSteps), glm::dot(pixel, {kSteps.y, kSteps.x})));
 }
 
 } // namespace
@@ -78,12 +79,13 @@ Truth Tracer::trace(const Camera& camera, glm::uvec2 size, const Light& light) c
     const RayScene& rays = rays_for(camera);
     Truth truth{Mask(size, 255), Image<uint8_t>(size, 0)};
     for_each_seen_point(rays, camera, size, [&](glm::uvec2 pixel, const SurfacePoint& point) {
-        const std::optional<LightDisc> disc = LightDisc::seen_from(point.position, light, rays.origin());
-        const double cosine = disc ? glm::dot(point.normal, disc->centre().direction) : 0;
+        const std::optional<LightRays> seen = LightRays::seen_from(point.position, light, rays.origin());
+        const double cosine = seen ? glm::dot(point.normal, seen->centre().direction) : 0;
         const auto arrives = [&](const LightRay& ray) {
             return glm::dot(point.normal, ray.direction) > 0 && !rays.blocked(point, ray.direction, ray.distance);
         };
-        const double visibility = cosine > 0 ? disc->share_where(arrives, rotation_at(pixel)) : 0;
+        const bool has_risen = seen && (cosine > 0 || !seen->is_disc());
+        const double visibility = has_risen ? seen->share_where(arrives, shift_at(pixel)) : 0;
         truth.judged.at(pixel.x, pixel.y) = cosine >= kLeastJudgedCosine;
         truth.visibility.at(pixel.x, pixel.y) = static_cast<uint8_t>(std::lround(255 * visibility));
     });
@@ -106,8 +108,8 @@ std::vector<float> Tracer::visibility_at(std::span<const glm::dvec3> points, con
     in_parallel(points.size(), [&](size_t i) {
         const glm::dvec3 point = points[i] - rays_->origin();
         const auto arrives = [&](const LightRay& ray) { return !rays_->blocked(point, ray.direction, ray.distance); };
-        if (const std::optional<LightDisc> disc = LightDisc::seen_from(point, light, rays_->origin()))
-            visibilities[i] = static_cast<float>(disc->share_where(arrives, rotation_at({i, 0})));
+        if (const std::optional<LightRays> seen = LightRays::seen_from(point, light, rays_->origin()))
+            visibilities[i] = static_cast<float>(seen->share_where(arrives, shift_at({i, 0})));
     });
     return visibilities;
 }

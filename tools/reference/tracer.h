@@ -12,7 +12,8 @@ namespace gnomon::tools {
 class RayScene;
 
 // Every triangle is two-sided, and alpha tests apply to the camera's rays as to the light's. A light with a size gets
-// 64 rays over its disc. Calls share one acceleration structure and use every core, so make them one at a time.
+// 64 rays over its disc, and a rectangle or a tube 256. Calls share one acceleration structure and use every core, so
+// make them one at a time.
 class Tracer {
 public:
     // `scene` must outlive the tracer.
