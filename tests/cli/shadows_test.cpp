@@ -52,6 +52,38 @@ TEST_F(Cli, LightsAreNumberedSunsThenPointsThenSpots) {
     EXPECT_EQ(png("m.png").on_floor_at(0.5, 0), 0);
 }
 
+TEST_F(Cli, RectanglesAndTubesComeLastAndOnlyATubeTakesTheRadius) {
+    const auto mask = [&](const std::string& flags) {
+        EXPECT_EQ(run("render" + kFromAbove + "--tube -2,2,0,0,2,0 --rect -1,2,0,1,0,0,0,0,1 --point 0,2,0 " +
+                      "--technique raytraced --mask m.png " + flags),
+                  0)
+            << err;
+        return png("m.png");
+    };
+    const Png rect = mask("--light 1");
+    EXPECT_NEAR(rect.on_floor_at(-1, 2), 255 * 9.0 / 16, 2); // the pixel is centred 1/16 past half shadow
+    EXPECT_TRUE(mask("--light 1 --light-radius 0.5") == rect);
+    EXPECT_FALSE(mask("--light 2 --light-radius 0.5") == mask("--light 2"));
+}
+
+TEST_F(Cli, RectanglesAndTubesGlowAndLightAFloorThatCutsThemInHalf) {
+    const auto picture = [&](const std::string& light) {
+        expect_success("render" + kFromAbove + "--technique raytraced -o p.png " + light);
+        return png("p.png");
+    };
+    const Png window = picture("--rect 2,0,2,0,2,0,0,0,2");
+    EXPECT_GT(window.on_floor_at(2.5, 2), window.on_floor_at(1.5, 2) + 80);
+    const Png post = picture("--tube 2,-1,2,2,1,2");
+    EXPECT_GT(post.on_floor_at(2.5, 2), window.on_floor_at(1.5, 2) + 80);
+
+    // Off the floor's edge, against the sky.
+    for (const char* light :
+         {"--rect 4.5,1,0,0,0,2,0.5,0,0 --point 0,3,0", "--tube 4.5,1,-1,4.5,1,1 --light-radius 0.2"}) {
+        const Png glowing = picture(light);
+        EXPECT_GT(glowing.on_floor_at(4.5, 0.75), glowing.on_floor_at(4.5, 3) + 50) << light;
+    }
+}
+
 TEST_F(Cli, ALocalLightIsWellExposedInAnyUnit) {
     for (const double unit : {1e-3, 1e4}) {
         Json scene = Json::parse(kScene);

@@ -3,6 +3,7 @@
 
 const float kExposure = 0.7;
 const float kHaloAngle = 0.02; // radians; a wider one would hide the shadows near the light
+const float kFlush = 1e-4;     // the share of its distance by which a light may lie behind a surface, and still show
 
 // Narkowicz, "ACES Filmic Tone Mapping Curve", then the sRGB transfer function.
 vec3 to_display(vec3 light) {
@@ -26,7 +27,14 @@ vec4 gathered_fog(ivec2 pixel) {
     return sum / total;
 }
 
-// A local light that has a size shows as a ball with a halo.
+// Where a ray through `point` meets the plane of `u` and `v`, in units of each.
+vec2 crossing(vec3 point, vec3 ray, vec3 u, vec3 v) {
+    const float area = dot(cross(u, v), ray);
+    return area != 0 ? vec2(dot(cross(point, v), ray), dot(cross(u, point), ray)) / area : vec2(2);
+}
+
+// A local light that has a size shows as a ball with a halo, a tube as such a ball slid along it, and a rectangle as
+// itself.
 vec3 glow_at(ivec2 pixel) {
     const bool sky = is_sky(pixel);
     const vec3 offset = sky ? offset_at(pixel, 0.5) : offset_at(pixel);
@@ -35,14 +43,20 @@ vec3 glow_at(ivec2 pixel) {
     vec3 sum = vec3(0);
     for (uint i = 0; i < lighting.light_count; ++i) {
         const ShadedLight light = light_number(i);
-        const float nearest = dot(light.place.xyz, ray);
-        const bool hidden =
-            nearest <= 0 || (!sky && nearest > dot(offset, ray)) || dot(ray, light.toward.xyz) < light.toward.w;
-        if (light.is_local == 0 || light.radius == 0 || hidden) continue;
-        const vec3 miss = start + nearest * ray - light.place.xyz;
+        const vec3 u = light.half_u.xyz, v = light.half_v.xyz;
+        const vec2 at = crossing(start - light.place.xyz, ray, u, is_rect(light) ? v : cross(u, ray));
+        const vec3 place = light.place.xyz + mat2x3(u, v) * clamp(at, -1, 1);
+        const float nearest = dot(place, ray);
+        const bool hidden = nearest <= 0 || (!sky && nearest * (1 - kFlush) > dot(offset, ray)) ||
+                            dot(ray, light.toward.xyz) < light.toward.w;
+        if (light.is_local == 0 || hidden) continue;
+        if (is_rect(light) && max(abs(at.x), abs(at.y)) <= 1) sum += light.color.rgb / length(cross(u, v));
+        if (light.radius == 0) continue;
+        const vec3 miss = start + nearest * ray - place;
         const float falloff = light.radius / (dot(miss, miss) + light.radius * light.radius);
         const float past_rim = max(length(miss) - light.radius, 0) / (kHaloAngle * nearest);
-        sum += light.color.rgb * (falloff * falloff * exp(-past_rim * past_rim));
+        const float ball_share = light.radius / (light.radius + length(u));
+        sum += light.color.rgb * (ball_share * falloff * falloff * exp(-past_rim * past_rim));
     }
     return min(sum * FloatsAt(lighting.local_gain).at[0], 1000);
 }

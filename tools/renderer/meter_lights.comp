@@ -20,7 +20,7 @@ vec2 reading_at(ivec2 pixel) {
         if (light.is_local == 0) continue;
         const Arrival arriving = unmetered_arrival(light, offset);
         const vec3 to_light = light.place.xyz - offset;
-        sum += vec2(dot(arriving.strength, vec3(1)) * max(dot(normal, arriving.toward), 0),
+        sum += vec2(dot(arriving.strength, vec3(1)) * incidence(light, offset, normal, arriving.toward),
                     dot(light.color.rgb, vec3(1)) / dot(to_light, to_light)) /
                3;
     }

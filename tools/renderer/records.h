@@ -56,6 +56,9 @@ struct ShadedLight {
     vec4 place;  // offset, and range or 0
     vec4 toward; // w: the cosine of the cone's half angle
     vec4 color;  // times the intensity; w: the cosine of the angle at which it starts to fade
+    // Half of each edge of a rectangle, or of a tube's length; w: 1 over its square. All zero where there is none.
+    vec4 half_u;
+    vec4 half_v;
     float radius;
     uint is_local;
     uint index; // Gnomon's

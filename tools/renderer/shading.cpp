@@ -21,6 +21,8 @@ constexpr VkDescriptorType kStored = VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
 constexpr float kUnmeteredGain = 1 / std::numbers::pi_v<float>; // from irradiance to a white surface's radiance
 constexpr float kGlassBias = 1;
 constexpr float kFogBias = 3;
+constexpr double kThinnestTube =
+    0.002; // its radius, in lengths; a line could not be seen, and would burn what it touches
 
 // At that bias a page is about as wide as the picture, so a few cells find them all.
 std::vector<glm::vec3> fog_cells(const Eye& eye, double distance) {
@@ -46,15 +48,31 @@ glm::dmat4 ndc_from_pixel(const VkViewport& viewport) {
     return {{scale.x, 0, 0, 0}, {0, scale.y, 0, 0}, {0, 0, scale.z, 0}, {shift, 1}};
 }
 
+glm::vec4 half_of(glm::dvec3 edge) {
+    return {edge / 2.0, 4 / glm::dot(edge, edge)};
+}
+
 ShadedLight shaded(const Light& light, glm::dvec3 eye, uint32_t index) {
     const bool spot = light.type == LightType::spot;
-    return {.place = glm::vec4(light.position - eye, light.range),
-            .toward = glm::vec4(light.toward, spot ? glm::cos(light.half_angle) : -2),
-            .color = glm::vec4(light.color * light.intensity, spot ? glm::cos(light.inner_angle) : -1),
-            .radius = static_cast<float>(light.size),
-            .is_local = light.type != LightType::sun,
-            .index = index,
-            .layer = kNoLayer};
+    ShadedLight result{.place = glm::vec4(light.position - eye, light.range),
+                       .toward = glm::vec4(light.toward, spot ? glm::cos(light.half_angle) : -2),
+                       .color = glm::vec4(light.color * light.intensity, spot ? glm::cos(light.inner_angle) : -1),
+                       .radius = static_cast<float>(light.size),
+                       .is_local = light.type != LightType::sun,
+                       .index = index,
+                       .layer = kNoLayer};
+    if (light.type == LightType::rect) {
+        // A cone that fades all the way from the normal to the plane.
+        result.toward = glm::vec4(glm::normalize(glm::cross(light.edge_v, light.edge_u)), 0);
+        result.color.w = 1;
+        result.half_u = half_of(light.edge_u);
+        result.half_v = half_of(light.edge_v);
+        result.radius = 0;
+    } else if (light.type == LightType::tube) {
+        result.half_u = half_of(light.edge_u);
+        result.radius = static_cast<float>(std::max(light.size, kThinnestTube * glm::length(light.edge_u)));
+    }
+    return result;
 }
 
 template <typename Value>
