@@ -15,6 +15,13 @@ std::string value_of(const std::string& command, const std::string& flag) {
     return value;
 }
 
+void expect_alike(const Png& shown, const Png& again) {
+    ASSERT_EQ(shown.bytes.size(), again.bytes.size());
+    size_t differing = 0;
+    for (size_t i = 0; i < shown.bytes.size(); ++i) differing += std::abs(shown.bytes[i] - again.bytes[i]) > 2;
+    EXPECT_LT(differing, shown.bytes.size() / 1000);
+}
+
 class Viewer : public Cli {
 protected:
     void TearDown() override {
@@ -87,12 +94,28 @@ TEST_F(Viewer, FollowsKeysAndMouseAndCopiesACommandForWhatItShows) {
     EXPECT_EQ(quit(), 0);
 
     ASSERT_EQ(run(last.substr(last.find("render")) + " -o again.png"), 0) << err;
-    const Png shown = png("gnomon-1.png"), again = png("again.png");
-    ASSERT_EQ(shown.bytes.size(), again.bytes.size());
-    size_t differing = 0;
-    for (size_t i = 0; i < shown.bytes.size(); ++i) differing += std::abs(shown.bytes[i] - again.bytes[i]) > 2;
-    EXPECT_LT(differing, shown.bytes.size() / 1000);
-    EXPECT_FALSE(png("gnomon-2.png") == shown);
+    expect_alike(png("gnomon-1.png"), png("again.png"));
+    EXPECT_FALSE(png("gnomon-2.png") == png("gnomon-1.png"));
+}
+
+TEST_F(Viewer, ReshapesALightAndCopiesItsFlag) {
+    if (!std::getenv("GNOMON_OWN_DISPLAY")) GTEST_SKIP() << "it types; ctest runs it under Xvfb";
+    start("../scene.gltf --size 80x60 --pool-pages 128 --rect 0,3,0,2,0,0,0,0,1 --tube 1,2,3,1,2,4");
+    const std::string first = press("c");
+    EXPECT_EQ(value_of(first, "--rect"), "0,3,0,2,0,0,0,0,1");
+    EXPECT_EQ(value_of(first, "--tube"), "1,2,3,1,2,4");
+
+    // The choice follows the light as its type changes its number.
+    const std::string tubes = press("l c");
+    EXPECT_NE(tubes.find("--light 1 --tube 1,2,3,1,2,4 --tube -1,3,0,1,3,0"), std::string::npos) << tubes;
+    EXPECT_EQ(value_of(press("l c"), "--point"), "0,3,0");
+    const std::string last = press("l c");
+    EXPECT_TRUE(value_of(last, "--rect").starts_with("0,3,0,")) << last;
+    EXPECT_EQ(press("p"), "Wrote gnomon-1.png");
+    EXPECT_EQ(quit(), 0);
+
+    ASSERT_EQ(run(last.substr(last.find("render")) + " -o again.png"), 0) << err;
+    expect_alike(png("gnomon-1.png"), png("again.png"));
 }
 
 TEST_F(Viewer, OpensAnotherFileAndOutlivesABadOne) {

@@ -85,6 +85,12 @@ void add_lights(Line& line, const Options& options) {
                  fmt::format("{},{},{}", text_of(light.position), text_of(-light.toward),
                              text_of(glm::degrees(light.half_angle))),
                  light.type == LightType::spot);
+        line.add("--rect",
+                 fmt::format("{},{},{}", text_of(light.position), text_of(light.edge_u), text_of(light.edge_v)),
+                 light.type == LightType::rect);
+        const glm::dvec3 to_end = light.edge_u / 2.0;
+        line.add("--tube", fmt::format("{},{}", text_of(light.position - to_end), text_of(light.position + to_end)),
+                 light.type == LightType::tube);
     }
     if (options.sun_size) line.add("--sun-size", fmt::format("{:.6g}", glm::degrees(*options.sun_size)));
     line.add_if_set("--light-radius", options.light_radius);

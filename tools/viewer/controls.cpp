@@ -11,6 +11,7 @@ namespace {
 
 constexpr double kRadiansAPixel = 0.004;
 constexpr double kSteepest = 1.55;
+constexpr double kNewEdge = 0.03; // in sizes of the scene
 
 // By angles to the right and upward.
 glm::dvec3 turned(glm::dvec3 direction, glm::dvec2 angles) {
@@ -49,6 +50,23 @@ void move_sun(Visit& visit, glm::dvec2 turn) {
     lights[0].toward = turned(lights[0].toward, turn);
 }
 
+// With `edge_u`, it makes a square that faces as nearly down as it can.
+glm::dvec3 edge_across(glm::dvec3 edge_u) {
+    const glm::dvec3 level = glm::cross(edge_u, glm::dvec3(0, 1, 0));
+    return glm::length(edge_u) * (glm::length(level) > 0 ? glm::normalize(level) : glm::dvec3(0, 0, 1));
+}
+
+void next_shape(Visit& visit) {
+    const std::vector<Light> lights = visit.stage.pose(0).lights;
+    const std::optional<size_t> chosen = chosen_local_light(visit, lights);
+    if (!chosen) return;
+    const Light& light = lights[*chosen];
+    const LightType next = light.type == LightType::rect   ? LightType::tube
+                           : light.type == LightType::tube ? LightType::point
+                                                           : LightType::rect;
+    reshape_light(visit, next, light.edge_u, light.edge_v);
+}
+
 void next_debug_view(std::optional<GnomonDebugView>& view) {
     const size_t next = view ? *view + 1 : 0;
     view = next < std::size(kDebugViews) ? std::optional(kDebugViews[next].value) : std::nullopt;
@@ -65,6 +83,32 @@ void toggle_freeze(Visit& visit) {
         visit.frozen = current_camera(visit);
         if (!debug) debug = GNOMON_DEBUG_BOUNDS;
     }
+}
+
+std::optional<size_t> chosen_local_light(const Visit& visit, const std::vector<Light>& lights) {
+    if (visit.options.light < lights.size() && !is_sun(lights[visit.options.light])) return visit.options.light;
+    const auto first = std::ranges::find_if_not(lights, is_sun);
+    return first != lights.end() ? std::optional<size_t>(first - lights.begin()) : std::nullopt;
+}
+
+void reshape_light(Visit& visit, LightType type, glm::dvec3 edge_u, glm::dvec3 edge_v) {
+    const std::vector<Light> shown = visit.stage.pose(0).lights;
+    const std::optional<size_t> chosen = chosen_local_light(visit, shown);
+    if (!chosen) return;
+    const Light& old = shown[*chosen];
+    Light light{.type = type, .position = old.position};
+    if (type != LightType::point)
+        light.edge_u = edge_u != glm::dvec3(0) ? edge_u : glm::dvec3(kNewEdge * visit.stage.size(), 0, 0);
+    if (type == LightType::rect) light.edge_v = edge_v != glm::dvec3(0) ? edge_v : edge_across(light.edge_u);
+
+    Options& options = visit.options;
+    std::vector<Light>& lights = options.lights;
+    auto place = lights.begin();
+    if (!lights.empty()) place = lights.erase(place + static_cast<ptrdiff_t>(*chosen));
+    // A command numbers its lights by type.
+    if (type != old.type) place = std::ranges::upper_bound(lights, type, {}, &Light::type);
+    options.light = static_cast<uint32_t>(place - lights.begin());
+    lights.insert(place, light);
 }
 
 void press(int key, Visit& visit, Desk& desk) {
@@ -85,6 +129,9 @@ void press(int key, Visit& visit, Desk& desk) {
             break;
         case GLFW_KEY_G:
             visit.options.fog = !visit.options.fog;
+            break;
+        case GLFW_KEY_L:
+            next_shape(visit);
             break;
         case GLFW_KEY_H:
             desk.shows_panel = !desk.shows_panel;

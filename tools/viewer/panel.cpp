@@ -17,6 +17,8 @@ constexpr ImGuiSliderFlags kClamped = ImGuiSliderFlags_AlwaysClamp;
 
 constexpr Named<uint32_t> kCascadeSizes[] = {{"default", 0}, {"512", 512},   {"1024", 1024},
                                              {"2048", 2048}, {"4096", 4096}, {"8192", 8192}};
+constexpr Named<LightType> kShapes[] = {
+    {"point", LightType::point}, {"rectangle", LightType::rect}, {"tube", LightType::tube}};
 
 template <typename Value, size_t Count>
 void choice(const char* label, const Named<Value> (&choices)[Count], Value& value) {
@@ -74,6 +76,39 @@ void shadow_settings(Visit& visit) {
     ImGui::Checkbox("no occlusion", &options.no_occlusion);
 }
 
+void light_number(const char* label, uint32_t& light, size_t light_count) {
+    auto number = static_cast<int>(light);
+    if (light_count > 1 && ImGui::SliderInt(label, &number, 0, static_cast<int>(light_count) - 1, "%d", kClamped))
+        light = number;
+}
+
+// Returns whether it changed the edge.
+bool edge_length(const char* label, glm::dvec3& edge, double scene_size) {
+    const double least = scene_size / 1000, most = scene_size / 4;
+    double length = glm::length(edge);
+    if (!ImGui::SliderScalar(label, ImGuiDataType_Double, &length, &least, &most, "%.3g", kClamped)) return false;
+    edge = length * glm::normalize(edge);
+    return true;
+}
+
+void shape_settings(Visit& visit, const Light& light) {
+    const double scene_size = visit.stage.size();
+    LightType type = light.type;
+    glm::dvec3 edge_u = light.edge_u, edge_v = light.edge_v;
+    choice("shape", kShapes, type);
+    bool changed = type != light.type;
+    if (light.type == LightType::rect || light.type == LightType::tube)
+        changed = edge_length("length", edge_u, scene_size) || changed;
+    if (light.type == LightType::rect) {
+        changed = edge_length("width", edge_v, scene_size) || changed;
+    } else {
+        auto radius = static_cast<float>(light.size);
+        if (ImGui::SliderFloat("light radius", &radius, 0, static_cast<float>(scene_size / 100), "%.3f", kClamped))
+            visit.options.light_radius = radius;
+    }
+    if (changed) reshape_light(visit, type, edge_u, edge_v);
+}
+
 void light_settings(Visit& visit, const std::vector<Light>& lights) {
     Options& options = visit.options;
     if (const auto sun = std::ranges::find_if(lights, is_sun); sun != lights.end()) {
@@ -82,11 +117,9 @@ void light_settings(Visit& visit, const std::vector<Light>& lights) {
                                kClamped))
             options.sun_size = glm::radians(double{degrees});
     }
-    if (const auto local = std::ranges::find_if_not(lights, is_sun); local != lights.end()) {
-        auto radius = static_cast<float>(local->size);
-        if (ImGui::SliderFloat("light radius", &radius, 0, static_cast<float>(visit.stage.size() / 100), "%.3f",
-                               kClamped))
-            options.light_radius = radius;
+    if (const std::optional<size_t> local = chosen_local_light(visit, lights)) {
+        light_number("light", options.light, lights.size());
+        shape_settings(visit, lights[*local]);
     }
     ImGui::Checkbox("fog", &options.fog);
     ImGui::SameLine();
@@ -108,11 +141,7 @@ void view_settings(Visit& visit, size_t light_count) {
         }
         ImGui::EndCombo();
     }
-    if (options.debug && light_count > 1) {
-        auto light = static_cast<int>(options.light);
-        if (ImGui::SliderInt("of light", &light, 0, static_cast<int>(light_count) - 1, "%d", kClamped))
-            options.light = light;
-    }
+    if (options.debug) light_number("of light", options.light, light_count);
     bool frozen = visit.frozen.has_value();
     if (ImGui::Checkbox("freeze the shadows' camera", &frozen)) toggle_freeze(visit);
     if (const double end = duration(visit.stage.scene()); end > 0) {
@@ -159,6 +188,7 @@ constexpr const char* kHelp =
     "wheel       speed; Shift is faster\n"
     "1 2 3       technique\n"
     "V           next debug view\n"
+    "L           next shape of light\n"
     "F G Space   freeze, fog, play\n"
     "P C         save picture, copy command\n"
     "H Esc       hide this, quit";
