@@ -137,7 +137,7 @@ TEST(Demo, AtNightEveryLampLightsSomethingInView) {
             lit += truth.judged.pixels[i] && truth.visibility.pixels[i];
         EXPECT_GT(lit, 5) << "at z = " << light.position.z;
     }
-    EXPECT_EQ(counts.size(), 3u);
+    EXPECT_EQ(counts.size(), 5u);
 }
 
 } // namespace

@@ -21,6 +21,12 @@ constexpr glm::dvec3 kTowardMoon{0.6, 0.6, -0.5};
 constexpr Color kMoonlight{0.55f, 0.7f, 1};
 constexpr Color kFlame{1, 0.62f, 0.28f};
 constexpr Color kFloodlight{1, 0.9f, 0.75f};
+constexpr Color kLamplight{1, 0.5f, 0.14f};
+constexpr Color kStripLight{0.75f, 0.9f, 1};
+
+constexpr Color kCream{0.8f, 0.72f, 0.56f}, kOchre{0.78f, 0.52f, 0.22f}, kRose{0.72f, 0.45f, 0.35f};
+constexpr Color kTeal{0.05f, 0.22f, 0.25f}, kOlive{0.14f, 0.22f, 0.08f}, kRed{0.35f, 0.06f, 0.04f};
+constexpr House kNearHouse{3, 2, kCream, kTeal};
 
 constexpr float kLaneStart = -3.8f; // in z, under the terrace's edge
 constexpr float kLaneEnd = -62;
@@ -31,6 +37,14 @@ Node standing_at(glm::vec2 point, float yaw_degrees = 0, float scale = 1) {
     return {.translation = on_ground(point),
             .rotation = glm::angleAxis(glm::radians(double{yaw_degrees}), glm::dvec3(kUp)),
             .scale = glm::dvec3(scale)};
+}
+
+Node near_house_node() {
+    return standing_at({10.5f, -18}, -68);
+}
+
+Node pergola_node() {
+    return standing_at({-7.2f, -11}, 6);
 }
 
 Node scattered_at(glm::vec2 point, float scale, Random& random) {
@@ -111,6 +125,31 @@ void add_floodlight(Scene& scene, glm::vec3 from, glm::vec3 target, double half_
                             .intensity = 0.6f * distance * distance});
 }
 
+uint32_t add_node_on(Scene& scene, const Node& parent, glm::vec3 offset) {
+    return add_node(scene, {.parent = add_node(scene, parent), .translation = offset});
+}
+
+void add_lit_window(Scene& scene) {
+    scene.lights.push_back({.node = add_node_on(scene, near_house_node(), front_pane(kNearHouse, 2)),
+                            .color = kLamplight,
+                            .type = LightType::rect,
+                            .range = 14,
+                            .intensity = 14,
+                            .edge_u = {kPaneSize.x, 0, 0},
+                            .edge_v = {0, kPaneSize.y, 0}});
+}
+
+// It spans the capitals of the pergola's nearest columns.
+void add_strip_light(Scene& scene) {
+    scene.lights.push_back({.node = add_node_on(scene, pergola_node(), {0, kPergolaSize.y - 0.35f, kPergolaSize.z / 2}),
+                            .color = kStripLight,
+                            .type = LightType::tube,
+                            .size = 0.015,
+                            .range = 10,
+                            .intensity = 5,
+                            .edge_u = {kPergolaSize.x - 0.4f, 0, 0}});
+}
+
 void add_night_lights(Scene& scene) {
     add_floodlight(scene, {3.2f, 2.6f, 2.4f}, {0, 0.7f, 0}, 26);
     add_floodlight(scene, {-6.4f, 0.4f, -6}, {-7.4f, 2.9f, -11}, 45);
@@ -120,6 +159,8 @@ void add_night_lights(Scene& scene) {
                             .color = kMoonlight,
                             .size = glm::radians(0.5),
                             .intensity = 0.05f});
+    add_lit_window(scene);
+    add_strip_light(scene);
 }
 
 void add_garden(Scene& scene) {
@@ -128,7 +169,7 @@ void add_garden(Scene& scene) {
     place(scene, bench_mesh(), standing_at({2.5f, -2.6f}, -45));
 
     Random random(7);
-    const Node pergola = standing_at({-7.2f, -11}, 6);
+    const Node pergola = pergola_node();
     place(scene, pergola_mesh(), pergola);
     Mesh vine;
     for (int i = 0; i < 12; ++i)
@@ -159,9 +200,7 @@ void add_garden(Scene& scene) {
 }
 
 void add_hamlet(Scene& scene) {
-    constexpr Color kCream{0.8f, 0.72f, 0.56f}, kOchre{0.78f, 0.52f, 0.22f}, kRose{0.72f, 0.45f, 0.35f};
-    constexpr Color kTeal{0.05f, 0.22f, 0.25f}, kOlive{0.14f, 0.22f, 0.08f}, kRed{0.35f, 0.06f, 0.04f};
-    place(scene, house_mesh({3, 2, kCream, kTeal}), standing_at({10.5f, -18}, -68));
+    place(scene, house_mesh(kNearHouse), near_house_node());
     place(scene, house_mesh({3, 1, kOchre, kOlive}), standing_at({5.6f, -30}, -66));
     place(scene, house_mesh({4, 2, kRose, kOlive}), standing_at({13, -41}, -25));
     place(scene, house_mesh({2, 1, kCream, kRed}), standing_at({-2, -58}, -50));

@@ -7,7 +7,7 @@ namespace gnomon::tools {
 
 enum class DemoTime {
     day,   // one sun
-    night, // lanterns and floodlights, and last a faint moon
+    night, // lanterns, floodlights, a faint moon, a lit window and a strip light
 };
 
 // A sundial in a hamlet, in metres, with detail from millimetres to kilometres and one camera.

@@ -16,10 +16,11 @@ constexpr float kBay = 2.5f;
 constexpr float kStorey = 2.8f;
 constexpr float kHouseDepth = 6;
 constexpr float kRoofSlope = 0.85f;
+constexpr float kPaneThickness = 0.04f;
 
 // Windows and doors go on a wall that lies in the frame's XY plane.
 void add_window(Model& model, glm::vec3 sill, Color shutters) {
-    model.box(sill, {0.85f, 1.25f, 0.04f}, kGlass);
+    model.box(sill, {kPaneSize, kPaneThickness}, kGlass);
     model.box(sill - 0.08f * kUp, {1.1f, 0.08f, 0.34f}, kStone);
     model.box(sill + 1.25f * kUp, {1.1f, 0.14f, 0.18f}, kTimber);
     for (const float x : {-0.41f, 0.0f, 0.41f}) model.box(sill + glm::vec3(x, 0, 0), {0.05f, 1.25f, 0.1f}, kPaint);
@@ -36,10 +37,14 @@ void add_door(Model& model, glm::vec3 foot, Color color) {
         model.beam(foot + glm::vec3(x, 1.7f, 0), foot + glm::vec3(x, 2.36f, 0.8f), {0.07f, 0.07f}, kTimber);
 }
 
+glm::vec3 foot_of_bay(int bay, int bays, int storey) {
+    return glm::vec3(2 * bay + 1 - bays, storey, 0) * glm::vec3(kBay / 2, kStorey, 0);
+}
+
 void add_wall_openings(Model& model, const House& house, int bays, bool with_door) {
     for (int storey = 0; storey < house.storeys; ++storey) {
         for (int bay = 0; bay < bays; ++bay) {
-            const glm::vec3 foot = glm::vec3(2 * bay + 1 - bays, storey, 0) * glm::vec3(kBay / 2, kStorey, 0);
+            const glm::vec3 foot = foot_of_bay(bay, bays, storey);
             if (with_door && storey == 0 && bay == bays / 2)
                 add_door(model, foot, house.shutters);
             else
@@ -101,6 +106,10 @@ Mesh house_mesh(const House& house) {
             model.beam((eaves - 0.1f) * kUp, {x, (eaves + ridge) / 2, 0}, {0.09f, 0.14f}, kTimber);
     }
     return std::move(model.mesh);
+}
+
+glm::vec3 front_pane(const House& house, int bay) {
+    return foot_of_bay(bay, house.bays, 0) + kUp + glm::vec3(0, kPaneSize.y, kHouseDepth + kPaneThickness) / 2.0f;
 }
 
 Mesh tower_mesh() {
