@@ -59,6 +59,8 @@ gnomon_embed_shaders(gnomon ${CMAKE_CURRENT_SOURCE_DIR}
     lookup/classify_blocks.comp
     lookup/paint_debug.comp
     lookup/refine_pixels.comp
+    lookup/resolve_lamp.comp
+    lookup/resolve_lamps.comp
     lookup/resolve_local.comp
     lookup/resolve_mask.comp
     lookup/smooth_corners.comp

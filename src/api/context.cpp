@@ -210,7 +210,7 @@ void GnomonContext::resolve(VkCommandBuffer handle, const GnomonResolveDesc& des
     for (const GnomonLight light : lights)
         resolver_.prepare(lighting_.in_frame(light, "one of lights").variant, camera, depths.viewport);
     const bool packs = desc.local_mask && has_local_lights();
-    if (packs) resolver_.prepare_local(required_.virtual_maps.any_soft_local);
+    if (packs) resolver_.prepare_local(required_.local_sizes());
     frames_.reserve_images(lights.size() + 1);
 
     gpu::Commands commands = record(handle);
@@ -224,7 +224,7 @@ void GnomonContext::resolve(VkCommandBuffer handle, const GnomonResolveDesc& des
     if (!packs) return;
     images.mask = desc.local_mask;
     commands.bind(images);
-    resolver_.resolve_local(commands, required_.virtual_maps.any_soft_local, {depths, camera});
+    resolver_.resolve_local(commands, required_.local_sizes(), {depths, camera});
 }
 
 void GnomonContext::debug(VkCommandBuffer handle, const GnomonDebugDesc& desc) {

@@ -125,7 +125,7 @@ FrameRequirements Lighting::assign_maps(bool forgets_cache) noexcept {
             (model.is_sun() ? paged.redraws_suns : paged.redraws_local_lights) = true;
         if (!model.is_sun()) {
             paged.local_slots = required.light_slots;
-            paged.any_soft_local = paged.any_soft_local || model.size > 0;
+            (model.size > 0 ? paged.any_soft_local : required.any_hard_local) = true;
             return;
         }
         entry.record.sun = suns++;

@@ -1,22 +1,15 @@
-// The bands of height that a soft shadow's rays cross, and how to read the casters in one.
+// The bands of height that a soft sun's rays cross, and how to read the casters in one.
 //
 // A *height* over a receiver is measured by the radius that the light has there, in texels of the receiver's own level.
-// So at height h a ray is h times its place on the light to the side; that holds for local lights too, since their
-// depths are 1 / z. Each band is twice as high as the last, and is read from the level in which the light is a few
+// So at height h a ray is h times its place on the light to the side. Each band is twice as high as the last, and is read from the level in which the light is a few
 // texels wide there. A wide penumbra therefore costs few samples and few pages.
 #ifndef GNOMON_FILTER_BANDS_GLSL
 #define GNOMON_FILTER_BANDS_GLSL
 
+#include "filter/contact.glsl"
 #include "filter/light_shape.glsl"
-#include "filter/query.glsl"
 #include "maps/read_depths.glsl"
 #include "maps/slices.glsl"
-
-// Under this height a penumbra is about as narrow as a texel, and needs no rays.
-const float kContactHeight = 1;
-
-// What is lower over a receiver may be the next triangle of its own surface.
-const float kSoftBiasTexels = 0.55;
 
 const uint kMostBands = 24;
 
@@ -29,7 +22,6 @@ struct March {
     float top;      // no caster is higher
     float bias;     // casters up to this many texels toward the light are ignored
     vec2 extent;    // of the box, in texels each way; the query's point is in the middle of its underside
-    LightShape shape;
 };
 
 struct Band {
@@ -48,26 +40,12 @@ uint storage_of(March march) {
 }
 
 // Heights count from the receiver itself, as the slices do, and not from where its depth bias puts it.
-March start_sun_march(ShadowQuery query, uint level, uint light) {
+March start_march(ShadowQuery query, uint level, uint light) {
     query.point.z -= query.plane.depth_bias;
     const MapCoord coord = map_coord(query, level);
     const float spread = lights[light].size;
     const float top = (highest_caster(query.group) - query.point.z) * coord.scale * spread;
-    return March(query, level, coord, spread, top, query.plane.depth_bias * coord.scale, vec2(0), kRoundLight);
-}
-
-March start_face_march(ShadowQuery query, uint level) {
-    // The disc faces the receiver, so away from the face's axis the map sees it drawn out.
-    const float widest_tangent = 0.5;
-    const float longest = sqrt(1 + dot(query.point.xy, query.point.xy));
-    const mat2 axes = (mat2(1) + outerProduct(query.point.xy, query.point.xy) / (1 + longest)) / longest;
-    const MapCoord coord = map_coord(query, level);
-    const float spread = lights[light_of_face(query.group.index)].size * query.point.z * longest;
-    return March(query, level, coord, spread, widest_tangent * coord.scale, 0, vec2(0), LightShape(axes));
-}
-
-March start_march(ShadowQuery query, uint level, uint light) {
-    return is_perspective(query) ? start_face_march(query, level) : start_sun_march(query, level, light);
+    return March(query, level, coord, spread, top, query.plane.depth_bias * coord.scale, vec2(0));
 }
 
 float depth_of(Band band, float height) {
@@ -131,7 +109,7 @@ Band place_band(March march, uint number, float low) {
     band.level = level_of_band(march, number);
     band.coord = map_coord(march.query, band.level);
     band.texel = march.coord.scale / band.coord.scale;
-    band.per_depth = march.spread * (is_perspective(march.query) ? 1 / march.coord.depth_per_texel : band.texel);
+    band.per_depth = march.spread * band.texel;
     return band;
 }
 
@@ -147,8 +125,7 @@ Band band_at(March march, uint number, float low) {
     if (type.storage == kImageLayer) {
         band.is_whole = in_map(type, band.coord.view, texels.low) && in_map(type, band.coord.view, texels.high);
     } else {
-        band.is_whole = is_in_pool(type.storage, band.coord.view) &&
-                        find_page_quad(type, band.coord.view, texels, march.query.marked, band.pages);
+        band.is_whole = find_page_quad(type, band.coord.view, texels, march.query.marked, band.pages);
     }
     if (type.storage == kDensePages && band.is_whole && !march.query.marked && band.level < kClipmapLevels)
         band.is_whole = is_within_slices(march, band);
@@ -200,19 +177,10 @@ Band band_among(March march, FarBands bands, uint number) {
 float find_depth(March march, Band band, vec2 offset) {
     ShadowQuery query = march.query;
     query.point.xy += offset / band.coord.scale;
-    float rescale = 1;
-    if (is_perspective(query) && largest(abs(query.point.xy)) * lights[light_of_face(query.group.index)].focal > 1) {
-        const vec3 direction = from_face_axes(vec3(query.point.xy, 1), side_of_face(query.group.index));
-        query.group.index = face_toward(light_of_face(query.group.index), direction);
-        const vec3 turned = to_face_axes(direction, side_of_face(query.group.index));
-        query.point.xy = turned.xy / turned.z;
-        rescale = turned.z;
-    }
     for (uint level = band.level; level < level_count(query.group); ++level) {
         const MapCoord coord = map_coord(query, level);
         const float depth = depth_in(query.group.type, coord.view, texel_under(query, coord), query.marked);
         if (depth == kUnknownDepth) continue;
-        if (is_perspective(query)) return max(depth * rescale, 0);
         return band.coord.depth + max(depth - coord.depth, -1e9) * (band.coord.scale / coord.scale);
     }
     return kNoCaster;
@@ -226,6 +194,27 @@ bool is_whole(March march, Band band) {
 float depth_in_band(March march, Band band, ivec2 texel) {
     if (storage_of(march) == kImageLayer) return layer_quad(band.coord.view, texel).x;
     return page_depth(entry_at(band.pages, texel), texel);
+}
+
+// In the order of place_in_quad(), from `first`.
+vec4 quad_in_band(March march, Band band, ivec2 first) {
+    if (is_whole(march, band) && storage_of(march) == kImageLayer) return layer_quad(band.coord.view, first);
+    if (is_whole(march, band) && page_of_texel(first) == page_of_texel(first + 1))
+        return page_quad(entry_at(band.pages, first), texel_in_page(first));
+    vec4 depths;
+    [[dont_unroll]] for (int i = 0; i < 4; ++i) {
+        const ivec2 texel = first + place_in_quad(i);
+        const float depth = is_whole(march, band) ? depth_in_band(march, band, texel)
+                                                  : find_depth(march, band, texel + 0.5 - band.coord.texel);
+        depths = vec4(depths.yzw, depth);
+    }
+    return depths;
+}
+
+// `band` is the march's first.
+Contact filter_contact(March march, Band band, float top) {
+    const vec4 depths = quad_in_band(march, band, first_of_quad(band.coord));
+    return filter_contact(march.query, band.coord, depths, march.spread, march.bias, top);
 }
 
 #endif

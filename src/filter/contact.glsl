@@ -4,8 +4,13 @@
 #ifndef GNOMON_FILTER_CONTACT_GLSL
 #define GNOMON_FILTER_CONTACT_GLSL
 
-#include "filter/bands.glsl"
 #include "filter/creases.glsl"
+
+// Under this height a penumbra is about as narrow as a texel, and needs no rays. Heights are as in bands.glsl.
+const float kContactHeight = 1;
+
+// What is lower over a receiver may be the next triangle of its own surface.
+const float kSoftBiasTexels = 0.55;
 
 // In texels: an edge keeps this much of a ramp however near its caster is.
 const float kLeastEdgeWidth = 0.25;
@@ -30,21 +35,6 @@ struct Contact {
     bool may_have_ceiling;
 };
 
-// In the order of place_in_quad(), from `first`.
-vec4 quad_in_band(March march, Band band, ivec2 first) {
-    if (is_whole(march, band) && storage_of(march) == kImageLayer) return layer_quad(band.coord.view, first);
-    if (is_whole(march, band) && page_of_texel(first) == page_of_texel(first + 1))
-        return page_quad(entry_at(band.pages, first), texel_in_page(first));
-    vec4 depths;
-    [[dont_unroll]] for (int i = 0; i < 4; ++i) {
-        const ivec2 texel = first + place_in_quad(i);
-        const float depth = is_whole(march, band) ? depth_in_band(march, band, texel)
-                                                  : find_depth(march, band, texel + 0.5 - band.coord.texel);
-        depths = vec4(depths.yzw, depth);
-    }
-    return depths;
-}
-
 // Whether is_under_ceiling() is worth asking, from the `heights` of the four texels round the receiver.
 bool may_have_ceiling(ShadowQuery query, vec4 heights, vec2 along) {
     const vec2 slope = query.plane.slope;
@@ -54,26 +44,29 @@ bool may_have_ceiling(ShadowQuery query, vec4 heights, vec2 along) {
                      query.sight.is_in_crease || is_planar, !query.plane.is_facet));
 }
 
-// `band` is the march's first. Casters up to the height `top` are in contact.
-Contact filter_contact(March march, Band band, float top) {
-    const ReceiverPlane plane = march.query.plane;
+// The first of the four texels round a point.
+ivec2 first_of_quad(MapCoord coord) {
+    return ivec2(floor(coord.texel - 0.5));
+}
+
+// `depths` are those four's. `spread` and `bias` are as in March, and casters up to the height `top` are in contact.
+Contact filter_contact(ShadowQuery query, MapCoord coord, vec4 depths, float spread, float bias, float top) {
+    const ReceiverPlane plane = query.plane;
     const float steepness = plane.is_facet ? 0 : length(plane.slope);
-    const vec2 first = floor(band.coord.texel - 0.5);
-    const vec2 along = band.coord.texel - 0.5 - first;
+    const vec2 along = fract(coord.texel - 0.5);
     const vec4 weights = vec4(1 - along.x, along.x, 1 - along.x, along.x) * vec4(vec2(1 - along.y), along.yy);
 
     // In texels toward the light.
-    const vec4 found =
-        (max(quad_in_band(march, band, ivec2(first)), -1e18) - band.coord.depth) / band.coord.depth_per_texel;
+    const vec4 found = (max(depths, -1e18) - coord.depth) / coord.depth_per_texel;
     const vec2 before = rise_along_axes(plane, -along);
     const vec2 after = rise_along_axes(plane, 1 - along);
     const vec4 rises = vec4(before.x, after.x, before.x, after.x) + vec4(before.yy, after.yy);
-    const vec4 over_point = found - (march.bias + kSoftBiasTexels);
+    const vec4 over_point = found - (bias + kSoftBiasTexels);
     // A plane through the point has a texel under it, so if all are over it, they are not that plane.
     const bool is_under_all = smallest(over_point) > kLeastRoofTexels && steepness > kSteepPlane;
     const vec4 over_plane = is_under_all ? over_point : over_point - rises;
     const bvec4 is_lit = lessThanEqual(over_plane, vec4(0));
-    const bvec4 is_high = greaterThan(found * march.spread, vec4(steepness > kSteepestWithRays ? kHuge : top));
+    const bvec4 is_high = greaterThan(found * spread, vec4(steepness > kSteepestWithRays ? kHuge : top));
     const vec4 casters = mix(weights, vec4(0), is_lit);
     const vec4 near = mix(casters, vec4(0), is_high);
 
@@ -81,13 +74,13 @@ Contact filter_contact(March march, Band band, float top) {
     const vec4 is_in_doubt = step(1, over_point) * step(over_plane, -0.5 * rises - 1);
     const float lit = dot(weights - casters, mix(vec4(1), vec4(kLeastSureness), is_in_doubt));
     const float hidden = dot(casters - near, vec4(1));
-    const float lowest = smallest(mix(vec4(kHuge), found * march.spread, greaterThan(casters, near)));
+    const float lowest = smallest(mix(vec4(kHuge), found * spread, greaterThan(casters, near)));
     const vec4 sureness = clamp(over_plane / (kCreaseTexels * (1 + 0.5 * length(plane.slope))), kLeastSureness, 1);
     const float dark = dot(near, sureness);
-    const bool is_near_ceiling = may_have_ceiling(march.query, found - march.bias, along);
+    const bool is_near_ceiling = may_have_ceiling(query, found - bias, along);
     if (dark == 0) return Contact(lit / (lit + hidden), hidden / (lit + hidden), lowest, is_near_ceiling);
 
-    const float height = dot(near, found) / dot(near, vec4(1)) * march.spread;
+    const float height = dot(near, found) / dot(near, vec4(1)) * spread;
     const float width = clamp(1.7 * height, kLeastEdgeWidth, 1);
     const float open = clamp(0.5 + (0.5 - dark / (dark + lit + hidden)) / width, 0, 1);
     const float scale = open / max(lit + hidden, 1e-6);

@@ -9,7 +9,12 @@
 const float kPcfReach = 1.75;
 const float kSoftTexels = 8; // a wider penumbra is read from a coarser level
 
-// In a sliced map, rays look twice as far aside, to see what the casters just under a ceiling hide.
+// A lamp's page is to hold the casters up to this depth, for receivers up to `depth`: a little more than its band.
+float lamp_ceiling(uint light, uint mip, float depth) {
+    return depth + (kSoftTexels + 2) * (depth + 1 / lights[light].size) / mip_focal(light, mip);
+}
+
+// In a clipmap, rays look twice as far aside, to see what the casters just under a ceiling hide.
 float soft_reach(uint storage) {
     return (storage == kDensePages ? 2 : 1) * kSoftTexels + 1;
 }

@@ -1,4 +1,4 @@
-// Takes a soft shadow's rays through one slab of heights, with a sample for each.
+// Takes a soft sun's rays through one slab of heights, with a sample for each.
 #ifndef GNOMON_FILTER_SLAB_GLSL
 #define GNOMON_FILTER_SLAB_GLSL
 
@@ -15,11 +15,6 @@ struct Rays {
     float lowest; // the least height at which they have been blocked
 };
 
-// Ray n of a batch has bit n of its four, and the first batch has the highest that are in use.
-uint with_batch(uint bits, bvec4 values) {
-    return (bits << kBatchRays) | (values.x ? 1u : 0) | (values.y ? 2u : 0) | (values.z ? 4u : 0) | (values.w ? 8u : 0);
-}
-
 // `batches` is a power of two; a host that wants noise gets one.
 Rays start_rays(March march, int batches, vec2 noise) {
     if (frame.noise_seed != 0) batches = 1;
@@ -27,9 +22,9 @@ Rays start_rays(March march, int batches, vec2 noise) {
     // The receiver itself hides the part of the light that is under its horizon.
     const ReceiverPlane plane = march.query.plane;
     uint under = 0;
-    if (plane.slope_error == 0 && length(plane.slope * march.shape.axes) * march.spread > 1) {
+    if (plane.slope_error == 0 && length(plane.slope) * march.spread > 1) {
         [[dont_unroll]] for (int batch = 0; batch < batches; ++batch) {
-            const vec4 rises = plane.slope * points_on_light(march.shape, batch, noise, false) * march.spread;
+            const vec4 rises = plane.slope * points_on_disc(march.spread, batch, noise, false);
             under = with_batch(under, greaterThan(rises, vec4(1)));
         }
     }
@@ -69,11 +64,11 @@ vec4 sample_band(March march, Band band, mat4x2 offsets) {
     return depths;
 }
 
-// The light as a band's level shows it at a height.
-LightShape shape_at(March march, Band band, float height) {
+// The light's, as a band's level shows it at a height.
+float radius_at(March march, Band band, float height) {
     const float reach = reach_in(march, band);
     const float radius = height / band.texel;
-    return LightShape(march.shape.axes * (is_whole(march, band) ? min(radius, 0.999 * reach) : radius));
+    return is_whole(march, band) ? min(radius, 0.999 * reach) : radius;
 }
 
 // The receiver's own surface, in a band's depths, as far aside as rays are at some height.
@@ -108,7 +103,7 @@ const int kProbeBatches = 3;
 
 // Casters under the depth `floor` are taken not to be there.
 Samples sample_slab(March march, Band band, Slab slab, float floor, Rays rays, bool is_probe) {
-    const LightShape shape = shape_at(march, band, slab.middle);
+    const float radius = radius_at(march, band, slab.middle);
     const OwnSurface own = own_surface(march, band, slab.middle);
     const float low = depth_of(band, slab.low);
     const float high = depth_of(band, slab.high);
@@ -118,7 +113,7 @@ Samples sample_slab(March march, Band band, Slab slab, float floor, Rays rays, b
     const vec2 noise = is_probe ? fract(rays.noise) : rays.noise;
     Samples samples = Samples(0, 0, 0, 0, kEmptyRange, kEmptyRange);
     [[dont_unroll]] for (int batch = 0; batch < (is_probe ? kProbeBatches : rays.batches); ++batch) {
-        const mat4x2 offsets = points_on_light(shape, batch, noise, is_probe && batch < kProbeBatches - 1);
+        const mat4x2 offsets = points_on_disc(radius, batch, noise, is_probe && batch < kProbeBatches - 1);
         const vec4 found = sample_band(march, band, offsets);
         const vec4 over_surface = found - (own.depth + own.slope * offsets);
         bvec4 is_under;

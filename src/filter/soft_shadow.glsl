@@ -1,14 +1,13 @@
-// Soft shadows: rays toward the light, marched from the light down to the receiver, as in shadow map ray tracing
+// A soft sun's shadows: rays toward the light, marched from the light down to the receiver, as in shadow map ray tracing
 // (SMRT). The casters of each band are cut into thin slabs. A ray is blocked in a slab if the caster over it has its
 // height there, so one sample a slab is enough. What is next to the receiver is left to contact.glsl.
 #ifndef GNOMON_FILTER_SOFT_SHADOW_GLSL
 #define GNOMON_FILTER_SOFT_SHADOW_GLSL
 
-#include "filter/contact.glsl"
 #include "filter/slab.glsl"
 #include "filter/survey.glsl"
 
-// A slab's top over its foot. Slabs are thick for a local light or a rough receiver, and where the ranges do not say
+// A slab's top over its foot. Slabs are thick for a rough receiver, and where the ranges do not say
 // what there is.
 const float kSlabRatio = 1.6;
 const float kThickSlabRatio = 2.1;
@@ -47,15 +46,13 @@ void cross_band(March march, Band band, Survey found, inout Rays rays) {
         if (!looks_under) {
             const vec2 heights = heights_to_cross(found, rays, foot, ceiling);
             if (is_empty(heights)) break;
-            const bool is_thick = !found.is_known || storage_of(march) == kHashedPages || is_rough(march);
+            const bool is_thick = !found.is_known || is_rough(march);
             const float low = heights.y / (is_thick ? kThickSlabRatio : kSlabRatio);
             slab = Slab(max(low, foot), ceiling, mix(heights.y, max(low, heights.x), kSlabMiddle));
         }
         ceiling = slab.low;
         looks_under = false;
-        // A local light is wide, so its ranges seldom tell casters from the walls round the receiver.
-        const bool probes = storage_of(march) == kHashedPages || (storage_of(march) == kImageLayer && !found.is_known);
-        cross_slab(march, band, slab, floor, probes, rays);
+        cross_slab(march, band, slab, floor, storage_of(march) == kImageLayer && !found.is_known, rays);
     }
 }
 

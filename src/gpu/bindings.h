@@ -54,7 +54,8 @@ const uint kCacheBinding = 33;
 const uint kFreePagesBinding = 34;
 const uint kCountersBinding = 35;
 const uint kBaseEpochsBinding = 36;
-const uint kBindingCount = 37;
+const uint kFaceReceiversBinding = 37;
+const uint kBindingCount = 38;
 const uint kStorageBufferCount = (kPoolStoreBinding - kFrameBinding) + (kBindingCount - kInstancesBinding);
 
 // The host's images.

@@ -28,7 +28,7 @@ vec2 pixel_of_offset(uint camera, vec3 offset) {
 
 // In the next two, `normal` has been through unit_normal().
 bool is_shone_on(uint kind, uint camera, uint light, vec3 offset, vec3 normal) {
-    const vec3 toward = toward_light(kind, camera, light, offset);
+    const vec3 toward = toward_lit_side(kind, camera, light, offset, normal);
     return is_in_world(offset) && !(toward == vec3(0) || (normal != vec3(0) && dot(normal, toward) <= 0));
 }
 

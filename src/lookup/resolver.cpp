@@ -2,6 +2,8 @@
 
 #include "shaders/classify_blocks.h"
 #include "shaders/refine_pixels.h"
+#include "shaders/resolve_lamp.h"
+#include "shaders/resolve_lamps.h"
 #include "shaders/resolve_local.h"
 #include "shaders/resolve_mask.h"
 #include "shaders/smooth_corners.h"
@@ -17,8 +19,8 @@ using gpu::kCopies, gpu::kIndirect, gpu::kShaders;
 
 constexpr VkDeviceSize kQueueBytes = kBlockLists * sizeof(Queue);
 
-bool upsamples(LightVariant variant) {
-    return variant.soft && variant.kind != kLocalLight;
+bool is_lamp(LightVariant variant) {
+    return variant.soft && variant.kind == kLocalLight;
 }
 
 uvec2 corner_count(ivec4 viewport) {
@@ -42,12 +44,13 @@ void Resolver::keep_only_for(CameraSet cameras) {
 }
 
 void Resolver::prepare(LightVariant variant, uint32_t camera, ivec4 viewport) {
+    if (is_lamp(variant)) return resolve_lamp_.prepare(layout_, shaders::resolve_lamp);
     MaskPasses& passes = mask_passes_[variant.kind][variant.soft];
     const gpu::Constants constants{variant.kind, variant.soft};
     passes.classify_blocks.prepare(layout_, shaders::classify_blocks, constants);
     passes.resolve_mask.prepare(layout_, shaders::resolve_mask, constants);
-    if (variant.soft) passes.refine_pixels.prepare(layout_, shaders::refine_pixels, constants);
-    if (upsamples(variant)) {
+    if (variant.soft) {
+        passes.refine_pixels.prepare(layout_, shaders::refine_pixels, constants);
         passes.trace_corners.prepare(layout_, shaders::trace_corners, constants);
         passes.smooth_corners.prepare(layout_, shaders::smooth_corners, constants);
         passes.upsample_mask.prepare(layout_, shaders::upsample_mask, constants);
@@ -58,11 +61,14 @@ void Resolver::prepare(LightVariant variant, uint32_t camera, ivec4 viewport) {
     if (!blocks_ || blocks_->range().size < bytes) frames_.replace(blocks_, device_, bytes);
 }
 
-void Resolver::prepare_local(bool any_soft) {
-    resolve_local_[any_soft].prepare(layout_, shaders::resolve_local, {any_soft});
+void Resolver::prepare_local(LocalSizes sizes) {
+    if (sizes == LocalSizes::hard) return resolve_local_[0].prepare(layout_, shaders::resolve_local);
+    resolve_local_[static_cast<size_t>(sizes)].prepare(layout_, shaders::resolve_lamps, {sizes == LocalSizes::soft});
 }
 
 void Resolver::resolve(gpu::Commands& commands, LightVariant variant, ResolveMaskParams params) const {
+    if (is_lamp(variant))
+        return commands.dispatch(resolve_lamp_, groups_over(params.depths.viewport, uvec2(kGridTilePixels)), params);
     const MaskPasses& passes = mask_passes_[variant.kind][variant.soft];
     const auto list = [&](uint32_t number) { return blocks_->range().part(number * sizeof(Queue), sizeof(Queue)); };
     params.blocks = blocks_->range().address;
@@ -72,7 +78,7 @@ void Resolver::resolve(gpu::Commands& commands, LightVariant variant, ResolveMas
 
     commands.dispatch(passes.classify_blocks, groups_over(params.depths.viewport, kResolveThreads, kMaskBlock), params);
     commands.barrier(kShaders, kShaders | kIndirect);
-    if (upsamples(variant)) {
+    if (variant.soft) {
         const uvec2 count = corner_count(params.depths.viewport);
         const gpu::Groups corners{divide_up(count.x, kResolveThreads.x), divide_up(count.y, kResolveThreads.y)};
         commands.dispatch(passes.trace_corners, corners, params);
@@ -88,8 +94,9 @@ void Resolver::resolve(gpu::Commands& commands, LightVariant variant, ResolveMas
     commands.dispatch(passes.refine_pixels, list(kRefinedList), params);
 }
 
-void Resolver::resolve_local(gpu::Commands& commands, bool any_soft, const ResolveLocalParams& params) const {
-    commands.dispatch(resolve_local_[any_soft], groups_over(params.depths.viewport, kResolveThreads), params);
+void Resolver::resolve_local(gpu::Commands& commands, LocalSizes sizes, const ResolveLocalParams& params) const {
+    const uvec2 pixels = sizes == LocalSizes::hard ? kResolveThreads : uvec2(kGridTilePixels);
+    commands.dispatch(resolve_local_[static_cast<size_t>(sizes)], groups_over(params.depths.viewport, pixels), params);
 }
 
 } // namespace gnomon

@@ -12,6 +12,9 @@ struct LightVariant {
     bool soft = false;
 };
 
+// Of a frame's local lights.
+enum class LocalSizes { hard, soft, both };
+
 class Resolver {
 public:
     Resolver(gpu::Device& device, const gpu::Layout& layout, gpu::Frames& frames)
@@ -22,18 +25,18 @@ public:
 
     // Each creates what it needs, if this is its first use.
     void prepare(LightVariant variant, uint32_t camera, ivec4 viewport);
-    void prepare_local(bool any_soft);
+    void prepare_local(LocalSizes sizes);
 
     // For both, the camera's images and the mask must be bound. The first fills in the address in `params`.
     void resolve(gpu::Commands& commands, LightVariant variant, ResolveMaskParams params) const;
-    void resolve_local(gpu::Commands& commands, bool any_soft, const ResolveLocalParams& params) const;
+    void resolve_local(gpu::Commands& commands, LocalSizes sizes, const ResolveLocalParams& params) const;
 
 private:
     struct MaskPasses {
         gpu::Pass classify_blocks;
         gpu::Pass resolve_mask;
-        gpu::Pass refine_pixels; // for soft lights
         // The rest are for soft suns.
+        gpu::Pass refine_pixels;
         gpu::Pass trace_corners;
         gpu::Pass smooth_corners;
         gpu::Pass upsample_mask;
@@ -51,7 +54,8 @@ private:
     std::shared_ptr<gpu::Buffer> blocks_;
     std::array<Need, kMaxCameras> needs_{};
     MaskPasses mask_passes_[kLightKinds][2]; // the last index: whether it is soft
-    gpu::Pass resolve_local_[2];
+    gpu::Pass resolve_lamp_;
+    gpu::Pass resolve_local_[3]; // by LocalSizes
 };
 
 } // namespace gnomon

@@ -6,40 +6,12 @@
 #include "filter/pcf.glsl"
 #include "filter/soft_shadow.glsl"
 #include "filter/variance.glsl"
-#include "virtual/select_level.glsl"
+#include "lookup/lamp_look_up.glsl"
 
 LevelSelection select_level(uint light_kind, uint camera, uint light, Surface surface) {
     if (light_kind == kVirtualSun) return select_clipmap_level(camera, light, surface);
     if (light_kind == kLocalLight) return select_face_mip(camera, light, surface);
     return select_cascade(camera, light, surface);
-}
-
-// Where a point's own page is missing, rounding may have marked it one level finer.
-bool may_be_one_finer(LevelSelection selected) {
-    return selected.query.group.type.storage != kImageLayer && selected.level > 0;
-}
-
-uint attempt_count(LevelSelection selected) {
-    return level_count(selected.query.group) + uint(may_be_one_finer(selected)) - selected.level;
-}
-
-// The selected level, then the finer one if it may have the point, and then each coarser one.
-uint level_to_try(LevelSelection selected, uint attempt) {
-    if (attempt == 0 || !may_be_one_finer(selected)) return selected.level + attempt;
-    return attempt == 1 ? selected.level - 1 : selected.level + attempt - 1;
-}
-
-// The filter is as near as it can be to the size that the pixel wants, whichever level it lands in, so that borders
-// between levels do not show.
-float texel_width_in(LevelSelection selected, uint level) {
-    if (level == selected.level || selected.query.group.type.storage == kImageLayer) return selected.texel_width;
-    return level < selected.level ? 2 : 1;
-}
-
-ShadowQuery query_in(LevelSelection selected, uint level) {
-    ShadowQuery query = selected.query;
-    query.marked = query.marked && level == selected.level;
-    return query;
 }
 
 // These three are from the first level that has the point, of those from `attempt` on; lit if none has.
@@ -81,8 +53,10 @@ const uint kHardOrSoft = 2;
 
 // `light_kind` and `sizes` are constants, so that a pass holds only the code that it needs. Only cascades blend.
 Shadow find_shadow(uint light_kind, uint sizes, uint camera, uint light, Surface surface) {
+    const bool has_size = sizes == kAllSoft || (sizes == kHardOrSoft && is_soft(light));
+    if (has_size && light_kind == kLocalLight) return lamp_shadow(camera, light, surface);
     const LevelSelection selected = select_level(light_kind, camera, light, surface);
-    const bool soft = sizes == kAllSoft || (sizes == kHardOrSoft && is_soft(light));
+    const bool soft = has_size && light_kind != kLocalLight;
     const bool blends = selected.query.group.type.storage == kImageLayer && selected.blend != 0;
     Shadow shadow = plain_shadow(0);
     [[dont_unroll]] for (uint attempt = 0;; ++attempt) {

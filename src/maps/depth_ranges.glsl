@@ -46,16 +46,44 @@ DepthRanges unpack_ranges(vec4 stored) {
     return DepthRanges(stored.xy, stored.zw);
 }
 
-// Among the cells of all pool pages.
+// These three are places in pool_ranges.
 uint pool_cell_index(uint pool_page, ivec2 cell) {
-    return (pool_page - 1) * kCellsPerPage + cell_number(cell);
+    return (pool_page - 1) * kSummariesPerPage + cell_number(cell);
 }
 
-// Of both layers together, since a dynamic page's ranges take in the static page under it.
+uint pool_lid_index(uint pool_page, ivec2 cell) {
+    return pool_cell_index(pool_page, cell) + kCellsPerPage;
+}
+
+uint pool_tiles_index(uint pool_page) {
+    return pool_page * kSummariesPerPage - 1;
+}
+
+// The one that is summarised for both layers together, since a dynamic page takes in the static page under it.
+uint summarised_page(uint entry) {
+    return pool_page(entry, has_own_dynamic_page(entry) ? kDynamicLayer : kStaticLayer);
+}
+
 DepthRanges cell_ranges(uint entry, ivec2 cell) {
-    const bool dynamic = has_own_dynamic_page(entry);
-    const uint page = pool_page(entry, dynamic ? kDynamicLayer : kStaticLayer);
-    return unpack_ranges(pool_ranges[pool_cell_index(page, cell)] + (dynamic ? 0 : static_depth_offset(entry)));
+    const float offset = has_own_dynamic_page(entry) ? 0 : static_depth_offset(entry);
+    return unpack_ranges(pool_ranges[pool_cell_index(summarised_page(entry), cell)] + offset);
+}
+
+// A cell's lid is a plane that none of its casters is over. A lamp is so wide that a range cannot tell a sloping wall
+// from something in the way, but a lid lies on the wall.
+struct Lid {
+    vec2 slope;  // for each texel
+    float depth; // in the middle of the cell
+};
+
+Lid cell_lid(uint entry, ivec2 cell) {
+    const vec4 stored = pool_ranges[pool_lid_index(summarised_page(entry), cell)];
+    return Lid(stored.xy, stored.z);
+}
+
+// Of a lamp's page, in the order of place_in_quad().
+vec4 greatest_tile_depths(uint entry) {
+    return pool_ranges[pool_tiles_index(summarised_page(entry))];
 }
 
 // Image layers have no coarser level to give the ranges of a wide area, so they keep those of tiles as well. In both of

@@ -11,21 +11,16 @@ layout(set = kWorkSet, binding = kDirtyFaceFlagsBinding, std430) GNOMON_MAPS_ACC
     DirtyFaceFlags dirty_faces[];
 };
 
-// A rectangle of one page, in a form that is empty at zero and grows by atomicMax().
-uvec4 dirty_extent(ivec2 page) {
-    return uvec4(kViewPages - page, page + 1);
-}
-
-Rect pages_in_extent(uvec4 extent) {
-    return Rect(kViewPages - ivec2(extent.xy), ivec2(extent.zw) - 1);
+// In a form that is empty at zero and grows by atomicMax().
+uvec4 dirty_extent(Rect texels) {
+    return uvec4(kViewTexels - texels.low, texels.high + 1);
 }
 
 Rect dirty_texels(uint storage, uint view) {
     if (storage == kImageLayer) return square_rect(views[view].side);
     const uvec4 extent =
         storage == kHashedPages ? dirty_faces[face_of_view(view)].extents[mip_of_view(view)] : dirty_views[view].extent;
-    const Rect texels = texels_of(pages_in_extent(extent));
-    return is_base_map(storage, view) ? Rect(texels.low, min(texels.high, kBaseTexels - 1)) : texels;
+    return Rect(kViewTexels - ivec2(extent.xy), ivec2(extent.zw) - 1);
 }
 
 // Where a node's flags are among a pyramid's words: the static layer's bit, and then the dynamic one's.

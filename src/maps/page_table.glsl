@@ -37,11 +37,16 @@ uint dense_slot(uint view, ivec2 page) {
     return kHashedSlots + address_of(view, page);
 }
 
+uint slot_of_last_mip(uint face) {
+    return kNoSlot + 1 + face;
+}
+
 uint probed_slot(uint address, uint probe) {
-    return max(probed_place(address, probe, kHashedSlots), kNoSlot + 1);
+    return kFirstProbedSlot + probed_place(address, probe, kProbedSlots);
 }
 
 uint hashed_slot(uint view, ivec2 page) {
+    if (mip_of_view(view) == kLastMip) return slot_of_last_mip(face_of_view(view));
     const uint address = address_of(view, page);
     // It ends at a slot and not after a count, or compilers write every probe out.
     const uint end = probed_slot(address, kMostProbes + 1);

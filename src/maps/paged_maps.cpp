@@ -16,7 +16,7 @@ uint32_t default_pool_pages(const gpu::Device& device) {
 PagedMaps::Pool::Pool(gpu::Device& device, uint32_t pages)
     : depths(device, {std::min(pages, kPoolRowPages) * kPageTexels, divide_up(pages, kPoolRowPages) * kPageTexels},
              gpu::Image::Use::storage, "the pool (pool_pages)"),
-      depth_ranges(device, sizeof(vec4) * kCellsPerPage * pages),
+      depth_ranges(device, sizeof(vec4) * kSummariesPerPage * pages),
       slices(device, sizeof(vec4) * pages) {}
 
 PagedMaps::PagedMaps(gpu::Device& device, gpu::Frames& frames, uint32_t pool_pages)

@@ -76,6 +76,11 @@ uint layer_page_index(uint view, ivec2 page, uint side) {
 const uvec2 kAllCells = uvec2(~0u);
 const uvec2 kNoCells = uvec2(0);
 
+// A base map is 2 x 2 cells at the corner of its page.
+const uvec2 kBaseMapCells = uvec2(3 | (3 << kPageCells), 0);
+
+GNOMON_STATIC_ASSERT(kBaseTexels == 2 * kCellTexels);
+
 // `cell` counts from the corner of a window or of its page.
 uint cell_number(ivec2 cell) {
     const ivec2 in_page = cell & (kPageCells - 1);

@@ -21,6 +21,9 @@ const int kTileCells = kTileTexels / kCellTexels; // along a side
 const uint kPageTiles = 4;
 const uint kRangesPerLayerPage = kCellsPerPage + kPageTiles;
 
+// A pool page has a depth range for each cell. A lamp's also has a lid for each, and the greatest depth of each tile.
+const uint kSummariesPerPage = 2 * kCellsPerPage + 1;
+
 const uint kPoolRowPages = 128;
 const uint kPoolIndexBits = 14;
 const uint kPoolIndices = 1 << kPoolIndexBits;
@@ -31,7 +34,10 @@ const uint kDynamicLayer = 1;
 
 // A slot is an index into the page table and the tables that run parallel to it. Hashed pages come first, so that local
 // lights' memory follows the pages in use and not the number of lights. Then come all pages of the dense views.
-const uint kHashedSlots = 1 << 18;
+// A face's last mip has the slot after its number, so that a ray can turn to any face without a search.
+const uint kProbedSlots = 1 << 18;
+const uint kFirstProbedSlot = kMaxFaces + 4;
+const uint kHashedSlots = kFirstProbedSlot + kProbedSlots;
 
 GNOMON_SHARED_FUNCTION uint slot_count(uint dense_views) {
     return kHashedSlots + dense_views * kPagesPerView;
@@ -81,13 +87,13 @@ struct DirtyFaceFlags {
 };
 
 #ifdef __cplusplus
-static_assert(GNOMON_IS_POWER_OF_TWO(kHashedSlots));
+static_assert(GNOMON_IS_POWER_OF_TWO(kProbedSlots));
 static_assert(kPageTiles * kTileTexels * kTileTexels == kPageTexels * kPageTexels);
 static_assert(kCellsPerPage == 64, "a receiver mask is two words");
 static_assert((kViewPages >> (kPyramidMips - 1)) == 1 &&
                   kPyramidWords * kPyramidNodesPerWord >= first_pyramid_node(kPyramidMips),
               "the pyramid must hold every node");
-static_assert((kViewTexels >> (kBaseMip - 1)) == kPageTexels, "a face's last paged mip is one page");
+static_assert((kViewTexels >> kLastMip) == kPageTexels, "a face's last paged mip is one page");
 static_assert(kAnchorTexels % kPageTexels == 0, "a page must keep its place when its view's anchor changes");
 static_assert(uint64_t{kMaxFaces} * kFaceViews * kPagesPerView < UINT32_MAX, "an address plus 1 must fit in a key");
 } // namespace gnomon

@@ -29,7 +29,9 @@ bool needs_drawing(uint view_index, View view, Instance instance, Box box, Rect 
     if (pyramid_mip_for(pages_of(texels)) != 0)
         return kStorage == kHashedPages || pyramid_has_flag(view_index, layer, pages_of(texels));
     const ViewBox projected = project(kProjection, view, instance, box);
-    const vec2 depths = vec2(projected.low.z - kMostCasterBias, projected.high.z);
+    const vec2 depths = kProjection == kPerspective
+                            ? vec2((1 - kMostCasterBias / view.texels_per_unit) / projected.high.z, kHuge)
+                            : vec2(projected.low.z - kMostCasterBias, projected.high.z);
     return any_target_wants(view_index, view, layer, texels, depths);
 }
 

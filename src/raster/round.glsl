@@ -16,7 +16,7 @@ layout(push_constant) uniform Push {
 };
 
 bool may_be_sliced() {
-    return kAnySoft && kStorage == kDensePages;
+    return kAnySoft && kStorage != kImageLayer;
 }
 
 // A node or a cluster of an instance, in a view.

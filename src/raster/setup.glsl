@@ -195,7 +195,8 @@ vec2 depth_range_over(TriangleSetup setup, Rect offsets) {
     const vec2 last = setup.depth.xy * (offsets.high + 1);
     const vec2 least = min(first, last);
     const vec2 greatest = max(first, last);
-    return min(setup.depth.z + vec2(least.x + least.y - 1, greatest.x + greatest.y + 1), setup.greatest_depth);
+    const float spare = kProjection == kPerspective ? abs(setup.depth.z) / kViewTexels : 1;
+    return min(setup.depth.z + vec2(least.x + least.y - spare, greatest.x + greatest.y + spare), setup.greatest_depth);
 }
 
 vec3 moved(vec3 plane, ivec2 offset) {

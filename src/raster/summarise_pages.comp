@@ -42,7 +42,7 @@ vec2 block_range() {
 // Where a cell's depths are parted. In a sliced page that must not depend on the casters under its floor.
 float parting_depth(uint view, vec2 range) {
     if (kStorage == kDensePages) return range.y - 0.125 * views[view].slice_step;
-    return 0.5 * range.x + 0.5 * range.y;
+    return 0.5 * (kProjection == kPerspective ? max(range.x, 0) : range.x) + 0.5 * range.y;
 }
 
 // The least depth above the parting, and the greatest of the rest: an empty range, which grows like any.
@@ -62,7 +62,7 @@ DepthRanges either_side_of(vec2 gap, vec2 range) {
     return DepthRanges(vec2(range.x, gap.y), vec2(gap.x, range.y));
 }
 
-// All threads call the next four together. Each starts and ends with shared memory free.
+// All threads call the next six together. Each starts and ends with shared memory free.
 vec2 merge_in_cell(vec2 own) {
     thread_ranges[gl_LocalInvocationIndex] = own;
     barrier();
@@ -78,6 +78,30 @@ vec2 merge_cells(vec2 of_cell) {
     for (uint cell = 0; cell < kCells; ++cell) of_cell = range_round(of_cell, thread_ranges[cell * kCellThreads]);
     barrier();
     return of_cell;
+}
+
+vec2 sum_in_cell(vec2 own) {
+    thread_ranges[gl_LocalInvocationIndex] = own;
+    barrier();
+    const uint first = gl_LocalInvocationIndex / kCellThreads * kCellThreads;
+    vec2 sum = vec2(0);
+    for (uint i = 0; i < kCellThreads; ++i) sum += thread_ranges[first + i];
+    barrier();
+    return sum;
+}
+
+// Its slope is from the mean of one half of the cell to that of the other.
+Lid fit_lid() {
+    const vec2 corner = place_in_block(gl_LocalInvocationIndex, kCellBlocks) * kBlockTexels - 0.5 * (kCellTexels - 1);
+    vec4 sums = vec4(0);
+    [[unroll]] for (uint i = 0; i < kOwnQuads; ++i) sums += max(quads[i], 0);
+    const vec2 slope = sum_in_cell(sign(corner) * dot(sums, vec4(1))) * (4.0 / (kCellTexels * kCellTexels * kCellTexels));
+    vec4 greatest = vec4(kNoCaster);
+    [[unroll]] for (uint i = 0; i < kOwnQuads; ++i) {
+        const float rise = dot(slope, corner + 2 * place_in_block(i, kBlockQuads));
+        greatest = max(greatest, quads[i] - rise - vec4(0, slope, slope.x + slope.y));
+    }
+    return Lid(slope, merge_in_cell(vec2(largest(greatest))).y);
 }
 
 DepthRanges cell_ranges(uint view, vec2 of_cell) {
@@ -100,6 +124,11 @@ void summarise_tile(uint address, uint layer, Target target) {
     const vec4 stored = pack_ranges(wanted ? merged : kUnknownRanges);
     if (kStorage != kImageLayer) {
         if (thread % kCellThreads == 0) pool_ranges[pool_cell_index(target.number, cell)] = stored;
+        if (kStorage != kHashedPages || !kAnySoft) return;
+        const Lid lid = fit_lid();
+        if (thread % kCellThreads == 0) pool_ranges[pool_lid_index(target.number, cell)] = vec4(lid.slope, lid.depth, 0);
+        const float greatest = merge_cells(range).y;
+        if (thread == 0) pool_ranges[pool_tiles_index(target.number)][group_index() % kPageTiles] = greatest;
         return;
     }
     if (thread % kCellThreads == 0) layer_ranges[layer_cell_index(target.number - 1, cell)] = stored;

@@ -14,11 +14,6 @@ struct Target {
 
 const uint kNoTarget = 0;
 
-// A base map is 2 x 2 cells at the corner of its page.
-const uvec2 kBaseMapCells = uvec2(3 | (3 << kPageCells), 0);
-
-GNOMON_STATIC_ASSERT(kBaseTexels == 2 * kCellTexels);
-
 // `view_flags` are the view's own, which the caller mostly has at hand.
 Target target_of(uint view, uint view_flags, ivec2 page, uint layer) {
     if (kStorage == kImageLayer) {
@@ -39,7 +34,7 @@ Target target_of(uint view, uint view_flags, ivec2 page, uint layer) {
 }
 
 Target target_of(uint view, ivec2 page, uint layer) {
-    return target_of(view, may_be_sliced() ? views[view].flags : 0, page, layer);
+    return target_of(view, may_be_sliced() ? load_view(kProjection, view).flags : 0, page, layer);
 }
 
 bool is_base_map(Target target) {

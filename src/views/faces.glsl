@@ -1,10 +1,12 @@
-// A local light's cube faces and their mips. A spot light with a narrow cone has only the first.
+// A local light's cube faces and their mips. A hard spot light with a narrow cone has only the first.
 #ifndef GNOMON_VIEWS_FACES_GLSL
 #define GNOMON_VIEWS_FACES_GLSL
 
 #include "views/frame.glsl"
 
 // A cube's sides are numbered +z, -z, +x, -x, +y, -y, in the light's axes.
+const uint kBackSide = 1;
+
 uint side_of_cube(vec3 v) {
     const vec3 size = abs(v);
     if (size.z >= max(size.x, size.y)) return uint(v.z < 0);
@@ -89,7 +91,7 @@ View face_view(uint index) {
     view.window = view.first_page = ivec2(0);
     view.depth_origin = 0;
     view.epoch = side < lights[light].faces ? lights[light].epoch : 0;
-    view.flags = lights[light].flags;
+    view.flags = lights[light].flags | (is_soft(light) && mip_of_view(index) < kLastMip ? kViewSoft : 0);
     view.caster_groups = lights[light].caster_groups;
     return view;
 }

@@ -22,14 +22,41 @@ constexpr int kGreatestExponent = kExponentBias + 64;
 
 constexpr float kNoRange = 1e18F; // its square is a float
 
-// A spot's one face reaches past its cone, where casters can still hide part of a light that has a size.
+// A hard spot's one face reaches past its cone, for its filter. A lamp's rays can meet casters on any side of it.
 constexpr double kSpotMargin = 0.25;
 constexpr double kWidestOneFaceCone = 0.9; // radians
+constexpr double kLampFocal = 1 - 2.0 * kFaceMargin / (kViewTexels >> kLastMip);
+
+// A rectangle is seen from this share of its size in front of it, so that what it lies flush with is behind.
+constexpr double kRectangleLift = 1.0 / 1024;
 
 uint32_t light_kind(const GnomonLightDesc& desc) {
     if (desc.type != GNOMON_LIGHT_SUN) return kLocalLight;
     if (desc.technique == GNOMON_TECHNIQUE_VIRTUAL) return kVirtualSun;
     return desc.technique == GNOMON_TECHNIQUE_CASCADES ? kCascadeSun : kVarianceSun;
+}
+
+void shape_rectangle(const GnomonLightDesc& desc, LightModel& light) {
+    const dvec3 u = glm::make_vec3(desc.edge_u) / 2.0;
+    const dvec3 v = glm::make_vec3(desc.edge_v) / 2.0;
+    const double size = std::max(glm::length(u + v), glm::length(u - v));
+    light.size = static_cast<float>(size);
+    light.half_edges = glm::dmat2x3(u, v) / size;
+    light.narrowness =
+        static_cast<float>(glm::length(glm::cross(u, v)) / (std::max(glm::length(u), glm::length(v)) * size));
+    light.shape.lamp = kRectangle;
+    light.shape.axis = glm::normalize(glm::cross(u, v));
+    light.shape.position += light.shape.axis * (kRectangleLift * size);
+    light.shape.half_angle = glm::half_pi<float>();
+}
+
+void shape_tube(const GnomonLightDesc& desc, LightModel& light) {
+    const dvec3 u = glm::make_vec3(desc.edge_u) / 2.0;
+    const double size = std::hypot(glm::length(u), double{desc.radius});
+    light.size = static_cast<float>(size);
+    light.half_edges[0] = u / size;
+    light.narrowness = static_cast<float>(desc.radius / size);
+    light.shape.lamp = kTube;
 }
 
 } // namespace
@@ -54,20 +81,24 @@ double LightModel::texel_scale() const {
 LightRecord LightModel::record() const {
     const dmat3 rows = glm::transpose(light_from_world());
     const SplitPosition position = split(shape.position);
-    const bool one_face = shape.half_angle < kWidestOneFaceCone;
+    const bool one_face = size == 0 && shape.half_angle < kWidestOneFaceCone;
+    const double focal = one_face ? 1 / (std::tan(shape.half_angle) + kSpotMargin) : size > 0 ? kLampFocal : 1;
     return {.axes = {vec4(rows[0], 0), vec4(rows[1], 0), vec4(rows[2], 0)},
+            .half_edges = {vec4(half_edges[0], 0), vec4(half_edges[1], 0)},
             .position_high = vec4(position.high, 0),
             .position_low = vec4(position.low, 0),
             .kind = shape.kind,
             .faces = one_face ? 1 : kLightFaces,
-            .focal = one_face ? static_cast<float>(1 / (std::tan(shape.half_angle) + kSpotMargin)) : 1,
+            .focal = static_cast<float>(focal),
             .range = shape.range != 0 ? shape.range : kNoRange,
             .least_cosine = shape.half_angle < glm::pi<float>() ? std::cos(shape.half_angle) : -2,
             .size = size,
             .texel_scale = static_cast<float>(texel_scale()),
             .epoch = epoch,
             .caster_groups = shape.caster_groups,
-            .widest_pixel = std::numeric_limits<float>::max()};
+            .widest_pixel = std::numeric_limits<float>::max(),
+            .shape = shape.lamp,
+            .narrowness = narrowness};
 }
 
 LightModel model_light(const GnomonLightDesc& desc, const GnomonCascadeDesc& cascades) {
@@ -87,7 +118,9 @@ LightModel model_light(const GnomonLightDesc& desc, const GnomonCascadeDesc& cas
         light.shape.range = desc.range;
         light.shape.half_angle = spot ? desc.half_angle : glm::pi<float>();
         light.size = desc.radius;
-        light.shape.size_class = desc.radius > 0;
+        if (desc.type == GNOMON_LIGHT_RECT) shape_rectangle(desc, light);
+        if (desc.type == GNOMON_LIGHT_TUBE) shape_tube(desc, light);
+        light.shape.size_class = light.size > 0;
     }
     return light;
 }

@@ -11,18 +11,21 @@ struct LightModel {
     // What its maps' depths depend on.
     struct Shape {
         uint32_t kind = kNoLight;
-        glm::dvec3 axis{0}; // unit length: toward a sun, or along a spot
+        glm::dvec3 axis{0}; // unit length: toward a sun, along a spot, or out of a rectangle
         glm::dvec3 position{0};
         float range = 0;
         float half_angle = 0;
         uint32_t caster_groups = 0;
+        uint32_t lamp = kSphere;
         int size_class = 0; // 0 if it is hard. Soft lights' depth ranges are parted, and a sun's slices follow its size
 
         bool operator==(const Shape&) const = default;
     };
 
     Shape shape;
-    float size = 0; // as in LightRecord
+    float size = 0; // as in LightRecord, like the next two
+    float narrowness = 1;
+    glm::dmat2x3 half_edges{0};
     float resolution_bias = 0;
     GnomonCascadeDesc cascades{};
     uint32_t epoch = 0; // never the same for two lights, or for two shapes of one

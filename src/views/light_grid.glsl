@@ -36,4 +36,13 @@ uint next_light(GridTileAt tile, inout LightCursor cursor) {
     return light;
 }
 
+// `rank` is under the tile's count.
+uint light_of_rank(GridTileAt tile, uint rank) {
+    uint word = 0;
+    for (; bitCount(tile.bits[word]) <= rank; ++word) rank -= bitCount(tile.bits[word]);
+    uint bits = tile.bits[word];
+    for (; rank != 0; --rank) bits = without_lowest_bit(bits);
+    return word * 32 + findLSB(bits);
+}
+
 #endif

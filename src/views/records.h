@@ -24,8 +24,14 @@ const uint kVarianceSun = 3;
 const uint kLocalLight = 4;
 const uint kLightKinds = 5;
 
+// A lamp is a local light with a size.
+const uint kSphere = 0;
+const uint kRectangle = 1;
+const uint kTube = 2;
+
 struct LightRecord {
-    vec4 axes[3]; // z is toward a sun, or along a spot
+    vec4 axes[3];       // z is toward a sun, along a spot, or out of a rectangle
+    vec4 half_edges[2]; // of a rectangle, or the first of a tube: in world axes, and over its size
     vec4 position_high;
     vec4 position_low;
     uint kind;
@@ -34,7 +40,7 @@ struct LightRecord {
     float focal; // one over the tangent of a face's half-angle
     float range;
     float least_cosine; // of the cone
-    float size;         // a local light's radius, or the tangent of a sun's
+    float size;         // the radius of a sphere round a lamp, or the tangent of a sun's
     float texel_scale;  // how many pixels wide a texel may be
     uint epoch;         // as in View, like the next two
     uint flags;
@@ -42,7 +48,8 @@ struct LightRecord {
     uint index;         // as the host knows it
     uint parent;        // of a zoom: the light that it stands in for,
     float widest_pixel; // at pixels that are smaller than this
-    uvec2 unused;       // bin_lights reads a record a thread, which is slow if their size is a power of two
+    uint shape;         // of a lamp,
+    float narrowness;   // and its least half-width over its size
 };
 
 // The light grid lists the local lights that reach each tile of a camera's pixels.

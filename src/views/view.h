@@ -39,10 +39,14 @@ const uint kClipmapViews = kClipmapLevels + kCoarseViews;
 // After a face's paged mips comes its base map, which is outside the pool and always drawn: however many lights there
 // are and however small the pool, each keeps a shadow.
 const uint kBaseMip = 8;
+const uint kLastMip = kBaseMip - 1; // is one page
 const uint kFaceViews = kBaseMip + 1;
 const int kBaseTexels = 32;
 const uint kLightFaces = 6;
 const uint kMaxFaces = (kMaxLights + kMaxZooms) * kLightFaces;
+
+// A lamp's faces overlap by this many texels of the last mip, so that only rays that pass close by it leave their face.
+const int kFaceMargin = 9;
 
 // Orthographic views are listed: the clipmaps', then the cascades. Perspective ones are numbered apart, face by face,
 // and are worked out from their lights.
@@ -50,7 +54,7 @@ const uint kFirstCascadeView = kMaxSunMaps * kClipmapViews;
 const uint kListedViews = kFirstCascadeView + kMaxCascadeLayers;
 
 const uint kViewUncached = 2; // draws every caster in the dynamic layer
-const uint kViewSoft = 4;     // of a sun with a size: its pages are sliced, and fine cut-outs dithered
+const uint kViewSoft = 4;     // of a light with a size: its pages are sliced, and a sun's fine cut-outs dithered
 
 // A sun's view is a window on its plane. Casters are transformed relative to an anchor that seldom moves, and only then
 // shifted by whole texels into the window, so a page comes out the same whichever frame draws it.

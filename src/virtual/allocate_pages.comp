@@ -62,18 +62,21 @@ void allocate(uint slot) {
     if (dynamic && !merged) entry = with_dynamic_page(entry, take_page());
     page_table[slot] = entry;
 
-    // Receivers were marked at full resolution, and those that a resolution bias moves here were not.
-    if (counters.resolution_bias != 0) receiver_masks[slot] = kAllCells;
+    // A clipmap's receivers were marked at full resolution, and those that a resolution bias moves here were not.
+    if (counters.resolution_bias != 0 && type == kClipmapView) receiver_masks[slot] = kAllCells;
     atomicAdd(counters.pages_drawn, 1);
-    mark_dirty(type.storage, address_of_slot(slot), layers);
+    mark_dirty(type.storage, address_of_slot(slot), layers,
+               has_bit(layers, kStaticLayer) ? kAllCells : receiver_masks[slot]);
 }
 
 void main() {
     uint slot;
     if (!take_requested_slot(slot)) return;
     allocate(slot);
-    if (!is_sliced(slot)) return;
     const uint entry = page_table[slot];
+    if (has_ceiling(slot) && entry != 0 && entry_state(entry) == kBeingDrawn)
+        slices[slice_index(entry)] = Slice(kNoCaster, wanted_lamp_ceiling(slot), kNoCaster, 0);
+    if (!is_sliced(slot)) return;
     const bool needed = has_bit(biases_needing(slot), counters.resolution_bias);
     const bool will_last = params.forget_all == 0 && !is_uncached(views[view_of_address(address_of_slot(slot))]);
     const bool is_prefetched = entry != 0 && entry_state(entry) == kBeingDrawn;

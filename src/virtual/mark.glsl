@@ -12,7 +12,7 @@ struct Mark {
     uint request; // 0: there are none
     vec2 low;     // in texels
     vec2 high;
-    vec2 depths; // of a sun's, in light space: the least and the greatest
+    vec2 depths; // the least and the greatest: of a sun's in light space, of a lamp's in its face
 };
 
 const Mark kNoMark = Mark(~0u, 0, vec2(0), vec2(0), vec2(0));
@@ -24,16 +24,6 @@ struct Marker {
     float margin; // in texels: points this near a marked one are served too
 };
 
-bool needs_depths(Marker marker) {
-    return marker.soft && marker.type == kClipmapView;
-}
-
-// Hands the bits that are new to the mips above, as far as a resolution bias can climb.
-void request_up_face(uint view, ivec2 page, uint bits) {
-    for (; bits != 0 && mip_of_view(view) < kBaseMip; ++view, page >>= 1)
-        bits = request_from_above(add_request(claim_slot(kHashedPages, view, page), bits, kByMarking));
-}
-
 // Returns the bits of `request` that the slot does not have yet.
 uint mark_cells(uint slot, uvec2 cells, uint request) {
     // Nearly always another thread has been here first, and a plain read is much cheaper than an atomic.
@@ -44,34 +34,42 @@ uint mark_cells(uint slot, uvec2 cells, uint request) {
     return new_bits;
 }
 
-// The pages above are left to propagate_requests, but for a hard local light's, whose few mips need no pass for it.
-// `depths` are as pack_depths() gives them.
+// The pages above are left to propagate_requests. `depths` are as pack_depths() gives them.
 void mark_page(Marker marker, uint view, ivec2 page, uvec2 cells, uint request, uvec2 depths) {
     const uint slot = claim_slot(marker.type.storage, view, page);
     if (slot == kNoSlot) return;
     const uint new_bits = mark_cells(slot, cells, request);
-    if (needs_depths(marker)) add_own_depths(address_of(view, page), depths);
-    if (new_bits == 0) return;
-    if (marker.type == kFaceView && !marker.soft) {
-        request_up_face(view, page, new_bits);
-    } else {
-        add_request(slot, new_bits, kByMarking);
+    if (marker.type == kFaceView) {
+        const uint own = pack_own_receivers(request, cells);
+        const uint nearest = floatBitsToUint(unpack_depths(depths).y);
+        if ((own & ~face_receivers[slot].own) != 0) atomicOr(face_receivers[slot].own, own);
+        if (marker.soft && nearest > face_receivers[slot].own_nearest)
+            atomicMax(face_receivers[slot].own_nearest, nearest);
+    } else if (marker.soft) {
+        add_own_depths(address_of(view, page), depths);
     }
+    if (new_bits != 0) add_request(slot, new_bits, kByMarking);
 }
 
 Rect within_view(ViewType type, uint view, Rect texels) {
     return intersect(texels, square_rect(side_of_view(type, view)));
 }
 
+float filter_reach(ViewType type, bool soft) {
+    return soft ? soft_reach(type.storage) : kPcfReach;
+}
+
 Rect texels_read(Marker marker, Mark mark) {
     if (mark.request == 0) return kEmptyRect;
-    const float reach = marker.margin + (marker.soft ? soft_reach(marker.type.storage) : kPcfReach);
+    const float reach = marker.margin + filter_reach(marker.type, marker.soft);
     return within_view(marker.type, mark.view, Rect(ivec2(mark.low - reach), ivec2(mark.high + reach)));
 }
 
 uvec2 depths_served(Marker marker, Mark mark) {
-    if (!needs_depths(marker) || marker.margin == 0) return pack_depths(mark.depths);
-    return pack_depths(mark.depths + vec2(-1, 1) * marker.margin / views[mark.view].texels_per_unit);
+    if (!marker.soft || marker.margin == 0) return pack_depths(mark.depths);
+    const float texel = marker.type == kFaceView ? mark.depths.y / face_view(mark.view).texels_per_unit
+                                                 : 1 / views[mark.view].texels_per_unit;
+    return pack_depths(mark.depths + vec2(-1, 1) * marker.margin * texel);
 }
 
 void make_mark(Marker marker, Mark mark) {
@@ -102,7 +100,7 @@ Mark mark_in_local_light(uint camera, uint light, vec3 offset, float pixel_size)
     const uint size = face_log_size(camera, light, point.z, pixel_size);
     const uint mip = whole_levels(size);
     if (mip >= kBaseMip) return kNoMark;
-    return mark_at(view_of_mip(face, mip), size, texel_of_tangent(light, mip, point.xy / point.z), 0);
+    return mark_at(view_of_mip(face, mip), size, texel_of_tangent(light, mip, point.xy / point.z), 1 / point.z);
 }
 
 #endif

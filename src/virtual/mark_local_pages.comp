@@ -28,13 +28,13 @@ void mark_in_face(uint light, uint face, ReceiverSphere sphere) {
     const uint finest = quarter_levels(face_log_size(params.camera, light, 1.0001 * far, sphere.least_pixel_size));
     const uint coarsest =
         quarter_levels(face_log_size(params.camera, light, 0.9999 * near, sphere.greatest_pixel_size));
-    for (uint mip = finest / kBiasesPerLevel; mip <= min(coarsest / kBiasesPerLevel, kBaseMip - 1); ++mip) {
+    for (uint mip = finest / kBiasesPerLevel; mip <= min(coarsest / kBiasesPerLevel, kLastMip); ++mip) {
         const uint start = mip * kBiasesPerLevel;
         const uint request =
             request_of_quarters(max(finest, start) - start, min(coarsest - start, kBiasesPerLevel - 1));
         merge_mark(Marker(kFaceView, is_soft(light), 0),
                    Mark(view_of_mip(face, mip), request, texel_of_tangent(light, mip, least_tangent),
-                        texel_of_tangent(light, mip, greatest_tangent), vec2(0)));
+                        texel_of_tangent(light, mip, greatest_tangent), 1 / vec2(far, near)));
     }
 }
 
@@ -107,7 +107,7 @@ void mark_groups(uint tile) {
 
 void main() {
     const uint tile = gl_LocalInvocationID.y;
-    start_merging(kFaceView);
+    start_merging();
     if (gl_GlobalInvocationID.xy == uvec2(0)) atomicMax(counters.light_load_bias, light_load_bias(params.camera));
 
     // A tile with more groups than there is room for takes them in several turns.

@@ -62,7 +62,7 @@ bool mark_whole_block(out Mark mark) {
 
 void main() {
     if (gl_LocalInvocationIndex == 0) broken_count = 0;
-    start_merging(kClipmapView);
+    start_merging();
     // Pixels that are skipped may lie over the border, so a stride of 2 reaches 5% of a page further.
     const Marker marker = Marker(kClipmapView, kSoft, params.stride == 1 ? 0 : 0.05 * kPageTexels);
 

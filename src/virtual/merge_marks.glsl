@@ -22,10 +22,10 @@ shared uint merged_marks[kMergedPages][3]; // the two words of the cells, and th
 shared uint merged_depths[kMergedPages][2];
 
 // The whole workgroup must call this and finish_merging() together.
-void start_merging(ViewType type) {
+void start_merging() {
     for (uint i = gl_LocalInvocationIndex; i < kMergedPages; i += kMergeThreads) {
         shared_keys[i] = merged_marks[i][0] = merged_marks[i][1] = merged_marks[i][2] = 0;
-        if (type == kClipmapView) merged_depths[i][0] = merged_depths[i][1] = 0;
+        merged_depths[i][0] = merged_depths[i][1] = 0;
     }
     barrier();
 }
@@ -48,7 +48,7 @@ void merge_mark(Marker marker, Mark mark) {
             if ((words[i] & ~merged_marks[place][i]) != 0) atomicOr(merged_marks[place][i], words[i]);
         }
         [[unroll]] for (int i = 0; i < 2; ++i) {
-            if (needs_depths(marker) && depths[i] > merged_depths[place][i])
+            if (marker.soft && depths[i] > merged_depths[place][i])
                 atomicMax(merged_depths[place][i], depths[i]);
         }
     }
@@ -61,7 +61,7 @@ void finish_merging(ViewType type) {
         const uint address = address_of_key(shared_keys[i]);
         const uvec2 cells = uvec2(merged_marks[i][0], merged_marks[i][1]);
         const bool soft = (merged_marks[i][2] & kSoftMarkBit) != 0;
-        const uvec2 depths = type == kClipmapView ? uvec2(merged_depths[i][0], merged_depths[i][1]) : uvec2(0);
+        const uvec2 depths = uvec2(merged_depths[i][0], merged_depths[i][1]);
         mark_page(Marker(type, soft, 0), view_of_address(address), page_of_address(address), cells,
                   merged_marks[i][2] & ~kSoftMarkBit, depths);
     }

@@ -7,7 +7,7 @@
 
 layout(local_size_x = kPageThreads) in;
 
-// `depths` count only in a clipmap, and are 0 for a hard sun.
+// `depths` are 0 for a hard light. For a lamp, both are as in FaceReceivers.
 void request_texels(ViewType type, uint view, Rect texels, bool are_read, uint request, uvec2 depths) {
     texels = within_view(type, view, texels);
     if (is_empty(texels)) return;
@@ -17,6 +17,8 @@ void request_texels(ViewType type, uint view, Rect texels, bool are_read, uint r
         if (slot == kNoSlot) continue;
         const uint new_bits = mark_cells(slot, are_read ? cells_under(texels, page) : kNoCells, request);
         if (type == kClipmapView && are_read) add_depths(address_of(view, page), depths);
+        if (type == kFaceView && depths.y > face_receivers[slot].nearest)
+            atomicMax(face_receivers[slot].nearest, depths.y);
         if (new_bits != 0) add_request(slot, new_bits, kByPropagating);
     }
 }
@@ -44,34 +46,32 @@ void propagate_in_clipmap(uint slot, uint view, ivec2 page, uint up) {
     request_texels(kClipmapView, above, texels, soft, as_requested_of(above, request), depths);
 }
 
-// The next face gets the same rectangle round where each corner that is past this one's edge lands.
-void request_across_edges(uint view, Rect texels, uint request) {
-    const uint mip = mip_of_view(view);
-    const uint face = face_of_view(view);
-    const uint light = light_of_face(face);
-    for (int corner = 0; corner < 4; ++corner) {
-        const vec2 texel = corner_of(Rect(texels.low, texels.high + 1), corner);
-        const vec2 tangent = (texel - mip_texels(mip) / 2) / mip_focal(light, mip);
-        const vec3 direction = from_face_axes(vec3(tangent, 1), side_of_face(face));
-        const uint other = face_toward(light, direction);
-        if (other == face) continue;
-        const vec3 point = to_face_axes(direction, side_of_face(other));
-        const ivec2 landing = ivec2(texel_of_tangent(light, mip, point.xy / point.z));
-        const ivec2 reach = size_of(texels) / 2 + int(soft_reach(kHashedPages));
-        request_texels(kFaceView, view_of_mip(other, mip), Rect(landing - reach, landing + reach), true, request,
-                       uvec2(0));
+// Rays that pass close by a lamp may be in any of its faces, but for the one behind a rectangle.
+void request_last_mips(uint light, uint request) {
+    [[dont_unroll]] for (uint side = 0; side < lights[light].faces; ++side) {
+        const uint view = view_of_mip(face_of_side(light, side), kLastMip);
+        if (side != kBackSide || lights[light].shape != kRectangle)
+            request_texels(kFaceView, view, square_rect(kPageTexels), true, request, uvec2(0));
     }
 }
 
-void propagate_in_face(uint view, ivec2 page, uint up) {
-    if (!is_soft(light_of_face(face_of_view(view))) || mip_of_view(view) + up >= kBaseMip) return;
-    // It is needed at every bias up to the one that takes the receivers past it.
-    const uint request = bits_between(0, int((up + 1) * kBiasesPerLevel - 1));
-    const int side = kPageTexels >> up;
-    const int reach = int(soft_reach(kHashedPages));
-    const Rect texels = Rect(page * side - reach, (page + 1) * side + reach);
-    if (up > 0) request_texels(kFaceView, view + up, texels, true, request, uvec2(0));
-    request_across_edges(view + up, texels, request);
+void propagate_in_face(uint slot, uint view, ivec2 page, uint up) {
+    const uint light = light_of_face(face_of_view(view));
+    const FaceReceivers receivers = face_receivers[slot];
+    const uint mip = mip_of_view(view) + up;
+    if (mip > kLastMip) return;
+    // A lamp's rays read a page at every bias up to the one that takes their receivers past it.
+    const uint moved = own_request(receivers) << (up * kBiasesPerLevel);
+    const uint request = is_soft(light) ? bits_between(0, findMSB(moved)) : moved;
+    if (is_soft(light) && mip == kLastMip) {
+        request_last_mips(light, request);
+        return;
+    }
+    // The cells hold the filter's reach already, but in their own texels.
+    const Rect own = shifted(own_texels(receivers), page * kPageTexels);
+    const int reach = int(ceil(filter_reach(kFaceView, is_soft(light)) * (1 - 1.0 / (1 << up))));
+    request_texels(kFaceView, view + up, Rect((own.low >> up) - reach, (own.high >> up) + reach), true, request,
+                   uvec2(receivers.own_nearest));
 }
 
 void main() {
@@ -82,6 +82,6 @@ void main() {
     if (type_of_slot(slot) == kClipmapView) {
         propagate_in_clipmap(slot, view_of_address(address), page_of_address(address), 1 + thread % kLevelThreads);
     } else {
-        propagate_in_face(view_of_address(address), page_of_address(address), thread % kLevelThreads);
+        propagate_in_face(slot, view_of_address(address), page_of_address(address), thread % kLevelThreads);
     }
 }

@@ -1,8 +1,10 @@
-// How low and how high, in light space, the receivers are that read each page of a soft sun.
+// How low and how high, in light space, the receivers are that read each page of a soft sun; and what those of a face's
+// page leave for the mips above it.
 #ifndef GNOMON_VIRTUAL_RECEIVER_DEPTHS_GLSL
 #define GNOMON_VIRTUAL_RECEIVER_DEPTHS_GLSL
 
 #include "maps/page_table.glsl"
+#include "virtual/records.h"
 
 // By dense address. Each pair is as pack_depths() gives it, and the last pass to read one empties it. In one buffer
 // they would allow only half as many cameras where buffers are limited to 128 MiB.
@@ -13,7 +15,11 @@ layout(set = kWorkSet, binding = kAllDepthsBinding, std430) buffer AllDepths {
     uvec2 all_depths[]; // and of those under it as well
 };
 
-// Only such a page has them.
+layout(set = kWorkSet, binding = kFaceReceiversBinding, std430) buffer FacesReceivers {
+    FaceReceivers face_receivers[]; // by slot
+};
+
+// Only a soft sun's page has depths by address.
 bool is_sliced(uint slot) {
     return type_of_slot(slot) == kClipmapView && (views[view_of_address(address_of_slot(slot))].flags & kViewSoft) != 0;
 }
@@ -42,6 +48,24 @@ void add_depths(uint address, uvec2 depths) {
 
 vec2 depths_over(uint slot) {
     return unpack_depths(all_depths[address_of_slot(slot)]);
+}
+
+// As in FaceReceivers, a byte each.
+uint pack_own_receivers(uint request, uvec2 cells) {
+    const Rect texels = texels_round(cells);
+    const ivec2 low = texels.low / kCellTexels;
+    const ivec2 high = texels.high / kCellTexels;
+    return pack_bytes(uvec4(bits_between(low.x, high.x), bits_between(low.y, high.y), request, 0));
+}
+
+uint own_request(FaceReceivers receivers) {
+    return unpack_bytes(receivers.own).z;
+}
+
+// From the page's corner.
+Rect own_texels(FaceReceivers receivers) {
+    const uvec2 spans = unpack_bytes(receivers.own).xy;
+    return Rect(findLSB(spans) * kCellTexels, findMSB(spans) * kCellTexels + kCellTexels - 1);
 }
 
 void forget_receiver_depths(uint slot) {

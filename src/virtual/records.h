@@ -75,6 +75,13 @@ struct FaceInvalidation {
     uint rows[kInvalidationPlanes * kFaceSquares];
 };
 
+// What a hashed page's receivers leave beside their request. It starts each frame at zero.
+struct FaceReceivers {
+    uint own;         // of those that marked the page itself: their request, and the rows and columns of their cells
+    uint own_nearest; // the bits of their greatest depth, for a lamp
+    uint nearest;     // and of those under the page as well
+};
+
 struct InvalidateParams {
     uint64_t changes;  // as in CasterFrame
     uint caster_count; // of those, or of all instances

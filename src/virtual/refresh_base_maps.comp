@@ -20,6 +20,6 @@ void main() {
     const bool dynamic = has_dynamic_caster(kHashedPages, index, ivec2(0));
     const bool invalid =
         params.forget_all != 0 || base_epochs[face] != view.epoch || is_invalidated(kHashedPages, index, ivec2(0));
-    if (view.epoch != 0 && (invalid || dynamic)) mark_dirty(kHashedPages, address_of(index, ivec2(0)), 0);
+    if (view.epoch != 0 && (invalid || dynamic)) mark_dirty(kHashedPages, address_of(index, ivec2(0)), 0, kBaseMapCells);
     base_epochs[face] = dynamic || is_uncached(view) ? 0 : view.epoch;
 }

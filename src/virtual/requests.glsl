@@ -66,6 +66,10 @@ uint biases_needing(uint slot) {
 uint claim_slot(uint storage, uint view, ivec2 page) {
     if (storage == kDensePages) return dense_slot(view, page);
     const uint address = address_of(view, page);
+    if (mip_of_view(view) == kLastMip) {
+        page_keys[slot_of_last_mip(face_of_view(view))] = key_of(address);
+        return slot_of_last_mip(face_of_view(view));
+    }
     for (uint probe = 0; probe < kMostProbes; ++probe) {
         const uint slot = probed_slot(address, probe);
         uint key = page_keys[slot];

@@ -64,10 +64,16 @@ uint light_load_bias(uint camera) {
     return doublings < 0 ? 0 : 1 + doublings / 2;
 }
 
+// Under a wide lamp only casters that touch a receiver have an edge as sharp as a pixel. So its texels may be as wide as
+// the penumbra's radius is this many pixels from a caster, up to a limit.
+const float kContactPixels = 16;
+const float kWidestLampTexel = 3;
+
 // The size for a point `z` along a face's axis, in the first mip's texels, so that its whole levels are the mip. A base
 // map is two levels above the last paged mip, which serves the level between as well.
 uint face_log_size(uint camera, uint light, float z, float pixel_size) {
-    precise float texels = pixel_size * lights[light].texel_scale * mip_focal(light, 0) / z;
+    precise float blur = clamp(kContactPixels * lights[light].size * lights[light].narrowness / z, 1, kWidestLampTexel);
+    precise float texels = blur * pixel_size * lights[light].texel_scale * mip_focal(light, 0) / z;
     const uint size = floatBitsToUint(max(texels, 1)) - floatBitsToUint(1.0) + log_size_at(light_load_bias(camera));
     return whole_levels(size) == kBaseMip ? log_size_just_under(kBaseMip) : size;
 }

@@ -55,10 +55,27 @@ float wanted_ceiling(uint slot) {
     return ceiling < top ? ceiling : kAllDepths.ceiling;
 }
 
+// A lamp's pages have no floor, and its last mip no ceiling either.
+bool has_ceiling(uint slot) {
+    return type_of_slot(slot) == kFaceView && (face_view(view_of_address(address_of_slot(slot))).flags & kViewSoft) != 0;
+}
+
+// It is rounded up, as a sun's is.
+float wanted_lamp_ceiling(uint slot) {
+    const uint view = view_of_address(address_of_slot(slot));
+    const uint light = light_of_face(face_of_view(view));
+    const float nearest = uintBitsToFloat(face_receivers[slot].nearest);
+    const float exact = lamp_ceiling(light, mip_of_view(view), nearest);
+    const float steps_an_octave = 4;
+    const float step = power_of(exponent_of(exact)) / steps_an_octave;
+    return min((floor(exact / step) + 1) * step, kAllDepths.ceiling);
+}
+
 // A bit for each resolution bias at which the cache lacks the page, or has it with a slice that will not do.
 uint biases_missing(uint slot) {
     const uint entry = page_table[slot];
     if (entry == 0) return ~0u;
+    if (has_ceiling(slot)) return slice_of(entry).ceiling != wanted_lamp_ceiling(slot) ? ~0u : 0;
     if (!is_sliced(slot)) return 0;
     const Slice cached = slice_of(entry);
     if (cached.ceiling != wanted_ceiling(slot) || cached.drawn_floor > wanted_floor(slot, false)) return ~0u;

@@ -39,7 +39,7 @@ void VirtualMaps::check_room(size_t clipmaps) const {
 
 void VirtualMaps::prepare_passes(const GnomonFrameDesc& desc, const Requirements& required) {
     mark_points_.prepare(layout_, shaders::mark_points);
-    if (required.propagates()) propagate_requests_.prepare(layout_, shaders::propagate_requests);
+    propagate_requests_.prepare(layout_, shaders::propagate_requests);
     if (required.any_hard_sun) mark_pages_[0].prepare(layout_, shaders::mark_pages, {0});
     if (required.any_soft_sun) {
         mark_pages_[1].prepare(layout_, shaders::mark_pages, {1});
@@ -67,6 +67,7 @@ void VirtualMaps::prepare_tables(PagedViews views) {
         {kCountersBinding, sizeof(CacheCounters)},
         {kViewInvalidationBinding, sizeof(ViewInvalidation) * views.dense_views},
         {kFaceInvalidationBinding, sizeof(FaceInvalidation) * views.faces},
+        {kFaceReceiversBinding, views.faces != 0 ? sizeof(FaceReceivers) * kHashedSlots : 0},
         {kRequestsBinding, slot_bytes}};
     const std::initializer_list<gpu::PackedBuffers::Part> lists{{kRequestedSlotsBinding, slot_bytes}};
     frames_.replace(tables_, device_, cleared, lists);
@@ -170,12 +171,9 @@ void VirtualMaps::invalidate_new_casters(gpu::Commands& commands, const CasterFr
 
 void VirtualMaps::allocate(gpu::Commands& commands) const {
     if (!required_.any()) return;
-    if (required_.propagates()) {
-        commands.barrier(kShaders, kShaders | kIndirect);
-        commands.dispatch(propagate_requests_, counters().part(offsetof(CacheCounters, marked), sizeof(Queue)),
-                          params_);
-        commands.barrier(kShaders | kIndirect, kShaders | kIndirect);
-    }
+    commands.barrier(kShaders, kShaders | kIndirect);
+    commands.dispatch(propagate_requests_, counters().part(offsetof(CacheCounters, marked), sizeof(Queue)), params_);
+    commands.barrier(kShaders | kIndirect, kShaders | kIndirect);
     cache_.allocate(commands, params_, requests(), required_.any_soft_sun);
     if (params_.face_count == 0) return;
     commands.barrier(kShaders | kIndirect, kShaders);

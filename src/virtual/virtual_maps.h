@@ -26,7 +26,6 @@ public:
         bool redraws_local_lights = false;
 
         bool any() const { return clipmap_slots != 0 || local_slots != 0; }
-        bool propagates() const { return clipmaps != 0 || any_soft_local; }
         uint32_t faces() const { return zoom_slots_end * kLightFaces; }
     };
 
