@@ -65,6 +65,9 @@ gnomon_embed_shaders(gnomon ${CMAKE_CURRENT_SOURCE_DIR}
     lookup/resolve_mask.comp
     lookup/smooth_corners.comp
     lookup/trace_corners.comp
+    lookup/trace_lamp_corners.comp
+    lookup/upsample_lamp.comp
+    lookup/upsample_lamps.comp
     lookup/upsample_mask.comp
     raster/clear_pages.comp
     raster/cull_clusters.comp

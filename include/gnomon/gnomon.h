@@ -347,10 +347,10 @@ typedef struct GnomonLightDesc {
     GnomonTechnique technique;
     uint32_t caster_groups; /* instances in any of these groups cast its shadows; 0 is all */
     /* For virtual maps, each +1 doubles the width of texels and quarters their number, [-4, 8]. At 0 a texel is a
-     * little smaller than a pixel. */
+     * little smaller than a pixel; next to a wide local light, up to three pixels. */
     float resolution_bias;
     /* The angle that a sun subtends, in radians, [0, 0.2]. Ours is about 0.0093; 0 gives hard shadows. Variance maps
-     * ignore it. Changing it can redraw all of the sun's pages. Changing the next does so only to or from 0. */
+     * ignore it. Changing it can redraw all of the light's pages, and so can changing `radius` or an edge. */
     float angular_diameter;
     /* Of a point light, a spot or a tube, in world units. 0 gives hard shadows, but makes a tube a line, whose shadows
      * are still soft. */
@@ -521,9 +521,9 @@ typedef struct GnomonResolveDesc {
     VkImageView normals;
     VkImageLayout normals_layout; /* 0 is VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL */
     GnomonNormalEncoding normal_encoding;
-    /* Optional, and only if `depth` is NULL: an R32G32B32A32_UINT storage view in VK_IMAGE_LAYOUT_GENERAL. One pass
-     * packs the shadows of all local lights into it; read it with gnomon_local_lights() in gnomon.glsl. With no
-     * local lights it is not written. */
+    /* Optional, and only if `depth` is NULL: an R32G32B32A32_UINT storage view in VK_IMAGE_LAYOUT_GENERAL. It gets
+     * the shadows of all local lights, packed; read it with gnomon_local_lights() in gnomon.glsl. With no
+     * local lights it is not written. If any has a size, compute shaders read it back before they finish. */
     VkImageView local_mask;
 } GnomonResolveDesc;
 

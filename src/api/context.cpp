@@ -85,7 +85,7 @@ uint64_t GnomonContext::begin_frame(GnomonFrameDesc desc) {
                            .stamp = frame_tables_.stamp()};
     lighting_.begin_frame(frame_tables_.begin_frame(state, required_.record_count()));
     rasterizer_.begin_frame(desc, next.drawing);
-    virtual_maps_.begin_frame(desc, required_.virtual_maps);
+    virtual_maps_.begin_frame(desc, required_.virtual_maps, next.drawing.instances);
     cascade_maps_.begin_frame(desc, required_.cascades);
     state_ = State::begun;
     return frames_.number();
@@ -210,7 +210,7 @@ void GnomonContext::resolve(VkCommandBuffer handle, const GnomonResolveDesc& des
     for (const GnomonLight light : lights)
         resolver_.prepare(lighting_.in_frame(light, "one of lights").variant, camera, depths.viewport);
     const bool packs = desc.local_mask && has_local_lights();
-    if (packs) resolver_.prepare_local(required_.local_sizes());
+    if (packs) resolver_.prepare_local(required_.local_lights, camera, depths.viewport);
     frames_.reserve_images(lights.size() + 1);
 
     gpu::Commands commands = record(handle);
@@ -224,7 +224,7 @@ void GnomonContext::resolve(VkCommandBuffer handle, const GnomonResolveDesc& des
     if (!packs) return;
     images.mask = desc.local_mask;
     commands.bind(images);
-    resolver_.resolve_local(commands, required_.local_sizes(), {depths, camera});
+    resolver_.resolve_local(commands, required_.local_lights, depths, camera);
 }
 
 void GnomonContext::debug(VkCommandBuffer handle, const GnomonDebugDesc& desc) {

@@ -125,7 +125,9 @@ FrameRequirements Lighting::assign_maps(bool forgets_cache) noexcept {
             (model.is_sun() ? paged.redraws_suns : paged.redraws_local_lights) = true;
         if (!model.is_sun()) {
             paged.local_slots = required.light_slots;
-            (model.size > 0 ? paged.any_soft_local : required.any_hard_local) = true;
+            paged.any_soft_local = paged.any_soft_local || model.size > 0;
+            ++required.local_lights.count;
+            required.local_lights.lamps += model.size > 0;
             return;
         }
         entry.record.sun = suns++;

@@ -36,7 +36,7 @@ struct CameraState {
 // What a frame's lights and cameras need.
 struct FrameRequirements {
     uint32_t light_slots = 0; // lights' slots are below this
-    bool any_hard_local = false;
+    LocalLights local_lights;
     CameraSet cameras;
     VirtualMaps::Requirements virtual_maps;
     CascadeMaps::Requirements cascades;
@@ -52,9 +52,6 @@ struct FrameRequirements {
     }
     uint32_t record_count() const { return first_zoom(kMaxCameras); }
 
-    LocalSizes local_sizes() const {
-        return !virtual_maps.any_soft_local ? LocalSizes::hard : any_hard_local ? LocalSizes::both : LocalSizes::soft;
-    }
     bool any_soft_sun() const { return virtual_maps.any_soft_sun || cascades.any_soft; }
 };
 

@@ -26,6 +26,14 @@ uint without_lowest_bit(uint bits) {
     return bits & (bits - 1);
 }
 
+// The number of the set bit that has `n` others under it.
+uint nth_bit(uint bits, uint n) {
+    uint number = 0;
+    [[unroll]] for (uint step = 16; step != 0; step /= 2) number +=
+        bitCount(bits & low_bits(number + step)) <= n ? step : 0;
+    return number;
+}
+
 // 0 for anything under 2.
 int ceil_log2(int value) {
     return findMSB(max(value - 1, 0)) + 1;

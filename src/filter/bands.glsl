@@ -1,8 +1,9 @@
 // The bands of height that a soft sun's rays cross, and how to read the casters in one.
 //
 // A *height* over a receiver is measured by the radius that the light has there, in texels of the receiver's own level.
-// So at height h a ray is h times its place on the light to the side. Each band is twice as high as the last, and is read from the level in which the light is a few
-// texels wide there. A wide penumbra therefore costs few samples and few pages.
+// So at height h a ray is h times its place on the light to the side. Each band is twice as high as the last, and is
+// read from the level in which the light is a few texels wide there. A wide penumbra therefore costs few samples and
+// few pages.
 #ifndef GNOMON_FILTER_BANDS_GLSL
 #define GNOMON_FILTER_BANDS_GLSL
 

@@ -49,6 +49,13 @@ ivec2 first_of_quad(MapCoord coord) {
     return ivec2(floor(coord.texel - 0.5));
 }
 
+// Whether those four are all too low over the receiver's plane to be casters or a ceiling, as they mostly are.
+bool is_clear_of(ShadowQuery query, MapCoord coord, vec4 depths) {
+    const vec2 slope = query.plane.slope * coord.depth_per_texel;
+    const float highest = largest(depths - vec4(0, slope, slope.x + slope.y)) + dot(slope, fract(coord.texel - 0.5));
+    return highest <= coord.depth + least_crease_rise(query) * coord.depth_per_texel;
+}
+
 // `depths` are those four's. `spread` and `bias` are as in March, and casters up to the height `top` are in contact.
 Contact filter_contact(ShadowQuery query, MapCoord coord, vec4 depths, float spread, float bias, float top) {
     const ReceiverPlane plane = query.plane;

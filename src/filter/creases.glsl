@@ -76,9 +76,9 @@ Creases find_creases(ShadowQuery query, uint view, mat4 heights, vec2 first) {
 }
 
 // For a soft shadow, whose filter has no use for so many texels.
-bool is_under_ceiling(ShadowQuery query, uint level) {
+Creases creases_at(ShadowQuery query, uint level) {
     Taps taps;
-    if (!find_taps(query, level, taps)) return false;
+    if (!find_taps(query, level, taps)) return Creases(true, false);
     mat4 rows = gather_taps(query.group.type.storage, taps);
     if (query.group.type.storage == kDensePages && (views[taps.coord.view].flags & kViewSoft) != 0) {
         float floor = kNoCaster;
@@ -86,7 +86,7 @@ bool is_under_ceiling(ShadowQuery query, uint level) {
         [[unroll]] for (int y = 0; y < 4; ++y) rows[y] = mix(rows[y], vec4(kNoCaster), lessThan(rows[y], vec4(floor)));
     }
     const mat4 heights = (rows - taps.coord.depth) * (1 / taps.coord.depth_per_texel);
-    return find_creases(query, taps.coord.view, heights, offset_of_first(taps)).under_ceiling;
+    return find_creases(query, taps.coord.view, heights, offset_of_first(taps));
 }
 
 #endif

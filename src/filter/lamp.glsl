@@ -1,9 +1,9 @@
 // A lamp as one receiver sees it, and the rays between them.
 //
 // The lamp is flat: a sphere is a disc that faces the receiver, and a tube a ribbon that does. With its centre as the
-// origin, the ray from the receiver P to its point S passes through (P + uS) / (1 + u). So a map shows that place in the
-// direction P + uS, whichever face that is in. u is the *ratio* of its distances from the two ends: 0 at the receiver,
-// and without bound at the lamp. A caster has the ratio that a ray would have there.
+// origin, the ray from the receiver P to its point S passes through (P + uS) / (1 + u). So a map shows that place in
+// the direction P + uS, whichever face that is in. u is the *ratio* of its distances from the two ends: 0 at the
+// receiver, and without bound at the lamp. A caster has the ratio that a ray would have there.
 #ifndef GNOMON_FILTER_LAMP_GLSL
 #define GNOMON_FILTER_LAMP_GLSL
 
@@ -46,8 +46,9 @@ struct Horizon {
 
 Horizon horizon_of(mat2x3 edges, vec3 from_light, Surface surface) {
     const float clearance = -dot(surface.normal, from_light);
+    const float least = (surface.is_flat ? kLeastFacing : kLeastRoughFacing) * length(from_light);
     const bool is_sure = surface.is_flat && surface.terminator_bias == 0;
-    return Horizon(surface.normal * edges, is_sure ? clearance : max(clearance, kLeastFacing * length(from_light)));
+    return Horizon(surface.normal * edges, is_sure ? clearance : max(clearance, least));
 }
 
 float share_over(Horizon horizon, bool is_round) {

@@ -6,11 +6,11 @@
 
 #include "filter/lamp.glsl"
 
-// The height of a band's top in its own texels. Perspective may spread the rays to kSoftTexels there.
-const float kLampBandTexels = 7;
-
 // The last mip is surveyed for this many bands.
 const uint kLastMipBands = 2;
+
+// A ray that runs along a wall stays just over it, so a caster counts only if it has this share of the ray's ratio.
+const float kLeastMetShare = 0.87;
 
 const float kAnyRatio = 1e18;
 
@@ -32,15 +32,16 @@ bool find_lamp_band(LampRays rays, uint number, out LampBand band) {
     const uint light = light_of_face(rays.face);
     const uint mip = min(number, kLastMip);
     const uint view = view_of_mip(rays.face, mip);
-    const float height = kLampBandTexels * (1 << (number - mip));
-    band.top = ratio_of_height(rays, mip, height);
     band.focal = mip_focal(light, mip);
+    // Perspective may spread the rays a little wider than their height.
+    const float reach = kSoftTexels * (1 << (number - mip));
+    band.top = ratio_of_height(rays, mip, 0.999 * reach / (1 + reach / band.focal));
     band.middle = mip_texels(mip) / 2;
     band.is_cube = false;
     const vec2 centre = rays.point.xy * band.focal + band.middle;
-    const float reach = number > mip ? height / (1 - height / band.focal) : kSoftTexels;
     band.texels = Rect(ivec2(floor(centre - reach)), ivec2(floor(centre + reach)));
-    bool is_whole = number < kLastMip + kLastMipBands && find_page_quad(kFaceView, view, band.texels, rays.marked, band.pages);
+    bool is_whole =
+        number < kLastMip + kLastMipBands && find_page_quad(kFaceView, view, band.texels, rays.marked, band.pages);
     if (is_whole && !rays.marked && mip < kLastMip) {
         float ceiling = kHuge;
         [[unroll]] for (int i = 0; i < 4; ++i) ceiling = min(ceiling, slice_of(band.pages.entries[i]).ceiling);
@@ -55,26 +56,24 @@ bool find_lamp_band(LampRays rays, uint number, out LampBand band) {
 }
 
 // The greatest ratio at which any ray is under a plane.
-float highest_under(LampRays rays, vec3 origin, mat2x3 edges, vec3 plane) {
-    const float steepness = most_on_lamp(rays.is_round, plane * edges);
-    return steepness < 0.99 ? (dot(plane, origin) - 1) / (1 - steepness) : kAnyRatio;
+float highest_under(LampRays rays, vec3 plane) {
+    const float steepness = most_on_lamp(rays.is_round, plane * rays.edges);
+    return steepness < 0.99 ? (dot(plane, origin_of(rays)) - 1) / (1 - steepness) : kAnyRatio;
 }
 
 // No ray meets a caster at a greater ratio. Each face is taken to be filled at the depth of its nearest one.
 float highest_round_lamp(LampRays rays) {
     const uint light = light_of_face(rays.face);
     const bool has_back = lights[light].shape != kRectangle;
-    const uint own_side = side_of_face(rays.face);
-    const vec3 origin = from_face_axes(origin_of(rays), own_side);
-    const mat2x3 edges = mat2x3(from_face_axes(rays.edges[0], own_side), from_face_axes(rays.edges[1], own_side));
+    const vec3 point = from_face_axes(origin_of(rays), side_of_face(rays.face)) / rays.point.z;
     float highest = 0;
-    [[dont_unroll]] for (uint side = 0; side < lights[light].faces; ++side) {
-        if (side == kBackSide && !has_back) continue;
+    [[unroll]] for (uint side = 0; side < kLightFaces; ++side) {
         const uint entry = page_table[slot_of_last_mip(face_of_side(light, side))];
-        const vec4 tiles = entry != 0 ? greatest_tile_depths(entry) : vec4(0);
-        const float depth = has_back || side == 0 ? largest(tiles) : largest(side < 4 ? tiles.zw : tiles.yw);
-        const vec3 plane = from_face_axes(vec3(0, 0, max(depth, 0) / rays.point.z), side);
-        highest = max(highest, entry != 0 ? highest_under(rays, origin, edges, plane) : kAnyRatio);
+        const vec4 tiles = entry != 0 ? greatest_tile_depths(entry) : vec4(kAnyRatio);
+        const float depth = max(has_back || side == 0 ? largest(tiles) : largest(side < 4 ? tiles.zw : tiles.yw), 0);
+        const float room = 1 - depth * lights[light].size;
+        const float ratio = room > 0.01 ? (depth * to_face_axes(point, side).z - 1) / room : kAnyRatio;
+        if (has_bit(lights[light].busy_sides, side) && (side != kBackSide || has_back)) highest = max(highest, ratio);
     }
     return highest;
 }
@@ -85,14 +84,16 @@ struct LampSurvey {
     vec2 blockers; // of what a ray may meet in the band
 };
 
-// `foot` is the band's.
-LampSurvey survey_lamp_band(LampRays rays, LampBand band, float foot) {
+// `foot` is the band's. Casters down to `least` count as if they were there.
+LampSurvey survey_lamp_band(LampRays rays, LampBand band, float foot, float least) {
     if (band.is_cube) return LampSurvey(vec2(0, kAnyRatio), vec2(foot, kAnyRatio));
     const float z = 1 / rays.point.z;
     // A caster's ratio follows its depth, but also how far along the face's axis the ray has come.
     const float lean = band.top * most_on_lamp(rays.is_round, vec2(rays.edges[0].z, rays.edges[1].z));
     const vec2 scales = z * vec2(1 - lean, 1 + lean);
     const Rect cells = Rect(band.texels.low / kCellTexels, band.texels.high / kCellTexels);
+    const vec2 centre = rays.point.xy * band.focal + band.middle;
+    const float ratio_per_texel = (1 - lean) / (rays.spread * band.focal);
     LampSurvey found = LampSurvey(kEmptyRange, kEmptyRange);
     const Rect quads = Rect(ivec2(0), (cells.high - cells.low) >> 1);
     ivec2 quad = quads.low;
@@ -100,15 +101,17 @@ LampSurvey survey_lamp_band(LampRays rays, LampBand band, float foot) {
         [[unroll]] for (int i = 0; i < 4; ++i) {
             const ivec2 cell = min(cells.low + 2 * quad + place_in_quad(i), cells.high);
             const uint entry = entry_at(band.pages, cell * kCellTexels);
-            const vec4 ratios = clamp(pool_ranges[pool_cell_index(summarised_page(entry), cell)] * scales.xyxy, 0, kAnyRatio) - 1;
-            const Lid lid = cell_lid(entry, cell);
-            const vec2 tangent = ((vec2(cell) + 0.5) * kCellTexels - band.middle) / band.focal;
-            const vec3 plane = plane_through(tangent, lid.depth * z, lid.slope * (band.focal * z));
-            const float highest = highest_under(rays, origin_of(rays), rays.edges, plane);
+            const vec4 ratios =
+                clamp(pool_ranges[pool_cell_index(summarised_page(entry), cell)] * scales.xyxy, 0, kAnyRatio) - 1;
+            const float highest = highest_under(rays, cell_lid(entry, cell) * z);
             found.all = range_round(found.all, vec2(ratios.x, min(ratios.w, highest)));
+            // Lower down, no ray has come as far aside as the cell.
+            const vec2 gap = max(abs((vec2(cell) + 0.5) * kCellTexels - centre) - 0.5 * kCellTexels, 0);
+            const float lowest = max(least, kLeastMetShare * ratio_per_texel * largest(gap));
             [[unroll]] for (int part = 0; part < 2; ++part) {
-                const vec2 range = vec2(max(ratios[2 * part], foot), min(ratios[2 * part + 1], min(highest, band.top)));
-                found.blockers = is_empty(range) ? found.blockers : range_round(found.blockers, range);
+                const vec2 range =
+                    vec2(max(ratios[2 * part], lowest), min(ratios[2 * part + 1], min(highest, band.top)));
+                found.blockers = is_empty(range) ? found.blockers : range_round(found.blockers, max(range, foot));
             }
         }
         quad = next_in(quads, quad);

@@ -5,12 +5,20 @@
 
 #include "filter/lamp_slab.glsl"
 
-const float kLampSlabRatio = 1.4;      // a slab's top over its foot
-const float kLeastLampSlabHeight = 1.2; // in the receiver's own texels
-const float kLampSlabMiddle = 0.4;      // how far up its casters a slab is sampled
+// A slab's top over its foot. Slabs are thin where rays run at a wide angle to the map's lines of sight, since a wall
+// may then rise along a ray nearly as fast as the ray does.
+const float kThinLampSlab = 1.45;
+const float kThickLampSlab = 2.1;
+const float kWidestForThickSlabs = 0.3; // a tangent
 
-// A ray that runs along a wall stays just over it, so a caster counts only if it has this share of the ray's ratio.
-const float kLeastMetShare = 0.87;
+const float kLampSlabMiddle = 0.5; // how far up its casters a slab is sampled
+
+// A ray that comes out from under a caster to find one just beneath it has passed through a slope. That one's ratio is
+// at least this share of the ray's when it was last under.
+const float kLeastEmergingShare = 0.6;
+
+// Round the lamp, texels are wide and walls steep, so the middle of one may be this much lower than where a ray is.
+const float kSteepCasterTexels = 3;
 
 // Where rays are this far aside, as a tangent, they are all but at the lamp. They are then sampled at their ends, and a
 // part of the lamp that its centre does not see is taken to be inside something.
@@ -25,22 +33,33 @@ struct LampOpenness {
 };
 
 // The one that starts at the lowest of `blockers`. `last` is where the one before was sampled.
-LampSlab next_lamp_slab(LampRays rays, vec2 blockers, float contact, float last) {
+LampSlab next_lamp_slab(LampRays rays, LampBand band, vec2 blockers, float contact, float last) {
     const float low = blockers.x;
     const float tangent = low * rays.spread;
-    if (tangent > 4 * kWidestTangent) return LampSlab(kEndTangent / rays.spread, kAnyRatio, kEndTangent / rays.spread, 0);
-    // Near the lamp, a ray's direction changes ever less.
-    const float high = tangent > kWidestTangent ? 5 * low : max(low * (kLampSlabRatio + 0.2 * tangent), low + kLeastLampSlabHeight * contact);
-    const float middle = min(mix(low, min(high, blockers.y), kLampSlabMiddle), max(0.99 * low / kLeastMetShare, low + 0.5 * contact));
-    return LampSlab(min(0.99 * low, kLeastMetShare * middle), high, middle, 0.6 * last);
+    const float end = kEndTangent / rays.spread;
+    if (tangent > 4 * kWidestTangent) return LampSlab(end, kAnyRatio, end, kAnyRatio);
+    // Next to the receiver a slab is only a texel or two across, however thick. Near the lamp, a ray's direction
+    // changes ever less.
+    const bool is_thick =
+        !band.is_cube && (max(tangent, 2 * rays.spread) < kWidestForThickSlabs || low < 1.5 * contact);
+    const float ratio = is_thick ? kThickLampSlab : tangent > kWidestTangent ? 5 : kThinLampSlab + 0.2 * tangent;
+    // Those that the casters need are made equally thick.
+    const float octaves = log2(1.001 * blockers.y / low);
+    const float even_ratio = exp2(octaves / ceil(octaves / log2(ratio)));
+    const float high = min(low * (is_thick && octaves > log2(ratio) ? even_ratio : ratio), band.top);
+    const float middle =
+        min(mix(low, min(high, blockers.y), kLampSlabMiddle), is_thick ? kAnyRatio : low / kLeastMetShare);
+    const float rounding = band.is_cube ? kSteepCasterTexels * (1 + middle) / band.focal : 0;
+    const float emerging = (is_thick ? 0.6 : 1) * kLeastEmergingShare * max(last, 0.45 * middle);
+    return LampSlab(0.999 * low, high, middle, emerging - rounding);
 }
 
 uint rays_over(LampRays rays, Horizon horizon) {
     uint over = bits_between(0, rays.batches * kBatchRays - 1);
     if (horizon.clearance < most_on_lamp(rays.is_round, horizon.tilt)) {
         over = 0;
-        [[dont_unroll]] for (int batch = 0; batch < rays.batches; ++batch)
-            over = with_batch(over, greaterThan(horizon.tilt * points_on_lamp(rays, batch), vec4(-horizon.clearance)));
+        [[dont_unroll]] for (int batch = 0; batch < rays.batches; ++batch) over =
+            with_batch(over, greaterThan(horizon.tilt * points_on_lamp(rays, batch), vec4(-horizon.clearance)));
     }
     return over;
 }
@@ -61,49 +80,71 @@ void block(inout LampProgress progress, uint rays, float ratio) {
     progress.open &= ~rays;
 }
 
+// Returns the rays that may have met a caster where a higher one hid it.
+uint pass_slab(LampRays rays, LampSlab slab, LampSamples samples, inout LampProgress progress) {
+    const uint met = samples.under | (samples.just_over & progress.hidden);
+    block(progress, slab.middle * rays.spread > kWidestTangent ? met : met & ~samples.hidden, slab.middle);
+    // A caster that few rays are over is thin, and is unlikely to go on where it is hidden.
+    const bool is_broad = 2 * bitCount(samples.over) > rays.batches * kBatchRays - bitCount(samples.under);
+    const bool may_have_met = is_broad && progress.hiding < slab.middle;
+    if (samples.hidden != 0) progress.hiding = min(progress.hiding, slab.middle);
+    progress.hidden = samples.hidden;
+    progress.last = slab.middle;
+    return may_have_met ? samples.over & progress.open & ~progress.checked : 0;
+}
+
 // A map shows only the caster nearest the light. A ray that comes out from under one, and is then over another, is
-// taken back to where it would meet that; if it was hidden there, it did. So a box stays shut whatever is inside it.
+// taken back to where it would meet that; if it was hidden there, it did. So a room stays shut behind its furniture.
 void cross_lamp_band(LampRays rays, LampBand band, vec2 blockers, float contact, inout LampProgress progress) {
     LampSlab slab;
     uint returning = 0;
     // In one loop, so that a shader holds the sampling once.
     [[dont_unroll]] while (progress.open != 0 && (returning != 0 || blockers.x <= blockers.y)) {
         if (returning == 0) {
-            slab = next_lamp_slab(rays, blockers, contact, progress.last);
+            slab = next_lamp_slab(rays, band, blockers, contact, progress.last);
             blockers.x = slab.high * 1.0001;
         }
         const LampSamples samples = sample_lamp_slab(rays, band, slab);
-        const uint met = (samples.under | (samples.grazes & progress.hidden)) & ~samples.hidden;
-        block(progress, returning != 0 ? returning & samples.hidden : slab.middle * rays.spread > kWidestTangent ? samples.under | met : met, slab.middle);
-        if (returning == 0) {
-            progress.hidden = samples.hidden;
-            progress.last = slab.middle;
+        if (returning != 0) {
+            block(progress, returning & samples.hidden, slab.middle);
+            progress.checked |= returning;
+            returning = 0;
+            continue;
         }
-        progress.checked |= returning;
-        returning = returning == 0 && progress.hiding < slab.middle ? samples.over & progress.open & ~progress.checked : 0;
-        if (samples.hidden != 0) progress.hiding = min(progress.hiding, slab.middle);
+        returning = pass_slab(rays, slab, samples, progress);
         if (returning == 0) continue;
         const float meeting = min(meeting_beneath(rays, band, slab.middle, findLSB(returning)), slab.middle);
         if (meeting < max(0.5 * progress.hiding, rays.own_error / band.focal)) returning = 0;
-        slab = LampSlab(0, max(meeting * kLampSlabRatio, contact), meeting, 0);
+        slab = LampSlab(0, max(meeting * kThinLampSlab, contact), meeting, 0);
     }
 }
 
-// `mip` is the one whose casters in contact have been filtered.
-LampOpenness trace_lamp(LampRays rays, uint mip, Horizon horizon) {
+// `mip` is the one whose casters in contact have been filtered, and `is_hidden` whether that showed a higher one.
+LampOpenness trace_lamp(LampRays rays, uint mip, Horizon horizon, bool is_hidden) {
     const uint sent = rays_over(rays, horizon);
     const float contact = ratio_of_height(rays, mip, kContactHeight);
     const float highest = highest_round_lamp(rays);
-    LampProgress progress = LampProgress(sent, 0, 0, 0, kAnyRatio, kAnyRatio);
+    LampProgress progress = LampProgress(sent, 0, is_hidden ? sent : 0, 0, kAnyRatio, kAnyRatio);
     float foot = contact;
+    bool goes_on = true; // the last band may have left casters to this one
     [[dont_unroll]] for (uint number = min(mip, kLastMip); foot < highest && progress.open != 0; ++number) {
         LampBand band;
         if (!find_lamp_band(rays, number, band)) continue;
         // Each mip's own bias and detail may put a caster at a band's foot in neither that nor the one below.
-        const LampSurvey found = survey_lamp_band(rays, band, foot == contact ? foot : max(0.98 * foot - 2 / band.focal, contact));
-        if (found.all.x > foot + 2 * rays.own_error / band.focal && found.all.y <= band.top) block(progress, ~0u, found.all.x);
+        const float reached =
+            max(goes_on ? 0.98 * foot - 2 / band.focal : foot, band.is_cube && is_hidden ? 0.6 * contact : contact);
+        const bool is_under = (progress.hidden & progress.open) != 0;
+        const LampSurvey found =
+            survey_lamp_band(rays, band, reached, is_under ? kLeastEmergingShare * reached : reached);
+        if (found.all.x > 2 * rays.own_error / band.focal && found.all.y <= band.top)
+            block(progress, ~0u, max(found.all.x, foot));
         if (found.all.y > band.top || band.is_cube) progress.hiding = min(progress.hiding, foot == contact ? 0 : foot);
         cross_lamp_band(rays, band, vec2(found.blockers.x, min(found.blockers.y, highest)), contact, progress);
+        if (found.all.x > band.top) {
+            progress.hidden = ~0u;
+            progress.last = band.top;
+        }
+        goes_on = found.all.y > band.top;
         foot = max(foot, band.top);
     }
     return LampOpenness(bitCount(progress.open) / max(float(bitCount(sent)), 1), progress.lowest);
@@ -121,7 +162,7 @@ bool find_lamp_quad(ShadowQuery query, MapCoord coord, out vec4 depths) {
     if (page_corner(first) == pages.border) {
         depths = page_quad(pages.entries.x, texel_in_page(first));
     } else {
-        [[unroll]] for (int i = 0; i < 4; ++i) depths[i] = page_depth(pages.entries[i], first + place_in_quad(i));
+        depths = page_depths(pages.entries, ivec2[](first, first + ivec2(1, 0), first + ivec2(0, 1), first + 1));
     }
     const uint mip = mip_of_view(coord.view);
     return query.marked || mip == kLastMip ||

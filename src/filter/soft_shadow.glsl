@@ -1,6 +1,6 @@
-// A soft sun's shadows: rays toward the light, marched from the light down to the receiver, as in shadow map ray tracing
-// (SMRT). The casters of each band are cut into thin slabs. A ray is blocked in a slab if the caster over it has its
-// height there, so one sample a slab is enough. What is next to the receiver is left to contact.glsl.
+// A soft sun's shadows: rays toward the light, marched from the light down to the receiver, as in shadow map ray
+// tracing (SMRT). The casters of each band are cut into thin slabs. A ray is blocked in a slab if the caster over it
+// has its height there, so one sample a slab is enough. What is next to the receiver is left to contact.glsl.
 #ifndef GNOMON_FILTER_SOFT_SHADOW_GLSL
 #define GNOMON_FILTER_SOFT_SHADOW_GLSL
 

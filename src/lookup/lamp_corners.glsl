@@ -1,167 +1,178 @@
-// What a tile's corners have found of its lamps, and how a pixel takes its share from them. Tiles that meet send the
-// same rays from their border, so no seam shows. Lengths here are in pixels' widths.
+// Brings the corners in and round a tile into shared memory, smooths them, and mixes them for its pixels. Lengths here
+// are in pixels' widths. The shader declares kMostTileLights, and a thread for each pixel.
 #ifndef GNOMON_LOOKUP_LAMP_CORNERS_GLSL
 #define GNOMON_LOOKUP_LAMP_CORNERS_GLSL
 
-const int kTileBlocks = kGridTilePixels / kMaskBlock; // along a side
-const int kCornersAcross = kTileBlocks + 1;
-const uint kCorners = kCornersAcross * kCornersAcross;
+#include "lookup/lamp_tiles.glsl"
 
-// The tile's own four corners have no neighbours to be averaged with, so they are traced twice.
-const uint kCornerSamples = kCorners + 4;
-const uint kCornerThreads = 32; // for each lamp
-
-GNOMON_STATIC_ASSERT(kCornerSamples <= kCornerThreads);
+// The corners of the tile's blocks, and a ring round them.
+const int kUsedAcross = kTileBlocks + 1;
+const int kLoadedAcross = kUsedAcross + 2;
+const uint kLoadedCorners = kLoadedAcross * kLoadedAcross;
+const uint kNeighbours = 9; // with the tile itself
 
 shared uint tile_lights[kMostTileLights];
-shared vec4 corner_points[kCorners]; // as to_vec4() gives them; all 0 in the sky
+shared uint neighbours_ranks[kMostTileLights * kNeighbours];
+shared vec4 corner_points[kLoadedCorners];                  // as to_vec4() gives them; all 0 if there is none
+shared uint corner_words[kMostTileLights * kLoadedCorners]; // in the third byte, the smoothed share
 
-// A byte each: the share, the logarithm of the width, and the smoothed share. 0 is one that was not traced.
-shared uint corner_words[kMostTileLights][kCornerThreads];
-
-const float kWidthSteps = 8; // in an octave
-const float kUnitWidth = 64; // the logarithm of 1
-
-struct Corner {
-    float share;
-    float width; // the radius of the narrowest penumbra that it is in
-    float smoothed;
-};
-
-ivec2 tile_origin() {
-    return params.depths.viewport.xy + ivec2(gl_WorkGroupID.xy) * kGridTilePixels;
+uint loaded_number(ivec2 corner) {
+    return (corner.y + 1) * kLoadedAcross + corner.x + 1;
 }
 
-ivec2 place_of_corner(uint number) {
-    return number < kCorners ? place_in_rows(number, kCornersAcross) * kMaskBlock
-                             : place_in_quad(number - kCorners) * kGridTilePixels;
+// kPackedLights or more if that tile has no corners for it.
+uint rank_in(ivec2 tile, uint light) {
+    if (any(greaterThanEqual(uvec2(tile), uvec2(tile_count())))) return kPackedLights;
+    return params.light != kAllLocalLights ? 0
+                                           : rank_of_light(grid_tile_at(params.camera, first_pixel_of(tile)), light);
 }
 
-vec2 noise_of_corner(uint number) {
-    const vec2 noise = noise_at((tile_origin() + place_of_corner(number)) / kMaskBlock);
-    return number < kCorners ? noise : fract(noise + vec2(0.5 / kRays, 0.5));
+void load_point(ivec2 tile, uint number) {
+    const ivec2 pixel = first_pixel_of(tile) + (place_in_rows(number, kLoadedAcross) - 1) * kMaskBlock;
+    const ivec2 inside = clamp_to_viewport(params.depths, pixel);
+    const float depth = depth_at(params.depths, inside);
+    corner_points[number] =
+        depth == kSkyDepth || pixel != inside ? vec4(0) : to_vec4(unproject(params.depths, pixel, depth));
 }
 
-void store_corner(uint rank, uint number, float share, float width) {
-    const float steps = clamp(log2(max(width, 1e-9)) * kWidthSteps + kUnitWidth, 1, 255);
-    corner_words[rank][number] = pack_bytes(uvec4(255 * share + 0.5, steps, 0, 0));
-}
-
-Corner unpack_corner(uint word) {
-    const vec4 bytes = bytes_as_floats(word);
-    return Corner(bytes.x / 255, word == 0 ? 0 : exp2((bytes.y - kUnitWidth) / kWidthSteps), bytes.z / 255);
-}
-
-// A barrier must follow.
-void start_corners(uint lights) {
-    const uint thread = gl_LocalInvocationIndex;
-    for (uint i = thread; i < lights * kCornerThreads; i += kGroupThreads)
-        corner_words[i / kCornerThreads][i % kCornerThreads] = 0;
-    if (thread >= kCorners) return;
-    const ivec2 pixel = clamp_to_viewport(params.depths, tile_origin() + place_of_corner(thread));
-    const float depth = depth_at(params.depths, pixel);
-    corner_points[thread] = depth == kSkyDepth ? vec4(0) : to_vec4(unproject(params.depths, pixel, depth));
+uint load_corner(ivec2 tile, uint rank, uint number) {
+    const uvec2 place = place_in_rows(number, kLoadedAcross) - 1 + kTileBlocks;
+    const uvec2 neighbour = place / kTileBlocks;
+    const uint its_rank = neighbours_ranks[rank * kNeighbours + 3 * neighbour.y + neighbour.x];
+    if (its_rank >= kPackedLights) return kNotTraced;
+    const uint corner = place.y % kTileBlocks * kTileBlocks + place.x % kTileBlocks;
+    return bitfieldExtract(lamp_tile(tile + ivec2(neighbour) - 1, its_rank).at.corners[corner / 2],
+                           16 * int(corner % 2), 16);
 }
 
 // Neighbours count in full where the penumbra's radius is this many times their distance, and less where it is nearer.
 const float kFullySmoothedCorner = 2.8;
 
 // A long lamp's penumbra is narrow at edges that run along it. Where shares differ by less, there is no such edge.
-const float kEvenShares = 0.15;
+const float kEvenShares = 0.15 * 255;
 
 float smoothed_share(uint rank, uint number) {
-    const Corner own = unpack_corner(corner_words[rank][number]);
-    const ivec2 place = place_in_rows(number, kCornersAcross);
-    const bvec2 is_inner = notEqual(place % kTileBlocks, ivec2(0));
-    if (!any(is_inner)) {
-        const uint again = kCorners + place.x / kTileBlocks + 2 * (place.y / kTileBlocks);
-        return 0.5 * (own.share + unpack_corner(corner_words[rank][again]).share);
-    }
+    const uint index = rank * kLoadedCorners + number;
+    const vec2 own = bytes_as_floats(corner_words[index]).xy;
     const vec4 point = corner_points[number];
-    vec2 sums = vec2(own.share, 1);
+    vec2 sums = vec2(own.x, 1);
     // In opposite pairs, so that a gradient shifts nothing.
-    [[dont_unroll]] for (int i = 0; i < 4; ++i) {
-        const ivec2 step = place_in_rows(i, 3) - 1;
-        if ((step.x != 0 && !is_inner.x) || (step.y != 0 && !is_inner.y)) continue;
-        const int apart = step.y * kCornersAcross + step.x;
-        const Corner a = unpack_corner(corner_words[rank][number + apart]);
-        const Corner b = unpack_corner(corner_words[rank][number - apart]);
-        const float distance = max(distance(point.xyz, corner_points[number + apart].xyz),
-                                   distance(point.xyz, corner_points[number - apart].xyz));
-        const bool is_even = abs(a.share + b.share - 2 * own.share) < kEvenShares;
-        const float width = min(own.width, min(a.width, b.width)) * (is_even ? 1 : lights[tile_lights[rank]].narrowness);
-        const float weight = min(width * point.w / max(kFullySmoothedCorner * distance, 1e-30), 1);
-        sums += weight * weight * vec2(a.share + b.share, 2);
+    [[unroll]] for (int i = 0; i < 4; ++i) {
+        const int apart = (i / 3 - 1) * kLoadedAcross + i % 3 - 1;
+        const vec2 a = bytes_as_floats(corner_words[index + apart]).xy;
+        const vec2 b = bytes_as_floats(corner_words[index - apart]).xy;
+        const bool is_touched = ((corner_words[index + apart] | corner_words[index - apart]) & kTouchedBit) != 0;
+        if (min(a.y, b.y) == kNotTraced || is_touched) continue;
+        float weight = 1;
+        if (a.x + b.x != 2 * own.x) {
+            const float distance = max(distance(point.xyz, corner_points[number + apart].xyz),
+                                       distance(point.xyz, corner_points[number - apart].xyz));
+            const bool is_even = abs(a.x + b.x - 2 * own.x) < kEvenShares;
+            const float width =
+                width_of(min(own.y, min(a.y, b.y))) * (is_even ? 1 : lights[tile_lights[rank]].narrowness);
+            weight = min(width * point.w / max(kFullySmoothedCorner * distance, 1e-30), 1);
+        }
+        sums += weight * weight * vec2(a.x + b.x, 2);
     }
     return sums.x / sums.y;
 }
 
-void smooth_corners(uint lights) {
-    [[dont_unroll]] for (uint i = gl_LocalInvocationIndex; i < lights * kCornerThreads; i += kGroupThreads) {
-        const uint rank = i / kCornerThreads;
-        const uint number = i % kCornerThreads;
-        if (number < kCorners && corner_words[rank][number] != 0)
-            atomicOr(corner_words[rank][number], pack_bytes(uvec4(0, 0, 255 * smoothed_share(rank, number) + 0.5, 0)));
+// All threads call it together. `count` is at most kMostTileLights.
+void gather_corners(ivec2 tile, uint count) {
+    const uint thread = gl_LocalInvocationIndex;
+    if (thread >= kTilePixels - kLoadedCorners) load_point(tile, kTilePixels - 1 - thread);
+    [[dont_unroll]] for (uint i = thread; i < count * kNeighbours; i += kTilePixels) {
+        const uint light = light_in(tile, i / kNeighbours);
+        if (i % kNeighbours == 0) tile_lights[i / kNeighbours] = light;
+        neighbours_ranks[i] = rank_in(tile + place_in_rows(i % kNeighbours, 3) - 1, light);
     }
+    barrier();
+    [[dont_unroll]] for (uint i = thread; i < count * kLoadedCorners; i += kTilePixels) corner_words[i] =
+        load_corner(tile, i / kLoadedCorners, i % kLoadedCorners);
+    barrier();
+    const uint used = kUsedAcross * kUsedAcross;
+    [[dont_unroll]] for (uint i = thread; i < count * used; i += kTilePixels) {
+        const uint number = loaded_number(place_in_rows(i % used, kUsedAcross));
+        const uint index = i / used * kLoadedCorners + number;
+        if (corner_words[index] != kNotTraced)
+            atomicOr(corner_words[index], pack_bytes(uvec4(0, 0, smoothed_share(i / used, number) + 0.5, 0)));
+    }
+    barrier();
 }
 
 // How a pixel mixes its block's corners, for all lamps alike.
 struct Blend {
-    uint first; // corner
-    vec4 weights;
-    float width; // the narrowest penumbra that this is good for
+    uint weights; // through packUnorm4x8()
+    float width;  // the narrowest penumbra that this is good for,
+    float reach;  // and that it is if some corners are left out
 };
 
-// A corner that is further off the pixel's plane is on something else.
+// A corner that is further off the pixel's plane is on something else, and counts only if all are.
 const float kMostCornerRelief = 8;
 
-// Corners that are further off may not meet a caster that the pixel's own mip leaves out.
+// Corners that are further off may not meet a caster that the pixel's own mip leaves out. That does not show on leaves.
 const float kWidestBlend = 32;
 
-// Mixing makes up for the corners' distances only as far as the pixel lies between them. What is left shifts the shadow.
-const float kShiftWeight = 6;
+// Mixing makes up for the corners' distances only as far as the pixel lies between them. What is left shifts the
+// shadow.
+const float kShiftWeight = 5;
 
+uint corner_of_block(ivec2 place, int corner) {
+    return loaded_number(place / kMaskBlock + place_in_quad(corner));
+}
+
+// `place` is the pixel's, in its tile.
 Blend blend_for(ivec2 place, Surface surface) {
-    const ivec2 block = place / kMaskBlock;
     const vec2 along = vec2(place % kMaskBlock) / kMaskBlock;
-    Blend blend = Blend(block.y * kCornersAcross + block.x, vec4(0), 0);
-    vec4 sums = vec4(0); // of the steps to them, and of their squares
+    vec4 weights;
+    vec4 squares;
+    mat4x3 steps;
     [[unroll]] for (int i = 0; i < 4; ++i) {
-        const vec4 point = corner_points[blend.first + i / 2 * kCornersAcross + i % 2];
-        const vec3 step = (point.xyz - surface.offset) / surface.pixel_size;
-        const vec2 weights = mix(1 - along, along, bvec2(place_in_quad(i))) + 0.001;
-        const bool is_near = point.w != 0 && abs(dot(step, surface.normal)) < kMostCornerRelief;
-        blend.weights[i] = is_near ? weights.x * weights.y : 0;
-        sums += blend.weights[i] * vec4(step, dot(step, step));
+        const vec4 point = corner_points[corner_of_block(place, i)];
+        steps[i] = (point.xyz - surface.offset) / surface.pixel_size;
+        squares[i] = dot(steps[i], steps[i]);
+        const vec2 nearness = mix(1 - along, along, bvec2(place_in_quad(i))) + 0.02;
+        const bool is_near = abs(dot(steps[i], surface.normal)) < kMostCornerRelief;
+        weights[i] = point.w == 0 ? 0 : is_near ? nearness.x * nearness.y : 1e-3 / (squares[i] * squares[i]);
     }
-    const float total = max(dot(blend.weights, vec4(1)), 1e-9);
-    blend.weights /= total;
-    blend.width = max(kShiftWeight * length(sums.xyz) / total, sqrt(2 * sums.w / total));
-    if (total == 1e-9 || sums.w > kWidestBlend * kWidestBlend * total) blend.width = kHuge;
-    return blend;
+    const uint packed_weights = packUnorm4x8(weights / max(largest(weights), 1e-30));
+    weights = unpackUnorm4x8(packed_weights);
+    const float total = max(dot(weights, vec4(1)), 1e-30);
+    const float spread = sqrt(dot(weights, squares) / total);
+    if (spread > kWidestBlend && surface.is_flat) return Blend(0, 0, 0);
+    return Blend(packed_weights, max(kShiftWeight * length(steps * weights) / total, 1.2 * spread),
+                 kShiftWeight * sqrt(largest(squares * sign(weights))));
 }
 
 struct Between {
     float share;
-    float width;  // as in Corner
-    bool is_wide; // enough for this to hold at the pixel
-    bool is_dark; // at every corner
+    float width;     // of the narrowest penumbra at any corner
+    bool is_wide;    // enough for this to hold at the pixel
+    bool is_dark;    // at every corner
+    bool is_touched; // some corner has a caster in contact
 };
 
-Between between_corners(Blend blend, uint rank) {
+Between between_corners(ivec2 place, Blend blend, uint rank) {
     vec4 shares;
     vec4 widths;
+    uint any_word = 0;
     [[unroll]] for (int i = 0; i < 4; ++i) {
-        const Corner corner = unpack_corner(corner_words[rank][blend.first + i / 2 * kCornersAcross + i % 2]);
-        shares[i] = corner.smoothed;
-        widths[i] = corner.width;
+        const uint word = corner_words[rank * kLoadedCorners + corner_of_block(place, i)];
+        const vec4 bytes = bytes_as_floats(word);
+        any_word |= word;
+        shares[i] = bytes.z;
+        widths[i] = bytes.y;
     }
-    const bvec4 counts = notEqual(blend.weights, vec4(0));
-    const float share = dot(blend.weights, shares);
-    const float width = smallest(mix(vec4(1e30), widths, counts));
+    const vec4 all_weights = bytes_as_floats(blend.weights);
+    const vec4 weights = all_weights * min(widths, 1);
+    const float total = dot(weights, vec4(1));
+    const bvec4 counts = notEqual(weights, vec4(0));
+    const float share = dot(weights, shares) / max(total, 1);
+    const float width = width_of(smallest(mix(vec4(255), widths, counts)));
     const bool is_even = largest(mix(vec4(0), abs(shares - share), counts)) < kEvenShares;
-    const bool is_wide = width * (is_even ? 1 : lights[tile_lights[rank]].narrowness) > blend.width;
-    return Between(share, width, is_wide, share == 0 && width != 0 && blend.width != kHuge);
+    const float needed = total == dot(all_weights, vec4(1)) ? blend.width : blend.reach;
+    const bool is_wide = total != 0 && width * (is_even ? 1 : lights[tile_lights[rank]].narrowness) > needed;
+    return Between(share / 255, width, is_wide, total != 0 && share == 0, (any_word & kTouchedBit) != 0);
 }
 
 #endif

@@ -3,8 +3,7 @@
 #define GNOMON_LOOKUP_LOCAL_MASK_GLSL
 
 #include "base/bits.glsl"
-
-const uint kPackedLights = 32;
+#include "lookup/records.h"
 
 uint packed_bits(uint count) {
     return count <= kPackedLights / 2 ? 8 : 4;

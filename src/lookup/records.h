@@ -33,16 +33,29 @@ GNOMON_SHARED_FUNCTION uint corners_along(int pixels) {
     return divide_up(uint(pixels), kMaskBlock) + 1;
 }
 
+const uint kPackedLights = 32; // at most, in a pixel of the local mask
+
+const int kTileBlocks = kGridTilePixels / kMaskBlock; // along a side of a tile of the light grid
+const uint kTileCorners = kTileBlocks * kTileBlocks;
+const uint kTilePixels = kGridTilePixels * kGridTilePixels;
+const uint kCornerWords = kTileCorners / 2;
+const uint kLampTileParts = 2; // that send their pixels' rays apart
+
+// For lamps, the buffer has one of these for each tile and each light in that tile's list.
+struct LampTile {
+    uint corners[kCornerWords];
+    uint unsettled[kTilePixels / 32]; // a bit for each pixel that needs rays of its own
+};
+
+const uint kLampTileBytes = 64;
+
+const uint kAllLocalLights = ~0U; // in place of a light
+
 struct ResolveMaskParams {
     DepthBuffer depths;
     uint64_t blocks; // that buffer
     uint camera;
     uint light;
-};
-
-struct ResolveLocalParams {
-    DepthBuffer depths;
-    uint camera;
 };
 
 // GnomonDebugView.
@@ -63,6 +76,7 @@ struct DebugParams {
 };
 
 #ifdef __cplusplus
+static_assert(sizeof(LampTile) == kLampTileBytes);
 } // namespace gnomon
 #endif
 

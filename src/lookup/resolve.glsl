@@ -2,10 +2,7 @@
 #ifndef GNOMON_LOOKUP_RESOLVE_GLSL
 #define GNOMON_LOOKUP_RESOLVE_GLSL
 
-#include "filter/facing.glsl"
-#include "filter/sight_lines.glsl"
-#include "lookup/records.h"
-#include "lookup/visibility.glsl"
+#include "lookup/shadow_on.glsl"
 
 layout(local_size_x = kResolveThreads.x, local_size_y = kResolveThreads.y) in;
 
@@ -26,17 +23,6 @@ ivec2 own_place() {
 
 ivec2 own_pixel(DepthBuffer depths) {
     return depths.viewport.xy + own_place();
-}
-
-// `light_kind` and `sizes` are as for find_shadow().
-Shadow shadow_on(uint light_kind, uint sizes, uint camera, uint light, DepthBuffer depths, Receiver receiver) {
-    const vec3 toward = toward_light(light_kind, camera, light, receiver.surface.offset);
-    if (!may_be_lit(depths, toward, receiver)) return plain_shadow(0);
-
-    const Shadow shadow = find_shadow(light_kind, sizes, camera, light, receiver.surface);
-    const bool is_clear = shadow.caster_distance != 0 &&
-                          is_seen_past(depths, light_kind, camera, light, receiver.pixel, shadow.caster_distance);
-    return is_clear ? plain_shadow(1) : shadow;
 }
 
 #endif

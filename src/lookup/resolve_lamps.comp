@@ -1,28 +1,30 @@
 #version 460
-// As resolve_local, where some of the lights have a size. A workgroup takes a tile.
-#include "lookup/local_mask.glsl"
-#include "lookup/resolve.glsl"
-#include "views/light_grid.glsl"
+// Replaces what upsample_lamps has packed for the pixels that it left unsettled.
+#include "lookup/unsettled_pixels.glsl"
 
-layout(constant_id = 0) const bool kOnlyLamps = false;
-layout(push_constant) uniform Push {
-    ResolveLocalParams params;
-};
-layout(set = kHostSet, binding = kMaskBinding) uniform writeonly uimage2D mask;
+layout(set = kHostSet, binding = kMaskBinding, rgba32ui) uniform uimage2D mask;
 
-const uint kMostTileLights = kPackedLights;
-#include "lookup/lamp_tile.glsl"
+// Several threads may have lamps of one pixel, so they collect the bits that they change here.
+shared uint changes[4][kPartPixels];
+
+void store_visibility(uint number, uint rank, float visibility) {
+    const uint count = own_light_count();
+    const uvec4 old_bits = imageLoad(mask, pixel_in_part(number)) & pack_visibility(1, count, rank);
+    const uvec4 change = old_bits ^ pack_visibility(visibility, count, rank);
+    atomicOr(changes[rank * packed_bits(count) / 32][number], change.x | change.y | change.z | change.w);
+}
 
 void main() {
-    const uint thread = gl_LocalInvocationIndex;
-    GridTileAt tile = grid_tile_at(params.camera, tile_origin());
-    const uint count = tile.count;
-    if (thread < min(count, kMostTileLights)) tile_lights[thread] = light_of_rank(tile, thread);
-    shade_tile(count);
-    for (uint number = thread; number < kTilePixels; number += kGroupThreads) {
-        const ivec2 pixel = tile_origin() + place_in_tile(number);
-        const uvec4 visible = count == 0 ? uvec4(~0u)
-                                         : uvec4(tile_masks[0][number], tile_masks[1][number], tile_masks[2][number], tile_masks[3][number]);
-        if (!is_past_viewport(params.depths, pixel)) imageStore(mask, pixel, visible);
+    const uint pairs = count_pairs(min(own_light_count(), kPackedLights) * kPartWords);
+    if (pairs == 0) return;
+    for (uint i = gl_LocalInvocationIndex; i < 4 * kPartPixels; i += kThreads)
+        changes[i / kPartPixels][i % kPartPixels] = 0;
+    barrier();
+    settle_pairs(pairs);
+    barrier();
+    for (uint number = gl_LocalInvocationIndex; number < kPartPixels; number += kThreads) {
+        const uvec4 change = uvec4(changes[0][number], changes[1][number], changes[2][number], changes[3][number]);
+        if (change != uvec4(0))
+            imageStore(mask, pixel_in_part(number), imageLoad(mask, pixel_in_part(number)) ^ change);
     }
 }

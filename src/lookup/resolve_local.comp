@@ -5,7 +5,7 @@
 #include "views/light_grid.glsl"
 
 layout(push_constant) uniform Push {
-    ResolveLocalParams params;
+    ResolveMaskParams params;
 };
 layout(set = kHostSet, binding = kMaskBinding) uniform writeonly uimage2D mask;
 

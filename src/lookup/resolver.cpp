@@ -8,6 +8,9 @@
 #include "shaders/resolve_mask.h"
 #include "shaders/smooth_corners.h"
 #include "shaders/trace_corners.h"
+#include "shaders/trace_lamp_corners.h"
+#include "shaders/upsample_lamp.h"
+#include "shaders/upsample_lamps.h"
 #include "shaders/upsample_mask.h"
 
 #include <algorithm>
@@ -32,6 +35,11 @@ VkDeviceSize block_bytes(ivec4 viewport, bool soft) {
     return kQueueBytes + sizeof(uint32_t) * corners.x * corners.y * (soft ? kBlockArrays : 1);
 }
 
+VkDeviceSize lamp_tile_bytes(ivec4 viewport, uint32_t lights) {
+    const gpu::Groups tiles = groups_over(viewport, uvec2(kGridTilePixels));
+    return sizeof(LampTile) * tiles.x * tiles.y * std::min(lights, kPackedLights);
+}
+
 } // namespace
 
 void Resolver::keep_only_for(CameraSet cameras) {
@@ -43,8 +51,20 @@ void Resolver::keep_only_for(CameraSet cameras) {
     if (blocks_ && (most == 0 || is_excessive(blocks_->range().size, most, kSlackBytes))) frames_.release(blocks_);
 }
 
+// `likely_bytes` are what it is worth keeping.
+void Resolver::reserve(uint32_t camera, VkDeviceSize bytes, VkDeviceSize likely_bytes) {
+    Need& need = needs_[camera];
+    need = {frames_.number(), std::max(need.frame == frames_.number() ? need.bytes : 0, likely_bytes)};
+    if (!blocks_ || blocks_->range().size < bytes) frames_.replace(blocks_, device_, bytes);
+}
+
 void Resolver::prepare(LightVariant variant, uint32_t camera, ivec4 viewport) {
-    if (is_lamp(variant)) return resolve_lamp_.prepare(layout_, shaders::resolve_lamp);
+    if (is_lamp(variant)) {
+        trace_lamp_corners_.prepare(layout_, shaders::trace_lamp_corners);
+        upsample_lamp_.prepare(layout_, shaders::upsample_lamp);
+        resolve_lamp_.prepare(layout_, shaders::resolve_lamp);
+        return reserve(camera, lamp_tile_bytes(viewport, 1), block_bytes(viewport, true));
+    }
     MaskPasses& passes = mask_passes_[variant.kind][variant.soft];
     const gpu::Constants constants{variant.kind, variant.soft};
     passes.classify_blocks.prepare(layout_, shaders::classify_blocks, constants);
@@ -55,20 +75,21 @@ void Resolver::prepare(LightVariant variant, uint32_t camera, ivec4 viewport) {
         passes.smooth_corners.prepare(layout_, shaders::smooth_corners, constants);
         passes.upsample_mask.prepare(layout_, shaders::upsample_mask, constants);
     }
-    Need& need = needs_[camera];
-    need = {frames_.number(), std::max(need.frame == frames_.number() ? need.bytes : 0, block_bytes(viewport, true))};
-    const VkDeviceSize bytes = block_bytes(viewport, variant.soft);
-    if (!blocks_ || blocks_->range().size < bytes) frames_.replace(blocks_, device_, bytes);
+    reserve(camera, block_bytes(viewport, variant.soft), block_bytes(viewport, true));
 }
 
-void Resolver::prepare_local(LocalSizes sizes) {
-    if (sizes == LocalSizes::hard) return resolve_local_[0].prepare(layout_, shaders::resolve_local);
-    resolve_local_[static_cast<size_t>(sizes)].prepare(layout_, shaders::resolve_lamps, {sizes == LocalSizes::soft});
+void Resolver::prepare_local(LocalLights lights, uint32_t camera, ivec4 viewport) {
+    if (lights.lamps == 0) return resolve_local_.prepare(layout_, shaders::resolve_local);
+    trace_lamp_corners_.prepare(layout_, shaders::trace_lamp_corners);
+    upsample_lamps_[lights.are_all_lamps()].prepare(layout_, shaders::upsample_lamps, {lights.are_all_lamps()});
+    resolve_lamps_.prepare(layout_, shaders::resolve_lamps);
+    const uint32_t room_to_grow = 4;
+    const VkDeviceSize bytes = lamp_tile_bytes(viewport, divide_up(lights.count, room_to_grow) * room_to_grow);
+    reserve(camera, bytes, bytes);
 }
 
 void Resolver::resolve(gpu::Commands& commands, LightVariant variant, ResolveMaskParams params) const {
-    if (is_lamp(variant))
-        return commands.dispatch(resolve_lamp_, groups_over(params.depths.viewport, uvec2(kGridTilePixels)), params);
+    if (is_lamp(variant)) return shade_lamps(commands, upsample_lamp_, resolve_lamp_, params);
     const MaskPasses& passes = mask_passes_[variant.kind][variant.soft];
     const auto list = [&](uint32_t number) { return blocks_->range().part(number * sizeof(Queue), sizeof(Queue)); };
     params.blocks = blocks_->range().address;
@@ -94,9 +115,24 @@ void Resolver::resolve(gpu::Commands& commands, LightVariant variant, ResolveMas
     commands.dispatch(passes.refine_pixels, list(kRefinedList), params);
 }
 
-void Resolver::resolve_local(gpu::Commands& commands, LocalSizes sizes, const ResolveLocalParams& params) const {
-    const uvec2 pixels = sizes == LocalSizes::hard ? kResolveThreads : uvec2(kGridTilePixels);
-    commands.dispatch(resolve_local_[static_cast<size_t>(sizes)], groups_over(params.depths.viewport, pixels), params);
+void Resolver::resolve_local(gpu::Commands& commands, LocalLights lights, const DepthBuffer& depths,
+                             uint32_t camera) const {
+    const ResolveMaskParams params{.depths = depths, .camera = camera, .light = kAllLocalLights};
+    if (lights.lamps != 0)
+        return shade_lamps(commands, upsample_lamps_[lights.are_all_lamps()], resolve_lamps_, params);
+    commands.dispatch(resolve_local_, groups_over(depths.viewport, kResolveThreads), params);
+}
+
+void Resolver::shade_lamps(gpu::Commands& commands, const gpu::Pass& upsample, const gpu::Pass& resolve,
+                           ResolveMaskParams params) const {
+    params.blocks = blocks_->range().address;
+    const gpu::Groups tiles = groups_over(params.depths.viewport, uvec2(kGridTilePixels));
+    commands.barrier(kShaders | kIndirect, kShaders);
+    commands.dispatch(trace_lamp_corners_, tiles, params);
+    commands.barrier(kShaders, kShaders);
+    commands.dispatch(upsample, tiles, params);
+    commands.barrier(kShaders, kShaders);
+    commands.dispatch(resolve, gpu::Groups{tiles.x, tiles.y, kLampTileParts}, params);
 }
 
 } // namespace gnomon

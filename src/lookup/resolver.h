@@ -12,8 +12,13 @@ struct LightVariant {
     bool soft = false;
 };
 
-// Of a frame's local lights.
-enum class LocalSizes { hard, soft, both };
+// A frame's.
+struct LocalLights {
+    uint32_t count = 0;
+    uint32_t lamps = 0; // those that have a size
+
+    bool are_all_lamps() const { return lamps == count; }
+};
 
 class Resolver {
 public:
@@ -25,11 +30,11 @@ public:
 
     // Each creates what it needs, if this is its first use.
     void prepare(LightVariant variant, uint32_t camera, ivec4 viewport);
-    void prepare_local(LocalSizes sizes);
+    void prepare_local(LocalLights lights, uint32_t camera, ivec4 viewport);
 
     // For both, the camera's images and the mask must be bound. The first fills in the address in `params`.
     void resolve(gpu::Commands& commands, LightVariant variant, ResolveMaskParams params) const;
-    void resolve_local(gpu::Commands& commands, LocalSizes sizes, const ResolveLocalParams& params) const;
+    void resolve_local(gpu::Commands& commands, LocalLights lights, const DepthBuffer& depths, uint32_t camera) const;
 
 private:
     struct MaskPasses {
@@ -48,14 +53,22 @@ private:
         VkDeviceSize bytes = 0;
     };
 
+    void reserve(uint32_t camera, VkDeviceSize bytes, VkDeviceSize likely_bytes);
+    void shade_lamps(gpu::Commands& commands, const gpu::Pass& upsample, const gpu::Pass& resolve,
+                     ResolveMaskParams params) const;
+
     gpu::Device& device_;
     const gpu::Layout& layout_;
     gpu::Frames& frames_;
     std::shared_ptr<gpu::Buffer> blocks_;
     std::array<Need, kMaxCameras> needs_{};
     MaskPasses mask_passes_[kLightKinds][2]; // the last index: whether it is soft
+    gpu::Pass resolve_local_;
+    gpu::Pass trace_lamp_corners_;
+    gpu::Pass upsample_lamp_;
+    gpu::Pass upsample_lamps_[2]; // by whether all local lights are lamps
     gpu::Pass resolve_lamp_;
-    gpu::Pass resolve_local_[3]; // by LocalSizes
+    gpu::Pass resolve_lamps_;
 };
 
 } // namespace gnomon

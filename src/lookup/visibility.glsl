@@ -54,7 +54,7 @@ const uint kHardOrSoft = 2;
 // `light_kind` and `sizes` are constants, so that a pass holds only the code that it needs. Only cascades blend.
 Shadow find_shadow(uint light_kind, uint sizes, uint camera, uint light, Surface surface) {
     const bool has_size = sizes == kAllSoft || (sizes == kHardOrSoft && is_soft(light));
-    if (has_size && light_kind == kLocalLight) return lamp_shadow(camera, light, surface);
+    if (has_size && light_kind == kLocalLight) return plain_shadow(lamp_visibility(camera, light, surface, kBatches));
     const LevelSelection selected = select_level(light_kind, camera, light, surface);
     const bool soft = has_size && light_kind != kLocalLight;
     const bool blends = selected.query.group.type.storage == kImageLayer && selected.blend != 0;
@@ -73,13 +73,16 @@ Shadow find_shadow(uint light_kind, uint sizes, uint camera, uint light, Surface
 // Settles a shadow's doubt. It selects the level again, so that nothing need be kept while the rays are sent.
 bool is_under_ceiling(uint light_kind, uint camera, uint light, Surface surface) {
     const LevelSelection selected = select_level(light_kind, camera, light, surface);
-    return selected.level < level_count(selected.query.group) && is_under_ceiling(selected.query, selected.level);
+    return selected.level < level_count(selected.query.group) &&
+           creases_at(selected.query, selected.level).under_ceiling;
 }
 
 // With no doubt left.
 float light_visibility(uint light_kind, uint sizes, uint camera, uint light, Surface surface) {
     const Shadow shadow = find_shadow(light_kind, sizes, camera, light, surface);
-    return shadow.is_in_doubt && is_under_ceiling(light_kind, camera, light, surface) ? 0 : shadow.visible;
+    return light_kind != kLocalLight && shadow.is_in_doubt && is_under_ceiling(light_kind, camera, light, surface)
+               ? 0
+               : shadow.visible;
 }
 
 #endif

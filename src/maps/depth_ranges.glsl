@@ -71,14 +71,9 @@ DepthRanges cell_ranges(uint entry, ivec2 cell) {
 
 // A cell's lid is a plane that none of its casters is over. A lamp is so wide that a range cannot tell a sloping wall
 // from something in the way, but a lid lies on the wall.
-struct Lid {
-    vec2 slope;  // for each texel
-    float depth; // in the middle of the cell
-};
-
-Lid cell_lid(uint entry, ivec2 cell) {
-    const vec4 stored = pool_ranges[pool_lid_index(summarised_page(entry), cell)];
-    return Lid(stored.xy, stored.z);
+// Its dot product with the two tangents and 1 is its depth there.
+vec3 cell_lid(uint entry, ivec2 cell) {
+    return pool_ranges[pool_lid_index(summarised_page(entry), cell)].xyz;
 }
 
 // Of a lamp's page, in the order of place_in_quad().

@@ -62,6 +62,25 @@ uint slot_of(uint storage, uint view, ivec2 page) {
     return storage == kHashedPages ? hashed_slot(view, page) : dense_slot(view, page);
 }
 
+// The entries of the hashed pages at the corners of `pages`. Nearly always each is at its first probe, so those are all
+// read at once, with their keys.
+uvec4 hashed_entries(uint view, Rect pages) {
+    if (mip_of_view(view) == kLastMip) return uvec4(page_table[slot_of_last_mip(face_of_view(view))]);
+    uvec4 entries;
+    bool are_first = true;
+    [[unroll]] for (int corner = 0; corner < 4; ++corner) {
+        const uint address = address_of(view, corner_of(pages, corner));
+        entries[corner] = page_table[probed_slot(address, 0)];
+        are_first = all(bvec2(are_first, page_keys[probed_slot(address, 0)] == key_of(address)));
+    }
+    if (are_first) return entries;
+    int corner = 0;
+    do {
+        entries = uvec4(entries.yzw, page_table[hashed_slot(view, corner_of(pages, corner))]);
+    } while (++corner < 4);
+    return entries;
+}
+
 ViewType type_of_slot(uint slot) {
     return slot < kHashedSlots ? kFaceView : kClipmapView;
 }
@@ -139,11 +158,12 @@ bool find_page_quad(ViewType type, uint view, Rect texels, bool marked, out Page
     if (!in_map(type, view, texels.low) || !in_map(type, view, texels.high)) return false;
     const Rect pages = pages_of(texels);
     quad.border = page_corner(texels.high);
-    [[unroll]] for (int corner = 0; corner < 4; ++corner) {
+    if (type.storage == kHashedPages) {
+        quad.entries = hashed_entries(view, pages);
+    } else {
         // Reading a dense table again is cheaper than a branch.
-        const bool repeats = type.storage == kHashedPages && corner != 0 && pages.low == pages.high;
-        quad.entries[corner] =
-            repeats ? quad.entries[0] : page_table[slot_of(type.storage, view, corner_of(pages, corner))];
+        [[unroll]] for (int corner = 0; corner < 4; ++corner) quad.entries[corner] =
+            page_table[dense_slot(view, corner_of(pages, corner))];
     }
     if (any(equal(quad.entries, uvec4(0)))) return false;
     const uint any_entry = quad.entries.x | quad.entries.y | quad.entries.z | quad.entries.w;

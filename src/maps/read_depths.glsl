@@ -41,6 +41,24 @@ float page_depth(uint entry, ivec2 texel) {
     return max(depth, fetch_depth(pool, pool_corner(pool_page(entry, kDynamicLayer)) + within));
 }
 
+// Each texel has its own entry. No read waits for a branch, so all four are under way together.
+vec4 page_depths(uvec4 entries, ivec2 texels[4]) {
+    vec4 depths;
+    [[unroll]] for (int i = 0; i < 4; ++i) {
+        const ivec2 corner = pool_corner(pool_page(entries[i], kStaticLayer));
+        depths[i] = fetch_depth(pool, corner + texel_in_page(texels[i])) + static_depth_offset(entries[i]);
+    }
+    if (pool_page(entries.x | entries.y | entries.z | entries.w, kDynamicLayer) == 0 ||
+        !any(bvec4(has_own_dynamic_page(entries.x), has_own_dynamic_page(entries.y), has_own_dynamic_page(entries.z),
+                   has_own_dynamic_page(entries.w))))
+        return depths;
+    [[unroll]] for (int i = 0; i < 4; ++i) {
+        const float other = fetch_depth(pool, pool_corner(summarised_page(entries[i])) + texel_in_page(texels[i]));
+        depths[i] = has_own_dynamic_page(entries[i]) ? max(depths[i], other) : depths[i];
+    }
+    return depths;
+}
+
 // Of four texels among some pages. Mostly they are in one, which takes far less work to find.
 vec4 page_depths(PageQuad pages, ivec2 texels[4]) {
     vec4 depths;
@@ -49,8 +67,9 @@ vec4 page_depths(PageQuad pages, ivec2 texels[4]) {
         [[unroll]] for (int i = 0; i < 4; ++i) depths[i] = fetch_depth(pool, texels[i] + shift);
         return depths + static_depth_offset(pages.entries.x);
     }
-    [[unroll]] for (int i = 0; i < 4; ++i) depths[i] = page_depth(entry_at(pages, texels[i]), texels[i]);
-    return depths;
+    uvec4 entries;
+    [[unroll]] for (int i = 0; i < 4; ++i) entries[i] = entry_at(pages, texels[i]);
+    return page_depths(entries, texels);
 }
 
 // `within` counts from the page's corner. Those of the four that are outside it mean nothing.

@@ -66,6 +66,27 @@ bool has_right_detail(View view, Instance instance, uint tier, uint node, Box bo
     return is_fine_enough && box.coarser_error * slack > allowed_error(view, instance, spheres.coarser, kNearestPoint);
 }
 
+// A long box that lies askew fills little of its outline in a face. So it is also tested, as it is, against the four
+// planes round `texels`, and against one that touches the light's range.
+bool may_show_in_face(View view, Instance instance, Box box, Rect texels) {
+    const ViewPoint centre = project(kPerspective, view, instance, box.centre);
+    const mat3 axes = transpose(mat3(instance.rows[0].xyz, instance.rows[1].xyz, instance.rows[2].xyz));
+    const mat3 turned = transpose(mat3(view.rows[0].xyz, view.rows[1].xyz, view.rows[2].xyz)) * axes;
+    const float rounding = 16 * centre.rounding;
+    const vec4 tangents = (vec4(texels.low, texels.high + 1) - view.side / 2) / view.texels_per_unit;
+    const vec3 along = centre.position * turned;
+    const vec3 squares = vec3(dot(turned[0], turned[0]), dot(turned[1], turned[1]), dot(turned[2], turned[2]));
+    const vec3 nearest = centre.position - turned * clamp(along / max(squares, 1e-30), -box.half_size, box.half_size);
+    const vec4 planes[5] = {vec4(1, 0, -tangents.x, 0), vec4(0, 1, -tangents.y, 0), vec4(-1, 0, tangents.z, 0),
+                            vec4(0, -1, tangents.w, 0), vec4(-nearest / max(length(nearest), 1e-30), view.range)};
+    bool is_outside = false;
+    [[unroll]] for (int i = 0; i < 5; ++i) {
+        const float reach = 1.0001 * dot(abs(planes[i].xyz * turned), box.half_size) + rounding;
+        is_outside = is_outside || dot(planes[i], vec4(centre.position, 1)) < -reach;
+    }
+    return !is_outside;
+}
+
 // The texels within `bounds` that a node could draw to; none if it is not needed.
 Rect cull_node(uint view_index, View view, Instance instance, uint tier, uint node, Rect bounds) {
     if (node >= node_count(instance, tier)) return kEmptyRect;
@@ -74,6 +95,8 @@ Rect cull_node(uint view_index, View view, Instance instance, uint tier, uint no
     const Box box = load_box(instance, tier, node);
     if (!has_right_detail(view, instance, tier, node, box)) return kEmptyRect;
     const Rect texels = intersect(footprint(kProjection, view, instance, box), bounds);
+    if (kProjection == kPerspective && (is_empty(texels) || !may_show_in_face(view, instance, box, texels)))
+        return kEmptyRect;
     return needs_drawing(view_index, view, instance, box, texels) ? texels : kEmptyRect;
 }
 

@@ -66,12 +66,13 @@ void fill(TriangleSetup setup, ivec2 base, AlphaTest test, uint seed, Target tar
                 count_texel(target, base_in_page + offset);
                 keep_nearest(target, base_in_page + offset, depth_at(setup, offset));
             }
-        }
-        while (covered != 0) {
-            const ivec2 offset = first + take_texel(covered) * block;
-            count_texel(target, base_in_page + offset);
-            if (is_solid_at(setup, test, dither, offset, base_in_page + offset))
-                keep_nearest(target, base_in_page + offset, depth_at(setup, offset));
+        } else {
+            while (covered != 0) {
+                const ivec2 offset = first + take_texel(covered) * block;
+                count_texel(target, base_in_page + offset);
+                if (is_solid_at(setup, test, dither, offset, base_in_page + offset))
+                    keep_nearest(target, base_in_page + offset, depth_at(setup, offset));
+            }
         }
         first.x += kStamp.x * block.x;
         if (first.x > own.high.x) first = ivec2(own.low.x, first.y + kStamp.y * block.y);

@@ -91,17 +91,19 @@ vec2 sum_in_cell(vec2 own) {
 }
 
 // Its slope is from the mean of one half of the cell to that of the other.
-Lid fit_lid() {
+vec3 fit_lid(uint view, ivec2 cell) {
     const vec2 corner = place_in_block(gl_LocalInvocationIndex, kCellBlocks) * kBlockTexels - 0.5 * (kCellTexels - 1);
     vec4 sums = vec4(0);
     [[unroll]] for (uint i = 0; i < kOwnQuads; ++i) sums += max(quads[i], 0);
-    const vec2 slope = sum_in_cell(sign(corner) * dot(sums, vec4(1))) * (4.0 / (kCellTexels * kCellTexels * kCellTexels));
+    const vec2 slope =
+        sum_in_cell(sign(corner) * dot(sums, vec4(1))) * (4.0 / (kCellTexels * kCellTexels * kCellTexels));
     vec4 greatest = vec4(kNoCaster);
     [[unroll]] for (uint i = 0; i < kOwnQuads; ++i) {
         const float rise = dot(slope, corner + 2 * place_in_block(i, kBlockQuads));
         greatest = max(greatest, quads[i] - rise - vec4(0, slope, slope.x + slope.y));
     }
-    return Lid(slope, merge_in_cell(vec2(largest(greatest))).y);
+    const vec2 middle = (cell + 0.5) * kCellTexels - mip_texels(mip_of_view(view)) / 2;
+    return vec3(slope * face_view(view).texels_per_unit, merge_in_cell(vec2(largest(greatest))).y - dot(slope, middle));
 }
 
 DepthRanges cell_ranges(uint view, vec2 of_cell) {
@@ -125,8 +127,8 @@ void summarise_tile(uint address, uint layer, Target target) {
     if (kStorage != kImageLayer) {
         if (thread % kCellThreads == 0) pool_ranges[pool_cell_index(target.number, cell)] = stored;
         if (kStorage != kHashedPages || !kAnySoft) return;
-        const Lid lid = fit_lid();
-        if (thread % kCellThreads == 0) pool_ranges[pool_lid_index(target.number, cell)] = vec4(lid.slope, lid.depth, 0);
+        const vec3 lid = fit_lid(view_of_address(address), page_of_address(address) * kPageCells + cell);
+        if (thread % kCellThreads == 0) pool_ranges[pool_lid_index(target.number, cell)] = vec4(lid, 0);
         const float greatest = merge_cells(range).y;
         if (thread == 0) pool_ranges[pool_tiles_index(target.number)][group_index() % kPageTiles] = greatest;
         return;

@@ -123,6 +123,9 @@ Outline homogeneous_outline(View view, Triangle triangle) {
 
 Rect texels_under(View view, Triangle triangle) {
     if (error_of(triangle) >= kBrokenCorner) return kEmptyRect;
+    if (kProjection == kPerspective && !has_homogeneous_corner(triangle) &&
+        greatest_depth_of(triangle) * view.range < 1)
+        return kEmptyRect;
     Outline outline = subtexel_outline(triangle);
     if (has_homogeneous_corner(triangle)) outline = homogeneous_outline(view, triangle);
     return texels_in(view, Outline(outline.low / kSubtexels, outline.high / kSubtexels));

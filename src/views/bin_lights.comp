@@ -1,5 +1,6 @@
 #version 460
-// Fills the light grid. A tile's lights are culled first by the box round its points, and then point by point.
+// Fills the light grid. A tile's lights are culled first by the box round its points, and then those that reach
+// only a part of that point by point.
 #define GNOMON_FRAME_ACCESS
 #include "views/tile_pass.glsl"
 
@@ -36,12 +37,24 @@ void note_distance(PixelPoint point) {
     }
 }
 
-bool may_reach_tile(uint tile, uint light) {
-    const vec3 low = -from_ordered(uvec3(bounds[tile][0], bounds[tile][1], bounds[tile][2]));
-    const vec3 high = from_ordered(uvec3(bounds[tile][3], bounds[tile][4], bounds[tile][5]));
-    if (light >= frame.light_count || lights[light].kind != kLocalLight || low.x > high.x) return false;
+// A thread takes a light, and all the workgroup's tiles, since reading the light is most of the work. It is found at
+// once for a tile whose whole box it reaches.
+void cull_light(uint first_word, uint place) {
+    const uint light = first_word * 32 + place;
+    if (light >= frame.light_count || lights[light].kind != kLocalLight) return;
     const vec3 offset = offset_of_light(params.camera, light);
-    return distance(offset, clamp(offset, low, high)) <= lights[light].range * 1.001;
+    const float range = lights[light].range;
+    const float sure_range = lights[light].least_cosine < -1 ? 0.999 * range : 0;
+    [[unroll]] for (uint tile = 0; tile < kGridTilesPerGroup; ++tile) {
+        const vec3 low = -from_ordered(uvec3(bounds[tile][0], bounds[tile][1], bounds[tile][2]));
+        const vec3 high = from_ordered(uvec3(bounds[tile][3], bounds[tile][4], bounds[tile][5]));
+        if (low.x > high.x || distance(offset, clamp(offset, low, high)) > 1.001 * range) continue;
+        if (length(max(abs(low - offset), abs(high - offset))) < sure_range) {
+            atomicOr(found[tile][place / 32], 1u << (place % 32));
+        } else {
+            atomicOr(candidates[tile][place / 32], 1u << (place % 32));
+        }
+    }
 }
 
 // Those of a word's lights that reach any of this thread's points.
@@ -70,9 +83,7 @@ void main() {
         const uint chunk_words = min(kChunkWords, words - first);
         if (thread < kChunkWords) candidates[tile][thread] = found[tile][thread] = 0;
         barrier();
-        for (uint word = 0; word < chunk_words; ++word) {
-            if (may_reach_tile(tile, (first + word) * 32 + thread)) atomicOr(candidates[tile][word], 1u << thread);
-        }
+        for (uint word = tile; word < chunk_words; word += kGridTilesPerGroup) cull_light(first, word * 32 + thread);
         barrier();
         for (uint word = 0; word < chunk_words; ++word) {
             const uint bits = reaching_block(first + word, candidates[tile][word]);

@@ -26,6 +26,10 @@ uint light_of_face(uint face) {
     return face / kLightFaces;
 }
 
+bool sees_casters(uint face) {
+    return has_bit(lights[light_of_face(face)].busy_sides, side_of_face(face));
+}
+
 uint face_toward(uint light, vec3 v) {
     return face_of_side(light, lights[light].faces == 1 ? 0 : side_of_cube(v));
 }
@@ -85,7 +89,7 @@ View face_view(uint index) {
     view.anchor_high = lights[light].position_high;
     view.anchor_low = lights[light].position_low;
     view.side = mip_texels(mip_of_view(index));
-    view.range = lights[light].range;
+    view.range = max(lights[light].range, lights[light].size);
     view.eye = vec4(0);
     view.texels_per_unit = mip_focal(light, mip_of_view(index));
     view.window = view.first_page = ivec2(0);

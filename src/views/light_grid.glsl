@@ -40,9 +40,15 @@ uint next_light(GridTileAt tile, inout LightCursor cursor) {
 uint light_of_rank(GridTileAt tile, uint rank) {
     uint word = 0;
     for (; bitCount(tile.bits[word]) <= rank; ++word) rank -= bitCount(tile.bits[word]);
-    uint bits = tile.bits[word];
-    for (; rank != 0; --rank) bits = without_lowest_bit(bits);
-    return word * 32 + findLSB(bits);
+    return word * 32 + nth_bit(tile.bits[word], rank);
+}
+
+// kMaxLights if the tile lacks it.
+uint rank_of_light(GridTileAt tile, uint light) {
+    const uint bits = tile.bits[light / 32];
+    uint rank = bitCount(bits & low_bits(light % 32));
+    for (uint word = 0; word < light / 32; ++word) rank += bitCount(tile.bits[word]);
+    return has_bit(bits, light % 32) ? rank : kMaxLights;
 }
 
 #endif

@@ -104,6 +104,13 @@ Rect instance_footprint(uint projection, View view, Instance instance) {
     return texels_in(view, instance_outline(projection, view, instance));
 }
 
+// Of a local light, from any of its views.
+bool is_in_range(View view, Instance instance) {
+    const ViewBox box = project(kPerspective, view, instance, instance_box(instance));
+    const vec3 nearest = clamp(vec3(0), box.low, box.high);
+    return dot(nearest, nearest) <= 1.001 * view.range * view.range;
+}
+
 // Whether any of the instance is inside the window, even between the centres of its texels.
 bool touches_window(uint projection, View view, Instance instance) {
     if (!casts_in(view, instance)) return false;

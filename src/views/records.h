@@ -50,6 +50,8 @@ struct LightRecord {
     float widest_pixel; // at pixels that are smaller than this
     uint shape;         // of a lamp,
     float narrowness;   // and its least half-width over its size
+    uvec3 unused;
+    uint busy_sides; // a bit for each face that sees a caster, once the frame has been drawn
 };
 
 // The light grid lists the local lights that reach each tile of a camera's pixels.

@@ -41,10 +41,8 @@ void mark_page(Marker marker, uint view, ivec2 page, uvec2 cells, uint request, 
     const uint new_bits = mark_cells(slot, cells, request);
     if (marker.type == kFaceView) {
         const uint own = pack_own_receivers(request, cells);
-        const uint nearest = floatBitsToUint(unpack_depths(depths).y);
-        if ((own & ~face_receivers[slot].own) != 0) atomicOr(face_receivers[slot].own, own);
-        if (marker.soft && nearest > face_receivers[slot].own_nearest)
-            atomicMax(face_receivers[slot].own_nearest, nearest);
+        if ((own & ~face_receivers[kOwnCellsArray][slot]) != 0) atomicOr(face_receivers[kOwnCellsArray][slot], own);
+        if (marker.soft) add_nearest(kOwnNearestArray, slot, floatBitsToUint(unpack_depths(depths).y));
     } else if (marker.soft) {
         add_own_depths(address_of(view, page), depths);
     }

@@ -48,8 +48,7 @@ void merge_mark(Marker marker, Mark mark) {
             if ((words[i] & ~merged_marks[place][i]) != 0) atomicOr(merged_marks[place][i], words[i]);
         }
         [[unroll]] for (int i = 0; i < 2; ++i) {
-            if (marker.soft && depths[i] > merged_depths[place][i])
-                atomicMax(merged_depths[place][i], depths[i]);
+            if (marker.soft && depths[i] > merged_depths[place][i]) atomicMax(merged_depths[place][i], depths[i]);
         }
     }
 }

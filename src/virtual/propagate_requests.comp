@@ -7,7 +7,7 @@
 
 layout(local_size_x = kPageThreads) in;
 
-// `depths` are 0 for a hard light. For a lamp, both are as in FaceReceivers.
+// `depths` are 0 for a hard light. For a lamp, the second is as in kNearestArray.
 void request_texels(ViewType type, uint view, Rect texels, bool are_read, uint request, uvec2 depths) {
     texels = within_view(type, view, texels);
     if (is_empty(texels)) return;
@@ -17,8 +17,7 @@ void request_texels(ViewType type, uint view, Rect texels, bool are_read, uint r
         if (slot == kNoSlot) continue;
         const uint new_bits = mark_cells(slot, are_read ? cells_under(texels, page) : kNoCells, request);
         if (type == kClipmapView && are_read) add_depths(address_of(view, page), depths);
-        if (type == kFaceView && depths.y > face_receivers[slot].nearest)
-            atomicMax(face_receivers[slot].nearest, depths.y);
+        if (type == kFaceView && depths.y != 0) add_nearest(kNearestArray, slot, depths.y);
         if (new_bits != 0) add_request(slot, new_bits, kByPropagating);
     }
 }
@@ -57,21 +56,26 @@ void request_last_mips(uint light, uint request) {
 
 void propagate_in_face(uint slot, uint view, ivec2 page, uint up) {
     const uint light = light_of_face(face_of_view(view));
-    const FaceReceivers receivers = face_receivers[slot];
     const uint mip = mip_of_view(view) + up;
     if (mip > kLastMip) return;
     // A lamp's rays read a page at every bias up to the one that takes their receivers past it.
-    const uint moved = own_request(receivers) << (up * kBiasesPerLevel);
+    const uint moved = own_request(slot) << (up * kBiasesPerLevel);
     const uint request = is_soft(light) ? bits_between(0, findMSB(moved)) : moved;
     if (is_soft(light) && mip == kLastMip) {
         request_last_mips(light, request);
         return;
     }
     // The cells hold the filter's reach already, but in their own texels.
-    const Rect own = shifted(own_texels(receivers), page * kPageTexels);
+    const Rect own = shifted(own_texels(slot), page * kPageTexels);
     const int reach = int(ceil(filter_reach(kFaceView, is_soft(light)) * (1 - 1.0 / (1 << up))));
-    request_texels(kFaceView, view + up, Rect((own.low >> up) - reach, (own.high >> up) + reach), true, request,
-                   uvec2(receivers.own_nearest));
+    const Rect texels = Rect((own.low >> up) - reach, (own.high >> up) + reach);
+    if (is_soft(light)) {
+        request_texels(kFaceView, view + up, texels, true, request, uvec2(0, face_receivers[kOwnNearestArray][slot]));
+    } else {
+        // PCF can do without the next page, but not with one that lacks its cells.
+        request_texels(kFaceView, view + up, texels, true, 0, uvec2(0));
+        request_texels(kFaceView, view + up, Rect(own.low >> up, own.low >> up), false, request, uvec2(0));
+    }
 }
 
 void main() {

@@ -15,8 +15,8 @@ layout(set = kWorkSet, binding = kAllDepthsBinding, std430) buffer AllDepths {
     uvec2 all_depths[]; // and of those under it as well
 };
 
-layout(set = kWorkSet, binding = kFaceReceiversBinding, std430) buffer FacesReceivers {
-    FaceReceivers face_receivers[]; // by slot
+layout(set = kWorkSet, binding = kFaceReceiversBinding, std430) buffer FaceReceivers {
+    uint face_receivers[][kHashedSlots];
 };
 
 // Only a soft sun's page has depths by address.
@@ -50,7 +50,12 @@ vec2 depths_over(uint slot) {
     return unpack_depths(all_depths[address_of_slot(slot)]);
 }
 
-// As in FaceReceivers, a byte each.
+// Depths over 0 are in the order of their bits.
+void add_nearest(uint array, uint slot, uint bits) {
+    if (bits > face_receivers[array][slot]) atomicMax(face_receivers[array][slot], bits);
+}
+
+// For kOwnCellsArray, a byte each.
 uint pack_own_receivers(uint request, uvec2 cells) {
     const Rect texels = texels_round(cells);
     const ivec2 low = texels.low / kCellTexels;
@@ -58,13 +63,13 @@ uint pack_own_receivers(uint request, uvec2 cells) {
     return pack_bytes(uvec4(bits_between(low.x, high.x), bits_between(low.y, high.y), request, 0));
 }
 
-uint own_request(FaceReceivers receivers) {
-    return unpack_bytes(receivers.own).z;
+uint own_request(uint slot) {
+    return unpack_bytes(face_receivers[kOwnCellsArray][slot]).z;
 }
 
 // From the page's corner.
-Rect own_texels(FaceReceivers receivers) {
-    const uvec2 spans = unpack_bytes(receivers.own).xy;
+Rect own_texels(uint slot) {
+    const uvec2 spans = unpack_bytes(face_receivers[kOwnCellsArray][slot]).xy;
     return Rect(findLSB(spans) * kCellTexels, findMSB(spans) * kCellTexels + kCellTexels - 1);
 }
 

@@ -75,12 +75,11 @@ struct FaceInvalidation {
     uint rows[kInvalidationPlanes * kFaceSquares];
 };
 
-// What a hashed page's receivers leave beside their request. It starts each frame at zero.
-struct FaceReceivers {
-    uint own;         // of those that marked the page itself: their request, and the rows and columns of their cells
-    uint own_nearest; // the bits of their greatest depth, for a lamp
-    uint nearest;     // and of those under the page as well
-};
+// Beside their request, a hashed page's receivers leave a word in each of these arrays, which start each frame at zero.
+const uint kOwnCellsArray = 0; // of those that marked the page itself: their request, and their cells' rows and columns
+const uint kOwnNearestArray = 1; // the bits of their greatest depth. This and the next are there only for lamps
+const uint kNearestArray = 2;    // the same, of those under the page as well
+const uint kFaceReceiverArrays = 3;
 
 struct InvalidateParams {
     uint64_t changes;  // as in CasterFrame
@@ -89,6 +88,11 @@ struct InvalidateParams {
     uint face_count;
     uint frame;
     uint forget_all;
+};
+
+struct BaseMapState {
+    uint epoch; // of what it holds; 0 if that will not last
+    uint has_casters;
 };
 
 // The cache's truth: what one page of the pool holds.
@@ -153,6 +157,8 @@ struct CacheParams {
     uint face_count;
     uint page_budget;
     uint forget_all;
+    uint instance_count;
+    uint unused;
 };
 
 const uint kPageThreads = 256;

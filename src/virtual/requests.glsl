@@ -54,8 +54,9 @@ bool is_read_by_rays(uint view, float lowest) {
 // A bit for each resolution bias at which a page is needed.
 uint biases_needing(uint slot) {
     const uint request = requests[slot];
-    if (request == 0 || type_of_slot(slot) != kClipmapView) return biases_receiving(request);
+    if (request == 0) return 0;
     const uint view = view_of_address(address_of_slot(slot));
+    if (type_of_slot(slot) == kFaceView) return sees_casters(face_of_view(view)) ? biases_receiving(request) : 0;
     if (is_coarse_view(view)) return request; // place_clipmap names them itself
     const bool has_rays = is_sliced(slot) && is_read_by_rays(view, depths_over(slot).x);
     return biases_receiving(has_rays ? bits_between(0, findMSB(request)) : request);

@@ -64,16 +64,20 @@ uint light_load_bias(uint camera) {
     return doublings < 0 ? 0 : 1 + doublings / 2;
 }
 
-// Under a wide lamp only casters that touch a receiver have an edge as sharp as a pixel. So its texels may be as wide as
-// the penumbra's radius is this many pixels from a caster, up to a limit.
-const float kContactPixels = 16;
-const float kWidestLampTexel = 3;
+// Under a wide lamp only casters that touch a receiver have an edge as sharp as a pixel. So its texels are as wide as
+// the penumbra's radius is this many pixels from a caster, between two limits. Rays show texels more than PCF does.
+const float kContactPixels = 18;
+const vec2 kLampTexelWidths = vec2(0.85, 3);
+
+float texel_width_for(uint light, float z) {
+    precise float width = kContactPixels * lights[light].size * lights[light].narrowness / z;
+    return is_soft(light) ? clamp(width, kLampTexelWidths.x, kLampTexelWidths.y) : 1;
+}
 
 // The size for a point `z` along a face's axis, in the first mip's texels, so that its whole levels are the mip. A base
 // map is two levels above the last paged mip, which serves the level between as well.
 uint face_log_size(uint camera, uint light, float z, float pixel_size) {
-    precise float blur = clamp(kContactPixels * lights[light].size * lights[light].narrowness / z, 1, kWidestLampTexel);
-    precise float texels = blur * pixel_size * lights[light].texel_scale * mip_focal(light, 0) / z;
+    precise float texels = texel_width_for(light, z) * pixel_size * lights[light].texel_scale * mip_focal(light, 0) / z;
     const uint size = floatBitsToUint(max(texels, 1)) - floatBitsToUint(1.0) + log_size_at(light_load_bias(camera));
     return whole_levels(size) == kBaseMip ? log_size_just_under(kBaseMip) : size;
 }
@@ -110,7 +114,7 @@ LevelSelection select_face_mip(uint camera, uint light, Surface surface) {
     surface.error += kFaceRounding * point.z;
     const ShadowQuery query = face_query(ViewGroup(kFaceView, face), light, point, surface, surface.marked);
     const uint size = with_resolution_bias(face_log_size(camera, light, point.z, surface.pixel_size));
-    const uint mip = min(whole_levels(size), kBaseMip);
+    const uint mip = sees_casters(face) ? min(whole_levels(size), kBaseMip) : kBaseMip;
     return LevelSelection(query, mip, mip == kBaseMip ? 1 : texels_across(size), 0);
 }
 

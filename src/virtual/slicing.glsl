@@ -57,14 +57,15 @@ float wanted_ceiling(uint slot) {
 
 // A lamp's pages have no floor, and its last mip no ceiling either.
 bool has_ceiling(uint slot) {
-    return type_of_slot(slot) == kFaceView && (face_view(view_of_address(address_of_slot(slot))).flags & kViewSoft) != 0;
+    return type_of_slot(slot) == kFaceView &&
+           (face_view(view_of_address(address_of_slot(slot))).flags & kViewSoft) != 0;
 }
 
 // It is rounded up, as a sun's is.
 float wanted_lamp_ceiling(uint slot) {
     const uint view = view_of_address(address_of_slot(slot));
     const uint light = light_of_face(face_of_view(view));
-    const float nearest = uintBitsToFloat(face_receivers[slot].nearest);
+    const float nearest = uintBitsToFloat(face_receivers[kNearestArray][slot]);
     const float exact = lamp_ceiling(light, mip_of_view(view), nearest);
     const float steps_an_octave = 4;
     const float step = power_of(exponent_of(exact)) / steps_an_octave;

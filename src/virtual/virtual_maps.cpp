@@ -56,22 +56,24 @@ void VirtualMaps::prepare_passes(const GnomonFrameDesc& desc, const Requirements
     }
 }
 
-void VirtualMaps::prepare_tables(PagedViews views) {
-    const VkDeviceSize epoch_bytes = sizeof(uint32_t) * views.faces;
-    if (epoch_bytes != 0 && (!base_epochs_ || base_epochs_->range().size != epoch_bytes))
-        frames_.replace(base_epochs_, device_, epoch_bytes);
-    if (tables_ && views == capacity_) return;
+void VirtualMaps::prepare_tables(PagedViews views, bool any_lamp) {
+    const VkDeviceSize state_bytes = sizeof(BaseMapState) * views.faces;
+    if (state_bytes != 0 && (!base_map_states_ || base_map_states_->range().size != state_bytes))
+        frames_.replace(base_map_states_, device_, state_bytes);
+    if (tables_ && views == capacity_ && any_lamp == has_room_for_lamps_) return;
 
     const VkDeviceSize slot_bytes = sizeof(uint32_t) * slot_count(views.dense_views);
     const std::initializer_list<gpu::PackedBuffers::Part> cleared{
         {kCountersBinding, sizeof(CacheCounters)},
         {kViewInvalidationBinding, sizeof(ViewInvalidation) * views.dense_views},
         {kFaceInvalidationBinding, sizeof(FaceInvalidation) * views.faces},
-        {kFaceReceiversBinding, views.faces != 0 ? sizeof(FaceReceivers) * kHashedSlots : 0},
+        {kFaceReceiversBinding,
+         views.faces != 0 ? sizeof(uint32_t) * kHashedSlots * (any_lamp ? kFaceReceiverArrays : 1) : 0},
         {kRequestsBinding, slot_bytes}};
     const std::initializer_list<gpu::PackedBuffers::Part> lists{{kRequestedSlotsBinding, slot_bytes}};
     frames_.replace(tables_, device_, cleared, lists);
     capacity_ = views;
+    has_room_for_lamps_ = any_lamp;
 }
 
 void VirtualMaps::prepare_receiver_depths(uint32_t dense_views) {
@@ -84,7 +86,7 @@ void VirtualMaps::prepare_receiver_depths(uint32_t dense_views) {
 void VirtualMaps::release_unused(const Requirements& required) {
     if (required.local_slots == 0) {
         maps_.release_base_maps();
-        frames_.release(base_epochs_);
+        frames_.release(base_map_states_);
     }
     if (!required.any_soft_sun) frames_.release(receiver_depths_);
     if (required.any()) return;
@@ -98,19 +100,21 @@ void VirtualMaps::prepare(gpu::Tables& tables, const GnomonFrameDesc& desc, cons
     if (!required.any()) return;
     cache_.prepare(tables);
     prepare_passes(desc, required);
-    prepare_tables(maps_.prepare(tables, {required.clipmap_slots * kClipmapViews, required.faces()}));
+    prepare_tables(maps_.prepare(tables, {required.clipmap_slots * kClipmapViews, required.faces()}),
+                   required.any_soft_local);
     if (required.any_soft_sun) prepare_receiver_depths(capacity_.dense_views);
 
     tables_->bind(tables);
-    if (base_epochs_) tables.buffers[kBaseEpochsBinding] = base_epochs_->range();
+    if (base_map_states_) tables.buffers[kBaseMapStatesBinding] = base_map_states_->range();
     if (!receiver_depths_) return;
     const VkDeviceSize half = receiver_depths_->range().size / 2;
     tables.buffers[kOwnDepthsBinding] = receiver_depths_->range().part(0, half);
     tables.buffers[kAllDepthsBinding] = receiver_depths_->range().part(half, half);
 }
 
-void VirtualMaps::begin_frame(const GnomonFrameDesc& desc, const Requirements& required) noexcept {
+void VirtualMaps::begin_frame(const GnomonFrameDesc& desc, const Requirements& required, uint32_t instances) noexcept {
     required_ = required;
+    params_.instance_count = instances;
     params_.frame = static_cast<uint32_t>(frames_.number());
     params_.view_count = required.clipmap_slots * kClipmapViews;
     params_.face_count = required.faces();
@@ -129,7 +133,7 @@ void VirtualMaps::discard_frame() noexcept {
 void VirtualMaps::start(gpu::Commands& commands) {
     if (!required_.any()) return;
     cache_.start(commands);
-    if (maps_.base_maps_are_new()) commands.clear(base_epochs_->range());
+    if (maps_.base_maps_are_new()) commands.clear(base_map_states_->range());
     if (receiver_depths_ && !std::exchange(receiver_depths_are_empty_, true)) commands.clear(receiver_depths_->range());
     maps_.start(commands);
     tables_->clear(commands);
@@ -171,13 +175,14 @@ void VirtualMaps::invalidate_new_casters(gpu::Commands& commands, const CasterFr
 
 void VirtualMaps::allocate(gpu::Commands& commands) const {
     if (!required_.any()) return;
+    if (params_.face_count != 0) {
+        commands.barrier(kShaders, kShaders);
+        commands.dispatch(refresh_base_maps_, Groups{params_.face_count / kLightFaces}, params_);
+    }
     commands.barrier(kShaders, kShaders | kIndirect);
     commands.dispatch(propagate_requests_, counters().part(offsetof(CacheCounters, marked), sizeof(Queue)), params_);
     commands.barrier(kShaders | kIndirect, kShaders | kIndirect);
     cache_.allocate(commands, params_, requests(), required_.any_soft_sun);
-    if (params_.face_count == 0) return;
-    commands.barrier(kShaders | kIndirect, kShaders);
-    commands.dispatch(refresh_base_maps_, Groups{divide_up(params_.face_count, kPageThreads)}, params_);
 }
 
 std::array<Rasterizer::Round, 2> VirtualMaps::rounds() const {

@@ -37,7 +37,7 @@ public:
 
     // Does the part of begin_frame() that can fail.
     void prepare(gpu::Tables& tables, const GnomonFrameDesc& desc, const Requirements& required);
-    void begin_frame(const GnomonFrameDesc& desc, const Requirements& required) noexcept;
+    void begin_frame(const GnomonFrameDesc& desc, const Requirements& required, uint32_t instances) noexcept;
     void discard_frame() noexcept;
 
     // Records copies, for the caller's barriers to go round.
@@ -65,7 +65,7 @@ public:
 private:
     void release_unused(const Requirements& required);
     void prepare_passes(const GnomonFrameDesc& desc, const Requirements& required);
-    void prepare_tables(PagedViews views);
+    void prepare_tables(PagedViews views, bool any_lamp);
     void prepare_receiver_depths(uint32_t dense_views);
     gpu::Range requests() const { return counters().part(offsetof(CacheCounters, requests), sizeof(Queue)); }
     std::array<Rasterizer::Round, 2> rounds() const; // either may have no group
@@ -81,7 +81,8 @@ private:
     PageCache cache_;
     std::shared_ptr<gpu::PackedBuffers> tables_; // of requests and invalidation
     PagedViews capacity_;                        // of those
-    std::shared_ptr<gpu::Buffer> base_epochs_;
+    bool has_room_for_lamps_ = false;
+    std::shared_ptr<gpu::Buffer> base_map_states_;
     std::shared_ptr<gpu::Buffer> receiver_depths_; // for soft suns
     bool receiver_depths_are_empty_ = false;
 

@@ -77,8 +77,8 @@ TEST_F(Cli, RectanglesAndTubesGlowAndLightAFloorThatCutsThemInHalf) {
     EXPECT_GT(post.on_floor_at(2.5, 2), window.on_floor_at(1.5, 2) + 80);
 
     // Off the floor's edge, against the sky.
-    for (const char* light :
-         {"--rect 4.5,1,0,0,0,2,0.5,0,0 --point 0,3,0", "--tube 4.5,1,-1,4.5,1,1 --light-radius 0.2"}) {
+    for (const char* light : {"--rect 4.5,1,0,0,0,2,0.5,0,0 --point 0,3,0 --light-radius 0.01",
+                              "--tube 4.5,1,-1,4.5,1,1 --light-radius 0.2"}) {
         const Png glowing = picture(light);
         EXPECT_GT(glowing.on_floor_at(4.5, 0.75), glowing.on_floor_at(4.5, 3) + 50) << light;
     }

@@ -32,10 +32,15 @@ std::string what_moves(const Pose& from, const Pose& to) {
 }
 
 TEST(Benchmarks, EachMovesWhatItsNameSaysInEveryFrame) {
-    const std::map<std::string, std::string> moving{{"sponza-walk", "camera "},  {"sponza-day", "camera lights "},
-                                                    {"statues-day", "lights "},  {"forest-day", "lights "},
-                                                    {"crowd", "instances "},     {"sponza-soft", "camera "},
-                                                    {"lights-still", "camera "}, {"lights-moving", "camera lights "},
+    const std::map<std::string, std::string> moving{{"sponza-walk", "camera "},
+                                                    {"sponza-day", "camera lights "},
+                                                    {"statues-day", "lights "},
+                                                    {"forest-day", "lights "},
+                                                    {"crowd", "instances "},
+                                                    {"sponza-soft", "camera "},
+                                                    {"lights-still", "camera "},
+                                                    {"lights-moving", "camera lights "},
+                                                    {"night", ""},
                                                     {"instances-still", ""}};
     EXPECT_EQ(benchmark_names().size(), 8u);
     EXPECT_EQ(all_benchmark_names().size(), moving.size());
@@ -46,8 +51,8 @@ TEST(Benchmarks, EachMovesWhatItsNameSaysInEveryFrame) {
         ASSERT_EQ(pose.instances.size(), benchmark.scene.instances.size());
         EXPECT_EQ(what_moves(pose, benchmark.pose(1 + 1.0 / 30)), moving.at(name));
         EXPECT_EQ(benchmark.size.y, name.starts_with("lights") ? 1080u : 2160u);
-        EXPECT_EQ(pose.lights.at(0).size, name == "sponza-soft" ? glm::radians(3.0) : 0);
-        EXPECT_EQ(benchmark.stand_in, name != "forest-day" && name != "instances-still");
+        EXPECT_EQ(pose.lights.at(0).size, name == "sponza-soft" ? glm::radians(3.0) : name == "night" ? 0.015 : 0);
+        EXPECT_EQ(benchmark.stand_in, name != "forest-day" && name != "night" && name != "instances-still");
     }
 }
 

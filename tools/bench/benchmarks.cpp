@@ -2,6 +2,7 @@
 
 #include "bench/stages.h"
 #include "bench/subdivision.h"
+#include "scene/demo.h"
 
 #include <stdexcept>
 
@@ -29,6 +30,12 @@ void widen(Light& sun, double /*seconds*/) {
     sun.size = glm::radians(3.0);
 }
 
+Benchmark night(const Recipe& /*recipe*/) {
+    Scene scene = demo_scene(DemoTime::night);
+    Pose still = pose_at(scene, 0);
+    return {std::move(scene), [still = std::move(still)](double /*seconds*/) { return still; }};
+}
+
 struct Entry {
     const char* name;
     Benchmark (*make)(const Recipe& recipe);
@@ -44,6 +51,7 @@ constexpr Entry kBenchmarks[] = {
     {"sponza-soft", [](const Recipe& recipe) { return with_sun_changed(atrium(recipe), widen); }},
     {"lights-still", [](const Recipe& recipe) { return lit_atrium(recipe, 0); }},
     {"lights-moving", [](const Recipe& recipe) { return lit_atrium(recipe, 1.5); }},
+    {"night", night, false},
     {"instances-still", props, false}};
 
 void make_denser(Scene& scene, double density) {

@@ -26,7 +26,8 @@ struct BenchmarkParameters {
 // Those that run by default.
 std::vector<std::string> benchmark_names();
 
-// With those that run only when named: `instances-still` has 100,000 props, for timing the CPU.
+// With those that run only when named: `night` is the demo, and `instances-still` has 100,000 props, for timing the
+// CPU.
 std::vector<std::string> all_benchmark_names();
 
 // `models` is the folder that holds sponza.glb and the others. If it is empty, generated ones stand in.
