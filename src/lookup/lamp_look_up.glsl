@@ -37,11 +37,13 @@ NearLamp look_near(uint camera, uint light, Surface surface) {
     MapCoord coord;
     vec4 depths;
     uint attempt = 0;
+    bool is_found;
     do {
         near.mip = level_to_try(selected, attempt++);
         near.query = query_in(selected, near.mip);
         coord = map_coord(near.query, near.mip);
-    } while (!find_lamp_quad(near.query, coord, depths));
+        is_found = find_lamp_quad(near.query, coord, depths);
+    } while (!is_found);
     near.is_covered = near.is_in_doubt = false;
     near.lowest = kAnyRatio;
     if (is_clear_of(near.query, coord, depths)) return near;
