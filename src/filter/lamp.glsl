@@ -8,6 +8,7 @@
 #define GNOMON_FILTER_LAMP_GLSL
 
 #include "filter/contact.glsl"
+#include "filter/light_shape.glsl"
 
 // From the lamp's centre to the middles of two of its sides, in world axes.
 mat2x3 half_edges_of(uint light, vec3 from_light) {

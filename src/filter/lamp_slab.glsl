@@ -3,7 +3,6 @@
 #define GNOMON_FILTER_LAMP_SLAB_GLSL
 
 #include "filter/lamp_bands.glsl"
-#include "filter/light_shape.glsl"
 
 mat2x3 from_face_axes(mat2x3 pair, uint side) {
     return mat2x3(from_face_axes(pair[0], side), from_face_axes(pair[1], side));

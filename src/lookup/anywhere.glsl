@@ -2,6 +2,7 @@
 #ifndef GNOMON_LOOKUP_ANYWHERE_GLSL
 #define GNOMON_LOOKUP_ANYWHERE_GLSL
 
+#include "lookup/lamp_look_up.glsl"
 #include "lookup/local_mask.glsl"
 #include "lookup/visibility.glsl"
 #include "views/light_grid.glsl"
@@ -44,6 +45,11 @@ Surface surface_of_host(uint camera, vec3 offset, vec3 normal, float magnitude) 
     return surface;
 }
 
+float local_visibility(uint camera, uint light, Surface surface) {
+    return is_soft(light) ? lamp_visibility(camera, light, surface, kBatches)
+                          : find_local_shadow(camera, light, surface).visible;
+}
+
 // `index` is the host's, like the one that walk_on() gives.
 float visibility_at(uint camera, uint index, vec3 offset, vec3 normal, float magnitude) {
     if (!is_marked(camera) || index >= kMaxLights || frame.light_slots[index] == 0) return 0;
@@ -52,10 +58,10 @@ float visibility_at(uint camera, uint index, vec3 offset, vec3 normal, float mag
     normal = unit_normal(normal);
     if (!is_shone_on(kind, camera, light, offset, normal)) return 0;
     const Surface surface = surface_of_host(camera, offset, normal, magnitude);
-    if (kind == kVirtualSun) return light_visibility(kVirtualSun, kHardOrSoft, camera, light, surface);
-    if (kind == kLocalLight) return light_visibility(kLocalLight, kHardOrSoft, camera, light, surface);
-    if (kind == kCascadeSun) return light_visibility(kCascadeSun, kHardOrSoft, camera, light, surface);
-    return light_visibility(kVarianceSun, kAllHard, camera, light, surface);
+    if (kind == kLocalLight) return local_visibility(camera, light, surface);
+    if (kind == kVirtualSun) return sun_visibility(kVirtualSun, camera, light, surface);
+    if (kind == kCascadeSun) return sun_visibility(kCascadeSun, camera, light, surface);
+    return find_shadow(kVarianceSun, false, camera, light, surface).visible;
 }
 
 float visibility_in_world(uint camera, uint index, vec3 position, vec3 normal) {
@@ -85,9 +91,8 @@ bool walk_on(inout LightWalk walk, out uint index, out float visibility) {
     if (walk.rank < kPackedLights) {
         visibility = unpack_visibility(walk.mask, walk.count, walk.rank);
     } else if (is_shone_on(kLocalLight, walk.camera, light, walk.offset, walk.normal)) {
-        // Naming the kind keeps the suns' filters out of the host's shader.
         const Surface surface = surface_of_host(walk.camera, walk.offset, walk.normal, 0);
-        visibility = light_visibility(kLocalLight, kHardOrSoft, walk.camera, light, surface);
+        visibility = local_visibility(walk.camera, light, surface);
     } else {
         visibility = 0;
     }

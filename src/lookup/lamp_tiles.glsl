@@ -10,6 +10,7 @@
 #ifndef GNOMON_LOOKUP_LAMP_TILES_GLSL
 #define GNOMON_LOOKUP_LAMP_TILES_GLSL
 
+#include "lookup/lamp_look_up.glsl"
 #include "lookup/local_mask.glsl"
 #include "lookup/shadow_on.glsl"
 #include "views/light_grid.glsl"

@@ -16,8 +16,7 @@ uvec4 packed_visibilities(GridTileAt tile, Receiver receiver) {
     LightCursor cursor = kBeforeFirstLight;
     for (uint rank = 0; rank < min(count, kPackedLights); ++rank) {
         const uint light = next_light(tile, cursor);
-        const Shadow shadow = shadow_on(kLocalLight, kAllHard, params.camera, light, params.depths, receiver);
-        visible |= pack_visibility(shadow.visible, count, rank);
+        visible |= pack_visibility(local_visibility_on(params.camera, light, params.depths, receiver), count, rank);
     }
     return visible;
 }

@@ -8,7 +8,7 @@ Shadow shadow_at(ivec2 pixel) {
     const float depth = depth_at(params.depths, pixel);
     if (depth == kSkyDepth) return plain_shadow(1);
 
-    return shadow_on(kLightKind, kSoft ? kAllSoft : kAllHard, params.camera, params.light, params.depths,
+    return shadow_on(kLightKind, kSoft, params.camera, params.light, params.depths,
                      find_receiver(params.depths, pixel, depth));
 }
 

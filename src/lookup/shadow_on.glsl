@@ -7,15 +7,24 @@
 #include "lookup/records.h"
 #include "lookup/visibility.glsl"
 
-// `light_kind` and `sizes` are as for find_shadow().
-Shadow shadow_on(uint light_kind, uint sizes, uint camera, uint light, DepthBuffer depths, Receiver receiver) {
+Shadow unless_seen_past(Shadow shadow, uint light_kind, uint camera, uint light, DepthBuffer depths, ivec2 pixel) {
+    const bool is_clear =
+        shadow.caster_distance != 0 && is_seen_past(depths, light_kind, camera, light, pixel, shadow.caster_distance);
+    return is_clear ? plain_shadow(1) : shadow;
+}
+
+// These two are as find_shadow() and find_local_shadow().
+Shadow shadow_on(uint light_kind, bool soft, uint camera, uint light, DepthBuffer depths, Receiver receiver) {
     const vec3 toward = toward_light(light_kind, camera, light, receiver.surface.offset);
     if (!may_be_lit(depths, toward, receiver)) return plain_shadow(0);
+    const Shadow shadow = find_shadow(light_kind, soft, camera, light, receiver.surface);
+    return unless_seen_past(shadow, light_kind, camera, light, depths, receiver.pixel);
+}
 
-    const Shadow shadow = find_shadow(light_kind, sizes, camera, light, receiver.surface);
-    const bool is_clear = shadow.caster_distance != 0 &&
-                          is_seen_past(depths, light_kind, camera, light, receiver.pixel, shadow.caster_distance);
-    return is_clear ? plain_shadow(1) : shadow;
+float local_visibility_on(uint camera, uint light, DepthBuffer depths, Receiver receiver) {
+    if (!may_be_lit(depths, toward_light(kLocalLight, camera, light, receiver.surface.offset), receiver)) return 0;
+    const Shadow shadow = find_local_shadow(camera, light, receiver.surface);
+    return unless_seen_past(shadow, kLocalLight, camera, light, depths, receiver.pixel).visible;
 }
 
 #endif

@@ -63,10 +63,9 @@ uvec4 upsample_tile(uint count, bool only_lamps) {
     uint doubts = 0;
     [[dont_unroll]] for (uint rank = 0; rank < min(count, kMostTileLights); ++rank) {
         const uint light = tile_lights[rank];
-        const float visible =
-            only_lamps || is_soft(light)
-                ? upsampled(rank, blend, receiver, doubts)
-                : shadow_on(kLocalLight, kAllHard, params.camera, light, params.depths, receiver).visible;
+        const float visible = only_lamps || is_soft(light)
+                                  ? upsampled(rank, blend, receiver, doubts)
+                                  : local_visibility_on(params.camera, light, params.depths, receiver);
         mask |= pack_visibility(visible, count, rank);
     }
     // In a loop of its own, since it takes so many registers that it would slow the other down.

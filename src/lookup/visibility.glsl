@@ -6,7 +6,7 @@
 #include "filter/pcf.glsl"
 #include "filter/soft_shadow.glsl"
 #include "filter/variance.glsl"
-#include "lookup/lamp_look_up.glsl"
+#include "lookup/attempts.glsl"
 
 LevelSelection select_level(uint light_kind, uint camera, uint light, Surface surface) {
     if (light_kind == kVirtualSun) return select_clipmap_level(camera, light, surface);
@@ -46,17 +46,10 @@ Shadow variance_shadow_from(LevelSelection selected, uint attempt, float pixel_s
     return plain_shadow(visible == kNotInMap ? 1 : visible);
 }
 
-// What a pass knows of its lights' sizes.
-const uint kAllHard = 0;
-const uint kAllSoft = 1;
-const uint kHardOrSoft = 2;
-
-// `light_kind` and `sizes` are constants, so that a pass holds only the code that it needs. Only cascades blend.
-Shadow find_shadow(uint light_kind, uint sizes, uint camera, uint light, Surface surface) {
-    const bool has_size = sizes == kAllSoft || (sizes == kHardOrSoft && is_soft(light));
-    if (has_size && light_kind == kLocalLight) return plain_shadow(lamp_visibility(camera, light, surface, kBatches));
+// A lamp's is left to lamp_look_up.glsl. `light_kind` is a constant, and so is `soft` where a pass knows it, so that
+// the pass holds only the code that it needs. Only cascades blend.
+Shadow find_shadow(uint light_kind, bool soft, uint camera, uint light, Surface surface) {
     const LevelSelection selected = select_level(light_kind, camera, light, surface);
-    const bool soft = has_size && light_kind != kLocalLight;
     const bool blends = selected.query.group.type.storage == kImageLayer && selected.blend != 0;
     Shadow shadow = plain_shadow(0);
     [[dont_unroll]] for (uint attempt = 0;; ++attempt) {
@@ -77,12 +70,16 @@ bool is_under_ceiling(uint light_kind, uint camera, uint light, Surface surface)
            creases_at(selected.query, selected.level).under_ceiling;
 }
 
+// Of a local light with no size. Compilers inline all that a call could reach before they fold any constant, so this
+// is far less for them to work through than find_shadow().
+Shadow find_local_shadow(uint camera, uint light, Surface surface) {
+    return hard_shadow_from(select_face_mip(camera, light, surface), 0);
+}
+
 // With no doubt left.
-float light_visibility(uint light_kind, uint sizes, uint camera, uint light, Surface surface) {
-    const Shadow shadow = find_shadow(light_kind, sizes, camera, light, surface);
-    return light_kind != kLocalLight && shadow.is_in_doubt && is_under_ceiling(light_kind, camera, light, surface)
-               ? 0
-               : shadow.visible;
+float sun_visibility(uint light_kind, uint camera, uint light, Surface surface) {
+    const Shadow shadow = find_shadow(light_kind, is_soft(light), camera, light, surface);
+    return shadow.is_in_doubt && is_under_ceiling(light_kind, camera, light, surface) ? 0 : shadow.visible;
 }
 
 #endif

@@ -31,11 +31,6 @@ uint request_of_quarter(uint quarter) {
     return (1u << (kBiasesPerLevel - 1)) >> quarter;
 }
 
-// The same receivers, as the page above sees them.
-uint request_from_above(uint request) {
-    return request << kBiasesPerLevel;
-}
-
 // A bit for each resolution bias at which a page has receivers of its own.
 uint biases_receiving(uint request) {
     return (request | (request >> 1) | (request >> 2) | (request >> 3)) & low_bits(kCoarseOnlyBias);
