@@ -70,7 +70,8 @@ float highest_round_lamp(LampRays rays) {
     [[unroll]] for (uint side = 0; side < kLightFaces; ++side) {
         const uint entry = page_table[slot_of_last_mip(face_of_side(light, side))];
         const vec4 tiles = entry != 0 ? greatest_tile_depths(entry) : vec4(kAnyRatio);
-        const float depth = max(has_back || side == 0 ? largest(tiles) : largest(side < 4 ? tiles.zw : tiles.yw), 0);
+        const float depth =
+            max(has_back || side == kFrontSide ? largest(tiles) : largest(side < 4 ? tiles.zw : tiles.yw), 0);
         const float room = 1 - depth * lights[light].size;
         const float ratio = room > 0.01 ? (depth * to_face_axes(point, side).z - 1) / room : kAnyRatio;
         if (has_bit(lights[light].busy_sides, side) && (side != kBackSide || has_back)) highest = max(highest, ratio);

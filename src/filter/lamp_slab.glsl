@@ -25,10 +25,10 @@ const int kBaseTexelWidth = kPageTexels / kBaseTexels; // in those of the last m
 
 // `direction` is in the light's axes.
 CubePlace place_in_cube(uint light, vec3 direction) {
-    const uint side = lights[light].faces == 1 ? 0 : side_of_cube(direction);
+    const uint side = side_toward(light, direction);
+    const uint face = face_of_side(light, side);
     direction = to_face_axes(direction, side);
     const vec2 texel = direction.xy * (mip_focal(light, kLastMip) / max(direction.z, 1e-9)) + kPageTexels / 2;
-    const uint face = face_of_side(light, side);
     return CubePlace(face, page_table[slot_of_last_mip(face)], direction, ivec2(clamp(texel, 0, kPageTexels - 1)));
 }
 

@@ -42,13 +42,8 @@ mat4 gather_paged_taps(uint storage, Taps taps) {
     // for. NVIDIA's compiler gives wrong rows unless they all have a value from the start.
     mat4 rows = mat4(0);
     [[dont_unroll]] for (ivec2 start = taps.first; start.y < taps.first.y + 4; ++start.y) {
-        ivec2 texels[4];
-        uvec4 entries;
-        [[unroll]] for (int x = 0; x < 4; ++x) {
-            texels[x] = start + ivec2(x, 0);
-            entries[x] = entry_at(taps.pages, texels[x]);
-        }
-        rows = mat4(rows[1], rows[2], rows[3], page_depths(entries, texels));
+        const ivec2 texels[4] = {start, start + ivec2(1, 0), start + ivec2(2, 0), start + ivec2(3, 0)};
+        rows = mat4(rows[1], rows[2], rows[3], page_depths(entries_at(taps.pages, texels), texels));
     }
     return rows;
 }

@@ -6,7 +6,8 @@
 //     resolve_lamps        lists the pixels for which that would not do, and sends rays from those.
 //
 // The last two have twins that write one lamp's own mask. Lists stay in a workgroup's shared memory, since the CPU
-// knows no useful bound on their length.
+// knows no useful bound on their length. No barrier follows the work on a list, so that threads which get none of it
+// end at once, and leave their registers to other workgroups.
 #ifndef GNOMON_LOOKUP_LAMP_TILES_GLSL
 #define GNOMON_LOOKUP_LAMP_TILES_GLSL
 
@@ -14,6 +15,7 @@
 #include "lookup/local_mask.glsl"
 #include "lookup/shadow_on.glsl"
 #include "views/light_grid.glsl"
+#include "views/pixel_blocks.glsl"
 
 layout(push_constant) uniform Push {
     ResolveMaskParams params;
@@ -22,7 +24,9 @@ layout(buffer_reference, std430, buffer_reference_align = 16) buffer LampTileAt 
     LampTile at;
 };
 
-const uint kBlockPixels = kMaskBlock * kMaskBlock;
+ivec2 own_tile() {
+    return ivec2(gl_WorkGroupID.xy);
+}
 
 // Tiles and pixels in the next four count from the viewport's corner.
 ivec2 first_pixel_of(ivec2 tile) {
@@ -50,8 +54,12 @@ uint light_in(ivec2 tile, uint rank) {
 
 // A tile's pixels are numbered block by block, in rows.
 ivec2 place_in_tile(uint number) {
-    return place_in_block(number / kBlockPixels, ivec2(kTileBlocks)) * kMaskBlock +
+    return place_in_block(number / kPixelsPerBlock, ivec2(kTileBlocks)) * kMaskBlock +
            place_in_block(number, ivec2(kMaskBlock));
+}
+
+ivec2 pixel_in_tile(uint number) {
+    return first_pixel_of(own_tile()) + place_in_tile(number);
 }
 
 bool may_be_lit_by(uint light, inout Receiver receiver) {

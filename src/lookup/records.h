@@ -39,12 +39,12 @@ const int kTileBlocks = kGridTilePixels / kMaskBlock; // along a side of a tile 
 const uint kTileCorners = kTileBlocks * kTileBlocks;
 const uint kTilePixels = kGridTilePixels * kGridTilePixels;
 const uint kCornerWords = kTileCorners / 2;
-const uint kLampTileParts = 2; // that send their pixels' rays apart
+const uint kTileWords = kTilePixels / 32; // with a bit for each pixel
 
 // For lamps, the buffer has one of these for each tile and each light in that tile's list.
 struct LampTile {
     uint corners[kCornerWords];
-    uint unsettled[kTilePixels / 32]; // a bit for each pixel that needs rays of its own
+    uint unsettled[kTileWords]; // a bit for each pixel that needs rays of its own
 };
 
 const uint kLampTileBytes = 64;

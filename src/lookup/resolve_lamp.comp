@@ -4,10 +4,10 @@
 
 layout(set = kHostSet, binding = kMaskBinding) uniform writeonly image2D mask;
 
-void store_visibility(uint number, uint rank, float visibility) {
-    imageStore(mask, pixel_in_part(number), vec4(visibility));
+void store_visibility(Pair pair, float visibility) {
+    imageStore(mask, pixel_in_tile(pair.number), vec4(visibility));
 }
 
 void main() {
-    settle_pairs(count_pairs(kPartWords));
+    settle_pairs(load_pairs(1));
 }

@@ -132,7 +132,7 @@ void Resolver::shade_lamps(gpu::Commands& commands, const gpu::Pass& upsample, c
     commands.barrier(kShaders, kShaders);
     commands.dispatch(upsample, tiles, params);
     commands.barrier(kShaders, kShaders);
-    commands.dispatch(resolve, gpu::Groups{tiles.x, tiles.y, kLampTileParts}, params);
+    commands.dispatch(resolve, tiles, params);
 }
 
 } // namespace gnomon

@@ -32,7 +32,7 @@ public:
     void prepare(LightVariant variant, uint32_t camera, ivec4 viewport);
     void prepare_local(LocalLights lights, uint32_t camera, ivec4 viewport);
 
-    // For both, the camera's images and the mask must be bound. The first fills in the address in `params`.
+    // For both, the camera's images and the mask must be bound. They fill in the address in `params`.
     void resolve(gpu::Commands& commands, LightVariant variant, ResolveMaskParams params) const;
     void resolve_local(gpu::Commands& commands, LocalLights lights, const DepthBuffer& depths, uint32_t camera) const;
 

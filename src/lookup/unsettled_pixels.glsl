@@ -1,67 +1,51 @@
-// Sends rays from the pixels that upsampling has left unsettled. A workgroup takes a part of a tile, and shares its
-// pairs of a pixel and a lamp out. The shader defines store_visibility().
+// Sends rays from the pixels that upsampling has left unsettled. A workgroup takes a tile, and shares its pairs of a
+// pixel and a lamp out.
 #ifndef GNOMON_LOOKUP_UNSETTLED_PIXELS_GLSL
 #define GNOMON_LOOKUP_UNSETTLED_PIXELS_GLSL
 
 #include "lookup/lamp_tiles.glsl"
+#include "lookup/pair_list.glsl"
 
-const uint kPartPixels = kTilePixels / kLampTileParts;
-const uint kPartWords = kPartPixels / 32;
-const uint kThreads = 64;
+const uint kThreads = 128;
 layout(local_size_x = kThreads) in;
 
-shared uint unsettled[kPackedLights * kPartWords];
-shared uint ends[kPackedLights * kPartWords]; // for each of those words, the bits in it and in all before it
 shared uint tile_lights[kPackedLights];
 
-// In the next two, `number` counts within the part.
-void store_visibility(uint number, uint rank, float visibility);
+// The shader defines it.
+void store_visibility(Pair pair, float visibility);
 
-ivec2 pixel_in_part(uint number) {
-    return first_pixel_of(ivec2(gl_WorkGroupID.xy)) + place_in_tile(gl_WorkGroupID.z * kPartPixels + number);
-}
-
-uint own_light_count() {
-    return light_count(ivec2(gl_WorkGroupID.xy));
-}
-
-// All threads call it together.
-uint count_pairs(uint words) {
-    const ivec2 tile = ivec2(gl_WorkGroupID.xy);
-    for (uint word = gl_LocalInvocationIndex; word < words; word += kThreads)
-        unsettled[word] =
-            lamp_tile(tile, word / kPartWords).at.unsettled[gl_WorkGroupID.z * kPartWords + word % kPartWords];
-    barrier();
-    for (uint word = gl_LocalInvocationIndex; word < words; word += kThreads) {
-        uint sum = 0;
-        for (uint before = 0; before <= word; ++before) sum += bitCount(unsettled[before]);
-        ends[word] = sum;
-        if (word % kPartWords == kPartWords - 1 && sum != 0)
-            tile_lights[word / kPartWords] = light_in(tile, word / kPartWords);
+// All threads call it together. Returns how many there are.
+uint load_pairs(uint ranks) {
+    const uint rank = gl_LocalInvocationIndex;
+    if (rank < ranks) {
+        uint words[kTileWords];
+        [[unroll]] for (uint i = 0; i < kTileWords; ++i) words[i] = lamp_tile(own_tile(), rank).at.unsettled[i];
+        set_pairs(rank, words);
+        tile_lights[rank] = light_in(own_tile(), rank);
     }
     barrier();
-    return words == 0 ? 0 : ends[words - 1];
+    return count_pairs(ranks);
 }
 
-void settle(uint number, uint rank) {
-    const uint light = tile_lights[rank];
-    const ivec2 pixel = pixel_in_part(number);
+float traced_visibility(ivec2 pixel, uint light) {
     const float depth = depth_at(params.depths, clamp_to_viewport(params.depths, pixel));
-    if (depth == kSkyDepth || is_past_viewport(params.depths, pixel)) return;
+    if (depth == kSkyDepth) return 1;
     Receiver receiver = find_receiver(params.depths, pixel, depth);
-    if (!may_be_lit_by(light, receiver)) return;
+    if (!may_be_lit_by(light, receiver)) return 0;
     // A wire or a leaf has no even neighbours beside which an error would show.
     const int batches = receiver.surface.is_sliver ? kBatches / 2 : kBatches;
-    store_visibility(number, rank, lamp_visibility(params.camera, light, receiver.surface, batches));
+    return lamp_visibility(params.camera, light, receiver.surface, batches);
 }
 
-// `pairs` is what count_pairs() returned.
-void settle_pairs(uint pairs) {
-    uint word = 0;
-    [[dont_unroll]] for (uint pair = gl_LocalInvocationIndex; pair < pairs; pair += kThreads) {
-        while (ends[word] <= pair) ++word;
-        settle(32 * (word % kPartWords) + nth_bit(unsettled[word], ends[word] - 1 - pair), word / kPartWords);
+void settle_pairs(uint count) {
+    [[dont_unroll]] for (uint i = gl_LocalInvocationIndex; i < count; i += kThreads) {
+        const Pair pair = nth_pair(i);
+        const ivec2 pixel = pixel_in_tile(pair.number);
+        if (!is_past_viewport(params.depths, pixel))
+            store_visibility(pair, traced_visibility(pixel, tile_lights[pair.rank]));
     }
 }
+
+GNOMON_STATIC_ASSERT(kThreads >= kPackedLights);
 
 #endif

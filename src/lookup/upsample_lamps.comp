@@ -9,6 +9,8 @@ layout(constant_id = 0) const bool kOnlyLamps = false;
 layout(set = kHostSet, binding = kMaskBinding) uniform writeonly uimage2D mask;
 
 void main() {
-    const uvec4 visible = upsample_tile(light_count(own_tile()), kOnlyLamps);
+    const uint count = light_count(own_tile());
+    const uvec4 visible = upsample_tile(count, kOnlyLamps);
     if (!is_past_viewport(params.depths, own_pixel())) imageStore(mask, own_pixel(), visible);
+    settle_doubts(count);
 }

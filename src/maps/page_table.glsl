@@ -180,4 +180,9 @@ uint entry_at(PageQuad quad, ivec2 texel) {
     return texel.x < quad.border.x ? row.x : row.y;
 }
 
+uvec4 entries_at(PageQuad quad, ivec2 texels[4]) {
+    return uvec4(entry_at(quad, texels[0]), entry_at(quad, texels[1]), entry_at(quad, texels[2]),
+                 entry_at(quad, texels[3]));
+}
+
 #endif

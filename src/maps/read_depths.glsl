@@ -48,13 +48,12 @@ vec4 page_depths(uvec4 entries, ivec2 texels[4]) {
         const ivec2 corner = pool_corner(pool_page(entries[i], kStaticLayer));
         depths[i] = fetch_depth(pool, corner + texel_in_page(texels[i])) + static_depth_offset(entries[i]);
     }
-    if (pool_page(entries.x | entries.y | entries.z | entries.w, kDynamicLayer) == 0 ||
-        !any(bvec4(has_own_dynamic_page(entries.x), has_own_dynamic_page(entries.y), has_own_dynamic_page(entries.z),
-                   has_own_dynamic_page(entries.w))))
-        return depths;
+    const bvec4 has_dynamic = bvec4(has_own_dynamic_page(entries.x), has_own_dynamic_page(entries.y),
+                                    has_own_dynamic_page(entries.z), has_own_dynamic_page(entries.w));
+    if (!any(has_dynamic)) return depths;
     [[unroll]] for (int i = 0; i < 4; ++i) {
         const float other = fetch_depth(pool, pool_corner(summarised_page(entries[i])) + texel_in_page(texels[i]));
-        depths[i] = has_own_dynamic_page(entries[i]) ? max(depths[i], other) : depths[i];
+        depths[i] = has_dynamic[i] ? max(depths[i], other) : depths[i];
     }
     return depths;
 }
@@ -67,9 +66,7 @@ vec4 page_depths(PageQuad pages, ivec2 texels[4]) {
         [[unroll]] for (int i = 0; i < 4; ++i) depths[i] = fetch_depth(pool, texels[i] + shift);
         return depths + static_depth_offset(pages.entries.x);
     }
-    uvec4 entries;
-    [[unroll]] for (int i = 0; i < 4; ++i) entries[i] = entry_at(pages, texels[i]);
-    return page_depths(entries, texels);
+    return page_depths(entries_at(pages, texels), texels);
 }
 
 // `within` counts from the page's corner. Those of the four that are outside it mean nothing.

@@ -5,6 +5,7 @@
 #include "views/frame.glsl"
 
 // A cube's sides are numbered +z, -z, +x, -x, +y, -y, in the light's axes.
+const uint kFrontSide = 0;
 const uint kBackSide = 1;
 
 uint side_of_cube(vec3 v) {
@@ -30,8 +31,8 @@ bool sees_casters(uint face) {
     return has_bit(lights[light_of_face(face)].busy_sides, side_of_face(face));
 }
 
-uint face_toward(uint light, vec3 v) {
-    return face_of_side(light, lights[light].faces == 1 ? 0 : side_of_cube(v));
+uint side_toward(uint light, vec3 v) {
+    return lights[light].faces == 1 ? kFrontSide : side_of_cube(v);
 }
 
 vec3 to_face_axes(vec3 v, uint side) {
@@ -47,9 +48,9 @@ vec3 from_face_axes(vec3 v, uint side) {
 // The face that shows a point, which is given in world axes and comes back in the face's.
 uint face_of_point(uint light, vec3 from_light, out vec3 in_face) {
     const vec3 turned = in_light_axes(light, from_light);
-    const uint face = face_toward(light, turned);
-    in_face = to_face_axes(turned, side_of_face(face));
-    return face;
+    const uint side = side_toward(light, turned);
+    in_face = to_face_axes(turned, side);
+    return face_of_side(light, side);
 }
 
 uint view_of_mip(uint face, uint mip) {
