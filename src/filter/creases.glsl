@@ -39,10 +39,12 @@ Creases find_creases(ShadowQuery query, uint view, mat4 heights, vec2 first) {
     bool covered = false;
     bool has_own = false;
     bool has_risen_ceiling = false;
+    bool is_behind_wall = false;
     bool is_all_ceiling = true;
     // Each quad's inner texel, those beside it along x and along y, and the last.
     mat4 quads = mat4(heights[1].yx, heights[0].yx, heights[1].zw, heights[0].zw, heights[2].yx, heights[3].yx,
                       heights[2].zw, heights[3].zw);
+    const vec4 inner_heights = vec4(heights[1].yz, heights[2].yz);
     // Counted in floats, or compilers write the loop out, and every look-up pays for the registers that this takes.
     const vec2 middle = first + 1.5;
     for (vec2 inner = first + 1; inner.y < middle.y + 1;
@@ -68,11 +70,18 @@ Creases find_creases(ShadowQuery query, uint view, mat4 heights, vec2 first) {
         const bool is_own = all(bvec3(is_planar, !is_ceiling, abs(over_plane) < kOwnTexels + plane.slope_error));
         has_own = any(bvec2(has_own, is_own));
         has_risen_ceiling = any(bvec2(has_risen_ceiling, all(bvec2(is_ceiling, over_plane > least_rise))));
+        // A texel that shows something behind the plane shows where that ends.
+        const vec4 behind = over_point + dot(slope, first + 1) + vec4(0, slope, slope.x + slope.y) - inner_heights;
+        const bool has_no_end = largest(behind) < kDepthRounding;
+        is_behind_wall =
+            any(bvec2(is_behind_wall, all(bvec4(is_ceiling, over_plane > least_rise, distance > 0, has_no_end))));
         is_all_ceiling = all(bvec2(is_all_ceiling, is_ceiling));
     }
     // Past a wall's top its map shows the ground outside, so half of the texels may say nothing.
     const bool is_at_ceiling = all(bvec3(query.sight.is_in_crease, has_risen_ceiling, !has_own));
-    return Creases(covered, !plane.is_facet && (is_all_ceiling || is_at_ceiling));
+    // And at a wall's foot it shows the floor inside, which is the plane of the ground outside.
+    const bool is_at_wall = is_behind_wall && (query.sight.is_in_crease || plane.slope_error == 0);
+    return Creases(covered, !plane.is_facet && (is_all_ceiling || is_at_ceiling || is_at_wall));
 }
 
 // For a soft shadow, whose filter has no use for so many texels.

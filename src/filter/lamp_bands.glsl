@@ -9,7 +9,8 @@
 // The last mip is surveyed for this many bands.
 const uint kLastMipBands = 2;
 
-// A ray that runs along a wall stays just over it, so a caster counts only if it has this share of the ray's ratio.
+// A ray that runs along a wall stays just over it. So the ratio of a caster that blocks it is at least this share of
+// the ray's own.
 const float kLeastMetShare = 0.87;
 
 const float kAnyRatio = 1e18;

@@ -3,7 +3,7 @@
 #ifndef GNOMON_FILTER_LAMP_SHADOW_GLSL
 #define GNOMON_FILTER_LAMP_SHADOW_GLSL
 
-#include "filter/lamp_slab.glsl"
+#include "filter/backdrop.glsl"
 
 // A slab's top over its foot. Slabs are thin where rays run at a wide angle to the map's lines of sight, since a wall
 // may then rise along a ray nearly as fast as the ray does.
@@ -37,7 +37,7 @@ LampSlab next_lamp_slab(LampRays rays, LampBand band, vec2 blockers, float conta
     const float low = blockers.x;
     const float tangent = low * rays.spread;
     const float end = kEndTangent / rays.spread;
-    if (tangent > 4 * kWidestTangent) return LampSlab(end, kAnyRatio, end, kAnyRatio);
+    if (tangent > 4 * kWidestTangent) return LampSlab(end, kAnyRatio, end, kAnyRatio, own_floor(rays, band, end));
     // Next to the receiver a slab is only a texel or two across, however thick. Near the lamp, a ray's direction
     // changes ever less.
     const bool is_thick =
@@ -51,26 +51,19 @@ LampSlab next_lamp_slab(LampRays rays, LampBand band, vec2 blockers, float conta
         min(mix(low, min(high, blockers.y), kLampSlabMiddle), is_thick ? kAnyRatio : low / kLeastMetShare);
     const float rounding = band.is_cube ? kSteepCasterTexels * (1 + middle) / band.focal : 0;
     const float emerging = (is_thick ? 0.6 : 1) * kLeastEmergingShare * max(last, 0.45 * middle);
-    return LampSlab(0.999 * low, high, middle, emerging - rounding);
-}
-
-uint rays_over(LampRays rays, Horizon horizon) {
-    uint over = bits_between(0, rays.batches * kBatchRays - 1);
-    if (horizon.clearance < most_on_lamp(rays.is_round, horizon.tilt)) {
-        over = 0;
-        [[dont_unroll]] for (int batch = 0; batch < rays.batches; ++batch) over =
-            with_batch(over, greaterThan(horizon.tilt * points_on_lamp(rays, batch), vec4(-horizon.clearance)));
-    }
-    return over;
+    return LampSlab(0.999 * low, high, middle, emerging - rounding, own_floor(rays, band, middle));
 }
 
 struct LampProgress {
-    uint open;    // a bit for each ray
-    uint checked; // those that have been taken back to a caster beneath them
-    uint hidden;  // those that were in the last slab,
-    float last;   // which was sampled at this ratio
-    float lowest; // as in LampOpenness
-    float hiding; // from this ratio up, higher casters may have hidden others
+    uint open;       // a bit for each ray
+    uint hidden;     // those that were in the last slab,
+    float last;      // which was sampled at this ratio
+    bool is_new_mip; // and in a finer mip, which did not show the casters that this one does
+    float lowest;    // as in LampOpenness
+    float hiding;    // from this ratio up, higher casters may have hidden others
+    // Whether the mip has shown the receiver's plane under any ray, or what is behind that. If not, there is no sign of
+    // a way through what it does show, and it is taken to be closed where it is hidden.
+    bool has_seen_out;
 };
 
 void block(inout LampProgress progress, uint rays, float ratio) {
@@ -80,42 +73,62 @@ void block(inout LampProgress progress, uint rays, float ratio) {
     progress.open &= ~rays;
 }
 
-// Returns the rays that may have met a caster where a higher one hid it.
+void note_seen(inout LampProgress progress, float ratio, uint hidden, bool sees_out) {
+    progress.has_seen_out = sees_out || (progress.has_seen_out && !progress.is_new_mip);
+    progress.hidden = hidden;
+    progress.last = ratio;
+    progress.is_new_mip = false;
+}
+
+// Returns the rays that may have come out over a backdrop.
 uint pass_slab(LampRays rays, LampSlab slab, LampSamples samples, inout LampProgress progress) {
     const uint met = samples.under | (samples.just_over & progress.hidden);
     block(progress, slab.middle * rays.spread > kWidestTangent ? met : met & ~samples.hidden, slab.middle);
-    // A caster that few rays are over is thin, and is unlikely to go on where it is hidden.
-    const bool is_broad = 2 * bitCount(samples.over) > rays.batches * kBatchRays - bitCount(samples.under);
-    const bool may_have_met = is_broad && progress.hiding < slab.middle;
+    const uint were_hidden = progress.hiding >= slab.middle ? 0 : progress.is_new_mip ? ~0u : progress.hidden;
     if (samples.hidden != 0) progress.hiding = min(progress.hiding, slab.middle);
-    progress.hidden = samples.hidden;
-    progress.last = slab.middle;
-    return may_have_met ? samples.over & progress.open & ~progress.checked : 0;
+    note_seen(progress, slab.middle, samples.hidden, samples.sees_out);
+    return were_hidden & samples.over & progress.open;
 }
 
-// A map shows only the caster nearest the light. A ray that comes out from under one, and is then over another, is
-// taken back to where it would meet that; if it was hidden there, it did. So a room stays shut behind its furniture.
+// What a slab is sampled for.
+const uint kGoingUp = 0;
+const uint kLookingBehind = 1; // a backdrop: if nothing shows there, it has no end
+const uint kGoingBack = 2;     // to where it meets the rays: those that were hidden there are blocked
+
 void cross_lamp_band(LampRays rays, LampBand band, vec2 blockers, float contact, inout LampProgress progress) {
+    const uint all_rays = bits_between(0, rays.batches * kBatchRays - 1);
     LampSlab slab;
-    uint returning = 0;
+    uint purpose = kGoingUp;
+    uint returning;
+    float meeting;
     // In one loop, so that a shader holds the sampling once.
-    [[dont_unroll]] while (progress.open != 0 && (returning != 0 || blockers.x <= blockers.y)) {
-        if (returning == 0) {
+    [[dont_unroll]] while (progress.open != 0 && (purpose != kGoingUp || blockers.x <= blockers.y)) {
+        if (purpose == kGoingUp) {
             slab = next_lamp_slab(rays, band, blockers, contact, progress.last);
             blockers.x = slab.high * 1.0001;
         }
         const LampSamples samples = sample_lamp_slab(rays, band, slab);
-        if (returning != 0) {
+        if (purpose == kGoingBack) {
             block(progress, returning & samples.hidden, slab.middle);
-            progress.checked |= returning;
-            returning = 0;
-            continue;
+            purpose = kGoingUp;
+        } else if (purpose == kLookingBehind) {
+            if (samples.under == all_rays) returning = all_rays;
+            slab = LampSlab(0, max(meeting * kThinLampSlab, contact), meeting, 0, vec3(0));
+            purpose = (returning & progress.open) != 0 ? kGoingBack : kGoingUp;
+        } else {
+            const uint emerged = pass_slab(rays, slab, samples, progress);
+            // A caster that few rays are over is thin, and is unlikely to go on where it is hidden.
+            const int over = bitCount(samples.over);
+            const int seen = bitCount(all_rays & ~samples.under);
+            const float least = max(0.5 * progress.hiding, kSoftBiasTexels / band.focal);
+            Backdrop backdrop;
+            if (emerged == 0 || 4 * over <= seen || !find_backdrop(rays, band, slab.middle, emerged, least, backdrop))
+                continue;
+            returning = 2 * bitCount(emerged) > seen ? emerged : 0;
+            meeting = backdrop.meeting;
+            slab = slab_behind(rays, backdrop, slab.middle);
+            purpose = kLookingBehind;
         }
-        returning = pass_slab(rays, slab, samples, progress);
-        if (returning == 0) continue;
-        const float meeting = min(meeting_beneath(rays, band, slab.middle, findLSB(returning)), slab.middle);
-        if (meeting < max(0.5 * progress.hiding, rays.own_error / band.focal)) returning = 0;
-        slab = LampSlab(0, max(meeting * kThinLampSlab, contact), meeting, 0);
     }
 }
 
@@ -124,12 +137,13 @@ LampOpenness trace_lamp(LampRays rays, uint mip, Horizon horizon, bool is_hidden
     const uint sent = rays_over(rays, horizon);
     const float contact = ratio_of_height(rays, mip, kContactHeight);
     const float highest = highest_round_lamp(rays);
-    LampProgress progress = LampProgress(sent, 0, is_hidden ? sent : 0, 0, kAnyRatio, kAnyRatio);
+    LampProgress progress = LampProgress(sent, is_hidden ? sent : 0, 0, true, kAnyRatio, kAnyRatio, true);
     float foot = contact;
     bool goes_on = true; // the last band may have left casters to this one
     [[dont_unroll]] for (uint number = min(mip, kLastMip); foot < highest && progress.open != 0; ++number) {
         LampBand band;
         if (!find_lamp_band(rays, number, band)) continue;
+        if (number <= kLastMip) progress.is_new_mip = true;
         // Each mip's own bias and detail may put a caster at a band's foot in neither that nor the one below.
         const float reached =
             max(goes_on ? 0.98 * foot - 2 / band.focal : foot, band.is_cube && is_hidden ? 0.6 * contact : contact);
@@ -140,13 +154,11 @@ LampOpenness trace_lamp(LampRays rays, uint mip, Horizon horizon, bool is_hidden
             block(progress, ~0u, max(found.all.x, foot));
         if (found.all.y > band.top || band.is_cube) progress.hiding = min(progress.hiding, foot == contact ? 0 : foot);
         cross_lamp_band(rays, band, vec2(found.blockers.x, min(found.blockers.y, highest)), contact, progress);
-        if (found.all.x > band.top) {
-            progress.hidden = ~0u;
-            progress.last = band.top;
-        }
+        if (found.all.x > band.top) note_seen(progress, band.top, ~0u, false);
         goes_on = found.all.y > band.top;
         foot = max(foot, band.top);
     }
+    if (!progress.has_seen_out) block(progress, ~0u, progress.last);
     return LampOpenness(bitCount(progress.open) / max(float(bitCount(sent)), 1), progress.lowest);
 }
 

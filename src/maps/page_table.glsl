@@ -65,7 +65,7 @@ uint slot_of(uint storage, uint view, ivec2 page) {
 // The entries of the hashed pages at the corners of `pages`. Nearly always each is at its first probe, so those are all
 // read at once, with their keys.
 uvec4 hashed_entries(uint view, Rect pages) {
-    if (mip_of_view(view) == kLastMip) return uvec4(page_table[slot_of_last_mip(face_of_view(view))]);
+    if (pages.low == pages.high) return uvec4(page_table[hashed_slot(view, pages.low)]);
     uvec4 entries;
     bool are_first = true;
     [[unroll]] for (int corner = 0; corner < 4; ++corner) {

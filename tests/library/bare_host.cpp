@@ -116,6 +116,15 @@ GnomonStatistics BareHost::statistics() {
     return statistics;
 }
 
+Mask BareHost::render_with(const Mesh& mesh, GnomonMobility mobility) {
+    const GnomonMesh added = add_mesh(geometry_of(mesh));
+    const GnomonInstance instance = add_instance(added, mobility);
+    Mask mask = render();
+    tell(gnomon_destroy_instance, instance);
+    tell(gnomon_destroy_mesh, added);
+    return mask;
+}
+
 Mask BareHost::render(const GnomonDepthDesc* other) {
     Mask mask({kSide, kSide});
     const Buffer copy(device(), mask.pixels.size(), Buffer::Place::read_back);

@@ -54,6 +54,9 @@ public:
     // A whole frame, which marks `depth` and resolves `other` if there is one.
     Mask render(const GnomonDepthDesc* other = nullptr);
 
+    // The same, with an instance of a mesh that is there for this frame alone.
+    Mask render_with(const Mesh& mesh, GnomonMobility mobility);
+
     GnomonContext* context = nullptr;
     GnomonLight light{};
     GnomonCamera camera{};

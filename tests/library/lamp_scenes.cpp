@@ -1,16 +1,11 @@
 #include "lamp_scenes.h"
 
+#include "hard_scenes.h"
 #include "scene/shapes.h"
 #include "soft_scenes.h"
 
 namespace gnomon::tests {
 namespace {
-
-Scene bare_room() {
-    Scene scene;
-    add_block(scene, {0, 1.5, 0}, {6, 3, 6});
-    return scene;
-}
 
 // Upright, with open ends.
 void add_sleeve(Scene& scene, glm::dvec3 centre, float bottom_radius, float top_radius, float height) {
@@ -45,6 +40,14 @@ Light tube_light(glm::dvec3 first_end, glm::dvec3 last_end, double radius) {
             .edge_u = last_end - first_end};
 }
 
+void place_shell(Mesh& shell, glm::dvec3 centre, const glm::dmat3& turn, glm::dvec3 waves, double swell) {
+    for (glm::vec3& position : shell.positions) {
+        // Copies of a vertex along a seam may differ by a rounding.
+        const glm::dvec3 welded = glm::round(glm::dvec3(position) * 4096.0) / 4096.0;
+        position = centre + turn * welded * (1 + swell * glm::sin(glm::dot(welded, waves)));
+    }
+}
+
 Setting lamp_by_a_wall() {
     Scene scene = ground(12);
     add_block(scene, {0, 1.5, 0}, {0.05, 3, 6});
@@ -52,14 +55,14 @@ Setting lamp_by_a_wall() {
 }
 
 Setting bulb_in_a_shade() {
-    Scene scene = bare_room();
+    Scene scene = empty_room().scene;
     add_sleeve(scene, {0, 1.5, -2.4}, 0.2F, 0.12F, 0.26F);
     add_sleeve(scene, {0, 0.72, -2.4}, 0.015F, 0.015F, 1.44F);
     return {scene, look_at({1, 1.5, 1}, {0, 1.4, -3}, {glm::radians(70.0)}), point_light({0, 1.5, -2.4}, 0.04)};
 }
 
 Setting lantern() {
-    Scene scene = bare_room();
+    Scene scene = empty_room().scene;
     for (int bar = 0; bar < 8; ++bar) {
         const double angle = bar * glm::quarter_pi<double>() + 0.2;
         add_block(scene, {0.09 * glm::cos(angle), 1.5, 0.09 * glm::sin(angle)}, {0.008, 0.24, 0.008});
@@ -69,7 +72,7 @@ Setting lantern() {
 }
 
 Setting furnished_room() {
-    Scene scene = bare_room();
+    Scene scene = empty_room().scene;
     add_table(scene, {0, 0.75, -0.5}, {1.6, 0.9}, 0.06);
     for (const glm::dvec3 seat :
          {glm::dvec3(-0.4, 0.45, 0.1), {0.4, 0.45, 0.2}, {-0.4, 0.45, -1.1}, {0.4, 0.45, -1.2}}) {

@@ -9,6 +9,10 @@ namespace gnomon::tests {
 Light rectangle_light(glm::dvec3 centre, glm::dvec3 u, glm::dvec3 v);
 Light tube_light(glm::dvec3 first_end, glm::dvec3 last_end, double radius);
 
+// Turns and moves a closed mesh round the origin, and swells it in waves by a share `swell` of its size. It stays
+// closed.
+void place_shell(Mesh& shell, glm::dvec3 centre, const glm::dmat3& turn, glm::dvec3 waves, double swell);
+
 // A lamp of radius 10 cm all but touches a wall, and the camera sees the floor on both sides.
 Setting lamp_by_a_wall();
 

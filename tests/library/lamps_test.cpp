@@ -182,44 +182,52 @@ void append(Mesh& mesh, const Mesh& more, glm::dvec3 offset) {
     mesh.uvs.resize(mesh.positions.size());
 }
 
-// In an empty shell it often all but touches that. With things beside it that hide parts of the shell from its centre,
-// it is small, and its maps fine enough to part those from the shell.
+// It often all but touches the shell, and things beside it often hide much of that from its centre.
 TEST(SoftLamps, NoneOfAnyShapeOrSizeEscapesFromAClosedMesh) {
     BareHost host;
-    EXPECT_TRUE(holds(60, [&] {
+    EXPECT_TRUE(holds(80, [&] {
         Dice dice(*any_seed());
         const glm::dvec3 centre = dice.within({-1, 1.6, -1}, {1, 3, 1});
         const glm::dvec3 waves = dice.within(glm::dvec3(-4), glm::dvec3(4));
         const glm::dmat3 turn = glm::rotate(glm::dmat4(1), dice.between(0, 6), waves);
         const bool box = dice.below(2) == 0;
         Mesh shell = box ? box_mesh({1.5, 1.5, 1.5}) : sphere_mesh(1, 16U << dice.below(4));
-        for (glm::vec3& position : shell.positions) {
-            const glm::dvec3 welded = glm::round(glm::dvec3(position) * 4096.0) / 4096.0;
-            position = centre + turn * welded * (box ? 1 : 1 + 0.15 * glm::sin(glm::dot(welded, waves)));
-        }
+        place_shell(shell, centre, turn, waves, box ? 0 : 0.15);
         const glm::dvec3 inside = dice.within(glm::dvec3(-1), glm::dvec3(1)) * (box ? 0.74 : 0.45);
         const double room = box ? 0.75 - std::max({std::abs(inside.x), std::abs(inside.y), std::abs(inside.z)})
                                 : 0.81 - glm::length(inside);
         const uint32_t clutter = dice.below(2) * dice.below(6);
-        const double most = clutter != 0 ? 0.1 : 0.97;
         for (uint32_t i = 0; i < clutter; ++i)
             append(shell, box_mesh(dice.within(glm::dvec3(0.01), glm::dvec3(0.3))),
                    centre + dice.within(glm::dvec3(-0.28), glm::dvec3(0.28)));
         std::copy_n(glm::value_ptr(centre + turn * inside), 3, host.sun.position);
-        give_random_shape(host.sun, dice, most * room * (dice.below(2) == 0 ? 1 : glm::exp2(dice.between(-8, 0))));
-        host.sun.resolution_bias = static_cast<float>(dice.between(-2, clutter != 0 ? 1 : 3));
+        give_random_shape(host.sun, dice, 0.97 * room * (dice.below(2) == 0 ? 1 : glm::exp2(dice.between(-8, 0))));
+        host.sun.resolution_bias = static_cast<float>(dice.between(-2, 3));
         host.tell(gnomon_update_light, host.light, &host.sun);
         host.depth = host.view_of({0, 0}, 14);
-        const GnomonMesh mesh = host.add_mesh(geometry_of(shell));
-        const GnomonInstance instance = host.add_instance(mesh, static_cast<GnomonMobility>(dice.below(3)));
-        const Mask mask = host.render();
-        host.tell(gnomon_destroy_instance, instance);
-        host.tell(gnomon_destroy_mesh, mesh);
+        const Mask mask = host.render_with(shell, static_cast<GnomonMobility>(dice.below(3)));
         RC_ASSERT(percent_differing(mask, Mask(mask.size, 0)) == 0);
     }));
     host.sun.type = GNOMON_LIGHT_POINT;
     host.tell(gnomon_update_light, host.light, &host.sun);
     EXPECT_EQ(host.render(), Mask({BareHost::kSide, BareHost::kSide}, 255));
+}
+
+// Its walls have no thickness, and its floor is the plane of the ground. Every pixel should be dark.
+TEST(SoftLamps, AFurnishedRoomIsDarkOutside) {
+    Setting setting = furnished_room();
+    add_block(setting.scene, {0, -0.5, 0}, {60, 1, 60});
+    setting.camera = look_at({6, 7, 8}, {1.5, 0, 2}, {glm::radians(40.0)});
+    Rig rig(setting);
+    const auto percent_lit = [&](const Light& light) {
+        rig.frame.pose.lights = {light};
+        return percent_differing(rig.render(), Mask(kSize, 0), 25);
+    };
+    EXPECT_LT(percent_lit(point_light({0, 2.4, 0})), 0.03);
+    EXPECT_LT(percent_lit(point_light({0, 2.4, 0}, 0.2)), 0.03);
+    EXPECT_LT(percent_lit(setting.light), 0.03);
+    EXPECT_LT(percent_lit(point_light({0, 0.45, -0.5}, 0.1)), 0.85);
+    EXPECT_LT(percent_lit(tube_light({-0.6, 0.5, -0.5}, {0.6, 0.5, -0.5}, 0.02)), 2);
 }
 
 TEST(LocalLights, AFaceThatSeesNoCasterTakesNoPage) {

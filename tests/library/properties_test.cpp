@@ -2,6 +2,7 @@
 #include "properties.h"
 #include "bare_host.h"
 #include "internals.h"
+#include "lamp_scenes.h"
 #include "scene/shapes.h"
 
 #include <gtest/gtest.h>
@@ -174,15 +175,12 @@ TEST(Properties, TheRasteriserLeavesNoCrack) {
         const double side = std::min(glm::exp2(dice.between(0, 12)), 1000.0);
         const double seen = std::max(side * glm::exp2(dice.between(-12, 1) / (1 + 3 * dice.below(2)) - 2.5), 0.1);
         const Mesh roof = random_roof(dice, static_cast<float>(side), seen / 2);
-        const GnomonMesh mesh = host.add_mesh(geometry_of(roof));
-        const GnomonInstance instance = host.add_instance(mesh, static_cast<GnomonMobility>(dice.below(3)));
+        const auto mobility = static_cast<GnomonMobility>(dice.below(3));
         host.sun.direction[0] = dice.between(-0.01, 0.01);
         host.sun.direction[2] = dice.between(-0.01, 0.01);
         host.tell(gnomon_update_light, host.light, &host.sun);
         host.depth = host.view_of({0, 0}, seen);
-        const Mask mask = host.render();
-        host.tell(gnomon_destroy_instance, instance);
-        host.tell(gnomon_destroy_mesh, mesh);
+        const Mask mask = host.render_with(roof, mobility);
         RC_ASSERT(percent_differing(mask, Mask(mask.size, 0)) == 0);
     }));
     EXPECT_EQ(host.render(), Mask({BareHost::kSide, BareHost::kSide}, 255));
@@ -199,11 +197,7 @@ TEST(Properties, NoLightEscapesFromAClosedMesh) {
         const glm::dmat3 turn = glm::rotate(glm::dmat4(1), dice.between(0, 6), waves);
         const bool box = dice.below(3) == 0;
         Mesh shell = box ? box_mesh({1.5, 1.5, 1.5}) : sphere_mesh(1, 8U << dice.below(5));
-        for (glm::vec3& position : shell.positions) {
-            // Copies of a vertex along a seam may differ by a rounding.
-            const glm::dvec3 welded = glm::round(glm::dvec3(position) * 4096.0) / 4096.0;
-            position = centre + turn * welded * (box ? 1 : 1 + 0.2 * glm::sin(glm::dot(welded, waves)));
-        }
+        place_shell(shell, centre, turn, waves, box ? 0 : 0.2);
         const glm::dvec3 inside = box ? glm::dvec3(0.74) : glm::dvec3(0.35);
         const glm::dvec3 position = centre + turn * dice.within(-inside, inside);
         std::copy_n(&position.x, 3, host.sun.position);
@@ -211,11 +205,7 @@ TEST(Properties, NoLightEscapesFromAClosedMesh) {
         host.tell(gnomon_update_light, host.light, &host.sun);
         host.frame.raster = dice.below(5) == 0 ? GNOMON_RASTER_MIXED : GNOMON_RASTER_COMPUTE;
         host.depth = host.view_of({0, 0}, 14);
-        const GnomonMesh mesh = host.add_mesh(geometry_of(shell));
-        const GnomonInstance instance = host.add_instance(mesh, static_cast<GnomonMobility>(dice.below(3)));
-        const Mask mask = host.render();
-        host.tell(gnomon_destroy_instance, instance);
-        host.tell(gnomon_destroy_mesh, mesh);
+        const Mask mask = host.render_with(shell, static_cast<GnomonMobility>(dice.below(3)));
         RC_ASSERT(percent_differing(mask, Mask(mask.size, 0)) == 0);
     }));
     EXPECT_EQ(host.render(), Mask({BareHost::kSide, BareHost::kSide}, 255));
