@@ -76,6 +76,14 @@ bool find_backdrop(LampRays rays, LampBand band, float middle, uint emerged, flo
     return backdrop.meeting >= least;
 }
 
+// A nearer wall may be a part of what shuts the lamp in.
+const float kLeastRoomRadii = 10;
+
+// Whether it is the wall of a room that the receiver and the lamp are both in.
+bool is_shared_wall(LampRays rays, Backdrop backdrop) {
+    return backdrop.meeting < 0 && kLeastRoomRadii * rays.spread * length(backdrop.plane) < 1;
+}
+
 // A wall may bend away from its plane by this share of its distance.
 const float kBackdropBend = 0.03;
 

@@ -61,8 +61,8 @@ struct LampProgress {
     bool is_new_mip; // and in a finer mip, which did not show the casters that this one does
     float lowest;    // as in LampOpenness
     float hiding;    // from this ratio up, higher casters may have hidden others
-    // Whether the mip has shown the receiver's plane under any ray, or what is behind that. If not, there is no sign of
-    // a way through what it does show, and it is taken to be closed where it is hidden.
+    // Whether the mip has shown, under any ray, the receiver's plane, what is behind that, or a shared wall. If not,
+    // there is no sign of a way through what it does show, and it is taken to be closed where it is hidden.
     bool has_seen_out;
 };
 
@@ -121,9 +121,12 @@ void cross_lamp_band(LampRays rays, LampBand band, vec2 blockers, float contact,
             const int over = bitCount(samples.over);
             const int seen = bitCount(all_rays & ~samples.under);
             const float least = max(0.5 * progress.hiding, kSoftBiasTexels / band.focal);
+            if (emerged == 0 || 4 * over <= seen) continue;
             Backdrop backdrop;
-            if (emerged == 0 || 4 * over <= seen || !find_backdrop(rays, band, slab.middle, emerged, least, backdrop))
+            if (!find_backdrop(rays, band, slab.middle, emerged, least, backdrop)) {
+                if (is_shared_wall(rays, backdrop)) progress.has_seen_out = true;
                 continue;
+            }
             returning = 2 * bitCount(emerged) > seen ? emerged : 0;
             meeting = backdrop.meeting;
             slab = slab_behind(rays, backdrop, slab.middle);

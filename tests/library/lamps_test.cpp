@@ -38,6 +38,13 @@ TEST(SoftLamps, ABulbDoesNotSparkleThroughItsShade) {
     EXPECT_LE(error_under_lamp(bulb_in_a_shade()).blemish_percent, 0.3);
 }
 
+// From the foot of the walls only its rim shows, and the map has nothing there but the shade and the floor.
+TEST(SoftLamps, ABulbThatNearlyFillsItsShadeFadesOutEvenly) {
+    Setting setting = bulb_in_a_shade();
+    setting.light.size = 0.1;
+    EXPECT_LE(error_under_lamp(setting).blemish_percent, 0.1);
+}
+
 TEST(SoftLamps, ALanternsBarsLeaveNoGrainOrSeam) {
     const ShadowError error = error_under_lamp(lantern());
     EXPECT_LE(error.blemish_percent, 0.1);
