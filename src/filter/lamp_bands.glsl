@@ -28,6 +28,10 @@ float ratio_of_height(LampRays rays, uint mip, float height) {
     return height / (rays.spread * mip_focal(light_of_face(rays.face), mip));
 }
 
+bool has_ceiling(LampRays rays, LampBand band) {
+    return band.focal > mip_focal(light_of_face(rays.face), kLastMip);
+}
+
 // Bands are numbered as their mips are. Returns false if this one has to be left to the next.
 bool find_lamp_band(LampRays rays, uint number, out LampBand band) {
     const uint light = light_of_face(rays.face);

@@ -112,7 +112,8 @@ void cross_lamp_band(LampRays rays, LampBand band, vec2 blockers, float contact,
             block(progress, returning & samples.hidden, slab.middle);
             purpose = kGoingUp;
         } else if (purpose == kLookingBehind) {
-            if (samples.under == all_rays) returning = all_rays;
+            // A mip with a ceiling hides little, so there it is only the rays which came out that go back.
+            if (samples.under == all_rays && !has_ceiling(rays, band)) returning = all_rays;
             slab = LampSlab(0, max(meeting * kThinLampSlab, contact), meeting, 0, vec3(0));
             purpose = (returning & progress.open) != 0 ? kGoingBack : kGoingUp;
         } else {
