@@ -18,9 +18,7 @@ void store_visibility(Pair pair, float visibility);
 uint load_pairs(uint ranks) {
     const uint rank = gl_LocalInvocationIndex;
     if (rank < ranks) {
-        uint words[kTileWords];
-        [[unroll]] for (uint i = 0; i < kTileWords; ++i) words[i] = lamp_tile(own_tile(), rank).at.unsettled[i];
-        set_pairs(rank, words);
+        load_unsettled_pairs(rank);
         tile_lights[rank] = light_in(own_tile(), rank);
     }
     barrier();

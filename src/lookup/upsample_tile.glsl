@@ -47,7 +47,7 @@ float upsampled(uint rank, Blend blend, Receiver receiver) {
 // Packed, for a tile of `count` lights. All threads call it together.
 uvec4 upsample_tile(uint count, bool only_lamps) {
     if (count == 0) return uvec4(~0u);
-    if (gl_LocalInvocationIndex < kMostTileLights) set_pairs(gl_LocalInvocationIndex, uint[](0, 0, 0, 0, 0, 0, 0, 0));
+    if (gl_LocalInvocationIndex < kMostTileLights) clear_pairs(gl_LocalInvocationIndex);
     const float depth = depth_at(params.depths, clamp_to_viewport(params.depths, own_pixel()));
     const bool is_sky = depth == kSkyDepth || is_past_viewport(params.depths, own_pixel());
     Receiver receiver;
