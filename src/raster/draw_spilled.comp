@@ -144,18 +144,19 @@ void draw_instance(uint instance, Share share) {
     }
 }
 
-// An instance's workgroups are consecutive, from a scattered one.
+// An instance's workgroups are consecutive, from a scattered one of its team.
 Share share_of(uint instance) {
-    const uint first = hash_below(instance * kHashFactors.x, kSpillGroups);
-    return Share((group_index() - first) % kSpillGroups, sharers_of(spills[instance]));
+    const uint first = hash_below(instance * kHashFactors.x, params.team_groups);
+    return Share((group_index() - first) & (params.team_groups - 1), sharers_of(spills[instance]));
 }
 
 void main() {
-    if (group_index() >= kSpillGroups) return;
-    for (uint first = 0; first < params.instance_count; first += kThreads) {
-        const uint instance = min(first + gl_LocalInvocationIndex, params.instance_count - 1);
-        const Share share = share_of(instance);
-        const bool is_mine = first + gl_LocalInvocationIndex == instance && share.number < share.count;
+    const uint team = group_index() / params.team_groups;
+    if (team >= params.spill_teams) return;
+    for (uint first = team; first < params.instance_count; first += kThreads * params.spill_teams) {
+        const uint instance = first + gl_LocalInvocationIndex * params.spill_teams;
+        const Share share = share_of(min(instance, params.instance_count - 1));
+        const bool is_mine = instance < params.instance_count && share.number < share.count;
         const uint count = gather(kInstanceDepth, is_mine, instance);
         for (uint i = 0; i < count; ++i) draw_instance(passed[kInstanceDepth][i], share_of(passed[kInstanceDepth][i]));
     }

@@ -32,6 +32,11 @@ constexpr float kLodTexels = 0.5F;
 // In a mixed frame, clusters whose bounds have this many texels for each triangle go to the hardware.
 constexpr float kHardwareTexels = 64;
 
+// Each workgroup of a team repeats the search for an instance's clusters, which is free only where they all run at
+// once. So a CPU has small teams. It has many, since lavapipe ends a shader whose loops run too long.
+constexpr uint32_t kCpuTeamGroups = 256;
+constexpr uint32_t kCpuSpillTeams = 128;
+
 // The views that cull_instances takes as one group, by storage.
 constexpr uint32_t kGroupViews[kStorages] = {kClipmapViews, kFaceViews, 1};
 
@@ -160,6 +165,8 @@ void Rasterizer::begin_frame(const GnomonFrameDesc& desc, const Requirements& re
     params_.hardware_texels = mixed ? kHardwareTexels : desc.raster == GNOMON_RASTER_HARDWARE ? 0 : 1e30F;
     params_.first_base_target = required.pool_pages + 1;
     params_.history_half = frames_.number() % 2;
+    params_.spill_teams = device_.is_cpu() ? std::clamp(required.instances, 1U, kCpuSpillTeams) : 1;
+    params_.team_groups = device_.is_cpu() ? kCpuTeamGroups : kMostTeamGroups;
     for (uint32_t storage = 0; storage < kStorages; ++storage)
         occlusion_[storage].begin_frame(required.past ? &required.past->work : nullptr, storage);
     writes_history_ = required.redraws_all && !(desc.flags & GNOMON_FRAME_NO_OCCLUSION) &&

@@ -80,8 +80,8 @@ const uint kSplitJobEntries = 2;
 
 const uint kCullThreads = 128;
 
-// An instance with work that a list has no room for is spilled: draw_spilled draws it, with this many workgroups.
-const uint kSpillGroups = 2048;
+// An instance with work that a list has no room for is spilled: draw_spilled draws it, with a team of workgroups.
+const uint kMostTeamGroups = 2048;
 
 // Large triangles are cut by page into patches, which hang from that page's bin: their count, and then the ends of this
 // many chains, which take them in turn.
@@ -119,6 +119,8 @@ struct RasterParams {
     uint first_base_target;
     uint phase;
     uint history_half; // that this frame writes
+    uint spill_teams;  // of draw_spilled's workgroups; instances are dealt out among them
+    uint team_groups;  // a power of two
 };
 
 #ifdef __cplusplus

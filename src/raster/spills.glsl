@@ -14,7 +14,7 @@ layout(set = kWorkSet, binding = kSpillsBinding, std430) buffer Spills {
 
 const uint kSpillViewBits = 20;
 
-GNOMON_STATIC_ASSERT(kSpillGroups == (1u << (31 - kSpillViewBits)));
+GNOMON_STATIC_ASSERT(kMostTeamGroups == (1u << (31 - kSpillViewBits)));
 
 bool is_spilled_in(uint word, uint view) {
     return has_bit(word, view % kSpillViewBits);
@@ -33,14 +33,15 @@ void spill(Draw draw, uint pages) {
     const uint clusters_each = 256;
     const int sharers = int(
         min(max(groups_a_page * min(pages, dirty_page_count()), instances[draw.instance].cluster_count / clusters_each),
-            kSpillGroups));
+            params.team_groups));
     atomicOr(spills[draw.instance],
              (1u << (draw.view % kSpillViewBits)) | (1u << (kSpillViewBits + ceil_log2(sharers))));
 
     const uint queue = own_queue(kSpillQueue);
     if (atomicAdd(work.queues[queue].count, 1) != 0) return;
     // Where the hardware draws image layers, the same dispatch first clears the compute rasteriser's.
-    grow_dispatch(queue, 0, max(kSpillGroups, kStorage == kImageLayer ? dirty_page_count() * kPageTiles : 0), 1);
+    const uint groups = params.spill_teams * params.team_groups;
+    grow_dispatch(queue, 0, max(groups, kStorage == kImageLayer ? dirty_page_count() * kPageTiles : 0), 1);
 }
 
 void spill(Draw draw) {
