@@ -36,6 +36,8 @@ Creases find_creases(ShadowQuery query, uint view, mat4 heights, vec2 first) {
     const ReceiverPlane plane = query.plane;
     const vec3 eye = kEyeTexels * toward_eye_in(query, view);
     const float least_rise = plane.slope_error != 0 ? kLeastRoughCeiling : kDepthRounding;
+    // Along a grazing ray, the depth bias can carry the point through a wall. This is that bias, with some to spare.
+    const float least_wall_distance = -3 * kLeastError * length(plane.slope);
     bool covered = false;
     bool has_own = false;
     bool has_risen_ceiling = false;
@@ -73,8 +75,8 @@ Creases find_creases(ShadowQuery query, uint view, mat4 heights, vec2 first) {
         // A texel that shows something behind the plane shows where that ends.
         const vec4 behind = over_point + dot(slope, first + 1) + vec4(0, slope, slope.x + slope.y) - inner_heights;
         const bool has_no_end = largest(behind) < kDepthRounding;
-        is_behind_wall =
-            any(bvec2(is_behind_wall, all(bvec4(is_ceiling, over_plane > least_rise, distance > 0, has_no_end))));
+        const bool is_wall = all(bvec4(is_planar, hides_eye, over_plane > least_rise, has_no_end));
+        is_behind_wall = any(bvec2(is_behind_wall, all(bvec2(is_wall, distance > least_wall_distance))));
         is_all_ceiling = all(bvec2(is_all_ceiling, is_ceiling));
     }
     // Past a wall's top its map shows the ground outside, so half of the texels may say nothing.

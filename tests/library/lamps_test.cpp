@@ -233,8 +233,10 @@ TEST(SoftLamps, AFurnishedRoomIsDarkOutside) {
     EXPECT_LT(percent_lit(point_light({0, 2.4, 0})), 0.03);
     EXPECT_LT(percent_lit(point_light({0, 2.4, 0}, 0.2)), 0.03);
     EXPECT_LT(percent_lit(setting.light), 0.03);
-    EXPECT_LT(percent_lit(point_light({0, 0.45, -0.5}, 0.1)), 0.85);
-    EXPECT_LT(percent_lit(tube_light({-0.6, 0.5, -0.5}, {0.6, 0.5, -0.5}, 0.02)), 2);
+    EXPECT_LT(percent_lit(point_light({0, 0.45, 2})), 0.03);
+    EXPECT_LT(percent_lit(point_light({0, 0.45, 2}, 0.1)), 0.03);
+    EXPECT_LT(percent_lit(point_light({0, 0.45, -0.5}, 0.1)), 0.65);
+    EXPECT_LT(percent_lit(tube_light({-0.6, 0.5, -0.5}, {0.6, 0.5, -0.5}, 0.02)), 1.7);
 }
 
 TEST(LocalLights, AFaceThatSeesNoCasterTakesNoPage) {
