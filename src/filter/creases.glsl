@@ -36,8 +36,9 @@ Creases find_creases(ShadowQuery query, uint view, mat4 heights, vec2 first) {
     const ReceiverPlane plane = query.plane;
     const vec3 eye = kEyeTexels * toward_eye_in(query, view);
     const float least_rise = plane.slope_error != 0 ? kLeastRoughCeiling : kDepthRounding;
-    // Along a grazing ray, the depth bias can carry the point through a wall. This is that bias, with some to spare.
-    const float least_wall_distance = -3 * kLeastError * length(plane.slope);
+    // As kCeilingReach. Along a grazing ray the depth bias can carry the point through a wall, and a foot that is a
+    // texel away in the map is far off on the ground.
+    const vec2 wall_reach = vec2(0, kCeilingReach.y) + vec2(3 * kLeastError, 1) * length(plane.slope);
     bool covered = false;
     bool has_own = false;
     bool has_risen_ceiling = false;
@@ -76,7 +77,8 @@ Creases find_creases(ShadowQuery query, uint view, mat4 heights, vec2 first) {
         const vec4 behind = over_point + dot(slope, first + 1) + vec4(0, slope, slope.x + slope.y) - inner_heights;
         const bool has_no_end = largest(behind) < kDepthRounding;
         const bool is_wall = all(bvec4(is_planar, hides_eye, over_plane > least_rise, has_no_end));
-        is_behind_wall = any(bvec2(is_behind_wall, all(bvec2(is_wall, distance > least_wall_distance))));
+        is_behind_wall =
+            any(bvec2(is_behind_wall, all(bvec3(is_wall, distance > -wall_reach.x, distance < wall_reach.y))));
         is_all_ceiling = all(bvec2(is_all_ceiling, is_ceiling));
     }
     // Past a wall's top its map shows the ground outside, so half of the texels may say nothing.
