@@ -19,15 +19,24 @@ add_library(gnomon
     gpu/resources.cpp
     gpu/timer.cpp
     gpu/uploader.cpp
+    lod/bindings.cpp
+    lod/cards.cpp
     lod/clusters.cpp
     lod/collapse.cpp
     lod/cover.cpp
+    lod/cutout.cpp
     lod/deviation.cpp
     lod/group.cpp
     lod/hierarchy.cpp
     lod/islands.cpp
+    lod/levels.cpp
+    lod/motion.cpp
     lod/packing.cpp
+    lod/parts.cpp
+    lod/scatter.cpp
     lod/seams.cpp
+    lod/splat_cover.cpp
+    lod/splats.cpp
     lod/split.cpp
     lod/triangles.cpp
     lookup/debug_views.cpp
@@ -37,6 +46,7 @@ add_library(gnomon
     raster/occlusion_policy.cpp
     raster/rasterizer.cpp
     raster/work_lists.cpp
+    scene/alpha_masks.cpp
     scene/coverage.cpp
     scene/instances.cpp
     scene/meshes.cpp
@@ -74,6 +84,7 @@ gnomon_embed_shaders(gnomon ${CMAKE_CURRENT_SOURCE_DIR}
     raster/cull_instances.comp
     raster/cull_nodes.comp
     raster/draw_clusters.comp
+    raster/draw_foliage.comp
     raster/draw_spilled.comp
     raster/draw_tiles.comp
     raster/pick_layer.geom
@@ -84,6 +95,7 @@ gnomon_embed_shaders(gnomon ${CMAKE_CURRENT_SOURCE_DIR}
     raster/summarise_pages.comp
     raster/test_alpha.frag
     raster/write_texels.frag
+    scene/pose_instances.comp
     scene/refit_clusters.comp
     scene/store_instances.comp
     views/bin_lights.comp

@@ -43,6 +43,7 @@
 #define GNOMON_MAX_CASCADES 8  /* of one light; and 256 over all lights and cameras */
 #define GNOMON_MAX_INSTANCES 4000000
 #define GNOMON_MAX_MESH_TRIANGLES 64000000
+#define GNOMON_MAX_JOINTS 65536     /* of one mesh */
 #define GNOMON_MAX_IMAGE_SIDE 16384 /* viewports and alpha masks */
 
 /* Only the build of the shared library defines GNOMON_EXPORTS. You need define nothing, however you link. */
@@ -76,6 +77,7 @@ typedef struct GnomonError {
 } GnomonError;
 
 typedef struct GnomonContext GnomonContext;
+typedef struct GnomonCutout GnomonCutout;
 typedef struct GnomonClusters GnomonClusters;
 
 /* clang-format off */
@@ -148,38 +150,6 @@ GNOMON_API GnomonResult gnomon_create_context(const GnomonContextDesc* desc, Gno
 /* Destroys everything in the context. The GPU must have finished all its frames. NULL is allowed. */
 GNOMON_API void gnomon_destroy_context(GnomonContext* context);
 
-typedef enum GnomonGeometryFlagBits {
-    /* Instances may take their positions from your GPU buffers: see gnomon_deform_instance. */
-    GNOMON_GEOMETRY_DEFORMS = 1
-} GnomonGeometryFlagBits;
-
-/* A triangle list in CPU memory. Triangles cast shadows from both sides. */
-typedef struct GnomonGeometryDesc {
-    uint32_t size;
-    uint32_t flags; /* GnomonGeometryFlagBits */
-    uint32_t vertex_count;
-    uint32_t index_count;     /* 0 when `indices` is NULL */
-    const void* positions;    /* three finite floats a vertex; of a deforming mesh, its rest pose */
-    const void* uvs;          /* two finite floats a vertex; needed only with an alpha mask */
-    const void* indices;      /* NULL: every three vertices are a triangle */
-    uint32_t position_stride; /* bytes; 0 is 12 */
-    uint32_t uv_stride;       /* bytes; 0 is 8 */
-    uint32_t index_size;      /* bytes, 2 or 4; 0 is 4 */
-    uint32_t alpha_stride;    /* bytes; 0 is 4 */
-    /* Optional: a finite float a vertex, clamped to [0, 1]. It multiplies the alpha mask, or is tested alone. While any
-     * instance has these, casters are drawn by other pipelines. */
-    const void* alphas;
-} GnomonGeometryDesc;
-
-/* Welds the triangles, closing T-junctions and seams a few millionths of the mesh wide (up to 1/8192 of it if most
- * triangles share no corner), and cuts them into clusters. This is the slow part of making a mesh; it needs no GPU and
- * no context, so run it on your loading threads. Nothing in `desc` is kept. */
-GNOMON_API GnomonResult gnomon_build_clusters(const GnomonGeometryDesc* desc, GnomonClusters** clusters,
-                                              GnomonError* error);
-
-/* NULL is allowed. Meshes made from the clusters live on. */
-GNOMON_API void gnomon_free_clusters(GnomonClusters* clusters);
-
 typedef enum GnomonWrap {
     GNOMON_WRAP_REPEAT = 0,
     GNOMON_WRAP_MIRROR = 1,
@@ -204,7 +174,18 @@ typedef struct GnomonAlphaMaskDesc {
     GnomonWrap wrap_u;
     GnomonWrap wrap_v;
     GnomonFilter filter;
+    /* The alpha_cutoff that it is fastest with, (0, 1]; 0 is 0.5. Meshes with another are still right. */
+    float cutoff;
+    /* Optional, for gnomon_create_alpha_mask, which then ignores the other fields and only copies this. */
+    const GnomonCutout* cutout;
 } GnomonAlphaMaskDesc;
+
+/* Does the slow part of making an alpha mask. It needs no GPU and no context, so run it on your loading threads. Pass
+ * the cutout to gnomon_build_clusters too, from any number of threads. */
+GNOMON_API GnomonResult gnomon_build_cutout(const GnomonAlphaMaskDesc* desc, GnomonCutout** cutout, GnomonError* error);
+
+/* NULL is allowed. Masks and clusters made from the cutout live on. */
+GNOMON_API void gnomon_free_cutout(GnomonCutout* cutout);
 
 GNOMON_API GnomonResult gnomon_create_alpha_mask(GnomonContext* context, const GnomonAlphaMaskDesc* desc,
                                                  GnomonAlphaMask* mask, GnomonError* error);
@@ -212,9 +193,54 @@ GNOMON_API GnomonResult gnomon_create_alpha_mask(GnomonContext* context, const G
 /* Destroy its meshes first. */
 GNOMON_API GnomonResult gnomon_destroy_alpha_mask(GnomonContext* context, GnomonAlphaMask mask, GnomonError* error);
 
+typedef enum GnomonGeometryFlagBits {
+    /* Instances may take their positions from your GPU buffers: see gnomon_deform_instance. If joints alone move the
+     * mesh, give those instead: they need no buffer for each instance, and far ones are drawn more simply. */
+    GNOMON_GEOMETRY_DEFORMS = 1
+} GnomonGeometryFlagBits;
+
+/* A triangle list in CPU memory. Triangles cast shadows from both sides. */
+typedef struct GnomonGeometryDesc {
+    uint32_t size;
+    uint32_t flags; /* GnomonGeometryFlagBits */
+    uint32_t vertex_count;
+    uint32_t index_count;     /* 0 when `indices` is NULL */
+    const void* positions;    /* three finite floats a vertex; of a skinned or deforming mesh, its rest pose */
+    const void* uvs;          /* two finite floats a vertex; needed only with an alpha mask */
+    const void* indices;      /* NULL: every three vertices are a triangle */
+    uint32_t position_stride; /* bytes; 0 is 12 */
+    uint32_t uv_stride;       /* bytes; 0 is 8 */
+    uint32_t index_size;      /* bytes, 2 or 4; 0 is 4 */
+    uint32_t alpha_stride;    /* bytes; 0 is 4 */
+    /* Optional: a finite float a vertex, clamped to [0, 1]. It multiplies the alpha mask, or is tested alone. While any
+     * instance has these, casters are drawn by other pipelines. */
+    const void* alphas;
+    /* Optional, and needs `uvs`: what its meshes will be cut by. Cards then lose their clear margins, and far foliage
+     * is drawn several times as fast. Those meshes must have that mask and its cutoff. */
+    const GnomonCutout* cutout;
+    /* Optional, but not with GNOMON_GEOMETRY_DEFORMS: four joints a vertex, and four weights as floats, which are
+     * scaled to sum to 1. See GnomonFrameDesc.joint_matrices. */
+    const void* joints;
+    const void* weights;
+    uint32_t joint_count;   /* each joint that has a weight is under it */
+    uint32_t joint_size;    /* bytes, 1 or 2; 0 is 2 */
+    uint32_t joint_stride;  /* bytes; 0 is 4 * joint_size */
+    uint32_t weight_stride; /* bytes; 0 is 16 */
+} GnomonGeometryDesc;
+
+/* Welds the triangles, closing T-junctions and seams a few millionths of the mesh wide (up to 1/8192 of it if most
+ * triangles share no corner), and cuts them into clusters. This is the slow part of making a mesh; it needs no GPU and
+ * no context, so run it on your loading threads. Nothing in `desc` is kept. */
+GNOMON_API GnomonResult gnomon_build_clusters(const GnomonGeometryDesc* desc, GnomonClusters** clusters,
+                                              GnomonError* error);
+
+/* NULL is allowed. Meshes made from the clusters live on. */
+GNOMON_API void gnomon_free_clusters(GnomonClusters* clusters);
+
 typedef struct GnomonMeshDesc {
     uint32_t size;
-    float alpha_cutoff; /* the surface exists where alpha is at least this, (0, 1]; 0 is 0.5 */
+    /* The surface exists where alpha is at least this, (0, 1]. 0 is that of the geometry's cutout, or else 0.5. */
+    float alpha_cutoff;
     const GnomonClusters* clusters;
     GnomonAlphaMask alpha_mask; /* none: opaque, but for the geometry's alphas */
 } GnomonMeshDesc;
@@ -227,7 +253,8 @@ GNOMON_API GnomonResult gnomon_create_mesh(GnomonContext* context, const GnomonM
 /* Destroy its instances first. */
 GNOMON_API GnomonResult gnomon_destroy_mesh(GnomonContext* context, GnomonMesh mesh, GnomonError* error);
 
-/* Which layer of the cache a caster is drawn in. It affects speed, never the shadow. */
+/* Which layer of the cache a caster is drawn in. It affects speed, and not the shadow; but unless it is DYNAMIC, one
+ * whose joints sway it by under half a texel stays cached in a sun's pages until it has been still for 8 frames. */
 typedef enum GnomonMobility {
     /* Dynamic from its first change until it has been still for 8 frames; longer if it keeps starting again. */
     GNOMON_MOBILITY_AUTO = 0,
@@ -247,6 +274,7 @@ typedef struct GnomonInstanceDesc {
     double world_from_object[16]; /* affine; all zeros is the identity */
     GnomonMobility mobility;
     uint32_t caster_groups; /* a bit for each group that it is in; 0 is 1. See GnomonLightDesc.caster_groups. */
+    uint32_t first_joint;   /* of a skinned mesh: where its joint_count matrices start among each frame's */
 } GnomonInstanceDesc;
 
 GNOMON_API GnomonResult gnomon_create_instance(GnomonContext* context, const GnomonInstanceDesc* desc,
@@ -391,6 +419,8 @@ typedef enum GnomonFrameFlagBits {
     GNOMON_FRAME_NO_CACHE = 1, /* forget every page first */
     GNOMON_FRAME_TIMED = 2,    /* measure each pass for GnomonStatistics; the queue must support timestamps */
     GNOMON_FRAME_NOISY = 4,    /* for hosts with TAA: soft shadows take few rays, and other ones in each frame */
+    /* Each of joint_matrices is its three rows, 48 bytes, as in VkTransformMatrixKHR. */
+    GNOMON_FRAME_JOINT_ROWS = 64,
     /* The rest are for measuring. */
     GNOMON_FRAME_COUNT_TEXELS = 8, /* fill GnomonStatistics.texels_drawn, which slows the frame */
     GNOMON_FRAME_NO_LOD = 16,      /* draw every caster at full detail; pages that are cached stay as they are */
@@ -402,7 +432,7 @@ typedef enum GnomonFrameFlagBits {
 typedef enum GnomonRaster {
     GNOMON_RASTER_AUTO = 0, /* compute, on every device */
     GNOMON_RASTER_COMPUTE = 1,
-    GNOMON_RASTER_HARDWARE = 2, /* but for clusters that pass close by a local light */
+    GNOMON_RASTER_HARDWARE = 2, /* but for far foliage, and clusters that pass close by a local light */
     GNOMON_RASTER_MIXED = 3,    /* compute shaders for small triangles, the hardware for large ones */
     GNOMON_RASTER_MAX_ENUM = 0x7fffffff
 } GnomonRaster;
@@ -425,6 +455,14 @@ typedef struct GnomonFrameDesc {
     uint32_t page_budget;
     GnomonRaster raster;
     GnomonLayering layering;
+    /* Required while any instance is skinned: the matrices of all their joints, each 16 floats, column by column. They
+     * are affine, and go from a mesh's rest pose to its instance's object space. Leave the placing to
+     * world_from_object, which is all that the CPU sees. Gnomon finds for itself which have changed, so you may write
+     * them as you like and pass another buffer in each frame. Make your writes visible to the shaders of
+     * gnomon_cmd_draw. An instance with a matrix that is not finite casts no shadow. The address is a multiple of 16.
+     * While any instance is skinned or deformed, casters are drawn by other pipelines. */
+    uint32_t joint_matrix_count;
+    VkDeviceAddress joint_matrices;
 } GnomonFrameDesc;
 
 /* Starts a frame; `desc` and `frame_number` may be NULL. Frames count from 1. By calling it for frame N you promise
@@ -589,11 +627,12 @@ typedef struct GnomonStatistics {
     float resolution_bias;     /* that degrading added, in the units of GnomonLightDesc.resolution_bias */
     uint32_t work_overflows;   /* entries that did not fit in a work list; their casters were drawn more slowly */
     uint64_t clusters_drawn;   /* each counts once for every view that it was drawn in */
-    uint64_t triangles_drawn;  /* in those clusters; neither count includes those more slowly drawn */
+    uint64_t triangles_drawn;  /* in those clusters; no count includes those more slowly drawn */
+    uint64_t splats_drawn;     /* the points that stand for far foliage in them */
     uint64_t texels_drawn;     /* covered by triangles, overdraw included; not those of depth attachments */
     uint64_t gpu_bytes;        /* that the context holds now */
     uint64_t geometry_bytes;   /* the part of gpu_bytes that meshes fill */
-    uint64_t alpha_mask_bytes; /* and alpha masks, at 4 bytes a texel */
+    uint64_t alpha_mask_bytes; /* and alpha masks, at about 1.3 bytes a texel */
     uint32_t pass_count;       /* 0 without GNOMON_FRAME_TIMED */
     GnomonRaster raster;       /* that drew the frame; never GNOMON_RASTER_AUTO */
     GnomonPassTime passes[GNOMON_MAX_PASSES]; /* summed over cameras and lights */

@@ -10,10 +10,12 @@ namespace gnomon {
 
 struct Deleter {
     void operator()(GnomonContext* context) const noexcept { gnomon_destroy_context(context); }
+    void operator()(GnomonCutout* cutout) const noexcept { gnomon_free_cutout(cutout); }
     void operator()(GnomonClusters* clusters) const noexcept { gnomon_free_clusters(clusters); }
 };
 
 using UniqueContext = std::unique_ptr<GnomonContext, Deleter>;
+using UniqueCutout = std::unique_ptr<GnomonCutout, Deleter>;
 using UniqueClusters = std::unique_ptr<GnomonClusters, Deleter>;
 
 template <typename Handle, GnomonResult (*Destroy)(GnomonContext*, Handle, GnomonError*)>

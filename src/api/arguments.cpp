@@ -1,5 +1,7 @@
 #include "api/arguments.h"
 
+#include "api/built.h"
+
 #include <algorithm>
 #include <cmath>
 #include <cstring>
@@ -11,6 +13,8 @@ namespace {
 
 // Well inside a float's range, so that no product of two overflows on the GPU.
 constexpr float kLargestNumber = 1e15F;
+
+constexpr float kUsualCutoff = 0.5F;
 
 // Of the angle between a rectangle's edges. Under it, floats cannot tell which way the rectangle faces.
 constexpr double kLeastEdgeSine = 1e-6;
@@ -86,6 +90,26 @@ void check_edges(const GnomonLightDesc& desc) {
                    "edge_u and edge_v are parallel, so the rectangle has no area");
 }
 
+void check_skin(GnomonGeometryDesc& desc) {
+    GNOMON_REQUIRE(!desc.joints == !desc.weights, "%s is NULL, but %s is not", desc.joints ? "weights" : "joints",
+                   desc.joints ? "joints" : "weights");
+    GNOMON_REQUIRE(desc.joints || desc.joint_count == 0, "joints is NULL, but joint_count is %u", desc.joint_count);
+    if (!desc.joints) return;
+    GNOMON_REQUIRE((desc.flags & GNOMON_GEOMETRY_DEFORMS) == 0,
+                   "joints is set, so flags must not have GNOMON_GEOMETRY_DEFORMS");
+    check_range(desc.joint_count, 1, GNOMON_MAX_JOINTS, "joint_count");
+    default_to(desc.joint_size, 2);
+    GNOMON_REQUIRE(desc.joint_size <= 2, "joint_size is %u; it must be 1 or 2", desc.joint_size);
+    default_to(desc.joint_stride, 4 * desc.joint_size);
+    default_to(desc.weight_stride, 16);
+    check_range(desc.joint_stride, 4 * desc.joint_size, UINT32_MAX, "joint_stride");
+    check_range(desc.weight_stride, 16, UINT32_MAX, "weight_stride");
+}
+
+void check_cutoff(float cutoff, const char* name) {
+    GNOMON_REQUIRE(cutoff >= 0 && cutoff <= 1, "%s is %g; it must be in (0, 1]", name, cutoff);
+}
+
 } // namespace
 
 GnomonContextDesc checked(const GnomonContextDesc* given) {
@@ -124,17 +148,22 @@ GnomonGeometryDesc checked(const GnomonGeometryDesc* given) {
     check_range(desc.alpha_stride, 4, UINT32_MAX, "alpha_stride");
     GNOMON_REQUIRE(desc.index_size == 2 || desc.index_size == 4, "index_size is %u; it must be 2 or 4",
                    desc.index_size);
+    GNOMON_REQUIRE(desc.uvs || !desc.cutout, "cutout is set, but uvs is NULL");
+    check_skin(desc);
     return desc;
 }
 
 GnomonAlphaMaskDesc checked(const GnomonAlphaMaskDesc* given) {
     GnomonAlphaMaskDesc desc = sized(given, "desc");
+    if (desc.cutout) return desc;
     check_range(desc.width, 1, GNOMON_MAX_IMAGE_SIDE, "width");
     check_range(desc.height, 1, GNOMON_MAX_IMAGE_SIDE, "height");
     GNOMON_REQUIRE(desc.alpha, "alpha is NULL");
     check_enum(desc.wrap_u, GNOMON_WRAP_CLAMP, "wrap_u");
     check_enum(desc.wrap_v, GNOMON_WRAP_CLAMP, "wrap_v");
     check_enum(desc.filter, GNOMON_FILTER_NEAREST, "filter");
+    check_cutoff(desc.cutoff, "cutoff");
+    default_to(desc.cutoff, kUsualCutoff);
     default_to(desc.texel_stride, 1);
     default_to(desc.row_stride, size_t{desc.width} * desc.texel_stride);
     return desc;
@@ -143,9 +172,11 @@ GnomonAlphaMaskDesc checked(const GnomonAlphaMaskDesc* given) {
 GnomonMeshDesc checked(const GnomonMeshDesc* given) {
     GnomonMeshDesc desc = sized(given, "desc");
     GNOMON_REQUIRE(desc.clusters, "clusters is NULL");
-    default_to(desc.alpha_cutoff, 0.5F);
-    GNOMON_REQUIRE(desc.alpha_cutoff > 0 && desc.alpha_cutoff <= 1, "alpha_cutoff is %g; it must be in (0, 1]",
-                   desc.alpha_cutoff);
+    check_cutoff(desc.alpha_cutoff, "alpha_cutoff");
+    const auto& cut = desc.clusters->mesh.cut;
+    default_to(desc.alpha_cutoff, cut ? cut->cutoff : kUsualCutoff);
+    GNOMON_REQUIRE(!cut || desc.alpha_cutoff == cut->cutoff, "alpha_cutoff is %g, but the clusters' cutout has %g",
+                   desc.alpha_cutoff, cut->cutoff);
     return desc;
 }
 
@@ -207,10 +238,12 @@ GnomonLightDesc checked(const GnomonLightDesc* given) {
 
 GnomonFrameDesc checked(const GnomonFrameDesc* given) {
     const GnomonFrameDesc desc = given ? sized(given, "desc") : GnomonFrameDesc{};
-    check_flags(desc.flags, GNOMON_FRAME_NO_CACHE | GNOMON_FRAME_TIMED | GNOMON_FRAME_NOISY |
+    check_flags(desc.flags, GNOMON_FRAME_NO_CACHE | GNOMON_FRAME_TIMED | GNOMON_FRAME_NOISY | GNOMON_FRAME_JOINT_ROWS |
                                 GNOMON_FRAME_COUNT_TEXELS | GNOMON_FRAME_NO_LOD | GNOMON_FRAME_NO_OCCLUSION);
     check_enum(desc.raster, GNOMON_RASTER_MIXED, "raster");
     check_enum(desc.layering, GNOMON_LAYERING_GEOMETRY_SHADER, "layering");
+    GNOMON_REQUIRE(desc.joint_matrices != 0 || desc.joint_matrix_count == 0, "joint_matrices is 0");
+    GNOMON_REQUIRE(desc.joint_matrices % 16 == 0, "joint_matrices is not a multiple of 16");
     return desc;
 }
 

@@ -6,10 +6,11 @@ namespace gnomon {
 namespace {
 
 constexpr uint8_t kSolid = 255;
-constexpr GnomonAlphaMaskDesc kSolidMask{.width = 1, .height = 1, .texel_stride = 1, .alpha = &kSolid, .row_stride = 1};
+constexpr GnomonAlphaMaskDesc kSolidMask{
+    .width = 1, .height = 1, .texel_stride = 1, .alpha = &kSolid, .row_stride = 1, .cutoff = 1};
 
 Placement placement_of(const GnomonInstanceDesc& desc) {
-    return {checked_placement(desc.world_from_object), desc.mobility, desc.caster_groups,
+    return {checked_placement(desc.world_from_object), desc.mobility, desc.caster_groups, desc.first_joint,
             (desc.flags & GNOMON_INSTANCE_HIDDEN) != 0};
 }
 
@@ -17,15 +18,22 @@ Placement placement_of(const GnomonInstanceDesc& desc) {
 
 GnomonAlphaMask Casters::create(const GnomonAlphaMaskDesc& desc) {
     masks_.reserve();
-    return masks_.add({upload_alpha_mask(mask_heap_, uploader_, desc)});
+    return masks_.add(desc.cutout ? upload(*desc.cutout) : upload(GnomonCutout(desc)));
+}
+
+Casters::MaskEntry Casters::upload(const GnomonCutout& cutout) {
+    return {upload_alpha_mask(mask_heap_, uploader_, cutout.words), cutout.shape.fingerprint()};
 }
 
 GnomonMesh Casters::create(const GnomonMeshDesc& desc) {
     MaskEntry* const mask = desc.alpha_mask.id != 0 ? &masks_.get(desc.alpha_mask, "alpha_mask") : nullptr;
     GNOMON_REQUIRE(!mask || desc.clusters->mesh.has_uvs, "alpha_mask is set, but the clusters were built without uvs");
+    const auto& cut = desc.clusters->mesh.cut;
+    GNOMON_REQUIRE(!cut || (mask && mask->fingerprint == cut->fingerprint),
+                   "alpha_mask is not that of the cutout that the clusters were built with");
     meshes_.reserve();
     gpu::Span solid_mask;
-    if (!mask && desc.clusters->mesh.has_alphas) solid_mask = upload_alpha_mask(mask_heap_, uploader_, kSolidMask);
+    if (!mask && desc.clusters->mesh.has_alphas) solid_mask = upload(GnomonCutout(kSolidMask)).memory;
     const gpu::Span& tested = mask ? mask->memory : solid_mask;
     Mesh mesh = upload_mesh(heap_, uploader_, desc.clusters->mesh, tested ? tested->address : 0, desc.alpha_cutoff);
     if (mask) ++mask->users;

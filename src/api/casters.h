@@ -1,12 +1,9 @@
 // The alpha masks, meshes and instances that a host has created. Each call either succeeds or changes nothing.
 #pragma once
 
+#include "api/built.h"
 #include "api/handles.h"
 #include "scene/instances.h"
-
-struct GnomonClusters {
-    gnomon::ClusteredMesh mesh;
-};
 
 namespace gnomon {
 
@@ -32,6 +29,7 @@ public:
 private:
     struct MaskEntry {
         gpu::Span memory;
+        uint64_t fingerprint = 0;
         uint32_t users = 0;
     };
     struct MeshEntry {
@@ -41,6 +39,7 @@ private:
         uint32_t users = 0;
     };
 
+    MaskEntry upload(const GnomonCutout& cutout);
     uint32_t index_of(GnomonInstance instance);
 
     gpu::Heap& heap_;

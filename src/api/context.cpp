@@ -13,10 +13,11 @@ GnomonContext::GnomonContext(const GnomonContextDesc& desc)
       layout_(device_),
       heap_(device_, gpu::Place::gpu, "meshes"),
       mask_heap_(device_, gpu::Place::gpu, "alpha masks"),
+      pose_heap_(device_, gpu::Place::gpu, "poses"),
       staging_heap_(device_, gpu::Place::cpu, "uploads"),
       frames_(device_, layout_, desc.frames_in_flight, sizeof(Readback)),
       uploader_(staging_heap_, frames_),
-      instances_(device_, layout_, frames_, heap_),
+      instances_(device_, layout_, frames_, pose_heap_),
       frame_tables_(device_, frames_),
       caster_heights_(layout_),
       light_grid_(device_, layout_, frames_),
@@ -68,6 +69,7 @@ uint64_t GnomonContext::begin_frame(GnomonFrameDesc desc) {
         fail(GNOMON_WRONG_ORDER, "the last frame has had neither gnomon_cmd_draw nor gnomon_discard_frame");
     }
     desc.raster = rasterizer_.choose(desc);
+    instances_.check_joints(desc.joint_matrix_count);
     const Prepared next = prepare_frame(desc);
 
     // Nothing fails from here on.
@@ -76,7 +78,7 @@ uint64_t GnomonContext::begin_frame(GnomonFrameDesc desc) {
     frames_.begin(tables_, (desc.flags & GNOMON_FRAME_TIMED) != 0);
     reset_counters(frames_.current(), pool_pages_, desc.raster, rasterizer_.capacity(), next.drawing.load);
     uploader_.begin_frame();
-    instances_.begin_frame();
+    instances_.begin_frame(desc);
 
     const FrameState state{.light_count = required_.light_slots,
                            .noise_seed = (desc.flags & GNOMON_FRAME_NOISY) ? frame_tables_.stamp() : 0,

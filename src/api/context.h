@@ -61,6 +61,7 @@ private:
     gnomon::gpu::Layout layout_;
     gnomon::gpu::Heap heap_;
     gnomon::gpu::Heap mask_heap_;
+    gnomon::gpu::Heap pose_heap_;
     gnomon::gpu::Heap staging_heap_;
     gnomon::gpu::Frames frames_;
     gnomon::gpu::Uploader uploader_;

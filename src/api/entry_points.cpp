@@ -64,10 +64,24 @@ void gnomon_destroy_context(GnomonContext* context) {
     delete context;
 }
 
+GnomonResult gnomon_build_cutout(const GnomonAlphaMaskDesc* desc, GnomonCutout** cutout, GnomonError* error) {
+    return guarded(error, [&] {
+        GnomonCutout*& place = required(cutout, "cutout");
+        GNOMON_REQUIRE(!sized(desc, "desc").cutout, "desc.cutout is set; it is only for gnomon_create_alpha_mask");
+        place = std::make_unique<GnomonCutout>(checked(desc)).release();
+    });
+}
+
+void gnomon_free_cutout(GnomonCutout* cutout) {
+    delete cutout;
+}
+
 GnomonResult gnomon_build_clusters(const GnomonGeometryDesc* desc, GnomonClusters** clusters, GnomonError* error) {
     return guarded(error, [&] {
         GnomonClusters*& place = required(clusters, "clusters");
-        place = std::make_unique<GnomonClusters>(GnomonClusters{build_clusters(checked(desc))}).release();
+        const GnomonGeometryDesc geometry = checked(desc);
+        const lod::Cutout* const cutout = geometry.cutout ? &geometry.cutout->shape : nullptr;
+        place = std::make_unique<GnomonClusters>(GnomonClusters{build_clusters(geometry, cutout)}).release();
     });
 }
 

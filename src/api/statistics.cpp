@@ -67,6 +67,7 @@ void read_counters(const gpu::Frame& frame, GnomonStatistics& statistics) {
     statistics.work_overflows = readback.work.overflows;
     statistics.clusters_drawn = readback.work.clusters;
     statistics.triangles_drawn = widen(readback.work.triangles);
+    statistics.splats_drawn = widen(readback.work.splats);
     statistics.texels_drawn = widen(readback.texels);
     statistics.raster = readback.raster;
 }

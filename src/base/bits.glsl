@@ -26,6 +26,13 @@ uint without_lowest_bit(uint bits) {
     return bits & (bits - 1);
 }
 
+// Returns its number.
+uint take_highest_bit(inout uint bits) {
+    const uint number = findMSB(bits);
+    bits ^= 1u << number;
+    return number;
+}
+
 // The number of the set bit that has `n` others under it.
 uint nth_bit(uint bits, uint n) {
     uint number = 0;
@@ -91,6 +98,12 @@ const float kWholeFloats = 1 << kFractionBits;
 vec4 bytes_as_floats(uint word) {
     precise vec4 values = uintBitsToFloat(unpack_bytes(word) | floatBitsToUint(kWholeFloats)) - kWholeFloats;
     return values;
+}
+
+// Of values under half of that, either way.
+vec2 small_as_floats(ivec2 values) {
+    precise vec2 floats = intBitsToFloat(values + floatBitsToInt(1.5 * kWholeFloats)) - 1.5 * kWholeFloats;
+    return floats;
 }
 
 // Of values from 0 to that.

@@ -23,6 +23,7 @@ struct March {
     float top;      // no caster is higher
     float bias;     // casters up to this many texels toward the light are ignored
     vec2 extent;    // of the box, in texels each way; the query's point is in the middle of its underside
+    bool is_in_foliage;
 };
 
 struct Band {
@@ -46,7 +47,7 @@ March start_march(ShadowQuery query, uint level, uint light) {
     const MapCoord coord = map_coord(query, level);
     const float spread = lights[light].size;
     const float top = (highest_caster(query.group) - query.point.z) * coord.scale * spread;
-    return March(query, level, coord, spread, top, query.plane.depth_bias * coord.scale, vec2(0));
+    return March(query, level, coord, spread, top, query.plane.depth_bias * coord.scale, vec2(0), false);
 }
 
 float depth_of(Band band, float height) {

@@ -33,6 +33,7 @@ struct Contact {
     float hidden; // by a caster above the height of contact, which the rays judge
     float lowest; // the least height of such a one
     bool may_have_ceiling;
+    bool is_in_foliage;
 };
 
 // Whether is_under_ceiling() is worth asking, from the `heights` of the four texels round the receiver.
@@ -85,13 +86,16 @@ Contact filter_contact(ShadowQuery query, MapCoord coord, vec4 depths, float spr
     const vec4 sureness = clamp(over_plane / (kCreaseTexels * (1 + 0.5 * length(plane.slope))), kLeastSureness, 1);
     const float dark = dot(near, sureness);
     const bool is_near_ceiling = may_have_ceiling(query, found - bias, along);
-    if (dark == 0) return Contact(lit / (lit + hidden), hidden / (lit + hidden), lowest, is_near_ceiling);
+    const bool is_in_foliage = !is_perspective(query) && all(are_foliage(depths));
+    if (dark == 0)
+        return Contact(lit / (lit + hidden), hidden / (lit + hidden), lowest, is_near_ceiling, is_in_foliage);
 
     const float height = dot(near, found) / dot(near, vec4(1)) * spread;
-    const float width = clamp(1.7 * height, kLeastEdgeWidth, 1);
+    const bool is_speckled = !is_perspective(query) && are_specks(find_specks(depths, found - rises));
+    const float width = is_speckled ? 1 : clamp(1.7 * height, kLeastEdgeWidth, 1);
     const float open = clamp(0.5 + (0.5 - dark / (dark + lit + hidden)) / width, 0, 1);
     const float scale = open / max(lit + hidden, 1e-6);
-    return Contact(lit * scale, hidden * scale, lowest, is_near_ceiling);
+    return Contact(lit * scale, hidden * scale, lowest, is_near_ceiling, is_in_foliage);
 }
 
 #endif

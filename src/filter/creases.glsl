@@ -26,6 +26,21 @@ float least_crease_rise(ShadowQuery query) {
     return query.sight.is_in_crease && query.plane.slope_error == 0 ? kDepthRounding : least_caster_height(query.plane);
 }
 
+// What is this far over a receiver is not its own surface.
+const float kLeastSpeckHeight = 1;
+
+// Of four texels, by their `heights` over the receiver: the height of the highest foliage, and how near to the receiver
+// anything else is, negated. So the greatest of several of these is that of them all.
+vec2 find_specks(vec4 depths, vec4 heights) {
+    const bvec4 is_foliage = are_foliage(depths);
+    return vec2(largest(mix(vec4(0), heights, is_foliage)), largest(mix(-abs(heights), vec4(-kHuge), is_foliage)));
+}
+
+// Whether foliage shades something that is not foliage. The shadow of a far crown is specks, and no edge.
+bool are_specks(vec2 found) {
+    return all(greaterThan(found, vec2(kLeastSpeckHeight, -kLeastSpeckHeight)));
+}
+
 struct Creases {
     bool covered;       // some inner texel is on a caster that would cover the point if it went on so far
     bool under_ceiling; // however close that is

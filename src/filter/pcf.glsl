@@ -68,6 +68,16 @@ Edge edge_in_box(ReceiverPlane plane, mat4 over, vec2 first, float width, float 
     return Edge(1 - dot(dark, weights_x) / (dot(weights_x, vec4(1)) * dot(weights_y, vec4(1)) - ignored), normal);
 }
 
+// `rows` are the texels' depths, and `over` their heights.
+bool are_specks(mat4 rows, mat4 over) {
+    uvec4 tags = uvec4(0);
+    [[unroll]] for (int y = 0; y < 4; ++y) tags |= floatBitsToUint(rows[y]);
+    if (!any(are_foliage(uintBitsToFloat(tags)))) return false;
+    vec2 found = vec2(-kHuge);
+    [[unroll]] for (int y = 0; y < 4; ++y) found = max(found, find_specks(rows[y], over[y]));
+    return are_specks(found);
+}
+
 // The box is square as the light sees it, and a pixel's footprint is not: where the light grazes a surface, an edge
 // that runs across the light is drawn out over many pixels. So the blur is narrowed by as much.
 float sharpened(Edge edge, vec2 slope, float height) {
@@ -100,12 +110,15 @@ Shadow filter_pcf(ShadowQuery query, Taps taps, float texel_width) {
     const float least_rise = least_crease_rise(query);
     if (highest <= least_rise) return plain_shadow(1);
 
+    const bool is_speckled = !is_perspective(query) && are_specks(rows, over);
+
     // Low texels round the edge of the box are casters only if those next to the point bear that out. An edge is sharp
     // enough at that height for this to leave no step in it; in a crease, steep sides count for more than that.
     const float highest_inner = largest(vec4(over[1].yz, over[2].yz));
     const bool has_low_caster = highest_inner > least_caster_height(plane);
     const bool is_seen_in_crease = query.sight.is_in_crease && query.sight.toward_eye != 0;
     const float least = has_low_caster      ? least_caster_height(plane)
+                        : is_speckled       ? kLeastSpeckHeight
                         : is_seen_in_crease ? kCliffTexels
                                             : kContactHeights.x * texel_width;
     if (smallest(min(min(over[0], over[1]), min(over[2], over[3]))) > least) return plain_shadow(0);
@@ -117,11 +130,11 @@ Shadow filter_pcf(ShadowQuery query, Taps taps, float texel_width) {
             is_seen_in_crease || height < kReceiverEndReach * (1 + abs(plane.slope.x) + abs(plane.slope.y));
         const float past_weight = !may_end ? 1 : plane.slope_error != 0 ? kPastRoughWeight : kPastFlatWeight;
         const Edge edge = edge_in_box(plane, over, first, kBoxWidth * sqrt(texel_width), least, past_weight);
-        shadow.visible = sharpened(edge, plane.slope, highest / texel_width);
+        shadow.visible = is_speckled ? edge.lit : sharpened(edge, plane.slope, highest / texel_width);
         if (shadow.visible == 0) return shadow;
         if (query.sight.is_overlapped) shadow.caster_distance = distance_to_caster(query, coord, height);
     }
-    if (highest_inner <= least_rise || highest_inner >= kCliffTexels) return shadow;
+    if (is_speckled || highest_inner <= least_rise || highest_inner >= kCliffTexels) return shadow;
 
     [[unroll]] for (int y = 0; y < 4; ++y) over[y] += rises_x + rises_y[y];
     const Creases creases = find_creases(query, coord.view, over, first);

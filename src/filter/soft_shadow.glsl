@@ -46,7 +46,7 @@ void cross_band(March march, Band band, Survey found, inout Rays rays) {
         if (!looks_under) {
             const vec2 heights = heights_to_cross(found, rays, foot, ceiling);
             if (is_empty(heights)) break;
-            const bool is_thick = !found.is_known || is_rough(march);
+            const bool is_thick = !found.is_known || is_rough(march) || march.is_in_foliage;
             const float low = heights.y / (is_thick ? kThickSlabRatio : kSlabRatio);
             slab = Slab(max(low, foot), ceiling, mix(heights.y, max(low, heights.x), kSlabMiddle));
         }
@@ -106,7 +106,10 @@ Shadow filter_soft(March march, Band first, Surface surface) {
     FarBands bands = far_bands(march, first);
     const bool is_narrow = bands.busy == 0 && found.blockers.y < kLeastHeightForAllRays;
     if (!is_empty(found.blockers) || (bands.busy != 0 && found.all.y > first.high)) bands.busy |= 1;
-    const int batches = surface.is_sliver ? kBatches / 4 : is_narrow || is_rough(march) ? kBatches / 2 : kBatches;
+    // Leaves and their shadows are so broken that they hide the grain of fewer rays.
+    march.is_in_foliage = contact.is_in_foliage;
+    const int halvings = surface.is_sliver ? 2 : int(is_narrow || is_rough(march)) + int(march.is_in_foliage);
+    const int batches = kBatches >> halvings;
     const float visible = bands.busy == 0 ? contact.lit + contact.hidden
                                           : soft_visibility(contact, trace_rays(march, bands, batches, surface.noise));
     return Shadow(visible, 0, contact.may_have_ceiling && visible != 0);

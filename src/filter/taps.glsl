@@ -18,6 +18,9 @@ bool find_taps(ShadowQuery query, uint level, out Taps taps) {
     taps.first = ivec2(clamp(taps.coord.texel - 1.5, 0, side_of_view(type, taps.coord.view) - 4));
     if (!in_map(type, taps.coord.view, texel_under(query, taps.coord))) return false;
     if (!is_in_pool(type.storage, taps.coord.view)) return true;
+    if (type == kClipmapView && !query.marked && views[taps.coord.view].range != 0 &&
+        taps.coord.depth < floor_of(views[taps.coord.view]) + kPageTexels / 2)
+        return false;
 
     const Rect texels = Rect(taps.first, taps.first + 3);
     if (page_of_texel(texels.low) != page_of_texel(texels.high))

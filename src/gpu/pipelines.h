@@ -23,7 +23,7 @@ struct DrawShaders {
 };
 
 // The shaders' specialisation constants, by constant_id.
-using Constants = std::array<uint32_t, 5>;
+using Constants = std::array<uint32_t, 6>;
 
 class Pass {
 public:

@@ -1,6 +1,7 @@
 #include "lod/clusters.h"
 
 #include "lod/hierarchy.h"
+#include "lod/levels.h"
 #include "lod/packing.h"
 #include "lod/partition.h"
 
@@ -93,19 +94,38 @@ void append(std::vector<uint32_t>& words, const Record& record) {
     std::memcpy(&words[words.size() - sizeof record / 4], &record, sizeof record);
 }
 
+float least_error_of(const std::vector<LooseCluster>& clusters) {
+    float least = kNoCoarser;
+    for (const LooseCluster& cluster : clusters) least = std::min(least, cluster.coarser_error);
+    return least;
+}
+
+std::vector<Bounds> joint_bounds(const std::vector<LooseCluster>& clusters, const lod::Motion& motion, uint32_t count) {
+    std::vector<Bounds> bounds(count);
+    for (const LooseCluster& cluster : std::span(clusters).first(count != 0 ? clusters.size() : 0)) {
+        for (const lod::Vertex& vertex : cluster.vertices) {
+            for (const uint16_t joint : motion.influences[vertex.source].joints) bounds[joint].add(vertex.position);
+        }
+    }
+    return bounds;
+}
+
 } // namespace
 
-ClusteredMesh build_clusters(const GnomonGeometryDesc& desc) {
+ClusteredMesh build_clusters(const GnomonGeometryDesc& desc, const lod::Cutout* cutout) {
+    lod::Motion motion = lod::read_motion(desc);
     ClusteredMesh mesh{.has_uvs = desc.uvs != nullptr,
                        .has_alphas = desc.alphas != nullptr,
-                       .deforms = (desc.flags & GNOMON_GEOMETRY_DEFORMS) != 0};
-    const bool has_uvts = lod::is_alpha_tested(desc);
-    lod::Triangles triangles = lod::read_triangles(desc);
+                       .deforms = motion.kind == lod::Motion::Kind::free,
+                       .joint_count = desc.joint_count};
+    if (cutout) mesh.cut = {cutout->fingerprint(), cutout->cutoff()};
+    lod::Triangles triangles = lod::read_triangles(desc, motion);
+    if (mesh.deforms) motion.find_anchors(triangles);
     const double moved = triangles.moved;
-    std::vector<LooseCluster> clusters = lod::build_hierarchy(std::move(triangles), has_uvts, !mesh.deforms);
+    std::vector<LooseCluster> clusters = lod::build_levels(std::move(triangles), desc, motion, cutout);
     assert(clusters.size() <= kMaxMeshClusters);
     mesh.cluster_count = static_cast<uint32_t>(clusters.size());
-    const lod::Grids grids = mesh.deforms ? lod::Grids{} : lod::choose_grids(clusters, has_uvts);
+    const lod::Grids grids = lod::choose_grids(clusters, motion);
     const std::vector<Item> order = tree_order(clusters);
 
     std::vector<TreeNode> nodes;
@@ -113,18 +133,24 @@ ClusteredMesh build_clusters(const GnomonGeometryDesc& desc) {
         LooseCluster& cluster = clusters[item.index];
         mesh.position_error = std::max(mesh.position_error, rounded_up(moved + lod::snap_to_grids(cluster, grids)));
         mesh.bounds.add(cluster.bounds);
+        mesh.has_foliage = mesh.has_foliage || cluster.kind != kSurfaceCluster;
+        mesh.has_splats = mesh.has_splats || cluster.kind == kSplatCluster;
         nodes.push_back({cluster.bounds, cluster.own_error, cluster.coarser_error, cluster.spheres});
     }
     add_higher_tiers(nodes);
 
     std::vector<uint32_t>& words = mesh.words;
-    append(words, MeshHeader{});
+    append(words, MeshHeader{.position_error = mesh.position_error,
+                             .least_error = least_error_of(clusters),
+                             .joint_count = mesh.joint_count});
     for (const TreeNode& node : nodes) append(words, box_of(node));
     for (const TreeNode& node : nodes) append(words, node.spheres);
     const size_t first_record = words.size();
     words.resize(first_record + clusters.size() * sizeof(Cluster) / 4);
+    for (const Bounds& bounds : joint_bounds(clusters, motion, mesh.joint_count))
+        append(words, bounds.empty() ? Box{.half_size = vec3(-1)} : box_of({bounds}));
     for (size_t i = 0; i < order.size(); ++i) {
-        const Cluster record = lod::pack_cluster(clusters[order[i].index], grids, has_uvts, mesh.deforms, words);
+        const Cluster record = lod::pack_cluster(clusters[order[i].index], grids, motion, words);
         std::memcpy(&words[first_record + i * sizeof record / 4], &record, sizeof record);
         clusters[order[i].index] = {};
     }

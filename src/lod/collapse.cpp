@@ -12,6 +12,8 @@ namespace {
 // A point gathers a dozen planes or more, so the root of their sum overstates the distance. Planes are not weighted by
 // area, or the narrow rim of a plank would count for nothing.
 constexpr double kCostPerRootQuadric = 0.25;
+// An edge is priced after one step toward its quadrics' least value, and the full solution is about this much lower.
+constexpr double kSolvedShare = 0.85;
 constexpr double kSampleWeight = 0.6;
 // Another mesh may meet this one at its border, and light would come through the gap.
 constexpr double kBorderWeight = 5;
@@ -19,7 +21,9 @@ constexpr double kBorderWeight = 5;
 constexpr double kMergingHolesWeight = 4;
 // Among free collapses, short edges go first, which keeps fans small.
 constexpr double kCostPerLength = 1e-8;
-constexpr size_t kLargestFan = 96;
+// Of the angle between two triangles that lie back to back.
+constexpr double kFoldCosine = 0.975;
+constexpr double kNever = std::numeric_limits<double>::infinity();
 
 double cross(glm::dvec2 a, glm::dvec2 b) {
     return a.x * b.y - a.y * b.x;
@@ -59,47 +63,52 @@ struct Mapping {
 
 } // namespace
 
-Collapser::Collapser(Group& group, Cover& cover, std::vector<double> limits, bool has_uvts)
+Collapser::Collapser(Group& group, Cover& cover, const Motion& motion, std::vector<double> limits)
     : group_(group),
       cover_(cover),
+      motion_(motion),
       limits_(std::move(limits)),
-      has_uvts_(has_uvts),
-      origin_(0.5 * (group.bounds.low + group.bounds.high)),
-      noise_(2e-7 * (glm::length(origin_) + glm::distance(group.bounds.low, group.bounds.high))),
+      has_uvts_(!group.uvts.empty()),
+      keeps_positions_(has_uvts_ || motion.kind != Motion::Kind::rigid),
+      noise_(2e-7 * (0.5 * glm::length(group.bounds.low + group.bounds.high) +
+                     glm::distance(group.bounds.low, group.bounds.high))),
+      quadrics_(group.points.size()),
       states_(group.points.size()),
       queue_(group.corners.size()) {
-    add_planes();
-    add_edges();
+    for (const Edge edge : find_edges(add_planes())) offer(edge, price(edge));
 }
 
-void Collapser::add_planes() {
+// Returns the triangles' normals.
+std::vector<glm::vec3> Collapser::add_planes() {
     std::vector<Point> normals(group_.removed.size());
-    for (uint32_t first = 0; first < group_.corners.size(); first += 3) {
-        const Point a = group_.position_at(first);
-        normals[first / 3] = plane_normal(group_.position_at(first + 1) - a, group_.position_at(first + 2) - a);
-        const Quadric plane = Quadric::of_plane(normals[first / 3], a - origin_);
-        for (uint32_t corner = first; corner < first + 3; ++corner)
-            states_[group_.corners[corner].point].quadric += plane;
+    for (size_t triangle = 0; triangle < normals.size(); ++triangle) {
+        const Group::Corner corner = group_.corners[3 * triangle];
+        const Point& a = group_.position_of(corner.point);
+        const Point normal = plane_normal(group_.position_of(corner.next) - a, group_.position_of(corner.previous) - a);
+        normals[triangle] = normal;
+        quadrics_[corner.point].add_plane(normal);
+        quadrics_[corner.next].add_plane(normal);
+        quadrics_[corner.previous].add_plane(normal);
     }
     // These draw the surface back to the host's, from which earlier levels have let it drift.
     const double samples_per_triangle =
         static_cast<double>(group_.error_samples.size()) / static_cast<double>(normals.size());
     const double weight = kSampleWeight / std::sqrt(std::max(samples_per_triangle / 2, 1.0));
     for (const ErrorSample& sample : group_.error_samples) {
-        states_[group_.corners[sample.corner].point].quadric +=
-            Quadric::of_plane(weight * normals[sample.corner / 3], Point(sample.position) - origin_);
+        const uint32_t point = group_.corners[sample.corner].point;
+        quadrics_[point].add_plane(weight * normals[sample.corner / 3],
+                                   Point(sample.position) - group_.position_of(point));
     }
+    return {normals.begin(), normals.end()};
 }
 
 // A plane at right angles to the triangle holds the outline.
-void Collapser::add_border(Edge edge, uint32_t third) {
-    const Point start = group_.points[edge.from].position;
-    const Point along = group_.points[edge.to].position - start;
-    const Point outward = glm::cross(along, glm::cross(along, group_.points[third].position - start));
+void Collapser::add_border(Edge edge, Point normal) {
+    const Point outward = glm::cross(group_.position_of(edge.to) - group_.position_of(edge.from), normal);
     const double length = glm::length(outward);
-    const Quadric plane = Quadric::of_plane(outward * (length > 0 ? kBorderWeight / length : 0), start - origin_);
+    const Point weighted = outward * (length > 0 ? kBorderWeight / length : 0);
     for (const uint32_t end : {edge.from, edge.to}) {
-        states_[end].quadric += plane;
+        quadrics_[end].add_plane(weighted);
         states_[end].on_border = true;
     }
 }
@@ -111,87 +120,126 @@ bool Collapser::is_fold(Edge edge, uint32_t third, uint32_t other_third) const {
     const Point one = glm::cross(along, group_.points[third].position - start);
     const Point other = glm::cross(along, group_.points[other_third].position - start);
     const double agreement = glm::dot(one, other);
-    return agreement * std::abs(agreement) >= 0.95 * squared(one) * squared(other);
+    return agreement * std::abs(agreement) >= kFoldCosine * kFoldCosine * squared(one) * squared(other);
 }
 
-void Collapser::add_edges() {
-    std::vector<Edge> edges;
-    edges.reserve(group_.corners.size());
-    std::vector<uint32_t> border_third(states_.size());
-    for (uint32_t from = 0; from < states_.size(); ++from) {
-        const size_t first = edges.size();
-        ++visit_;
-        const auto meet = [&](uint32_t to, uint32_t third) {
-            if (to < from || (group_.points[from].locked && group_.points[to].locked)) return;
-            if (std::exchange(states_[to].visit, visit_) != visit_) {
-                edges.push_back({from, to});
-                border_third[to] = third;
-            } else if (border_third[to] != kNone && !is_fold({from, to}, third, border_third[to])) {
-                border_third[to] = kNone;
-            }
+// Finds the borders too. Each triangle on an edge adds its normal, turned by the way that it runs along the edge. The
+// two of a smooth surface cancel; at a border or a fold, nothing does.
+std::vector<Collapser::Edge> Collapser::find_edges(std::span<const glm::vec3> normals) {
+    struct Spoke {
+        glm::vec3 normal{0};
+        float triangles = 0;
+    };
+    constexpr float kFoldShare = 0.5 + 0.5 * kFoldCosine;
+    std::vector<Spoke> spokes(group_.points.size());
+    std::vector<Edge> edges(group_.corners.size() + 1);
+    size_t count = 0;
+    const auto point_count = static_cast<Group::Index>(group_.points.size());
+    for (Group::Index from = 0; from < point_count; ++from) {
+        const size_t first = count;
+        const auto meet = [&](Group::Index to, glm::vec3 normal) {
+            Spoke& spoke = spokes[to];
+            edges[count] = {from, to};
+            count += spoke.triangles == 0 ? 1 : 0;
+            spoke = {spoke.normal + normal, spoke.triangles + 1};
         };
-        group_.for_corners_at(from, [&](uint32_t corner) {
-            const uint32_t next = group_.corners[next_corner(corner)].point;
-            const uint32_t previous = group_.corners[previous_corner(corner)].point;
-            meet(next, previous);
-            meet(previous, next);
-        });
-        for (const Edge edge : std::span(edges).subspan(first)) {
-            if (border_third[edge.to] != kNone) add_border(edge, border_third[edge.to]);
+        // From here on this point never looks new, so each edge is found from its lower end.
+        spokes[from].triangles = 1;
+        for (const uint32_t corner : group_.ring_of(from)) {
+            meet(group_.corners[corner].next, normals[corner / 3]);
+            meet(group_.corners[corner].previous, -normals[corner / 3]);
+        }
+        for (const Edge edge : std::span(edges).subspan(first, count - first)) {
+            const auto [normal, triangles] = std::exchange(spokes[edge.to], {});
+            if (triangles > 1 && glm::dot(normal, normal) < kFoldShare * triangles * triangles) continue;
+            if (!group_.points[from].locked || !group_.points[edge.to].locked) add_border(edge, normal);
         }
     }
-    for (const Edge edge : edges) offer(edge, plan(edge).cost);
+    edges.resize(count);
+    return edges;
+}
+
+// An edge is priced a dozen times for each that collapses, so this only estimates what plan() will find.
+double Collapser::price(Edge edge) const {
+    const Group::Node& from = group_.points[edge.from];
+    const Group::Node& to = group_.points[edge.to];
+    const Quadric& a = quadrics_[edge.from];
+    const Quadric& b = quadrics_[edge.to];
+    const Point along = to.position - from.position;
+    const Point a_along = a.times(along);
+    const Point b_along = b.times(along);
+    const double a_bend = glm::dot(a_along, along);
+    const double b_bend = glm::dot(b_along, along);
+    const double a_slope = glm::dot(a.linear, along);
+    const double b_slope = -glm::dot(b.linear, along);
+    const double constant = a.constant + b.constant;
+    const double at_from = constant + 2 * b_slope + b_bend;
+    const double at_to = constant + 2 * a_slope + a_bend;
+
+    double least = std::min(at_from, at_to);
+    double per_length = kCostPerLength;
+    if (from.locked || to.locked) {
+        if (from.locked && to.locked) return kNever;
+        least = from.locked ? at_from : at_to;
+    } else if (!keeps_positions_) {
+        const double step = 1 / (a.weight() + b.weight() + 1e-30);
+        const double at_middle = constant + a_slope + b_slope + 0.25 * (a_bend + b_bend);
+        const Point gradient = a.linear + b.linear + 0.5 * (a_along - b_along);
+        least = std::min(least, kSolvedShare * (at_middle - squared(gradient) * step));
+    }
+    if (motion_.kind != Motion::Kind::rigid) per_length += motion_.slack_between(from.source, to.source);
+    // Rounding can take it just under 0.
+    return std::sqrt(kCostPerRootQuadric * kCostPerRootQuadric * std::abs(least) +
+                     per_length * per_length * squared(along));
 }
 
 Collapser::Plan Collapser::plan(Edge edge) const {
     if (group_.points[edge.from].locked) std::swap(edge.from, edge.to);
-    const Group::Node& from = group_.points[edge.from];
-    const Group::Node& to = group_.points[edge.to];
-    if (from.locked) return {edge, {}, std::numeric_limits<double>::infinity()};
+    const Point& from = group_.position_of(edge.from);
+    const Point& to = group_.position_of(edge.to);
+    if (group_.points[edge.to].locked) return {edge, to};
 
-    Quadric sum = states_[edge.from].quadric;
-    sum += states_[edge.to].quadric;
-    Plan best{edge, to.position, sum.at(to.position - origin_)};
-    const double squared_length = squared(to.position - from.position);
-    if (!to.locked) {
-        const double at_from = sum.at(from.position - origin_);
-        if (at_from < best.cost) best = {{edge.to, edge.from}, from.position, at_from};
-        // A new position would need new UVs.
-        if (!has_uvts_ && best.cost > noise_ * noise_) {
-            const Point middle = 0.5 * (from.position + to.position) - origin_;
-            const Point least = sum.least_near(middle);
-            const double at_least = sum.at(least);
-            if (at_least < best.cost && squared(least - middle) < squared_length)
-                best = {edge, least + origin_, at_least};
-        }
+    const Point half = 0.5 * (to - from);
+    const Quadric sum = quadrics_[edge.from].about(half) + quadrics_[edge.to].about(-half);
+    const double at_from = sum.at(-half);
+    const double at_to = sum.at(half);
+    const double at_end = std::min(at_from, at_to);
+    if (!keeps_positions_ && at_end > noise_ * noise_) {
+        const auto [place, value] = sum.least();
+        if (value < at_end && squared(place) < 4 * squared(half)) return {edge, from + half + place};
     }
-    best.cost = std::sqrt(kCostPerRootQuadric * kCostPerRootQuadric * best.cost +
-                          kCostPerLength * kCostPerLength * squared_length);
-    return best;
+    return at_from < at_to ? Plan{{edge.to, edge.from}, from} : Plan{edge, to};
 }
 
-void Collapser::offer(Edge edge, double cost) {
+// Between the points that its ends have been collapsed into.
+inline Collapser::Edge Collapser::edge_now(Edge edge) {
+    return {static_cast<Group::Index>(group_.merged.find(edge.from)),
+            static_cast<Group::Index>(group_.merged.find(edge.to))};
+}
+
+inline void Collapser::offer(Edge edge, double cost) {
     if (cost < limits_[edge.from]) queue_.push(cost, edge);
 }
 
 // False if the edge has gone, or has too many triangles round it to check quickly.
 bool Collapser::gather_fan(Edge edge) {
-    fan_.from = edge.from;
-    fan_.to = edge.to;
-    fan_.staying.clear();
-    fan_.going.clear();
-    const auto gather = [&](uint32_t end, uint32_t other) {
-        return group_.any_corner_at(end, [&](uint32_t corner) {
-            if (group_.corners[next_corner(corner)].point != other &&
-                group_.corners[previous_corner(corner)].point != other) {
-                fan_.staying.push_back(corner);
-            } else if (end == edge.from) {
-                fan_.going.push_back(corner);
-            }
-            return fan_.staying.size() + fan_.going.size() > kLargestFan;
-        });
-    };
-    return !gather(edge.from, edge.to) && !gather(edge.to, edge.from) && !fan_.going.empty() && !fan_.staying.empty();
+    if (std::max(group_.ring_of(edge.from).size(), group_.ring_of(edge.to).size()) > kLargestFan) return false;
+    size_t staying = 0;
+    size_t going = 0;
+    // Each corner is written to both lists and counted in one, since a branch here could not be predicted.
+    for (const Group::Index corner : group_.ring_of(edge.from)) {
+        staying_[staying] = going_[going] = corner;
+        const size_t goes = group_.corners[corner].count_of(edge.to);
+        going += goes;
+        staying += 1 - goes;
+    }
+    const size_t staying_at_from = staying;
+    for (const Group::Index corner : group_.ring_of(edge.to)) {
+        staying_[staying] = corner;
+        staying += 1 - group_.corners[corner].count_of(edge.from);
+    }
+    fan_ = {edge.from, edge.to, {staying_.data(), staying}, {going_.data(), going}, staying_at_from};
+    return going != 0 && staying != 0 && going + staying <= kLargestFan;
 }
 
 // Returns the cost of the cover that the plan loses, after moving its position if that helps.
@@ -199,10 +247,11 @@ double Collapser::keep_cover(Plan& plan, double allowed) {
     const auto [from, to] = plan.edge;
     if (!cover_.consider(fan_, states_[from].on_border || states_[to].on_border)) return 0;
     const double cost = cover_.cost_at(plan.position);
-    if (cost <= allowed || has_uvts_ || group_.points[to].locked) return cost;
+    if (cost <= allowed || keeps_positions_ || group_.points[to].locked) return cost;
 
     const Point position = cover_.balanced(plan.position);
-    const double squares = states_[from].quadric.at(position - origin_) + states_[to].quadric.at(position - origin_);
+    const double squares =
+        quadrics_[from].at(position - group_.position_of(from)) + quadrics_[to].at(position - group_.position_of(to));
     const double balanced_cost = std::max(kCostPerRootQuadric * std::sqrt(squares), cover_.cost_at(position));
     if (balanced_cost >= cost) return cost;
     plan.position = position;
@@ -212,138 +261,163 @@ double Collapser::keep_cover(Plan& plan, double allowed) {
 // A collapse that changes the topology closes a hole or pinches a wire to nothing, which no plane notices. It costs the
 // size of the triangles that go. Dey et al., "Topology Preserving Edge Contraction", gives the test.
 double Collapser::tearing_cost(Edge edge) {
-    visit_ += 2;
-    const auto neighbours = [&](uint32_t corner) {
-        return std::array{group_.corners[next_corner(corner)].point, group_.corners[previous_corner(corner)].point};
-    };
-    const auto third = [&](uint32_t corner) { return neighbours(corner)[neighbours(corner)[0] == edge.to ? 1 : 0]; };
+    const auto third = [&](uint32_t corner) { return group_.corners[corner].other_than(edge.to); };
     const bool joins_borders = states_[edge.from].on_border && states_[edge.to].on_border;
-    bool tears = fan_.going.size() > 1 && joins_borders && !is_fold(edge, third(fan_.going[0]), third(fan_.going[1]));
-    for (const uint32_t corner : fan_.going) {
-        for (const uint32_t point : neighbours(corner)) states_[point].visit = visit_;
-    }
-    for (const uint32_t corner : fan_.staying) {
-        for (const uint32_t point : neighbours(corner)) {
-            uint32_t& visit = states_[point].visit;
-            if (group_.corners[corner].point == edge.to) {
-                tears = tears || visit == visit_ - 1;
-            } else if (visit != visit_) {
-                visit = visit_ - 1;
-            }
-        }
-    }
-    if (!tears) return 0;
+    const bool merges_holes =
+        joins_borders && fan_.going.size() > 1 && !is_fold(edge, third(fan_.going[0]), third(fan_.going[1]));
+    const uint32_t visit = ++visit_;
+    const auto mark_neighbours = [&](std::span<const Group::Index> corners, uint32_t mark) {
+        for (const uint32_t corner : corners)
+            states_[group_.corners[corner].next].visit = states_[group_.corners[corner].previous].visit = mark;
+    };
+    mark_neighbours(fan_.at_from(), visit);
+    mark_neighbours(fan_.going, 0);
+    const auto is_shared = [&](uint32_t corner) {
+        return states_[group_.corners[corner].next].visit == visit ||
+               states_[group_.corners[corner].previous].visit == visit;
+    };
+    if (!merges_holes && std::ranges::none_of(fan_.at_to(), is_shared)) return 0;
+
     double longest = 0;
-    for (const uint32_t corner : fan_.going) {
-        for (const uint32_t point : neighbours(corner))
-            longest = std::max(longest, squared(group_.points[point].position - group_.position_at(corner)));
+    for (const uint32_t number : fan_.going) {
+        const Group::Corner corner = group_.corners[number];
+        for (const uint32_t point : {corner.next, corner.previous})
+            longest = std::max(longest, squared(group_.position_of(point) - group_.position_of(corner.point)));
     }
     return (joins_borders ? kMergingHolesWeight : 1) * 0.5 * std::sqrt(longest);
 }
 
-// What else planes miss: a triangle turning over, and the tip of a spike sliding down it. Exact only above `allowed`.
-double Collapser::shape_cost(const Plan& plan, double allowed) const {
-    const Point from = group_.points[plan.edge.from].position;
-    const Point to = group_.points[plan.edge.to].position;
-    double worst = 0;
-    for (const uint32_t corner : fan_.staying) {
-        const Point next = group_.position_at(next_corner(corner));
-        const Point opposite = group_.position_at(previous_corner(corner)) - next;
-        const Point before = glm::cross(opposite, group_.position_at(corner) - next);
-        const Point after = glm::cross(opposite, plan.position - next);
+// Whether a triangle turns over, or nearly, if these corners of one point move there.
+bool Collapser::overturns(std::span<const Group::Index> corners, const Point& position) const {
+    if (corners.empty()) return false;
+    const Point& start = group_.position_at(corners[0]);
+    if (start == position) return false;
+    for (const uint32_t number : corners) {
+        const Group::Corner corner = group_.corners[number];
+        const Point& next = group_.position_of(corner.next);
+        const Point opposite = group_.position_of(corner.previous) - next;
+        const Point before = glm::cross(opposite, start - next);
+        const Point after = glm::cross(opposite, position - next);
         const double agreement = glm::dot(before, after);
         if (agreement * std::abs(agreement) <= 0.04 * squared(before) * squared(after) && before != Point(0))
-            worst = squared(to - from);
+            return true;
     }
-    for (const Point end : {from, to}) {
-        const Point offset = end - plan.position;
-        double nearest = squared(offset);
-        for (size_t i = 0; i < fan_.staying.size() && nearest > allowed * allowed; ++i) {
-            const uint32_t corner = fan_.staying[end == from ? i : fan_.staying.size() - 1 - i];
-            const Point next = group_.position_at(next_corner(corner));
-            const Point previous = group_.position_at(previous_corner(corner));
-            if (glm::dot(offset, next - plan.position) <= 0 && glm::dot(offset, previous - plan.position) <= 0)
-                continue;
-            nearest = std::min(nearest, squared_distance_to_triangle(end, plan.position, next, previous));
-        }
-        if (nearest > allowed * allowed) worst = std::max(worst, nearest);
+    return false;
+}
+
+// From an end of the edge to the triangles that stay, once they meet at `position`. Stops at `enough`.
+double Collapser::squared_distance_to_fan(uint32_t end, const Point& position, double enough) const {
+    const Point offset = group_.position_of(end) - position;
+    double nearest = squared(offset);
+    if (nearest <= enough) return nearest;
+    const auto own = end == fan_.from ? fan_.at_from() : fan_.at_to();
+    nearest = std::min(nearest, triangle_under(group_, own, position, group_.position_of(end)).squared_distance);
+    // Another triangle could be nearer still, but only at the tip of a spike is that worth finding out.
+    if (nearest < 0.1 * squared(offset)) return nearest;
+    for (size_t i = 0; i < fan_.staying.size() && nearest > enough; ++i) {
+        const Group::Corner corner = group_.corners[fan_.staying[end == fan_.from ? i : fan_.staying.size() - 1 - i]];
+        const Point& next = group_.position_of(corner.next);
+        const Point& previous = group_.position_of(corner.previous);
+        if (std::max(glm::dot(offset, next - position), glm::dot(offset, previous - position)) <= 0) continue;
+        nearest = std::min(nearest, squared_distance_to_triangle(group_.position_of(end), position, next, previous));
+    }
+    return nearest;
+}
+
+// What else planes miss: a triangle turning over, and the tip of a spike sliding down it. 0 if not above `allowed`.
+double Collapser::shape_cost(const Plan& plan, double allowed) const {
+    const auto [from, to] = plan.edge;
+    double worst = 0;
+    if (overturns(fan_.at_from(), plan.position) || overturns(fan_.at_to(), plan.position))
+        worst = squared(group_.position_of(to) - group_.position_of(from));
+    for (const uint32_t end : {from, to}) {
+        const double enough = std::max(worst, allowed * allowed);
+        const double distance = squared_distance_to_fan(end, plan.position, enough);
+        if (distance > enough) worst = distance;
     }
     return std::sqrt(worst);
 }
 
 // A corner takes the UV from its own side of any seam. If that side does not reach the far end, it keeps its own.
 glm::vec3 Collapser::uvt_after(uint32_t corner, Edge edge) const {
-    for (const uint32_t near : fan_.going) {
-        if (group_.corners[near].uvt != group_.corners[corner].uvt) continue;
-        const Group::Corner& next = group_.corners[next_corner(near)];
-        return next.point == edge.to ? next.uvt : group_.corners[previous_corner(near)].uvt;
+    for (const uint32_t number : fan_.going) {
+        const Group::Corner near = group_.corners[number];
+        if (group_.uvts[number] == group_.uvts[corner])
+            return group_.uvts[near.next == edge.to ? next_corner(number) : previous_corner(number)];
     }
-    return group_.corners[corner].uvt;
+    return group_.uvts[corner];
 }
 
 // How far the far end is from where each triangle's own mapping would put its new UV and its new transparency.
-double Collapser::slide_of(Edge edge) const {
-    const Point start = group_.points[edge.from].position;
-    const Point move = group_.points[edge.to].position - start;
+double Collapser::squared_mask_slide(Edge edge) const {
+    const Point start = group_.position_of(edge.from);
+    const Point move = group_.position_of(edge.to) - start;
     double worst = 0;
-    for (const uint32_t corner : fan_.staying) {
-        if (group_.corners[corner].point != edge.from) continue;
-        const glm::dvec3 uvt = group_.corners[corner].uvt;
-        const Mapping mapping{group_.position_at(next_corner(corner)) - start,
-                              group_.position_at(previous_corner(corner)) - start,
-                              glm::dvec3(group_.corners[next_corner(corner)].uvt) - uvt,
-                              glm::dvec3(group_.corners[previous_corner(corner)].uvt) - uvt};
-        const glm::dvec3 change = glm::dvec3(uvt_after(corner, edge)) - uvt;
+    for (const uint32_t number : fan_.at_from()) {
+        const Group::Corner corner = group_.corners[number];
+        const glm::dvec3 uvt = group_.uvts[number];
+        const Mapping mapping{group_.position_of(corner.next) - start, group_.position_of(corner.previous) - start,
+                              glm::dvec3(group_.uvts[next_corner(number)]) - uvt,
+                              glm::dvec3(group_.uvts[previous_corner(number)]) - uvt};
+        const glm::dvec3 change = glm::dvec3(uvt_after(number, edge)) - uvt;
         worst = std::max(
             {worst, mapping.squared_uv_slide(move, change), mapping.squared_transparency_slide(move, change.z)});
     }
+    return worst;
+}
+
+double Collapser::slide_of(Edge edge) const {
+    const Group::Node& from = group_.points[edge.from];
+    const Group::Node& to = group_.points[edge.to];
+    double slack = motion_.slack_between(from.source, to.source);
+    if (motion_.kind == Motion::Kind::skinned) {
+        for (const uint32_t number : fan_.at_from()) {
+            const Group::Corner corner = group_.corners[number];
+            for (const uint32_t other : {corner.next, corner.previous})
+                slack = std::max(slack, motion_.slack_between(from.source, group_.points[other].source));
+        }
+    }
+    const double worst =
+        std::max(has_uvts_ ? squared_mask_slide(edge) : 0, slack * slack * squared(to.position - from.position));
     return std::sqrt(worst + states_[edge.from].slide * states_[edge.from].slide);
 }
 
 void Collapser::collapse(const Plan& plan) {
     const auto [from, to] = plan.edge;
     cover_.collapse_to(plan.position);
-    uint32_t list = kNone;
-    for (const uint32_t corner : fan_.staying) {
-        Group::Corner& moved = group_.corners[corner];
-        moved = {to, list, has_uvts_ && moved.point == from ? uvt_after(corner, plan.edge) : moved.uvt};
-        list = corner;
+    if (has_uvts_) {
+        for (const uint32_t corner : fan_.at_from()) group_.uvts[corner] = uvt_after(corner, plan.edge);
     }
-    for (const uint32_t corner : fan_.going) group_.remove_triangle_at(corner);
-    group_.points[from].first_corner = kNone;
-    group_.points[to].first_corner = list;
-    group_.points[to].position = plan.position;
-    group_.merged.join(from, to);
-    states_[to].quadric += states_[from].quadric;
+    quadrics_[to] = quadrics_[from].about(plan.position - group_.position_of(from)) +
+                    quadrics_[to].about(plan.position - group_.position_of(to));
     states_[to].on_border = states_[to].on_border || states_[from].on_border;
+    group_.merge(from, to);
+    group_.points[to].position = plan.position;
 }
 
 // Quadrics only grow, so an edge need not be priced again until it comes up.
 void Collapser::try_next() {
     const double allowed = queue_.next_cost();
-    const Edge queued = queue_.pop();
-    const Edge edge{group_.merged.find(queued.from), group_.merged.find(queued.to)};
+    const Edge edge = edge_now(queue_.pop());
     if (edge.from == edge.to) return;
+    const double edge_cost = price(edge);
+    if (edge_cost > allowed) return offer(edge, edge_cost);
     Plan best = plan(edge);
-    if (best.cost > allowed) return offer(edge, best.cost);
     if (!gather_fan(best.edge)) return;
 
-    const double slide = has_uvts_ ? slide_of(best.edge) : 0;
+    const double slide = keeps_positions_ ? slide_of(best.edge) : 0;
     const double tolerated = std::max(allowed, noise_);
-    double cost = std::max({best.cost, slide, tearing_cost(best.edge)});
+    double cost = std::max(edge_cost, slide);
+    if (cost <= tolerated) cost = std::max(cost, tearing_cost(best.edge));
     if (cost <= tolerated) {
         const double cover_cost = keep_cover(best, tolerated);
-        if (cover_cost > tolerated) {
-            has_kept_cover_ = true;
-            // Other collapses seldom clear the way for this, so it is tried less often.
-            return offer(edge, std::min(cover_cost, std::max(4 * tolerated, cover_cost / 8)));
-        }
+        has_kept_cover_ = has_kept_cover_ || cover_cost > tolerated;
         cost = std::max(cost, cover_cost);
     }
-    cost = std::max(cost, shape_cost(best, tolerated));
+    if (cost <= tolerated) cost = std::max(cost, shape_cost(best, tolerated));
     if (cost > tolerated) {
         // Try again well before that, since other collapses may clear the way.
-        return offer(edge, allowed < noise_ / 2 ? noise_ / 2 : std::min(cost, std::max(2 * allowed, cost / 32)));
+        return offer(edge, allowed < noise_ / 2 ? noise_ / 2 : std::min(cost, std::max(4 * allowed, cost / 8)));
     }
     collapse(best);
     states_[best.edge.to].slide = std::max(states_[best.edge.to].slide, slide);

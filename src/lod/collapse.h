@@ -7,14 +7,17 @@
 #include "lod/cost_queue.h"
 #include "lod/cover.h"
 #include "lod/group.h"
+#include "lod/motion.h"
 #include "lod/quadric.h"
+
+#include <array>
 
 namespace gnomon::lod {
 
 class Collapser {
 public:
     // `limits` has the greatest cost that each point may be collapsed at.
-    Collapser(Group& group, Cover& cover, std::vector<double> limits, bool has_uvts);
+    Collapser(Group& group, Cover& cover, const Motion& motion, std::vector<double> limits);
 
     // Infinite when no edge is left to try.
     double next_cost() { return queue_.next_cost(); }
@@ -25,50 +28,57 @@ public:
     // Costs under this are the rounding of the host's floats.
     double noise() const { return noise_; }
     double worst_cost() const { return worst_cost_; }
-    // How far the alpha mask has moved over the surface.
+    // How far the alpha mask has moved over the surface, or a pose may move the surface.
     double worst_slide() const { return worst_slide_; }
     // Whether a collapse has been put off for the light that it would let through.
     bool has_kept_cover() const { return has_kept_cover_; }
 
 private:
+    static constexpr size_t kLargestFan = 96;
+
     struct Edge {
-        uint32_t from; // this one goes
-        uint32_t to;
+        Group::Index from; // this one goes
+        Group::Index to;
     };
 
     struct Plan {
         Edge edge;
         Point position;
-        double cost;
     };
 
     struct PointState {
-        Quadric quadric; // about origin_
         double slide = 0;
         uint32_t visit = 0;
         bool on_border = false;
     };
 
-    void add_planes();
-    void add_border(Edge edge, uint32_t third);
+    std::vector<glm::vec3> add_planes();
+    void add_border(Edge edge, Point normal);
     bool is_fold(Edge edge, uint32_t third, uint32_t other_third) const;
-    void add_edges();
+    std::vector<Edge> find_edges(std::span<const glm::vec3> normals);
+    double price(Edge edge) const;
     Plan plan(Edge edge) const;
+    Edge edge_now(Edge edge);
     void offer(Edge edge, double cost);
     bool gather_fan(Edge edge);
     double keep_cover(Plan& plan, double allowed);
     double tearing_cost(Edge edge);
+    bool overturns(std::span<const Group::Index> corners, const Point& position) const;
+    double squared_distance_to_fan(uint32_t end, const Point& position, double enough) const;
     double shape_cost(const Plan& plan, double allowed) const;
     glm::vec3 uvt_after(uint32_t corner, Edge edge) const;
+    double squared_mask_slide(Edge edge) const;
     double slide_of(Edge edge) const;
     void collapse(const Plan& plan);
 
     Group& group_;
     Cover& cover_;
+    const Motion& motion_;
     std::vector<double> limits_;
     bool has_uvts_;
-    Point origin_;
+    bool keeps_positions_; // a new one would need new UVs or weights, or be in no buffer
     double noise_;
+    std::vector<Quadric> quadrics_; // for each point
     std::vector<PointState> states_;
     CostQueue<Edge> queue_;
     double worst_cost_ = 0;
@@ -76,6 +86,8 @@ private:
     bool has_kept_cover_ = false;
     uint32_t visit_ = 0;
     Fan fan_; // of the edge being tried
+    std::array<Group::Index, 2 * kLargestFan> staying_{};
+    std::array<Group::Index, kLargestFan> going_{};
 };
 
 } // namespace gnomon::lod

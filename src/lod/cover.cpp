@@ -1,19 +1,14 @@
 #include "lod/cover.h"
 
 #include <cmath>
+#include <utility>
 
 namespace gnomon::lod {
 namespace {
 
-// The axes of an icosahedron.
+// The six axes of an icosahedron are (0, +-kShort, kLong) and its turns.
 constexpr double kShort = 0.5257311;
 constexpr double kLong = 0.8506508;
-constexpr std::array<Point, kCoverDirections> kDirections{{{0, kShort, kLong},
-                                                           {0, -kShort, kLong},
-                                                           {kShort, kLong, 0},
-                                                           {-kShort, kLong, 0},
-                                                           {kLong, 0, kShort},
-                                                           {kLong, 0, -kShort}}};
 
 // Normals that cancel to under this share of their area go most of the way round something. The end of a tube has
 // neighbours on one side only.
@@ -27,6 +22,15 @@ constexpr double kOneSideWeight = 0.25;
 // At an error of this share of its size, a mesh is four texels from corner to corner.
 constexpr double kTinyMeshShare = 0.125;
 
+// From the average direction, half of an area shows, so each side counts twice.
+inline CoverAreas seen_from_all_sides(const Point& normal) {
+    const Point s = 2 * kShort * normal;
+    const Point l = 2 * kLong * normal;
+    return {glm::length(normal),
+            {std::abs(l.z + s.y), std::abs(l.y + s.x), std::abs(l.x + s.z)},
+            {std::abs(l.z - s.y), std::abs(l.y - s.x), std::abs(l.x - s.z)}};
+}
+
 } // namespace
 
 // A tiny mesh must get simple whatever it loses, or a forest would be dear. A solid one has more to lose, and waits.
@@ -35,80 +39,90 @@ Cover::Cover(Group& group, const WholeMesh& mesh)
       room_(mesh.bounds),
       mesh_size_(mesh.size()),
       most_cost_(std::max(kTinyMeshShare * mesh_size_, 0.5 * mesh.area / mesh_size_)),
-      patches_(group.points.size()) {
+      patches_(group.points.size()),
+      lost_(group.points.size()) {
     for (uint32_t first = 0; first < group.corners.size(); first += 3) {
-        const Point third = rim_opposite(first).normal_with(group.position_at(first)) * (1.0 / 3);
+        const Group::Corner corner = group.corners[first];
+        const Point third = rim_opposite(first).normal_with(group.position_of(corner.point)) * (1.0 / 3);
         const double area = glm::length(third);
-        for (uint32_t corner = first; corner < first + 3; ++corner) {
-            patches_[group.corners[corner].point].facing += third;
-            patches_[group.corners[corner].point].area += area;
+        for (const uint32_t point : {corner.point, corner.next, corner.previous}) {
+            patches_[point].facing += third;
+            patches_[point].area += area;
         }
     }
-    for (const CoverLoss& loss : group.cover_losses) patches_[group.corners[loss.corner].point].lost += loss.areas;
+    for (const CoverLoss& loss : group.cover_losses) lost_[group.corners[loss.corner].point] += loss.areas;
 }
 
-Cover::Rim Cover::rim_opposite(uint32_t corner) const {
-    const Point start = group_.position_at(next_corner(corner));
-    return {start, 0.5 * (group_.position_at(previous_corner(corner)) - start)};
+inline Cover::Rim Cover::rim_opposite(uint32_t corner) const {
+    const Point& start = group_.position_of(group_.corners[corner].next);
+    return {start, 0.5 * (group_.position_of(group_.corners[corner].previous) - start)};
 }
 
-// A sheet is measured only face on, since flattening its bumps lets no light through.
-void Cover::add_cover(CoverAreas& areas, Point normal, double sign) const {
-    areas.whole += sign * (is_wire_ ? glm::length(normal) : glm::dot(normal, sheet_normal_));
-    if (!is_wire_) return;
-    // From the average direction, half of an area shows.
-    for (size_t i = 0; i < kCoverDirections; ++i)
-        areas.sides[i] += 2 * sign * std::abs(glm::dot(normal, kDirections[i]));
+// Of the triangles that the rims make with `apex`. A sheet is measured only face on, since flattening its bumps lets no
+// light through.
+Cover::Measure Cover::measure(std::span<const Rim> rims, const Point& apex) const {
+    if (is_wire_) {
+        CoverAreas areas;
+        for (const Rim& rim : rims) areas += seen_from_all_sides(rim.normal_with(apex));
+        return {areas};
+    }
+    double sum = 0;
+    double overturned = 0;
+    for (const Rim& rim : rims) {
+        const double area = glm::dot(rim.normal_with(apex), sheet_normal_);
+        sum += area;
+        overturned += 0.5 * (std::abs(area) - area);
+    }
+    return {{sum}, overturned};
 }
 
 bool Cover::consider(const Fan& fan, bool at_border) {
-    from_ = &patches_[fan.from];
-    to_ = &patches_[fan.to];
-    Point facing = from_->facing + to_->facing;
-    double area = from_->area + to_->area;
+    from_ = fan.from;
+    to_ = fan.to;
+    Point facing = patches_[from_].facing + patches_[to_].facing;
+    double area = patches_[from_].area + patches_[to_].area;
     for (const uint32_t corner : fan.staying) {
-        const Patch& neighbour = patches_[group_.corners[next_corner(corner)].point];
+        const Patch& neighbour = patches_[group_.corners[corner].next];
         facing += neighbour.facing;
         area += neighbour.area;
     }
-    is_wire_ = glm::length(facing) <= (at_border ? kWireFacingAtBorder : kWireFacing) * area;
+    const double most_facing = (at_border ? kWireFacingAtBorder : kWireFacing) * area;
+    is_wire_ = squared(facing) <= most_facing * most_facing;
     is_exposed_ = is_wire_ || at_border;
     if (!is_exposed_) return false;
 
     sheet_normal_ = is_wire_ ? Point(0) : glm::normalize(facing);
-    owed_ = from_->lost;
-    owed_ += to_->lost;
-    overturned_ = 0;
-    rims_.clear();
-    for (const uint32_t corner : fan.staying) {
-        const Point normal = rims_.emplace_back(rim_opposite(corner)).normal_with(group_.position_at(corner));
-        add_cover(owed_, normal, 1);
-        overturned_ += std::max(-glm::dot(normal, sheet_normal_), 0.0);
-    }
-    for (const uint32_t corner : fan.going)
-        add_cover(owed_, rim_opposite(corner).normal_with(group_.position_at(corner)), 1);
+    rims_.resize(fan.going.size() + fan.staying.size());
+    const auto measure_now = [&](std::span<const Group::Index> corners, size_t first, uint32_t point) {
+        for (size_t i = 0; i < corners.size(); ++i) rims_[first + i] = rim_opposite(corners[i]);
+        return measure(std::span(rims_).subspan(first, corners.size()), group_.position_of(point));
+    };
+    const Measure at_from = measure_now(fan.at_from(), 0, from_);
+    const Measure at_to = measure_now(fan.at_to(), fan.staying_at_from, to_);
+    const Measure going = measure_now(fan.going, fan.staying.size(), from_);
+    rims_.resize(fan.staying.size());
+    owed_ = lost_[from_];
+    for (const CoverAreas* areas : {&std::as_const(lost_[to_]), &at_from.areas, &at_to.areas, &going.areas})
+        owed_ += *areas;
+    overturned_ = at_from.overturned + at_to.overturned;
     return true;
 }
 
-CoverAreas Cover::lost_at(Point position) const {
-    CoverAreas lost = owed_;
-    for (const Rim& rim : rims_) add_cover(lost, rim.normal_with(position), -1);
-    return lost;
-}
-
-double Cover::cost_at(Point position) const {
-    const double area = from_->area + to_->area;
+double Cover::cost_at(const Point& position) const {
+    const double area = patches_[from_].area + patches_[to_].area;
     if (area == 0) return 0;
-    const CoverAreas lost = lost_at(position);
+    const Measure after = measure(rims_, position);
+    const CoverAreas lost = owed_ - after.areas;
     double excess = std::abs(lost.whole) - kFreeShare * area;
     if (is_wire_) {
-        for (const double side : lost.sides)
-            excess = std::max(excess, kOneSideWeight * (std::abs(side) - kFreeShareFromOneSide * area));
+        const auto largest = [](const Point& v) {
+            return std::max(std::abs(v.x), std::max(std::abs(v.y), std::abs(v.z)));
+        };
+        const double side = std::max(largest(lost.sides), largest(lost.mirrored_sides));
+        excess = std::max(excess, kOneSideWeight * (side - kFreeShareFromOneSide * area));
     } else {
         // A triangle that turns over lies on others, and the sum no longer says what is covered.
-        double overturned = 0;
-        for (const Rim& rim : rims_) overturned += std::max(-glm::dot(rim.normal_with(position), sheet_normal_), 0.0);
-        excess += std::max(overturned - overturned_, 0.0);
+        excess += std::max(after.overturned - overturned_, 0.0);
     }
     return std::clamp(excess / area * mesh_size_, 0.0, most_cost_);
 }
@@ -133,21 +147,21 @@ Point Cover::balanced(Point position) const {
     return glm::clamp(position, room_.low - margin, room_.high + margin);
 }
 
-void Cover::collapse_to(Point position) {
-    to_->facing += from_->facing;
-    to_->area += from_->area;
-    to_->lost += from_->lost;
-    if (is_exposed_) to_->lost = lost_at(position);
+void Cover::collapse_to(const Point& position) {
+    patches_[to_].facing += patches_[from_].facing;
+    patches_[to_].area += patches_[from_].area;
+    if (is_exposed_) {
+        lost_[to_] = owed_ - measure(rims_, position).areas;
+    } else {
+        lost_[to_] += lost_[from_];
+    }
 }
 
 void Cover::store_losses() {
     group_.cover_losses.clear();
     for (uint32_t point = 0; point < patches_.size(); ++point) {
-        if (patches_[point].lost == CoverAreas()) continue;
-        group_.any_corner_at(point, [&](uint32_t corner) {
-            group_.cover_losses.push_back({patches_[point].lost, corner});
-            return true;
-        });
+        if (lost_[point] != CoverAreas() && !group_.ring_of(point).empty())
+            group_.cover_losses.push_back({lost_[point], group_.ring_of(point)[0]});
     }
 }
 

@@ -10,8 +10,12 @@ namespace gnomon::lod {
 struct Fan {
     uint32_t from = kNone; // this point goes
     uint32_t to = kNone;
-    std::vector<uint32_t> staying; // corners at either end
-    std::vector<uint32_t> going;   // corners at `from`
+    std::span<const Group::Index> staying; // the corners at `from`, and then those at `to`
+    std::span<const Group::Index> going;   // corners at `from`
+    size_t staying_at_from = 0;
+
+    std::span<const Group::Index> at_from() const { return staying.first(staying_at_from); }
+    std::span<const Group::Index> at_to() const { return staying.subspan(staying_at_from); }
 };
 
 struct WholeMesh {
@@ -30,14 +34,14 @@ public:
     bool consider(const Fan& fan, bool at_border);
 
     // Of collapsing to `position`: an error at which the outline of the whole mesh would lose as large a share.
-    double cost_at(Point position) const;
+    double cost_at(const Point& position) const;
 
     // A place near `position` that keeps the area. Lindstrom and Turk, "Fast and Memory Efficient Polygonal
     // Simplification", do so for volume.
     Point balanced(Point position) const;
 
     // Before the group itself changes.
-    void collapse_to(Point position);
+    void collapse_to(const Point& position);
 
     // Hands the losses on to the next level.
     void store_losses();
@@ -47,7 +51,6 @@ private:
     struct Patch {
         Point facing{0}; // the sum of its normals, by area
         double area = 0;
-        CoverAreas lost{}; // in all levels so far
     };
 
     // The side of a triangle that does not move.
@@ -59,19 +62,24 @@ private:
         Point normal_with(Point apex) const { return glm::cross(half_side, apex - start); }
     };
 
+    struct Measure {
+        CoverAreas areas;
+        double overturned = 0; // of a sheet: the area that faces against it
+    };
+
     Rim rim_opposite(uint32_t corner) const;
-    void add_cover(CoverAreas& areas, Point normal, double sign) const;
-    CoverAreas lost_at(Point position) const;
+    Measure measure(std::span<const Rim> rims, const Point& apex) const;
 
     Group& group_;
     Bounds room_;
     double mesh_size_;
     double most_cost_;
-    std::vector<Patch> patches_;
+    std::vector<Patch> patches_;   // for each point
+    std::vector<CoverAreas> lost_; // likewise, in all levels so far
 
     // Of the collapse being considered.
-    Patch* from_ = nullptr;
-    Patch* to_ = nullptr;
+    uint32_t from_ = kNone;
+    uint32_t to_ = kNone;
     std::vector<Rim> rims_;
     bool is_exposed_ = false;
     bool is_wire_ = false; // otherwise a sheet,

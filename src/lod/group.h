@@ -4,31 +4,47 @@
 #include "lod/partition.h"
 #include "lod/split.h"
 
+#include <limits>
+
 namespace gnomon::lod {
 
 // What the groups of one level know of each source vertex.
 struct SourceUse {
-    uint32_t group = kNone;
+    uint32_t group = 0;     // the last that has it
     uint32_t point = kNone; // in the group being gathered
     bool shared = false;    // by several groups
 };
 
+// Large groups have little border to lock, and small ones follow a local light's distance closely.
+constexpr size_t kGroupClusters = 32;
+
 struct Group {
+    // Of a point or a corner. Short, so that more of a group stays in the processor's cache.
+    using Index = uint16_t;
+    static_assert(kGroupClusters * kClusterTriangles * 3 <= std::numeric_limits<Index>::max());
+
     struct Node {
         Point position;
         uint32_t source;
+        float growth; // as in Vertex
+        uint32_t ring_start = 0;
+        Index ring_size = 0;
         bool locked; // another group has it too
-        uint32_t first_corner = kNone;
     };
 
     struct Corner {
-        uint32_t point;
-        uint32_t next_at_point;
-        glm::vec3 uvt;
+        Index point;
+        Index next; // the points at the triangle's other corners
+        Index previous;
+
+        size_t count_of(Index neighbour) const { return (next == neighbour ? 1 : 0) + (previous == neighbour ? 1 : 0); }
+        Index other_than(Index neighbour) const { return next ^ previous ^ neighbour; }
     };
 
     std::vector<Node> points;
     std::vector<Corner> corners;
+    std::vector<glm::vec3> uvts;  // for each corner, or none
+    std::vector<Index> rings;     // a run for each point: its corners in the triangles that are left
     std::vector<uint8_t> removed; // for each triangle
     std::vector<ErrorSample> error_samples;
     std::vector<CoverLoss> cover_losses;
@@ -36,35 +52,24 @@ struct Group {
     Bounds bounds;
     size_t triangle_count = 0; // not removed
 
-    Point position_at(uint32_t corner) const { return points[corners[corner].point].position; }
+    const Point& position_of(uint32_t point) const { return points[point].position; }
+    const Point& position_at(uint32_t corner) const { return position_of(corners[corner].point); }
 
-    void remove_triangle_at(uint32_t corner) {
-        triangle_count -= removed[corner / 3] ? 0 : 1;
-        removed[corner / 3] = 1;
+    std::span<const Index> ring_of(uint32_t point) const {
+        return {rings.data() + points[point].ring_start, points[point].ring_size};
     }
 
-    // Stops, and returns true, as soon as `test` does.
-    template <typename Test>
-    bool any_corner_at(uint32_t point, Test test) const {
-        for (uint32_t corner = points[point].first_corner; corner != kNone; corner = corners[corner].next_at_point) {
-            if (!removed[corner / 3] && test(corner)) return true;
-        }
-        return false;
-    }
+    // With every triangle that it is in. Leaves the rings of their other points to the caller.
+    void remove_point(uint32_t point);
 
-    template <typename Visit>
-    void for_corners_at(uint32_t point, Visit visit) const {
-        any_corner_at(point, [&](uint32_t corner) {
-            visit(corner);
-            return false;
-        });
-    }
+    // Removes the triangles that have both points, and hands the rest of those at `from` to `to`.
+    void merge(Index from, Index to);
 };
 
 Group gather_group(const std::vector<LooseCluster>& clusters, std::span<const Item> members,
-                   std::vector<SourceUse>& uses);
+                   std::vector<SourceUse>& uses, bool has_uvts);
 
 // The error samples and the losses must be at corners of triangles that are left.
-std::vector<LooseCluster> split_group(const Group& group);
+std::vector<LooseCluster> split_group(Group group);
 
 } // namespace gnomon::lod

@@ -11,8 +11,6 @@
 namespace gnomon::lod {
 namespace {
 
-// Large groups have little border to lock, and small ones follow a local light's distance closely.
-constexpr size_t kGroupClusters = 32;
 constexpr size_t kRootTriangles = 32;
 // So few triangles bend too sharply for costs to tell how far they stand out from the surface.
 constexpr size_t kMostCoarseTriangles = 128;
@@ -28,7 +26,8 @@ constexpr size_t kFineStepsReduction = 16;
 constexpr double kFurthestSimplified = 1e27;
 
 // Keeps about `quarters` fourths of the triangles.
-void remove_triangles(Group& group, Collapser& collapser, Islands& islands, double inherited_error, size_t quarters) {
+void remove_triangles(Group& group, Collapser& collapser, Islands& islands, double inherited_error, double end_error,
+                      size_t quarters) {
     const size_t kept = group.triangle_count * quarters / 4;
     const size_t target = kept > size_t{4} * kClusterTriangles ? kept - kept % kClusterTriangles : kept;
     const size_t worthwhile = std::max(group.triangle_count * 7 / 10, kept);
@@ -37,7 +36,7 @@ void remove_triangles(Group& group, Collapser& collapser, Islands& islands, doub
     double usual_cost = 0.5 * inherited_error;
     for (;;) {
         const double cost = std::min(collapser.next_cost(), islands.next_cost());
-        if (std::isinf(cost)) return;
+        if (cost >= end_error) return;
         if (cost > free_cost) {
             if (group.triangle_count > worthwhile) usual_cost = std::max(usual_cost, cost);
             // What came cheaply gets a level of its own, so that it does not wait for a far greater error.
@@ -54,20 +53,21 @@ void remove_triangles(Group& group, Collapser& collapser, Islands& islands, doub
 }
 
 // Returns the error, or kNoCoarser if too little came of it.
-double simplify(Group& group, double inherited_error, bool has_uvts, const WholeMesh& whole, size_t quarters) {
+double simplify(Group& group, double inherited_error, const Rules& rules, const WholeMesh& whole, size_t quarters) {
     const size_t before = group.triangle_count;
     std::vector<Point> earlier(before <= kMostCoarseTriangles ? group.corners.size() : 0);
     for (uint32_t corner = 0; corner < earlier.size(); ++corner) earlier[corner] = group.position_at(corner);
-    Islands islands(group, has_uvts);
+    Islands islands(group, rules.motion, rules.has_uvts);
     Cover cover(group, whole);
-    Collapser collapser(group, cover, islands.collapse_limits(), has_uvts);
-    remove_triangles(group, collapser, islands, inherited_error, quarters);
+    Collapser collapser(group, cover, rules.motion, islands.collapse_limits());
+    remove_triangles(group, collapser, islands, inherited_error, rules.end_error, quarters);
     if (static_cast<double>(group.triangle_count) > kMostKept * static_cast<double>(before)) return kNoCoarser;
 
     // Error samples show where surface was lost, but not where it was added or where its mask slid.
-    const double bulge = earlier.empty() ? 0 : measure_bulge(group, earlier);
-    const double unseen = std::max({collapser.worst_cost(), islands.worst_cost(), bulge + 0.5 * inherited_error,
-                                    std::hypot(inherited_error, collapser.worst_slide())});
+    double unseen =
+        std::max({collapser.worst_cost(), islands.worst_cost(), std::hypot(inherited_error, collapser.worst_slide())});
+    if (!earlier.empty())
+        unseen = measure_bulge(group, earlier, unseen - 0.5 * inherited_error) + 0.5 * inherited_error;
     islands.drop_error_samples();
     const double error = measure_deviation(group, unseen);
     islands.grow(whole.bounds);
@@ -83,11 +83,6 @@ double area_of(const LooseCluster& cluster) {
     return area;
 }
 
-glm::vec4 sphere_of(const Bounds& bounds) {
-    const std::array ends{glm::vec4(bounds.low, 0), glm::vec4(bounds.high, 0)};
-    return sphere_round(ends);
-}
-
 // Each level is cut along other directions, so that a border which was locked in one lies inside a group in the next.
 glm::dmat3 cutting_frame(uint32_t round) {
     const double turn = 2.4 * round;
@@ -99,8 +94,8 @@ glm::dmat3 cutting_frame(uint32_t round) {
 
 class Builder {
 public:
-    Builder(std::vector<LooseCluster>& clusters, size_t source_count, bool has_uvts)
-        : clusters_(clusters), uses_(source_count), has_uvts_(has_uvts), roots_(clusters.size()) {
+    Builder(std::vector<LooseCluster>& clusters, size_t source_count, const Rules& rules)
+        : clusters_(clusters), uses_(source_count), rules_(rules), roots_(clusters.size()) {
         std::iota(roots_.begin(), roots_.end(), 0U);
         for (const LooseCluster& cluster : clusters) {
             whole_.bounds.add(cluster.bounds);
@@ -150,14 +145,14 @@ private:
     }
 
     void find_shared_sources(const std::vector<std::span<Item>>& groups) {
-        for (const uint32_t root : roots_) {
-            for (const Vertex& vertex : clusters_[root].vertices) uses_[vertex.source] = {};
-        }
-        for (uint32_t group = 0; group < groups.size(); ++group) {
-            for (const Item& member : groups[group]) {
+        // Groups are numbered on from level to level, so what earlier levels left needs no clearing.
+        const uint32_t first = groups_seen_ + 1;
+        for (const std::span<Item> members : groups) {
+            const uint32_t group = ++groups_seen_;
+            for (const Item& member : members) {
                 for (const Vertex& vertex : clusters_[member.index].vertices) {
                     SourceUse& use = uses_[vertex.source];
-                    use.shared = use.shared || (use.group != kNone && use.group != group);
+                    if (use.group != group) use.shared = use.group >= first;
                     use.group = group;
                 }
             }
@@ -166,16 +161,16 @@ private:
 
     // False if the group will not simplify.
     bool replace(std::span<const Item> members, uint32_t level) {
-        Group group = gather_group(clusters_, members, uses_);
+        Group group = gather_group(clusters_, members, uses_, rules_.has_uvts);
         if (glm::length(group.bounds.low) + glm::length(group.bounds.high) > kFurthestSimplified) return false;
         float inherited_error = 0;
         for (const Item& member : members)
             inherited_error = std::max(inherited_error, clusters_[member.index].own_error);
         const auto error = std::max(
-            static_cast<float>(simplify(group, inherited_error, has_uvts_, whole_, quarters_kept_)), inherited_error);
-        if (error >= kNoCoarser) return false;
+            static_cast<float>(simplify(group, inherited_error, rules_, whole_, quarters_kept_)), inherited_error);
+        if (error >= rules_.end_error) return false;
 
-        std::vector<LooseCluster> coarser = split_group(group);
+        std::vector<LooseCluster> coarser = split_group(std::move(group));
         std::vector<glm::vec4> spheres;
         spheres.reserve(members.size() + coarser.size());
         for (const Item& member : members) spheres.push_back(clusters_[member.index].spheres.own);
@@ -200,20 +195,21 @@ private:
 
     std::vector<LooseCluster>& clusters_;
     std::vector<SourceUse> uses_;
-    bool has_uvts_;
+    const Rules& rules_;
     std::vector<uint32_t> roots_; // those with nothing coarser yet
     WholeMesh whole_;
+    uint32_t groups_seen_ = 0;
     size_t quarters_kept_ = 2; // by the level being made
 };
 
 std::vector<ErrorSample> sample_each_vertex(const Triangles& mesh) {
-    std::vector<ErrorSample> error_samples;
-    std::vector<bool> seen(mesh.vertices.size());
-    for (uint32_t corner = 0; corner < mesh.indices.size(); ++corner) {
-        const Vertex& vertex = mesh.vertices[mesh.indices[corner]];
-        if (!seen[vertex.source]) error_samples.push_back({vertex.position, corner});
-        seen[vertex.source] = true;
-    }
+    std::vector<uint32_t> corners(mesh.vertices.size(), kNone);
+    for (auto corner = static_cast<uint32_t>(mesh.indices.size()); corner-- > 0;)
+        corners[mesh.vertices[mesh.indices[corner]].source] = corner;
+    std::erase(corners, kNone);
+    std::vector<ErrorSample> error_samples(corners.size());
+    for (size_t i = 0; i < corners.size(); ++i)
+        error_samples[i] = {mesh.vertices[mesh.indices[corners[i]]].position, corners[i]};
     return error_samples;
 }
 
@@ -231,13 +227,17 @@ glm::vec4 sphere_round(std::span<const glm::vec4> spheres) {
     return {centre, std::min(radius * 1.0001, double{FLT_MAX})};
 }
 
-std::vector<LooseCluster> build_hierarchy(Triangles mesh, bool has_uvts, bool simplifies) {
-    std::vector<LooseCluster> clusters =
-        split_into_clusters(mesh, simplifies ? sample_each_vertex(mesh) : std::vector<ErrorSample>(), {});
+glm::vec4 sphere_of(const Bounds& bounds) {
+    const std::array ends{glm::vec4(bounds.low, 0), glm::vec4(bounds.high, 0)};
+    return sphere_round(ends);
+}
+
+std::vector<LooseCluster> build_hierarchy(Triangles mesh, const Rules& rules) {
+    std::vector<LooseCluster> clusters = split_into_clusters(mesh, sample_each_vertex(mesh), {});
     for (LooseCluster& cluster : clusters) cluster.spheres.coarser = cluster.spheres.own = sphere_of(cluster.bounds);
     const size_t source_count = mesh.vertices.size();
     mesh = {};
-    if (simplifies) Builder(clusters, source_count, has_uvts).build();
+    Builder(clusters, source_count, rules).build();
     return clusters;
 }
 

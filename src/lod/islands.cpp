@@ -1,6 +1,5 @@
 #include "lod/islands.h"
 
-#include <array>
 #include <cmath>
 #include <limits>
 #include <tuple>
@@ -13,26 +12,12 @@ namespace {
 constexpr size_t kMergeGroupSize = 3;
 // An island with more has triangles to spare, however thin it is.
 constexpr uint32_t kMostPlainTriangles = 48;
-// Enough that leaves are seldom parallel by chance.
-constexpr size_t kJudgedTogether = 32;
-constexpr double kParallelSine = 0.25;
-// Cut-outs are mostly leaves, and those of one twig lie roughly alike.
-constexpr double kMaskedParallelSine = 0.1;
-// Parts that are further apart cover so little that they will not overlap when they grow.
-constexpr double kCrowdedRadii = 2;
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
-
-// Whether two cards, or two rods, are at an angle of under that sine. Cubes and balls are parallel however they lie.
-bool are_parallel(const glm::dmat3& lie, const glm::dmat3& other, double sine) {
-    const auto norm = [](const glm::dmat3& m) { return squared(m[0]) + squared(m[1]) + squared(m[2]); };
-    const glm::dmat3 even(1.0 / 3);
-    return norm(lie - other) < 1.5 * sine * sine * (norm(lie - even) + norm(other - even) + 0.02);
-}
 
 } // namespace
 
-Islands::Islands(Group& group, bool has_uvts)
-    : group_(group), island_of_(group.points.size(), kNone), next_in_island_(group.points.size()) {
+Islands::Islands(Group& group, const Motion& motion, bool has_uvts)
+    : group_(group), motion_(motion), island_of_(group.points.size(), kNone), next_in_island_(group.points.size()) {
     DisjointSets joined(group.points.size());
     for (size_t i = 0; i < group.corners.size(); i += 3)
         joined.join({group.corners[i].point, group.corners[i + 1].point, group.corners[i + 2].point});
@@ -48,76 +33,38 @@ Islands::Islands(Group& group, bool has_uvts)
         island.locked = island.locked || group.points[point].locked;
     }
     measure_islands();
-    find_laid_islands(has_uvts ? kMaskedParallelSine : kParallelSine);
+    drop_laid_parts(free_islands_, parts_, has_uvts);
     form_merge_groups();
 }
 
 void Islands::measure_islands() {
+    parts_.resize(islands_.size());
     for (uint32_t i = 0; i < group_.corners.size(); i += 3) {
-        Island& island = islands_[island_of_[group_.corners[i].point]];
-        if (island.locked) continue;
-        const Point a = group_.position_at(i);
-        const Point b = group_.position_at(i + 1);
-        const Point c = group_.position_at(i + 2);
-        const Point normal = 0.5 * glm::cross(b - a, c - a);
-        const double area = glm::length(normal);
-        if (area > 0) island.lie += glm::outerProduct(normal, normal / area);
-        ++island.triangles;
-        island.area += area;
-        island.centre += (a + b + c) * (area / 3);
+        const uint32_t number = island_of_[group_.corners[i].point];
+        if (islands_[number].locked) continue;
+        parts_[number].add(group_.position_at(i), group_.position_at(i + 1), group_.position_at(i + 2));
+        ++islands_[number].triangles;
     }
-    for (Island& island : islands_) {
+    for (uint32_t i = 0; i < islands_.size(); ++i) {
+        Island& island = islands_[i];
         if (island.locked) continue;
-        if (island.area > 0) island.lie /= island.area;
-        island.centre = island.area > 0 ? island.centre / island.area : group_.points[island.first_point].position;
+        parts_[i].average(group_.points[island.first_point].position);
         for (uint32_t point = island.first_point; point != kNone; point = next_in_island_[point]) {
             island.bounds.add(group_.points[point].position);
-            island.radius = std::max(island.radius, glm::distance(group_.points[point].position, island.centre));
+            parts_[i].reach(group_.points[point].position);
         }
-    }
-}
-
-void Islands::find_laid_islands(double parallel_sine) {
-    for (uint32_t i = 0; i < islands_.size(); ++i) {
-        if (!islands_[i].locked) free_islands_.push_back({islands_[i].centre, i});
-    }
-    std::vector<std::span<Item>> runs;
-    cut_into_runs(free_islands_, kJudgedTogether, runs);
-    for (const std::span<Item> run : runs) {
-        if (!are_laid(run, parallel_sine)) continue;
-        for (const Item& item : run) islands_[item.index].laid = true;
-    }
-    std::erase_if(free_islands_, [&](const Item& item) { return islands_[item.index].laid; });
-}
-
-// Whether the parts are close to their nearest few, and parallel to them far more often than chance would have it.
-bool Islands::are_laid(std::span<const Item> neighbours, double parallel_sine) const {
-    size_t pairs = 0;
-    size_t laid_pairs = 0;
-    for (const Item& item : neighbours) {
-        const Island& island = islands_[item.index];
-        std::array<std::pair<double, uint32_t>, 3> nearest;
-        nearest.fill({kInfinity, kNone});
-        for (const Item& other : neighbours) {
-            std::pair candidate(squared(Point(other.centre) - Point(item.centre)), other.index);
-            if (other.index == item.index || candidate.first >= nearest.back().first) continue;
-            for (auto& place : nearest) {
-                if (candidate < place) std::swap(candidate, place);
-            }
+        island.pivot = parts_[i].centre;
+        if (motion_.kind == Motion::Kind::free) {
+            const uint32_t anchor = motion_.anchors[group_.points[island.first_point].source];
+            if (anchor == kNone) continue;
+            island.pivot = motion_.rest_positions[anchor];
         }
-        for (const auto& [squared_distance, index] : nearest) {
-            if (index == kNone) break;
-            const double reach = kCrowdedRadii * (island.radius + islands_[index].radius);
-            ++pairs;
-            if (squared_distance < reach * reach && are_parallel(island.lie, islands_[index].lie, parallel_sine))
-                ++laid_pairs;
-        }
+        free_islands_.push_back({parts_[i].centre, i});
     }
-    return 3 * laid_pairs > pairs;
 }
 
 void Islands::form_merge_groups() {
-    const auto radius_of = [&](const Item& item) { return islands_[item.index].radius; };
+    const auto radius_of = [&](const Item& item) { return parts_[item.index].radius; };
     std::ranges::sort(free_islands_, {}, [&](const Item& item) { return std::pair(radius_of(item), item.index); });
 
     std::vector<std::span<Item>> runs;
@@ -138,22 +85,22 @@ Islands::MergeGroup Islands::merge_group_of(std::span<Item> members) const {
     double area = 0;
     Point middle(0);
     for (const Item& member : members) {
-        area += islands_[member.index].area;
-        middle += islands_[member.index].centre / static_cast<double>(members.size());
+        area += parts_[member.index].area;
+        middle += parts_[member.index].centre / static_cast<double>(members.size());
     }
     // The one in the middle stays, unless it would have to grow much more than the others.
     std::ranges::sort(members, {}, [&](const Item& member) {
-        const Island& island = islands_[member.index];
-        return std::tuple(island.area * (kMergeGroupSize + 1) < area, squared(island.centre - middle), member.index);
+        const Part& part = parts_[member.index];
+        return std::tuple(part.area * (kMergeGroupSize + 1) < area, squared(part.centre - middle), member.index);
     });
-    const Island& kept = islands_[members[0].index];
+    const Part& kept = parts_[members[0].index];
     const double growth = kept.area > 0 ? std::sqrt(area / kept.area) : 1;
     double cost = 0.5 * growth * kept.radius;
     for (const Item& member : members.subspan(1)) {
         // With no neighbour to stand in for it, a part stays until it is smaller than the error.
-        const Island& island = islands_[member.index];
-        const double gap = glm::distance(island.centre, kept.centre) - growth * kept.radius;
-        cost = std::max(cost, std::clamp(gap, 0.5 * island.radius, 2 * island.radius));
+        const Part& part = parts_[member.index];
+        const double gap = glm::distance(part.centre, kept.centre) - growth * kept.radius;
+        cost = std::max(cost, std::clamp(gap, 0.5 * part.radius, 2 * part.radius));
     }
     return {members, growth, cost};
 }
@@ -162,11 +109,12 @@ std::vector<double> Islands::collapse_limits() const {
     std::vector<double> limits(group_.points.size(), kInfinity);
     for (size_t point = 0; point < limits.size(); ++point) {
         const Island& island = islands_[island_of_[point]];
-        if (island.locked || island.radius == 0) continue;
+        const Part& part = parts_[island_of_[point]];
+        if (island.locked || part.radius == 0) continue;
         // Area over radius is a measure of a long part's thickness.
         limits[point] = island.triangles > kMostPlainTriangles
-                            ? 0.5 * island.radius
-                            : std::min(0.15 * island.radius, 0.03 * island.area / island.radius);
+                            ? 0.5 * part.radius
+                            : std::min(0.15 * part.radius, 0.03 * part.area / part.radius);
     }
     return limits;
 }
@@ -183,7 +131,7 @@ void Islands::thin_next() {
         Island& island = islands_[member.index];
         island.removed = true;
         for (uint32_t point = island.first_point; point != kNone; point = next_in_island_[point])
-            group_.for_corners_at(point, [&](uint32_t corner) { group_.remove_triangle_at(corner); });
+            group_.remove_point(point);
     }
 }
 
@@ -200,13 +148,17 @@ void Islands::grow(const Bounds& room) {
     const auto grown = [&](uint32_t point, Point position) {
         const Island& island = islands_[island_of_[point]];
         if (island.growth == 1) return position;
-        const auto scaled = [&](Point p) { return island.centre + (p - island.centre) * island.growth; };
+        const auto scaled = [&](Point p) { return island.pivot + (p - island.pivot) * island.growth; };
+        if (motion_.kind == Motion::Kind::free) return scaled(position);
         const Point under = glm::max(room.low - scaled(island.bounds.low), 0.0);
         const Point over = glm::max(scaled(island.bounds.high) - room.high, 0.0);
         return glm::clamp(scaled(position) + under - over, room.low - margin, room.high + margin);
     };
-    for (uint32_t point = 0; point < group_.points.size(); ++point)
-        group_.points[point].position = grown(point, group_.points[point].position);
+    for (uint32_t point = 0; point < group_.points.size(); ++point) {
+        Group::Node& node = group_.points[point];
+        node.position = grown(point, node.position);
+        node.growth *= static_cast<float>(islands_[island_of_[point]].growth);
+    }
     for (ErrorSample& sample : group_.error_samples)
         sample.position = grown(group_.corners[sample.corner].point, sample.position);
 }

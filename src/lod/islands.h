@@ -4,12 +4,14 @@
 #pragma once
 
 #include "lod/group.h"
+#include "lod/motion.h"
+#include "lod/parts.h"
 
 namespace gnomon::lod {
 
 class Islands {
 public:
-    Islands(Group& group, bool has_uvts);
+    Islands(Group& group, const Motion& motion, bool has_uvts);
 
     // For each point, the cost beyond which a collapse would take too much of its island's area.
     std::vector<double> collapse_limits() const;
@@ -30,14 +32,10 @@ public:
 private:
     struct Island {
         Bounds bounds;
-        Point centre{0};   // of its area
-        glm::dmat3 lie{0}; // the mean of its normals' outer products, which is the same for parallel parts
-        double area = 0;
-        double radius = 0;
+        Point pivot{0}; // that it grows from
         uint32_t triangles = 0;
         uint32_t first_point = kNone;
         bool locked = false;
-        bool laid = false;
         bool removed = false;
         double growth = 1;
     };
@@ -50,13 +48,13 @@ private:
     };
 
     void measure_islands();
-    void find_laid_islands(double parallel_sine);
-    bool are_laid(std::span<const Item> neighbours, double parallel_sine) const;
     void form_merge_groups();
     MergeGroup merge_group_of(std::span<Item> members) const;
 
     Group& group_;
+    const Motion& motion_;
     std::vector<Island> islands_;
+    std::vector<Part> parts_;              // for each island
     std::vector<uint32_t> island_of_;      // for each point
     std::vector<uint32_t> next_in_island_; // likewise
     std::vector<Item> free_islands_;

@@ -1,5 +1,8 @@
 #include "lod/packing.h"
 
+#include "lod/bindings.h"
+#include "lod/bit_writer.h"
+
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -62,6 +65,7 @@ double small_feature(std::span<const LooseCluster> clusters) {
 float choose_uv_step(std::span<const LooseCluster> clusters) {
     float step = 1;
     for (const LooseCluster& cluster : clusters) {
+        if (cluster.is_opaque) continue;
         const Bounds bounds = uv_bounds(cluster);
         if (largest(bounds.high - bounds.low) > kMostSteps * kFinestUvStep) return 0;
         for (const Vertex& vertex : cluster.vertices) {
@@ -72,38 +76,26 @@ float choose_uv_step(std::span<const LooseCluster> clusters) {
     return step;
 }
 
-double bytes_on(std::span<const LooseCluster> clusters, Grids grids, bool has_uvts) {
+double bytes_on(std::span<const LooseCluster> clusters, Grids grids) {
     // With its share of the higher nodes, and of the padding to whole words.
     constexpr size_t kRecordBytes = sizeof(Box) + sizeof(LodSpheres) + sizeof(Cluster) + 8;
     size_t bits = 0;
     for (const LooseCluster& cluster : clusters) {
+        bits += 8 * kRecordBytes + 32 * cluster.normals.size();
+        if (cluster.corners.empty()) continue;
         glm::uvec3 widths = widths_for(cluster.bounds, grids.position);
-        if (has_uvts) widths += grids.uv == 0 ? glm::uvec3(32) : widths_for(uv_bounds(cluster), grids.uv);
-        bits += 8 * (kRecordBytes + (has_uvts ? sizeof(UvGrid) : 0)) + kCornerBits * cluster.corners.size() +
+        if (!cluster.is_opaque) widths += grids.uv == 0 ? glm::uvec3(32) : widths_for(uv_bounds(cluster), grids.uv);
+        bits += (cluster.is_opaque ? 0 : 8 * sizeof(UvGrid)) + kCornerBits * cluster.corners.size() +
                 (widths.x + widths.y + widths.z) * cluster.vertices.size();
     }
     return static_cast<double>(bits) / 8;
 }
 
-// Starts on a new word.
-class BitWriter {
-public:
-    explicit BitWriter(std::vector<uint32_t>& words) : words_(words) {}
-
-    void write(uint32_t value, uint32_t width) {
-        if (width == 0) return;
-        if (free_ != 0) words_.back() |= value << (32 - free_);
-        if (width > free_) {
-            words_.push_back(value >> free_);
-            free_ += 32;
-        }
-        free_ -= width;
-    }
-
-private:
-    std::vector<uint32_t>& words_;
-    uint32_t free_ = 0;
-};
+double binding_bytes(std::span<const LooseCluster> clusters, const Motion& motion) {
+    std::vector<uint32_t> words;
+    for (const LooseCluster& cluster : clusters) write_bindings(cluster, motion, words);
+    return static_cast<double>(std::span(words).size_bytes());
+}
 
 void write_vertices(const LooseCluster& cluster, glm::vec3 Vertex::*field, glm::vec4 grid, glm::uvec3 widths,
                     std::vector<uint32_t>& words) {
@@ -125,9 +117,63 @@ uint32_t pack_widths(glm::uvec3 widths) {
     return widths.x | (widths.y << kWidthBits) | (widths.z << (2 * kWidthBits));
 }
 
+uint32_t next_word(const std::vector<uint32_t>& words) {
+    return static_cast<uint32_t>(words.size());
+}
+
+Cluster pack_triangles(const LooseCluster& cluster, Grids grids, std::vector<uint32_t>& words) {
+    const glm::uvec3 widths = grids.position == 0 ? glm::uvec3(0) : widths_for(cluster.bounds, grids.position);
+    const auto vertices = static_cast<uint32_t>(cluster.vertices.size());
+    const auto triangles = static_cast<uint32_t>(cluster.corners.size() / 3);
+    assert(vertices <= kClusterVertices && triangles <= kClusterTriangles);
+    Cluster packed{.grid_corner = cluster.bounds.low,
+                   .grid_step = grids.position,
+                   .triangles = next_word(words),
+                   .sizes = pack_sizes(cluster.kind, vertices, triangles, pack_widths(widths))};
+    BitWriter writer(words);
+    for (const uint8_t corner : cluster.corners) writer.write(corner, kCornerBits);
+    write_vertices(cluster, &Vertex::position, vec4(packed.grid_corner, packed.grid_step), widths, words);
+    if (cluster.is_opaque) return packed;
+
+    packed.uvs = next_word(words);
+    const Bounds bounds = uv_bounds(cluster);
+    const glm::vec4 grid(bounds.low, grids.uv);
+    const glm::uvec3 uv_widths = grids.uv == 0 ? glm::uvec3(0) : widths_for(bounds, grids.uv);
+    const auto header = std::bit_cast<std::array<uint32_t, kUvGridWords>>(
+        UvGrid{grid.x, grid.y, grid.z, grid.w, pack_widths(uv_widths)});
+    words.insert(words.end(), header.begin(), header.end());
+    write_vertices(cluster, &Vertex::uvt, grid, uv_widths, words);
+    return packed;
+}
+
+// Casters are two-sided, so half of the directions will do.
+uint32_t pack_normal(glm::vec3 normal) {
+    normal *=
+        std::copysign(kSplatNormalSteps / (std::abs(normal.x) + std::abs(normal.y) + std::abs(normal.z)), normal.z);
+    const glm::uvec2 steps(glm::vec2(normal.x + normal.y, normal.x - normal.y) + (kSplatNormalSteps + 0.5F));
+    return steps.x | (steps.y << 4);
+}
+
+Cluster pack_splats(const LooseCluster& cluster, std::vector<uint32_t>& words) {
+    assert(cluster.normals.size() == cluster.vertices.size() && cluster.normals.size() <= kClusterSplats);
+    const Cluster packed{.grid_corner = cluster.bounds.low,
+                         .grid_step = static_cast<float>(largest(cluster.bounds.high - cluster.bounds.low) / 255),
+                         .triangles = next_word(words),
+                         .sizes = pack_sizes(kSplatCluster, 1, 1, static_cast<uint32_t>(cluster.normals.size()))};
+    for (const float area : {cluster.splat_areas.x, cluster.splat_areas.y})
+        words.push_back(std::bit_cast<uint32_t>(area));
+    for (size_t i = 0; i < cluster.normals.size(); ++i) {
+        const glm::vec3 place =
+            (cluster.vertices[i].position - packed.grid_corner) / std::max(packed.grid_step, 1e-37F);
+        const glm::uvec3 steps(glm::clamp(place + 0.5F, 0.0F, 255.0F));
+        words.push_back(steps.x | (steps.y << 8) | (steps.z << 16) | (pack_normal(cluster.normals[i]) << 24));
+    }
+    return packed;
+}
+
 } // namespace
 
-Grids choose_grids(std::span<const LooseCluster> clusters, bool has_uvts) {
+Grids choose_grids(std::span<const LooseCluster> clusters, const Motion& motion) {
     size_t triangles = 0;
     Bounds bounds;
     for (const LooseCluster& cluster : clusters) {
@@ -136,7 +182,7 @@ Grids choose_grids(std::span<const LooseCluster> clusters, bool has_uvts) {
     }
     if (triangles <= kMostExactTriangles) return {};
 
-    Grids grids{.uv = has_uvts ? choose_uv_step(clusters) : 0};
+    Grids grids{.uv = choose_uv_step(clusters)};
     const double size = largest(bounds.high - bounds.low);
     const double feature = small_feature(clusters);
     const double finest = std::exp2(std::ceil(std::log2(size / kMostSteps)));
@@ -145,12 +191,13 @@ Grids choose_grids(std::span<const LooseCluster> clusters, bool has_uvts) {
 
     grids.position = static_cast<float>(finest);
     const double coarsest = std::min(size / kFewestSteps, feature / kAmpleFeatureSteps);
-    const double budget = kBytesPerTriangle * static_cast<double>(triangles);
-    while (2 * grids.position <= coarsest && bytes_on(clusters, grids, has_uvts) > budget) grids.position *= 2;
+    const double budget = kBytesPerTriangle * static_cast<double>(triangles) - binding_bytes(clusters, motion);
+    while (2 * grids.position <= coarsest && bytes_on(clusters, grids) > budget) grids.position *= 2;
     return grids;
 }
 
 double snap_to_grids(LooseCluster& cluster, Grids grids) {
+    if (cluster.corners.empty()) return 0; // splats have a grid of their own
     double furthest = 0;
     for (Vertex& vertex : cluster.vertices) {
         const glm::dvec3 position = snapped(vertex.position, grids.position);
@@ -163,35 +210,10 @@ double snap_to_grids(LooseCluster& cluster, Grids grids) {
     return std::sqrt(furthest);
 }
 
-Cluster pack_cluster(const LooseCluster& cluster, Grids grids, bool has_uvts, bool deforms,
-                     std::vector<uint32_t>& words) {
-    const auto next_word = [&] { return static_cast<uint32_t>(words.size()); };
-    const glm::uvec3 widths = grids.position == 0 ? glm::uvec3(0) : widths_for(cluster.bounds, grids.position);
-    const auto vertices = static_cast<uint32_t>(cluster.vertices.size());
-    const auto triangles = static_cast<uint32_t>(cluster.corners.size() / 3);
-    assert(vertices <= kClusterVertices && triangles <= kClusterTriangles);
-    Cluster packed{.grid_corner = cluster.bounds.low,
-                   .grid_step = grids.position,
-                   .triangles = next_word(),
-                   .sizes = pack_sizes(vertices, triangles, pack_widths(widths))};
-    BitWriter writer(words);
-    for (const uint8_t corner : cluster.corners) writer.write(corner, kCornerBits);
-    write_vertices(cluster, &Vertex::position, vec4(packed.grid_corner, packed.grid_step), widths, words);
-
-    if (has_uvts) {
-        packed.uvs = next_word();
-        const Bounds bounds = uv_bounds(cluster);
-        const glm::vec4 grid(bounds.low, grids.uv);
-        const glm::uvec3 uv_widths = grids.uv == 0 ? glm::uvec3(0) : widths_for(bounds, grids.uv);
-        const auto header = std::bit_cast<std::array<uint32_t, kUvGridWords>>(
-            UvGrid{grid.x, grid.y, grid.z, grid.w, pack_widths(uv_widths)});
-        words.insert(words.end(), header.begin(), header.end());
-        write_vertices(cluster, &Vertex::uvt, grid, uv_widths, words);
-    }
-    if (deforms) {
-        packed.sources = next_word();
-        for (const Vertex& vertex : cluster.vertices) words.push_back(vertex.source);
-    }
+Cluster pack_cluster(const LooseCluster& cluster, Grids grids, const Motion& motion, std::vector<uint32_t>& words) {
+    Cluster packed = cluster.corners.empty() ? pack_splats(cluster, words) : pack_triangles(cluster, grids, words);
+    packed.bindings = next_word(words);
+    write_bindings(cluster, motion, words);
     return packed;
 }
 

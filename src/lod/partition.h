@@ -16,6 +16,47 @@ struct Item {
     uint32_t bundle = 0; // those with the same centre and bundle stay next to each other
 };
 
+using Axis = float glm::vec3::*;
+
+inline Axis longest_side(glm::dvec3 size) {
+    return size.x >= std::max(size.y, size.z) ? &glm::vec3::x : size.y >= size.z ? &glm::vec3::y : &glm::vec3::z;
+}
+
+// As std::partition, but with no branch to mispredict. Returns how many pass.
+template <typename Value, typename Test>
+size_t move_to_front(std::span<Value> values, Test test) {
+    Value* front = values.data();
+    for (Value& value : values) {
+        const bool passes = test(value);
+        std::swap(value, *front);
+        front += passes ? 1 : 0;
+    }
+    return static_cast<size_t>(front - values.data());
+}
+
+// As std::nth_element, by one coordinate, then bundle, then index. Hoare's quickselect.
+inline void select_along(std::span<Item> items, size_t count, Axis along) {
+    constexpr size_t kFewItems = 6;
+    while (items.size() > kFewItems) {
+        const float a = items[items.size() / 6].centre.*along;
+        const float b = items[items.size() / 2].centre.*along;
+        const float c = items[items.size() * 5 / 6].centre.*along;
+        const float pivot = std::max(std::min(a, b), std::min(std::max(a, b), c));
+        size_t cut = move_to_front(items, [=](const Item& item) { return item.centre.*along < pivot; });
+        if (cut == 0) cut = move_to_front(items, [=](const Item& item) { return item.centre.*along <= pivot; });
+        const size_t before = items.size();
+        items = count < cut ? items.first(cut) : items.subspan(cut);
+        if (count >= cut) count -= cut;
+        // Ties, and inputs that would take quadratic time, are left to the library.
+        if (items.size() >= before - before / 64) break;
+    }
+    std::nth_element(items.begin(), items.begin() + static_cast<ptrdiff_t>(count), items.end(),
+                     [along](const Item& a, const Item& b) {
+                         if (a.centre.*along != b.centre.*along) return a.centre.*along < b.centre.*along;
+                         return a.bundle != b.bundle ? a.bundle < b.bundle : a.index < b.index;
+                     });
+}
+
 // Cuts across the longest side of the items' box, leaving `count` of them before the cut. One step of a k-d tree.
 inline void bisect(std::span<Item> items, size_t count) {
     glm::vec3 low = items[0].centre;
@@ -24,15 +65,7 @@ inline void bisect(std::span<Item> items, size_t count) {
         low = glm::min(low, item.centre);
         high = glm::max(high, item.centre);
     }
-    const glm::vec3 size = high - low;
-    const auto along = size.x >= std::max(size.y, size.z) ? &glm::vec3::x
-                       : size.y >= size.z                 ? &glm::vec3::y
-                                                          : &glm::vec3::z;
-    std::nth_element(items.begin(), items.begin() + static_cast<ptrdiff_t>(count), items.end(),
-                     [along](const Item& a, const Item& b) {
-                         if (a.centre.*along != b.centre.*along) return a.centre.*along < b.centre.*along;
-                         return a.bundle != b.bundle ? a.bundle < b.bundle : a.index < b.index;
-                     });
+    select_along(items, count, longest_side(high - low));
 }
 
 // Appends the fewest compact runs of at most `most` items, all about as long.
@@ -51,8 +84,10 @@ public:
     explicit DisjointSets(size_t count = 0) : parents_(count) { std::iota(parents_.begin(), parents_.end(), 0U); }
 
     uint32_t find(uint32_t member) {
-        while (parents_[member] != member) member = parents_[member] = parents_[parents_[member]];
-        return member;
+        // Two steps nearly always suffice, and taking them blindly is faster than asking.
+        uint32_t name = parents_[parents_[member]];
+        while (parents_[name] != name) name = parents_[name] = parents_[parents_[name]];
+        return parents_[member] = name;
     }
 
     // The set keeps the name that `into`'s had.

@@ -14,43 +14,61 @@ inline glm::dvec3 plane_normal(glm::dvec3 ab, glm::dvec3 ac) {
     return length > 0 ? normal * (1 / length) : glm::dvec3(0);
 }
 
+// Each point keeps its own about itself. The planes of its triangles then need no offset, and little cancels.
 struct Quadric {
     glm::dvec3 diagonal{0};
     glm::dvec3 mixed{0}; // yz, zx, xy
     glm::dvec3 linear{0};
     double constant = 0;
 
-    // The square of the normal's length is the plane's weight.
-    static Quadric of_plane(glm::dvec3 normal, glm::dvec3 point) {
+    // Through the origin. The square of the normal's length is the plane's weight.
+    void add_plane(const glm::dvec3& normal) {
+        diagonal += normal * normal;
+        mixed += glm::dvec3(normal.y * normal.z, normal.z * normal.x, normal.x * normal.y);
+    }
+
+    void add_plane(const glm::dvec3& normal, const glm::dvec3& point) {
         const double offset = -glm::dot(normal, point);
-        return {normal * normal,
-                {normal.y * normal.z, normal.z * normal.x, normal.x * normal.y},
-                normal * offset,
-                offset * offset};
+        add_plane(normal);
+        linear += normal * offset;
+        constant += offset * offset;
     }
 
-    Quadric& operator+=(const Quadric& other) {
-        diagonal += other.diagonal;
-        mixed += other.mixed;
-        linear += other.linear;
-        constant += other.constant;
-        return *this;
+    Quadric operator+(const Quadric& other) const {
+        return {diagonal + other.diagonal, mixed + other.mixed, linear + other.linear, constant + other.constant};
     }
 
-    double at(glm::dvec3 p) const {
-        const glm::dvec3 products(p.y * p.z, p.z * p.x, p.x * p.y);
-        return std::max(glm::dot(diagonal * p + 2.0 * linear, p) + 2 * glm::dot(mixed, products) + constant, 0.0);
+    // Of all its planes.
+    double weight() const { return diagonal.x + diagonal.y + diagonal.z; }
+
+    // The product of its matrix and `p`.
+    glm::dvec3 times(const glm::dvec3& p) const {
+        return {diagonal.x * p.x + mixed.z * p.y + mixed.y * p.z, mixed.z * p.x + diagonal.y * p.y + mixed.x * p.z,
+                mixed.y * p.x + mixed.x * p.y + diagonal.z * p.z};
     }
 
-    // Where it is least, given a weak pull toward `near` that settles the directions which the planes leave open.
-    glm::dvec3 least_near(glm::dvec3 near) const {
-        const double pull = 3e-4 * (diagonal.x + diagonal.y + diagonal.z) + 1e-30;
-        const glm::dvec3 x(diagonal.x + pull, mixed.z, mixed.y);
-        const glm::dvec3 y(mixed.z, diagonal.y + pull, mixed.x);
-        const glm::dvec3 z(mixed.y, mixed.x, diagonal.z + pull);
-        const glm::dvec3 right = pull * near - linear;
-        const glm::dvec3 yz = glm::cross(y, z);
-        return (yz * right.x + glm::cross(z, x) * right.y + glm::cross(x, y) * right.z) * (1 / glm::dot(x, yz));
+    double at(const glm::dvec3& p) const { return std::max(glm::dot(times(p) + 2.0 * linear, p) + constant, 0.0); }
+
+    Quadric about(const glm::dvec3& origin) const {
+        const glm::dvec3 moved = times(origin) + linear;
+        return {diagonal, mixed, moved, glm::dot(moved + linear, origin) + constant};
+    }
+
+    struct Least {
+        glm::dvec3 place;
+        double value;
+    };
+
+    // Given a weak pull toward the origin, which settles the directions that the planes leave open.
+    Least least() const {
+        const double pull = 3e-4 * weight() + 1e-30;
+        const glm::dvec3 d = diagonal + pull;
+        const glm::dvec3& m = mixed;
+        const Quadric adjugate{{d.y * d.z - m.x * m.x, d.z * d.x - m.y * m.y, d.x * d.y - m.z * m.z},
+                               {m.y * m.z - d.x * m.x, m.z * m.x - d.y * m.y, m.x * m.y - d.z * m.z}};
+        const double determinant = d.x * adjugate.diagonal.x + m.z * adjugate.mixed.z + m.y * adjugate.mixed.y;
+        const glm::dvec3 place = adjugate.times(linear) * (-1 / determinant);
+        return {place, constant + glm::dot(linear, place) - pull * glm::dot(place, place)};
     }
 };
 

@@ -1,6 +1,7 @@
 #include "lod/seams.h"
 
 #include "base/bounds.h"
+#include "lod/first_alike.h"
 #include "lod/partition.h"
 
 #include <cfloat>
@@ -31,23 +32,33 @@ Point position_at(const Triangles& mesh, uint32_t corner) {
 }
 
 // For each source. Inside a surface each neighbour is met twice, and so cancels.
-std::vector<bool> find_border_vertices(const Triangles& mesh) {
+std::vector<uint8_t> find_border_vertices(const Triangles& mesh) {
     const auto scrambled = [](uint64_t source) {
         const uint64_t product = (source + 1) * 0x9e3779b97f4a7c15;
         return (product ^ (product >> 32)) * 0x9e3779b97f4a7c15;
     };
     std::vector<uint64_t> unpaired(mesh.vertices.size());
-    for (uint32_t corner = 0; corner < mesh.indices.size(); ++corner) {
-        unpaired[source_at(mesh, corner)] ^=
-            scrambled(source_at(mesh, next_corner(corner))) ^ scrambled(source_at(mesh, previous_corner(corner)));
+    for (uint32_t first = 0; first < mesh.indices.size(); first += 3) {
+        const uint32_t a = source_at(mesh, first);
+        const uint32_t b = source_at(mesh, first + 1);
+        const uint32_t c = source_at(mesh, first + 2);
+        unpaired[a] ^= scrambled(b) ^ scrambled(c);
+        unpaired[b] ^= scrambled(c) ^ scrambled(a);
+        unpaired[c] ^= scrambled(a) ^ scrambled(b);
     }
-    return {unpaired.begin(), unpaired.end()};
+    std::vector<uint8_t> on_border(unpaired.size());
+    for (size_t i = 0; i < unpaired.size(); ++i) on_border[i] = unpaired[i] != 0 ? 1 : 0;
+    return on_border;
 }
 
 Bounds bounds_of(const Triangles& mesh) {
-    Bounds bounds;
-    for (const uint32_t index : mesh.indices) bounds.add(mesh.vertices[index].position);
-    return bounds;
+    glm::vec3 low(FLT_MAX);
+    glm::vec3 high(-FLT_MAX);
+    for (const uint32_t index : mesh.indices) {
+        low = glm::min(low, mesh.vertices[index].position);
+        high = glm::max(high, mesh.vertices[index].position);
+    }
+    return {low, high};
 }
 
 // How far apart two copies of one point may have come out.
@@ -74,8 +85,8 @@ struct LooseVertex {
 };
 
 std::vector<LooseVertex> find_loose_vertices(const Triangles& mesh) {
-    const std::vector<bool> on_border = find_border_vertices(mesh);
-    if (std::ranges::find(on_border, true) == on_border.end()) return {};
+    const std::vector<uint8_t> on_border = find_border_vertices(mesh);
+    if (std::ranges::find(on_border, 1) == on_border.end()) return {};
     const Bounds bounds = bounds_of(mesh);
     const double rounding = rounding_in(bounds);
     const double in_soup = is_soup(mesh) ? kSoupShare * glm::distance(bounds.low, bounds.high) : 0;
@@ -111,14 +122,15 @@ void join_near(std::span<LooseVertex> vertices, DisjointSets& joined) {
             high = glm::max(high, vertex.position);
         }
         const Point size = Point(high) - Point(low);
-        const int axis = size.x >= std::max(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
-        const double cut = low[axis] + 0.5 * size[axis];
-        const auto is_before = [&](const LooseVertex& vertex) { return vertex.position[axis] < cut; };
-        const auto is_clear = [&](const LooseVertex& vertex) { return cut - vertex.position[axis] > vertex.reach; };
+        const auto along = longest_side(size);
+        const double cut = 0.5 * (low.*along) + 0.5 * (high.*along);
+        const auto is_before = [=](const LooseVertex& vertex) { return vertex.position.*along < cut; };
+        const auto is_clear = [=](const LooseVertex& vertex) { return cut - vertex.position.*along > vertex.reach; };
         if (std::ranges::any_of(vertices, is_clear)) {
-            const auto after = std::partition(vertices.begin(), vertices.end(), is_before);
-            join_near({vertices.begin(), after}, joined);
-            join_near({std::partition(vertices.begin(), after, is_clear), vertices.end()}, joined);
+            const std::span<LooseVertex> before = vertices.first(move_to_front(vertices, is_before));
+            join_near(before, joined);
+            const auto first_near = std::partition(before.begin(), before.end(), is_clear);
+            join_near(vertices.subspan(static_cast<size_t>(first_near - before.begin())), joined);
             return;
         }
     }
@@ -136,18 +148,22 @@ void join_near(std::span<LooseVertex> vertices, DisjointSets& joined) {
 class Zipper {
 public:
     explicit Zipper(Triangles& mesh) : mesh_(mesh), is_open_(mesh.indices.size()), lists_(mesh.vertices.size(), kNone) {
-        const std::vector<bool> on_border = find_border_vertices(mesh);
-        std::vector<std::pair<uint64_t, uint32_t>> edges;
+        const std::vector<uint8_t> on_border = find_border_vertices(mesh);
+        std::vector<uint32_t> edges;
         for (uint32_t edge = 0; edge < mesh.indices.size(); ++edge) {
-            const uint64_t start = source_at(mesh, edge);
-            const uint64_t end = source_at(mesh, next_corner(edge));
-            if (on_border[start] && on_border[end])
-                edges.emplace_back(std::min(start, end) << 32 | std::max(start, end), edge);
+            if (on_border[source_at(mesh, edge)] && on_border[source_at(mesh, next_corner(edge))])
+                edges.push_back(edge);
         }
-        std::ranges::sort(edges);
+        const std::vector<uint32_t> first = first_alike(edges.size(), [&](uint32_t i) {
+            const uint32_t start = source_at(mesh, edges[i]);
+            const uint32_t end = source_at(mesh, next_corner(edges[i]));
+            return std::array{std::min(start, end), std::max(start, end)};
+        });
         for (size_t i = 0; i < edges.size(); ++i) {
-            const bool repeats = i > 0 && edges[i - 1].first == edges[i].first;
-            if (!repeats && (i + 1 == edges.size() || edges[i + 1].first != edges[i].first)) open(edges[i].second);
+            if (first[i] != i) edges[i] = edges[first[i]] = kNone;
+        }
+        for (const uint32_t edge : edges) {
+            if (edge != kNone) open(edge);
         }
         if (!links_.empty()) reach_ = rounding_in(bounds_of(mesh)) + 2 * mesh.moved;
     }

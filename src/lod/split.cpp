@@ -2,6 +2,9 @@
 
 #include "lod/partition.h"
 
+#include <array>
+#include <utility>
+
 namespace gnomon::lod {
 namespace {
 
@@ -17,12 +20,12 @@ std::vector<Item> triangle_items(const Triangles& mesh) {
     DisjointSets islands(mesh.vertices.size());
     for (size_t i = 0; i < indices.size(); i += 3) islands.join({indices[i], indices[i + 1], indices[i + 2]});
     std::vector<uint32_t> sizes(mesh.vertices.size());
-    for (size_t i = 0; i < indices.size(); i += 3) ++sizes[islands.find(indices[i])];
-
     std::vector<Item> items(indices.size() / 3);
+    for (uint32_t i = 0; i < items.size(); ++i) ++sizes[items[i].bundle = islands.find(indices[size_t{i} * 3])];
+
     for (uint32_t i = 0; i < items.size(); ++i) {
         const uint32_t* corners = &indices[size_t{i} * 3];
-        const uint32_t island = islands.find(corners[0]);
+        const uint32_t island = items[i].bundle;
         const glm::vec3 a = mesh.vertices[corners[0]].position;
         const glm::vec3 b = mesh.vertices[corners[1]].position;
         const glm::vec3 c = mesh.vertices[corners[2]].position;
@@ -36,11 +39,15 @@ std::vector<Item> triangle_items(const Triangles& mesh) {
 
 class Splitter {
 public:
-    explicit Splitter(const Triangles& mesh) : mesh_(mesh), marks_(mesh.vertices.size()) {}
+    explicit Splitter(const Triangles& mesh)
+        : mesh_(mesh), visits_(mesh.vertices.size()), numbers_(mesh.vertices.size()) {}
 
-    void split(std::span<Item> items, std::vector<std::span<Item>>& runs) {
+    // `is_smooth`: they are part of a run that has vertices to spare.
+    void split(std::span<Item> items, std::vector<std::span<Item>>& runs, bool is_smooth = false) {
         size_t parts = (items.size() + kClusterTriangles - 1) / kClusterTriangles;
-        const size_t vertices = items.size() <= kMostCountedTriangles ? count_vertices(items) : 0;
+        const bool counts = items.size() <= (is_smooth ? kClusterTriangles : kMostCountedTriangles);
+        const size_t vertices = counts ? count_vertices(items) : 0;
+        if (counts) is_smooth = 3 * vertices < 2 * items.size();
         const size_t planned = kClusterVertices - (!items.empty() && items[0].bundle != kNone ? 2 : kSpareVertices);
         if (vertices > kClusterVertices) parts = std::max(parts, (vertices + planned - 1) / planned);
         if (parts == 1) runs.push_back(items);
@@ -54,51 +61,57 @@ public:
                 std::partition(before.begin(), before.end(), [&](const Item& item) { return item.bundle != bundle; });
             if (end != before.begin()) count = static_cast<size_t>(end - before.begin());
         }
-        split(items.first(count), runs);
-        split(items.subspan(count), runs);
+        split(items.first(count), runs, is_smooth);
+        split(items.subspan(count), runs, is_smooth);
     }
 
     LooseCluster cluster_of(std::span<const Item> items) {
         LooseCluster cluster;
-        cluster.vertices.reserve(count_vertices(items));
         cluster.corners.resize(3 * items.size());
         uint8_t* corner = cluster.corners.data();
+        // The last is written and never kept.
+        std::array<uint32_t, kClusterVertices + 1> vertices;
+        uint32_t count = 0;
+        // Numbers run on from cluster to cluster, so taking this from an earlier one wraps round to a large one.
+        const uint32_t first = numbered_;
         for (const Item& item : items) {
             for (const uint32_t vertex : corners_of(item)) {
-                const uint8_t number = *corner++ = marks_[vertex].number;
-                if (number < cluster.vertices.size()) continue;
-                cluster.vertices.push_back(mesh_.vertices[vertex]);
-                cluster.bounds.add(mesh_.vertices[vertex].position);
+                const uint32_t number = std::min(numbers_[vertex] - first, count);
+                numbers_[vertex] = first + number;
+                vertices[count] = vertex;
+                count = std::max(count, number + 1);
+                *corner++ = static_cast<uint8_t>(number);
             }
         }
+        numbered_ += count;
+        cluster.vertices.reserve(count);
+        Bounds bounds;
+        for (const uint32_t vertex : std::span(vertices).first(count))
+            bounds.add(cluster.vertices.emplace_back(mesh_.vertices[vertex]).position);
+        cluster.bounds = bounds;
         return cluster;
     }
 
 private:
-    struct Mark {
-        uint32_t visit = 0;
-        uint8_t number = 0;
-    };
-
     std::span<const uint32_t, 3> corners_of(const Item& item) const {
         return std::span(mesh_.indices).subspan(size_t{item.index} * 3).first<3>();
     }
 
-    // Numbers them too, in the order in which they are met.
     size_t count_vertices(std::span<const Item> items) {
-        ++visit_;
+        const uint32_t visit = ++visit_;
         size_t count = 0;
         for (const Item& item : items) {
-            for (const uint32_t vertex : corners_of(item)) {
-                if (marks_[vertex].visit != visit_) marks_[vertex] = {visit_, static_cast<uint8_t>(count++)};
-            }
+            for (const uint32_t vertex : corners_of(item))
+                count += std::exchange(visits_[vertex], visit) != visit ? 1 : 0;
         }
         return count;
     }
 
     const Triangles& mesh_;
-    std::vector<Mark> marks_;
+    std::vector<uint32_t> visits_;  // for each vertex
+    std::vector<uint32_t> numbers_; // likewise
     uint32_t visit_ = 0;
+    uint32_t numbered_ = 1;
 };
 
 } // namespace
@@ -120,10 +133,10 @@ std::vector<LooseCluster> split_into_clusters(const Triangles& mesh, const std::
         clusters.back().error_samples.reserve(error_samples.size() / runs.size() * 5 / 4);
     }
     const auto deal_out = [&](const auto& records, auto list) {
-        for (auto record : records) {
+        for (const auto& record : records) {
             const uint32_t home = homes[record.corner / 3];
-            record.corner = home % kClusterTriangles * 3 + record.corner % 3;
-            (clusters[home / kClusterTriangles].*list).push_back(record);
+            (clusters[home / kClusterTriangles].*list).emplace_back(record).corner =
+                home % kClusterTriangles * 3 + record.corner % 3;
         }
     };
     deal_out(error_samples, &LooseCluster::error_samples);

@@ -5,8 +5,6 @@
 #include "lod/records.h"
 #include "lod/triangles.h"
 
-#include <array>
-
 namespace gnomon::lod {
 
 // A point of the host's surface, from which simplified ones are measured.
@@ -15,18 +13,22 @@ struct ErrorSample {
     uint32_t corner; // one close by: three times a triangle's number, plus 0, 1 or 2
 };
 
-constexpr size_t kCoverDirections = 6;
-
-// How much light some triangles stop: their area, and twice that of their shadows in a few directions.
+// How much light some triangles stop: their area, and twice that of their shadows in six directions.
 struct CoverAreas {
     double whole = 0;
-    std::array<double, kCoverDirections> sides{};
+    glm::dvec3 sides{0};
+    glm::dvec3 mirrored_sides{0};
 
     bool operator==(const CoverAreas&) const = default;
 
     void operator+=(const CoverAreas& other) {
         whole += other.whole;
-        for (size_t i = 0; i < kCoverDirections; ++i) sides[i] += other.sides[i];
+        sides += other.sides;
+        mirrored_sides += other.mirrored_sides;
+    }
+
+    CoverAreas operator-(const CoverAreas& other) const {
+        return {whole - other.whole, sides - other.sides, mirrored_sides - other.mirrored_sides};
     }
 };
 
@@ -40,6 +42,7 @@ struct CoverLoss {
 struct LooseCluster {
     std::vector<Vertex> vertices;
     std::vector<uint8_t> corners;
+    std::vector<glm::vec3> normals; // if it has these, its vertices are splats, and it has no corners
     std::vector<ErrorSample> error_samples;
     std::vector<CoverLoss> cover_losses;
     Bounds bounds;
@@ -47,6 +50,9 @@ struct LooseCluster {
     float own_error = 0;
     float coarser_error = kNoCoarser;
     LodSpheres spheres{};
+    glm::vec2 splat_areas{0};
+    uint32_t kind = kSurfaceCluster;
+    bool is_opaque = false; // whatever the mask
 };
 
 // Leaves the levels, errors and spheres to the caller. Small islands are kept whole.

@@ -2,25 +2,17 @@
 
 #include "base/failure.h"
 #include "lod/first_alike.h"
+#include "lod/motion.h"
 #include "lod/seams.h"
 
 #include <algorithm>
 #include <array>
 #include <cassert>
 #include <cmath>
-#include <cstddef>
-#include <cstring>
 #include <numeric>
 
 namespace gnomon::lod {
 namespace {
-
-template <typename Value>
-Value read(const void* base, size_t index, size_t stride) {
-    Value value;
-    std::memcpy(&value, static_cast<const std::byte*>(base) + index * stride, sizeof value);
-    return value;
-}
 
 template <typename Vector>
 bool is_finite(Vector v) {
@@ -30,10 +22,16 @@ bool is_finite(Vector v) {
 using Words = std::array<uint32_t, 3>;
 
 // Vertices that were apart only for their normals or colours become one.
-void weld(Triangles& mesh, bool has_uvts) {
+void weld(Triangles& mesh, bool has_uvts, std::span<const Influences> influences = {}) {
     std::vector<Vertex>& vertices = mesh.vertices;
     std::vector<uint32_t> first =
         first_alike(vertices.size(), [&](uint32_t i) { return std::bit_cast<Words>(vertices[i].position); });
+    if (!influences.empty()) {
+        first = first_alike(vertices.size(), [&](uint32_t i) {
+            const auto words = std::bit_cast<std::array<uint32_t, 4>>(influences[i]);
+            return std::array{first[i], words[0], words[1], words[2], words[3]};
+        });
+    }
     for (size_t i = 0; i < vertices.size(); ++i) vertices[i].source = first[i];
     if (has_uvts) {
         first = first_alike(vertices.size(), [&](uint32_t i) {
@@ -48,8 +46,14 @@ void weld(Triangles& mesh, bool has_uvts) {
 void drop_idle_triangles(Triangles& mesh) {
     std::vector<uint32_t>& indices = mesh.indices;
     std::vector<Words> sorted(indices.size() / 3);
-    std::memcpy(sorted.data(), indices.data(), indices.size() * sizeof(uint32_t));
-    for (Words& triangle : sorted) std::ranges::sort(triangle);
+    for (size_t i = 0; i < sorted.size(); ++i) {
+        const uint32_t a = indices[3 * i];
+        const uint32_t b = indices[3 * i + 1];
+        const uint32_t c = indices[3 * i + 2];
+        const uint32_t least = std::min(a, std::min(b, c));
+        const uint32_t greatest = std::max(a, std::max(b, c));
+        sorted[i] = {least, a + b + c - least - greatest, greatest};
+    }
     const std::vector<uint32_t> first = first_alike(sorted.size(), [&](uint32_t i) { return sorted[i]; });
 
     size_t kept = 0;
@@ -72,7 +76,7 @@ void close_seams(Triangles& mesh, bool has_uvts) {
 
 } // namespace
 
-Triangles read_triangles(const GnomonGeometryDesc& desc) {
+Triangles read_triangles(const GnomonGeometryDesc& desc, const Motion& motion) {
     assert(desc.position_stride != 0 && desc.uv_stride != 0 && desc.index_size != 0);
     Triangles mesh{std::vector<Vertex>(desc.vertex_count),
                    std::vector<uint32_t>(desc.indices ? desc.index_count : desc.vertex_count)};
@@ -98,11 +102,10 @@ Triangles read_triangles(const GnomonGeometryDesc& desc) {
     }
     if (mesh.indices.empty()) return {};
 
-    // Vertices that meet in the rest pose may part later.
-    const bool is_rigid = (desc.flags & GNOMON_GEOMETRY_DEFORMS) == 0;
-    if (is_rigid) weld(mesh, is_alpha_tested(desc));
+    // Vertices that meet in the rest pose may part later, unless the same joints move them.
+    if (motion.kind != Motion::Kind::free) weld(mesh, is_alpha_tested(desc), motion.influences);
     drop_idle_triangles(mesh);
-    if (is_rigid) close_seams(mesh, is_alpha_tested(desc));
+    if (motion.kind == Motion::Kind::rigid) close_seams(mesh, is_alpha_tested(desc));
     return mesh;
 }
 

@@ -5,6 +5,8 @@
 
 #include "base/glm.h"
 
+#include <cstddef>
+#include <cstring>
 #include <vector>
 
 namespace gnomon::lod {
@@ -31,6 +33,7 @@ struct Vertex {
     glm::vec3 uvt; // what the alpha test needs: the UV, and the transparency, which is 1 less the vertex's alpha
     // The number of one of the host's vertices. The two sides of a UV seam share it, and simplification keeps it.
     uint32_t source;
+    float growth = 1; // of its part, where that stands for several
 };
 
 struct Triangles {
@@ -43,7 +46,17 @@ inline bool is_alpha_tested(const GnomonGeometryDesc& desc) {
     return desc.uvs || desc.alphas;
 }
 
+// An element of one of the host's arrays, which need not be aligned.
+template <typename Value>
+Value read(const void* base, size_t index, size_t stride) {
+    Value value;
+    std::memcpy(&value, static_cast<const std::byte*>(base) + index * stride, sizeof value);
+    return value;
+}
+
+struct Motion;
+
 // Leaves out triangles that repeat a vertex or another triangle. Fails as build_clusters() does.
-Triangles read_triangles(const GnomonGeometryDesc& desc);
+Triangles read_triangles(const GnomonGeometryDesc& desc, const Motion& motion);
 
 } // namespace gnomon::lod

@@ -6,7 +6,21 @@
 #include "views/levels.glsl"
 
 // Maps hold to_ordered() of the depth of the caster nearest the light, or of this.
-const float kNoCaster = -1e30;
+const float kNoCaster = -1e30; // its last bit is clear
+
+// In a sun's maps, the last bit of a depth says whether its caster is foliage. The filters draw the edge of a low
+// caster sharp, and that would change the darkness of a crown's specks.
+float tagged(float depth, bool is_foliage) {
+    return uintBitsToFloat((floatBitsToUint(depth) & ~1u) | uint(is_foliage));
+}
+
+vec4 with_tags_of(vec4 tags, vec4 depths) {
+    return uintBitsToFloat((floatBitsToUint(depths) & ~1u) | (floatBitsToUint(tags) & 1u));
+}
+
+bvec4 are_foliage(vec4 depths) {
+    return bvec4(floatBitsToUint(depths) & 1u);
+}
 
 ivec2 page_of_texel(ivec2 texel) {
     return texel >> kPageShift;

@@ -30,13 +30,19 @@ vec4 gather_depths(usampler2DArray map, ivec2 texel, uint layer) {
 vec4 gather_attachment(ivec2 texel, uint layer) {
     const vec3 coordinate = gather_coordinate(texel, textureSize(layer_attachments, 0), layer);
     const vec4 depths = textureGather(layer_attachments, coordinate).wzxy;
-    return mix(depths * kAttachmentDepths, vec4(kNoCaster), equal(depths, vec4(0)));
+    return mix(with_tags_of(vec4(0), depths * kAttachmentDepths), vec4(kNoCaster), equal(depths, vec4(0)));
+}
+
+// From a static page's depths to its view's.
+vec4 offset_by(vec4 offsets, vec4 depths) {
+    return with_tags_of(depths, depths + offsets);
 }
 
 float page_depth(uint entry, ivec2 texel) {
     const ivec2 within = texel_in_page(texel);
-    const float depth =
-        fetch_depth(pool, pool_corner(pool_page(entry, kStaticLayer)) + within) + static_depth_offset(entry);
+    const float depth = offset_by(vec4(static_depth_offset(entry)),
+                                  vec4(fetch_depth(pool, pool_corner(pool_page(entry, kStaticLayer)) + within)))
+                            .x;
     if (!has_own_dynamic_page(entry)) return depth;
     return max(depth, fetch_depth(pool, pool_corner(pool_page(entry, kDynamicLayer)) + within));
 }
@@ -44,10 +50,13 @@ float page_depth(uint entry, ivec2 texel) {
 // Each texel has its own entry. No read waits for a branch, so all four are under way together.
 vec4 page_depths(uvec4 entries, ivec2 texels[4]) {
     vec4 depths;
+    vec4 offsets;
     [[unroll]] for (int i = 0; i < 4; ++i) {
         const ivec2 corner = pool_corner(pool_page(entries[i], kStaticLayer));
-        depths[i] = fetch_depth(pool, corner + texel_in_page(texels[i])) + static_depth_offset(entries[i]);
+        depths[i] = fetch_depth(pool, corner + texel_in_page(texels[i]));
+        offsets[i] = static_depth_offset(entries[i]);
     }
+    depths = offset_by(offsets, depths);
     const bvec4 has_dynamic = bvec4(has_own_dynamic_page(entries.x), has_own_dynamic_page(entries.y),
                                     has_own_dynamic_page(entries.z), has_own_dynamic_page(entries.w));
     if (!any(has_dynamic)) return depths;
@@ -58,7 +67,8 @@ vec4 page_depths(uvec4 entries, ivec2 texels[4]) {
     return depths;
 }
 
-// Of four texels among some pages. Mostly they are in one, which takes far less work to find.
+// Of four texels among some pages, and perhaps without their tags. Mostly they are in one, which takes far less work to
+// find.
 vec4 page_depths(PageQuad pages, ivec2 texels[4]) {
     vec4 depths;
     if (pages.entries.x == pages.entries.w && !has_own_dynamic_page(pages.entries.x)) {
@@ -71,8 +81,8 @@ vec4 page_depths(PageQuad pages, ivec2 texels[4]) {
 
 // `within` counts from the page's corner. Those of the four that are outside it mean nothing.
 vec4 page_quad(uint entry, ivec2 within) {
-    const vec4 depths =
-        gather_depths(pool, pool_corner(pool_page(entry, kStaticLayer)) + within, 0) + static_depth_offset(entry);
+    const vec4 depths = offset_by(vec4(static_depth_offset(entry)),
+                                  gather_depths(pool, pool_corner(pool_page(entry, kStaticLayer)) + within, 0));
     if (!has_own_dynamic_page(entry)) return depths;
     return max(depths, gather_depths(pool, pool_corner(pool_page(entry, kDynamicLayer)) + within, 0));
 }
@@ -104,7 +114,9 @@ mat4 gather_rows(uint storage, usampler2DArray map, ivec2 texel) {
 // `within` is as for page_quad().
 mat4 page_rows(uint storage, uint entry, ivec2 within) {
     mat4 rows = gather_rows(storage, pool, pool_corner(pool_page(entry, kStaticLayer)) + within);
-    if (storage == kDensePages) rows += static_depth_offset(entry);
+    if (storage == kDensePages && static_depth_offset(entry) != 0) {
+        [[unroll]] for (int y = 0; y < 4; ++y) rows[y] = offset_by(vec4(static_depth_offset(entry)), rows[y]);
+    }
     if (has_own_dynamic_page(entry)) {
         const mat4 dynamic = gather_rows(storage, pool, pool_corner(pool_page(entry, kDynamicLayer)) + within);
         [[unroll]] for (int y = 0; y < 4; ++y) rows[y] = max(rows[y], dynamic[y]);

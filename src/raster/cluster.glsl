@@ -18,19 +18,18 @@ struct ProjectedCluster {
     uint layer;
     uint64_t mesh;
     AlphaTest test;
+    uint style;
     uint triangle_count;
 };
 
 // The whole workgroup must call it together.
-ProjectedCluster project_cluster(Draw draw) {
+ProjectedCluster project_cluster(Draw draw, Instance instance, Cluster cluster) {
     const uint thread = gl_LocalInvocationIndex;
-    const Instance instance = instances[draw.instance];
-    const Cluster cluster = load_cluster(instance, draw.node);
     const View view = load_view(kProjection, draw.view);
-    const AlphaTest test = alpha_test_of(instance.mesh);
+    const AlphaTest test = alpha_test_of(instance, cluster);
     const float error = cluster_error(view, instance, draw.node);
     // The vertices come first, since theirs is the longer chain of reads.
-    [[unroll]] for (uint first = 0; first < kClusterVertices; first += gl_WorkGroupSize.x) {
+    [[dont_unroll]] for (uint first = 0; first < kClusterVertices; first += gl_WorkGroupSize.x) {
         const uint vertex = first + thread;
         if (vertex >= vertex_count(cluster)) continue;
         cluster_corners[vertex] = project_corner(view, instance, load_position(instance, cluster, vertex), error);
@@ -44,7 +43,13 @@ ProjectedCluster project_cluster(Draw draw) {
         cluster_triangles[first + thread] = pack_bytes(uvec4(load_triangle(instance, cluster, first + thread), 0));
     }
     barrier();
-    return ProjectedCluster(draw, view, cache_layer_of(view, instance), instance.mesh, test, triangle_count(cluster));
+    return ProjectedCluster(draw, view, cache_layer_of(view, instance), instance.mesh, test,
+                            cluster_style(view, cluster), triangle_count(cluster));
+}
+
+ProjectedCluster project_cluster(Draw draw) {
+    const Instance instance = instances[draw.instance];
+    return project_cluster(draw, instance, load_cluster(instance, draw.node));
 }
 
 Triangle triangle_at(ProjectedCluster cluster, uint index) {
@@ -58,8 +63,8 @@ Triangle triangle_at(ProjectedCluster cluster, uint index) {
     return triangle;
 }
 
-uint dither_seed(ProjectedCluster cluster, uint triangle) {
-    return dither_seed(cluster.view, cluster.draw, triangle);
+uint style_of(ProjectedCluster cluster, Triangle triangle, uint index) {
+    return is_opaque(cluster.test) ? cluster.style : style_of(triangle, cluster.draw, index, cluster.style);
 }
 
 // Whether it goes to draw_tiles. With few clusters the GPU is mostly idle, and what counts is that none of them takes

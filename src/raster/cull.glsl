@@ -4,7 +4,7 @@
 
 #include "raster/targets.glsl"
 #include "scene/instances.glsl"
-#include "views/project.glsl"
+#include "scene/poses.glsl"
 
 // In texels. A caster that steps back by more is edge-on, and may be left out just under a ceiling.
 const float kMostCasterBias = 16;
@@ -26,9 +26,10 @@ bool needs_drawing(uint view_index, View view, Instance instance, Box box, Rect 
     if (is_empty(texels)) return false;
     if (kStorage == kImageLayer) return true;
     const uint layer = cache_layer_of(view, instance);
+    const ViewBox projected = project(kProjection, view, instance, box);
+    if (kStorage == kDensePages && (view.flags & kViewFloored) != 0 && projected.high.z < floor_of(view)) return false;
     if (pyramid_mip_for(pages_of(texels)) != 0)
         return kStorage == kHashedPages || pyramid_has_flag(view_index, layer, pages_of(texels));
-    const ViewBox projected = project(kProjection, view, instance, box);
     const vec2 depths = kProjection == kPerspective
                             ? vec2((1 - kMostCasterBias / view.texels_per_unit) / projected.high.z, kHuge)
                             : vec2(projected.low.z - kMostCasterBias, projected.high.z);
@@ -39,25 +40,28 @@ bool needs_drawing(uint view_index, View view, Instance instance, Box box, Rect 
 const float kNearestPoint = -1;
 const float kFurthestPoint = 1;
 
-// Toward a face's corners, texels are about this much smaller than in its middle.
-const float kCornerTexelShare = 0.7;
-
 // Still under the coarser error of the coarsest clusters, so that those are always drawn.
 const float kMostAllowedError = 0.5 * kNoCoarser;
 
 // In object space.
 float allowed_error(View view, Instance instance, vec4 sphere, float where) {
-    precise float error = params.lod_texels / (view.texels_per_unit * instance.stretch);
+    precise float error = params.lod_texels / (view.texels_per_unit * max(stretch_of(instance), 1e-30));
     if (kProjection == kOrthographic) return min(error, kMostAllowedError);
     const vec3 centre = project(kProjection, view, instance, sphere.xyz).position;
-    precise float distance = length(centre) + where * sphere.w * instance.stretch;
+    precise float distance = length(centre) + where * sphere.w * instance.placed_stretch;
     return min(error * kCornerTexelShare * max(distance, 0), kMostAllowedError);
 }
 
 // Of a cluster, whether it is on the cut through the levels of detail; of a higher node, whether any under it may be.
 bool has_right_detail(View view, Instance instance, uint tier, uint node, Box box) {
     LodSpheres spheres = LodSpheres(vec4(0), vec4(0));
-    if (kProjection == kPerspective && !is_deformed(instance)) spheres = load_spheres(instance, tier, node);
+    if (kProjection == kPerspective && is_posed(instance)) {
+        // Its spheres are those of the rest pose, so all its clusters are judged by one round this pose.
+        const Box whole = instance_box(instance);
+        spheres.own = spheres.coarser = vec4(whole.centre, length(whole.half_size));
+    } else if (kProjection == kPerspective) {
+        spheres = load_spheres(instance, tier, node);
+    }
     const bool is_cluster = tier == kClusterTier;
     // Higher nodes must not lose a cluster to rounding.
     const float slack = is_cluster ? 1 : 1.01;
@@ -70,10 +74,11 @@ bool has_right_detail(View view, Instance instance, uint tier, uint node, Box bo
 // planes round `texels`, and against one that touches the light's range.
 bool may_show_in_face(View view, Instance instance, Box box, Rect texels) {
     const ViewPoint centre = project(kPerspective, view, instance, box.centre);
-    const mat3 axes = transpose(mat3(instance.rows[0].xyz, instance.rows[1].xyz, instance.rows[2].xyz));
-    const mat3 turned = transpose(mat3(view.rows[0].xyz, view.rows[1].xyz, view.rows[2].xyz)) * axes;
+    const mat3 turned = view_from_object(view, instance);
     const float rounding = 16 * centre.rounding;
-    const vec4 tangents = (vec4(texels.low, texels.high + 1) - view.side / 2) / view.texels_per_unit;
+    const vec4 tangents =
+        (vec4(texels.low - spread_of(instance), texels.high + 1 + spread_of(instance)) - view.side / 2) /
+        view.texels_per_unit;
     const vec3 along = centre.position * turned;
     const vec3 squares = vec3(dot(turned[0], turned[0]), dot(turned[1], turned[1]), dot(turned[2], turned[2]));
     const vec3 nearest = centre.position - turned * clamp(along / max(squares, 1e-30), -box.half_size, box.half_size);
@@ -90,10 +95,12 @@ bool may_show_in_face(View view, Instance instance, Box box, Rect texels) {
 // The texels within `bounds` that a node could draw to; none if it is not needed.
 Rect cull_node(uint view_index, View view, Instance instance, uint tier, uint node, Rect bounds) {
     if (node >= node_count(instance, tier)) return kEmptyRect;
-    const bool has_box = tier == kClusterTier || !is_deformed(instance);
-    if (!has_box) return bounds;
-    const Box box = load_box(instance, tier, node);
+    Box box = load_box(instance, tier, node);
     if (!has_right_detail(view, instance, tier, node, box)) return kEmptyRect;
+    if (is_posed(instance)) {
+        if (tier != kClusterTier) return bounds;
+        box = load_cluster_box(instance, node);
+    }
     const Rect texels = intersect(footprint(kProjection, view, instance, box), bounds);
     if (kProjection == kPerspective && (is_empty(texels) || !may_show_in_face(view, instance, box, texels)))
         return kEmptyRect;
@@ -102,6 +109,7 @@ Rect cull_node(uint view_index, View view, Instance instance, uint tier, uint no
 
 // The same for a whole instance, but only whether it is needed.
 bool needs_instance(uint view_index, View view, Instance instance, Rect bounds) {
+    if ((instance.flags & kInstanceBroken) != 0) return false;
     const Rect texels = intersect(instance_footprint(kProjection, view, instance), bounds);
     return needs_drawing(view_index, view, instance, instance_box(instance), texels);
 }

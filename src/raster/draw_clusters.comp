@@ -35,7 +35,7 @@ void draw_triangle(ProjectedCluster cluster, uint index, Triangle triangle, Rect
         const Rect part = part_in_page(texels, page);
         // For a few texels the test of cells would cost more than it saves.
         const bool wanted = block == kOneThread ? target.number != kNoTarget : wants_any(target, part, page);
-        if (wanted) fill(setup, texels.low, cluster.test, dither_seed(cluster, index), target, part, block);
+        if (wanted) fill(setup, texels.low, cluster.test, style_of(cluster, triangle, index), target, part, block);
     }
 }
 

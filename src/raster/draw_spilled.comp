@@ -11,6 +11,7 @@ layout(local_size_x = kClusterTriangles) in;
 #include "raster/fill.glsl"
 #include "raster/occlusion.glsl"
 #include "raster/spills.glsl"
+#include "raster/splats.glsl"
 
 const uint kThreads = kClusterTriangles;
 
@@ -45,16 +46,23 @@ uint gather(uint depth, bool passes, uint candidate) {
 // With a thread for each small triangle, and then wide blocks of them for the rest.
 void draw_in_page(Draw draw, Target target, Rect page) {
     const uint thread = gl_LocalInvocationIndex;
+    const Instance instance = instances[draw.instance];
+    const Cluster cluster = load_cluster(instance, draw.node);
+    if (kind_of(cluster) == kSplatCluster) {
+        draw_splats(load_view(kProjection, draw.view), instance, cluster, target, page);
+        return;
+    }
     barrier();
     if (thread == 0) wide_triangle_count = 0;
-    const ProjectedCluster projected = project_cluster(draw);
+    const ProjectedCluster projected = project_cluster(draw, instance, cluster);
     if (thread < projected.triangle_count) {
         const Triangle triangle = triangle_at(projected, thread);
         const Rect texels = intersect(texels_under(projected.view, triangle), page);
         TriangleSetup setup;
         if (!is_empty(texels) && is_small(triangle) && area_of(texels) <= kWideThreads) {
             if (set_up_small(projected.view, triangle, texels.low, setup))
-                fill(setup, texels.low, projected.test, dither_seed(projected, thread), target, texels, kOneThread);
+                fill(setup, texels.low, projected.test, style_of(projected, triangle, thread), target, texels,
+                     kOneThread);
         } else if (!is_empty(texels)) {
             wide_triangles[atomicAdd(wide_triangle_count, 1)] = thread;
         }
@@ -66,7 +74,8 @@ void draw_in_page(Draw draw, Target target, Rect page) {
         const Rect texels = intersect(texels_under(projected.view, triangle), page);
         TriangleSetup setup;
         if (set_up(projected.view, triangle, base, setup) && may_cover(setup, shifted(texels, -base)))
-            fill(setup, base, projected.test, dither_seed(projected, wide_triangles[i]), target, texels, kWideBlock);
+            fill(setup, base, projected.test, style_of(projected, triangle, wide_triangles[i]), target, texels,
+                 kWideBlock);
     }
 }
 

@@ -13,7 +13,7 @@ const int kOwnTexels = kRegionBlocks.x * kRegionBlocks.y;
 const uint kLoaders = kRegions * kWideThreads / kBinChains; // threads that fetch a patch together
 
 GNOMON_STATIC_ASSERT(kLoaders == kOpaquePatchWords);
-GNOMON_STATIC_ASSERT(kOwnTexels <= 32); // they take a bit each of one word
+GNOMON_STATIC_ASSERT(kOwnTexels <= kCellsPerWord); // they take two bits each of one word
 
 layout(local_size_x = kRegions * kWideThreads) in;
 
@@ -59,23 +59,26 @@ uint fetch(uint first_word, uint chain, uint loader) {
 }
 
 // In the next two, the set-up's base is this thread's first texel, and `first` is where that is in the page.
-void draw_opaque(Target target, TriangleSetup setup, ivec2 first) {
+void draw_opaque(Target target, TriangleSetup setup, ivec2 first, uint style) {
     [[unroll]] for (int i = 0; i < kOwnTexels; ++i) {
         if (!covers(setup, own_offset(i))) continue;
         count_texel(target, first + own_offset(i));
         const float depth = depth_at(setup, own_offset(i));
-        if (keeps(target, depth)) depths[i] = max(depths[i], depth);
+        if (keeps(target, depth)) depths[i] = max(depths[i], styled(depth, style));
     }
 }
 
-// Each alpha test waits for a read, so a thread first finds the texels that need one, and then tests only those.
-void draw_alpha_tested(Target target, TriangleSetup setup, ivec2 first, uint chain, uint seed) {
+const int kAskedTogether = 4;
+
+// Each alpha test waits for a read, so a thread first finds the texels that need one, and then asks the micromap for
+// several together.
+void draw_alpha_tested(Target target, TriangleSetup setup, ivec2 first, uint chain, uint style) {
     uint nearer = 0;
     [[unroll]] for (int i = 0; i < kOwnTexels; ++i) {
         const bool covered = covers(setup, own_offset(i));
         if (covered) count_texel(target, first + own_offset(i));
         const float depth = depth_at(setup, own_offset(i));
-        if (covered && depth > depths[i] && keeps(target, depth)) nearer |= 1u << i;
+        if (covered && depth > depths[i] && keeps(target, depth)) nearer |= 1u << (2 * i);
     }
     if (nearer == 0) return;
     const uvec4 words[] = {fetched[chain][4], fetched[chain][5], fetched[chain][6]};
@@ -83,14 +86,29 @@ void draw_alpha_tested(Target target, TriangleSetup setup, ivec2 first, uint cha
     setup.u = moved(setup.u, first - kSetupReach);
     setup.v = moved(setup.v, first - kSetupReach);
     setup.transparency = moved(setup.transparency, first - kSetupReach);
-    const Dither dither = dither_of(setup, test, seed);
+    const AlphaSampler alpha = sampler_of(setup, test, style);
     uint solid = 0;
+    // Code that wraps, in the unrolled loop, would cost every patch more registers than there are.
+    if (alpha.has_micromap && !alpha.wraps) {
+        AlphaSampler clamping = alpha;
+        clamping.wraps = false;
+        uint states = 0;
+        [[unroll]] for (int few = 0; few < kOwnTexels; few += kAskedTogether) {
+            if (bitfieldExtract(nearer, 2 * few, 2 * kAskedTogether) == 0) continue;
+            [[unroll]] for (int i = few; i < few + kAskedTogether; ++i) {
+                states = bitfieldInsert(states, micromap_at(setup, test, clamping, own_offset(i)), 2 * i, 2);
+            }
+        }
+        const uint unsure = alpha.unsure_cells != 0 ? states >> 1 : 0;
+        solid = nearer & states & ~unsure;
+        nearer &= unsure;
+    }
     for (; nearer != 0; nearer = without_lowest_bit(nearer)) {
-        const ivec2 offset = own_offset(findLSB(nearer));
-        if (is_solid_at(setup, test, dither, offset, first + offset)) solid |= lowest_bit(nearer);
+        const ivec2 offset = own_offset(findLSB(nearer) / 2);
+        if (is_solid_at(setup, test, alpha, offset, first + offset)) solid |= lowest_bit(nearer);
     }
     [[unroll]] for (int i = 0; i < kOwnTexels; ++i) {
-        if (has_bit(solid, i)) depths[i] = depth_at(setup, own_offset(i));
+        if (has_bit(solid, 2 * i)) depths[i] = max(depths[i], styled(depth_at(setup, own_offset(i)), style));
     }
 }
 
@@ -102,9 +120,9 @@ bool draw_patch(Target target, uint chain, ivec2 first, float lowest) {
     const vec2 rise = max(setup.depth.xy * own_offset(kOwnTexels - 1), 0);
     if (min(setup.depth.z + rise.x + rise.y, setup.greatest_depth) < lowest) return false;
     if (drawn.alpha_tested) {
-        draw_alpha_tested(target, setup, first, chain, drawn.dither_seed);
+        draw_alpha_tested(target, setup, first, chain, drawn.style);
     } else {
-        draw_opaque(target, setup, first);
+        draw_opaque(target, setup, first, drawn.style);
     }
     return true;
 }

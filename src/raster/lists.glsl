@@ -53,6 +53,8 @@ uint reserve(uint queue, uint count, uint per_group, uint capacity) {
         atomicMax(work.queues[own_queue(kHardwareDraw)].groups_y, end);
     } else if (queue == kClusterQueue) {
         grow_shared_dispatch(index, first, end, busy_cluster_groups());
+    } else if (queue == kFoliageQueue) {
+        grow_shared_dispatch(index, first, end, busy_foliage_groups());
     } else if (queue != kPatchQueue) {
         grow_dispatch(index, first, end, per_group);
     }
@@ -62,8 +64,8 @@ uint reserve(uint queue, uint count, uint per_group, uint capacity) {
 
 // Whether this is a second phase that has found nothing more to draw.
 bool phase_is_idle() {
-    const bool has_work =
-        has_at_least(kClusterQueue, 1) || has_at_least(kHardwareQueue, 1) || has_at_least(kSpillQueue, 1);
+    const bool has_work = has_at_least(kClusterQueue, 1) || has_at_least(kFoliageQueue, 1) ||
+                          has_at_least(kHardwareQueue, 1) || has_at_least(kSpillQueue, 1);
     return params.phase == kSecondPhase && !has_work;
 }
 

@@ -1,12 +1,13 @@
 // Two-phase Hi-Z occlusion culling: whether what is already drawn hides a cluster from the light, and whether it did in
-// the last frame.
+// the last frame. Light gets through foliage somewhere in nearly every cluster, so there the first phase takes only the
+// clusters that face the light, and the second draws the rest wherever a cell is not yet covered.
 #ifndef GNOMON_RASTER_OCCLUSION_GLSL
 #define GNOMON_RASTER_OCCLUSION_GLSL
 
 #include "maps/depth_ranges.glsl"
 #include "raster/lists.glsl"
 #include "raster/targets.glsl"
-#include "views/project.glsl"
+#include "scene/poses.glsl"
 
 layout(set = kWorkSet, binding = kHistoryBinding, std430) buffer History {
     uint history[];
@@ -39,11 +40,29 @@ float least_depth_in(uint target, ivec2 cell) {
     return unpack_ranges(pool_ranges[pool_cell_index(target, cell)]).lower.x;
 }
 
+float nearest_depth_of(Draw draw, View view, Instance instance) {
+    const ViewBox box = project(kProjection, view, instance, load_cluster_box(instance, draw.node));
+    return kProjection == kPerspective ? 1 / max(box.low.z, 1e-30) : box.high.z;
+}
+
+// By a few cells. One that nobody reads says nothing.
+bool is_mostly_occluded(Draw draw, View view, Instance instance, Rect texels) {
+    const int kAcross = 3;
+    const float nearest = nearest_depth_of(draw, view, instance);
+    int balance = 0;
+    [[unroll]] for (int i = 0; i < kAcross * kAcross; ++i) {
+        const ivec2 texel = texels.low + size_of(texels) * (place_in_rows(i, kAcross) + 1) / (kAcross + 1);
+        const uint target = target_of(draw.view, 0, page_of_texel(texel), cache_layer_of(view, instance)).number;
+        const float least = target != kNoTarget ? least_depth_in(target, texel / kCellTexels) : -kNoCaster;
+        if (least < -kNoCaster) balance += least > nearest ? 2 : -1;
+    }
+    return balance > 0;
+}
+
 bool is_occluded(Draw draw, View view, Instance instance, Rect texels) {
     const Rect cells = Rect(texels.low / kCellTexels, texels.high / kCellTexels);
     if (is_base_map(kStorage, draw.view) || area_of(cells) > kMostTestedCells) return false;
-    const ViewBox box = project(kProjection, view, instance, load_box(instance, kClusterTier, draw.node));
-    const float nearest = kProjection == kPerspective ? 1 / max(box.low.z, 1e-30) : box.high.z;
+    const float nearest = nearest_depth_of(draw, view, instance);
 
     const Rect pages = pages_of(texels);
     for (ivec2 page = pages.low; page.y <= pages.high.y; page = next_in(pages, page)) {

@@ -5,7 +5,7 @@ namespace {
 
 // Where it hides less than one cluster in this many, for a few frames running, it is left off for a while and then
 // tried again. One such frame may only have had a poor history.
-constexpr uint32_t kMostClustersForEachHidden = 12;
+constexpr uint32_t kMostClustersForEachHidden = 10;
 constexpr uint32_t kMostPoorFrames = 3;
 constexpr uint32_t kRestFrames = 120;
 

@@ -25,7 +25,7 @@ struct Patch {
     TriangleSetup setup; // from the middle of the page
     Rect texels;         // to visit, in the page
     bool alpha_tested;
-    uint dither_seed;
+    uint style;
     uint next; // of its chain
 };
 
@@ -38,7 +38,7 @@ void store_patch(uint first_word, Patch stored, uint64_t mesh) {
     const uint texels = pack_bytes(uvec4(stored.texels.low, stored.texels.high));
     patches[first_word] = uvec4(setup.step_x, stored.next);
     patches[first_word + 1] = uvec4(setup.step_y, texels | (stored.alpha_tested ? kAlphaTestedBit : 0));
-    patches[first_word + 2] = uvec4(setup.edges, stored.dither_seed);
+    patches[first_word + 2] = uvec4(setup.edges, stored.style);
     patches[first_word + 3] = floatBitsToUint(vec4(setup.depth, setup.greatest_depth));
     if (!stored.alpha_tested) return;
     patches[first_word + 4] = uvec4(floatBitsToUint(setup.u), unpackUint2x32(mesh).x);
@@ -57,7 +57,7 @@ Patch unpack_patch(uvec4 words[kOpaquePatchWords]) {
     const ivec4 sides = ivec4(unpack_bytes(words[1].w & ~kAlphaTestedBit));
     unpacked.texels = Rect(sides.xy, sides.zw);
     unpacked.alpha_tested = (words[1].w & kAlphaTestedBit) != 0;
-    unpacked.dither_seed = words[2].w;
+    unpacked.style = words[2].w;
     unpacked.next = words[0].w;
     return unpacked;
 }

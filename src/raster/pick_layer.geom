@@ -19,13 +19,13 @@ layout(location = 1) in float in_depth[];
 layout(location = 2) flat in uint in_view_index[];
 layout(location = 3) flat in uint in_cache_layer[];
 layout(location = 4) flat in uvec2 in_alpha_mesh[];
-layout(location = 5) flat in uint in_dither_seed[];
+layout(location = 5) flat in uint in_style[];
 layout(location = 0) out vec3 out_uvt;
 layout(location = 1) out float out_depth;
 layout(location = 2) flat out uint out_view_index;
 layout(location = 3) flat out uint out_cache_layer;
 layout(location = 4) flat out uvec2 out_alpha_mesh;
-layout(location = 5) flat out uint out_dither_seed;
+layout(location = 5) flat out uint out_style;
 
 void main() {
     for (int i = 0; i < 3; ++i) {
@@ -37,7 +37,7 @@ void main() {
         out_view_index = in_view_index[i];
         out_cache_layer = in_cache_layer[i];
         out_alpha_mesh = in_alpha_mesh[i];
-        out_dither_seed = in_dither_seed[i];
+        out_style = in_style[i];
         EmitVertex();
     }
 }

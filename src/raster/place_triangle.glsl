@@ -19,7 +19,7 @@ layout(location = 1) out float out_depth; // biased; in a perspective view, the 
 layout(location = 2) flat out uint out_view_index;
 layout(location = 3) flat out uint out_cache_layer; // static or dynamic
 layout(location = 4) flat out uvec2 out_alpha_mesh; // the mesh's address if it is alpha-tested
-layout(location = 5) flat out uint out_dither_seed;
+layout(location = 5) flat out uint out_style;
 
 // Returns the view.
 uint place_triangle() {
@@ -27,7 +27,7 @@ uint place_triangle() {
     const Instance instance = instances[draw.instance];
     const Cluster cluster = load_cluster(instance, draw.node);
     const View view = load_view(kProjection, draw.view);
-    const bool alpha_tested = !is_opaque(alpha_test_of(instance.mesh));
+    const bool alpha_tested = !is_opaque(alpha_test_of(instance, cluster));
     // Outside, until it proves to be worth drawing.
     gl_Position = vec4(2, 2, 0, 1);
     [[unroll]] for (int i = 0; i < 4; ++i) gl_ClipDistance[i] = -1;
@@ -36,7 +36,7 @@ uint place_triangle() {
     out_view_index = draw.view;
     out_cache_layer = cache_layer_of(view, instance);
     out_alpha_mesh = alpha_tested ? unpackUint2x32(instance.mesh) : uvec2(0);
-    out_dither_seed = dither_seed(view, draw, gl_VertexIndex / 3);
+    out_style = 0;
     if (gl_VertexIndex / 3 >= triangle_count(cluster)) return draw.view;
 
     const uvec3 vertices = load_triangle(instance, cluster, gl_VertexIndex / 3);
@@ -44,7 +44,7 @@ uint place_triangle() {
     Triangle triangle;
     [[unroll]] for (int i = 0; i < 3; ++i) {
         triangle.corners[i] = project_corner(view, instance, load_position(instance, cluster, vertices[i]), error);
-        triangle.uvts[i] = vec3(0);
+        triangle.uvts[i] = alpha_tested ? load_uvt(instance, cluster, vertices[i]) : vec3(0);
     }
     const Rect dirty = dirty_texels(kStorage, draw.view);
     const Rect texels = intersect(texels_under(view, triangle), dirty);
@@ -57,7 +57,8 @@ uint place_triangle() {
     if (!has_homogeneous_corner(triangle)) corner.xy = snapped(corner);
     const vec3 point = kProjection == kPerspective ? homogeneous(corner) : vec3(corner.xy, 1);
     const vec2 texel = point.xy / kSubtexels + view.window * point.z;
-    if (alpha_tested) out_uvt = load_uvt(instance, cluster, vertices[own]);
+    out_uvt = own == 0 ? triangle.uvts[0] : own == 1 ? triangle.uvts[1] : triangle.uvts[2];
+    out_style = style_of(triangle, draw, gl_VertexIndex / 3, cluster_style(view, cluster));
     out_depth = kProjection == kPerspective ? 1 - bias : corner.z - bias;
     // Pages have no attachment, so any depth inside the clip volume will do.
     const float clip_depth = kStorage == kImageLayer ? out_depth / kAttachmentDepths : 0.5 * point.z;

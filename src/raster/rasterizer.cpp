@@ -5,6 +5,7 @@
 #include "shaders/cull_instances.h"
 #include "shaders/cull_nodes.h"
 #include "shaders/draw_clusters.h"
+#include "shaders/draw_foliage.h"
 #include "shaders/draw_spilled.h"
 #include "shaders/draw_tiles.h"
 #include "shaders/pick_layer.h"
@@ -25,9 +26,6 @@ using gpu::kCopies, gpu::kDrawing, gpu::kIndirect, gpu::kShaders;
 
 static_assert(GNOMON_MAX_INSTANCES <= (1U << kDrawInstanceBits), "a listed draw must reach every instance");
 static_assert(std::max(kMaxFaces * kFaceViews, kListedViews) <= (1U << kDrawViewBits), "and every view");
-
-// How far a simplified caster may stray from the true one.
-constexpr float kLodTexels = 0.5F;
 
 // In a mixed frame, clusters whose bounds have this many texels for each triangle go to the hardware.
 constexpr float kHardwareTexels = 64;
@@ -122,8 +120,10 @@ GnomonRaster Rasterizer::choose(const GnomonFrameDesc& desc) const {
 void Rasterizer::prepare_passes(ViewType type, bool any_soft, const GnomonFrameDesc& desc) {
     assert(desc.raster != GNOMON_RASTER_AUTO);
     assert((type.projection == kPerspective) == (type.storage == kHashedPages) && "only faces have hashed pages");
-    const Variant variant{type, (desc.flags & GNOMON_FRAME_COUNT_TEXELS) != 0, any_soft, instances_.any_vertex_alpha()};
+    const Variant variant{type, (desc.flags & GNOMON_FRAME_COUNT_TEXELS) != 0, any_soft, instances_.any_vertex_alpha(),
+                          instances_.any_posed()};
     Passes& passes = passes_.try_emplace(variant.constants(), layout_, variant).first->second;
+    if (instances_.any_foliage()) passes.draw_foliage.prepare(layout_, shaders::draw_foliage, variant.constants());
     if (layering_of(desc, type) == GNOMON_LAYERING_PASS_EACH) reset_queues_.prepare(layout_, shaders::reset_queues);
     gpu::Pass& hardware = passes.hardware[layering_of(desc, type)];
     if (desc.raster != GNOMON_RASTER_COMPUTE && !hardware)
@@ -188,7 +188,8 @@ void Rasterizer::start(gpu::Commands& commands) {
 }
 
 Rasterizer::Launcher Rasterizer::launcher(gpu::Commands& commands, const Round& round, uint32_t phase) const {
-    const Variant variant{round.type, overdraw_ != nullptr, round.any_soft, instances_.frame().any_vertex_alpha};
+    const Variant variant{round.type, overdraw_ != nullptr, round.any_soft, instances_.frame().any_vertex_alpha,
+                          instances_.frame().any_posed};
     const auto passes = passes_.find(variant.constants());
     assert(passes != passes_.end() && "prepare_passes() comes first");
     RasterParams params = params_;
@@ -205,8 +206,7 @@ void Rasterizer::draw(gpu::Commands& commands, const Round& round) const {
         assert(round.type.storage == kImageLayer);
         run(reset_queues_, gpu::Groups{});
     }
-    if (round.type.storage != kImageLayer || frame_.raster != GNOMON_RASTER_HARDWARE)
-        run.over_tiles(run.passes.clear_pages);
+    if (round.type.storage != kImageLayer || computes(round)) run.over_tiles(run.passes.clear_pages);
     run.over_instances(run.passes.cull_instances);
     run.over_queue(run.passes.cull_nodes, kNodeQueue);
     if (!culls_occluded(round)) return draw_phase(run);
@@ -221,11 +221,10 @@ void Rasterizer::draw_phase(const Launcher& run) const {
     const Passes& passes = run.passes;
     const Round& round = run.round;
     const bool layers = round.type.storage == kImageLayer;
-    // The hardware never gets the clusters that pass close by a local light.
-    const bool computes = frame_.raster != GNOMON_RASTER_HARDWARE || round.type.projection == kPerspective;
 
     run.over_queue(passes.cull_clusters, kBatchQueue);
-    if (computes) {
+    if (computes(round)) {
+        if (instances_.frame().any_foliage) run.over_queue(passes.draw_foliage, kFoliageQueue);
         run.over_queue(passes.draw_clusters, kClusterQueue);
         run.over_queue(passes.split_triangles, kSplitQueue);
     }
@@ -238,10 +237,10 @@ void Rasterizer::draw_phase(const Launcher& run) const {
         run.commands.barrier(kDrawing, kShaders | kIndirect | kCopies);
     }
     if (run.params.phase != kFirstPhase) {
-        if (layers && !computes) run.over_queue(passes.clear_pages, kSpillQueue);
+        if (layers && !computes(round)) run.over_queue(passes.clear_pages, kSpillQueue);
         run.over_queue(passes.draw_spilled, kSpillQueue);
     }
-    if (computes) run.over_tiles(passes.draw_tiles);
+    if (computes(round)) run.over_tiles(passes.draw_tiles);
 }
 
 void Rasterizer::summarise(gpu::Commands& commands, const Round& round) const {

@@ -70,12 +70,15 @@ private:
         bool counts_texels;
         bool any_soft;
         bool any_vertex_alpha;
+        bool any_posed;
 
         gpu::Constants constants() const {
-            return {type.projection, type.storage, counts_texels, any_soft, any_vertex_alpha};
+            return {type.projection, type.storage, counts_texels, any_soft, any_vertex_alpha, !any_posed};
         }
         // For the passes that neither count texels nor test alpha, which a driver's cache then has already.
-        gpu::Constants culling_constants() const { return Variant{type, false, any_soft, false}.constants(); }
+        gpu::Constants culling_constants() const {
+            return Variant{type, false, any_soft, false, any_posed}.constants();
+        }
     };
     struct Passes {
         Passes(const gpu::Layout& layout, const Variant& variant);
@@ -85,6 +88,7 @@ private:
         gpu::Pass cull_nodes;
         gpu::Pass cull_clusters;
         gpu::Pass draw_clusters;
+        gpu::Pass draw_foliage; // once there is any
         gpu::Pass split_triangles;
         gpu::Pass draw_spilled;
         gpu::Pass draw_tiles;
@@ -96,6 +100,11 @@ private:
 
     bool culls_occluded(const Round& round) const {
         return round.redraws_all && writes_history_ && occlusion_[round.type.storage].culls();
+    }
+    // The hardware never gets splats, or the clusters that pass close by a local light.
+    bool computes(const Round& round) const {
+        return frame_.raster != GNOMON_RASTER_HARDWARE || round.type.projection == kPerspective ||
+               instances_.frame().any_foliage;
     }
     Launcher launcher(gpu::Commands& commands, const Round& round, uint32_t phase) const;
 

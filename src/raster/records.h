@@ -37,9 +37,10 @@ const uint kTestedQueue = 6; // these two only count clusters, for occlusion cul
 const uint kHiddenQueue = 7;
 const uint kClusterQueue = 8; // this and the rest come twice, for the two phases of occlusion culling
 const uint kSplitQueue = 9;
-const uint kHardwareQueue = 10;
-const uint kHardwareDraw = 11; // no queue, but the VkDrawIndirectCommand that consumes the last one
-const uint kPhaseQueues = 4;
+const uint kFoliageQueue = 10;
+const uint kHardwareQueue = 11;
+const uint kHardwareDraw = 12; // no queue, but the VkDrawIndirectCommand that consumes the last one
+const uint kPhaseQueues = 5;
 const uint kRoundQueues = kClusterQueue + 2 * kPhaseQueues;
 
 // Each storage has queues of its own.
@@ -54,8 +55,9 @@ struct Work {
     uint dirty_members[kMaxSunMaps];         // for each clipmap, a bit for each view with dirty pages
     uint clusters;
     uint overflows;  // entries that the lists had no room for
-    uvec2 triangles; // 64 bits
-    uint frame;      // tells the CPU whose counts it reads
+    uvec2 triangles; // 64 bits, like the next
+    uvec2 splats;
+    uint frame; // tells the CPU whose counts it reads
     uint unused;
 };
 
@@ -79,6 +81,7 @@ GNOMON_SHARED_FUNCTION uint top_node_place(uint index, uint capacity) {
 const uint kSplitJobEntries = 2;
 
 const uint kCullThreads = 128;
+const uint kFoliageThreads = 32;
 
 // An instance with work that a list has no room for is spilled: draw_spilled draws it, with a team of workgroups.
 const uint kMostTeamGroups = 2048;

@@ -4,6 +4,7 @@
 
 #include "maps/dirty_flags.glsl"
 #include "raster/records.h"
+#include "views/project.glsl"
 
 layout(constant_id = 0) const uint kProjection = kOrthographic;
 layout(constant_id = 1) const uint kStorage = kDensePages;
@@ -39,7 +40,14 @@ Draw unpack_draw(uvec2 words) {
 }
 
 uint cache_layer_of(View view, Instance instance) {
-    return is_uncached(view) || (instance.flags & kInstanceDynamic) != 0 ? kDynamicLayer : kStaticLayer;
+    return !is_uncached(view) && can_be_cached(kProjection, view, instance, instance.sway) ? kStaticLayer
+                                                                                           : kDynamicLayer;
+}
+
+// In the view's units: how far from its host's the pose that is drawn may come to be.
+float cached_sway(View view, Instance instance) {
+    const bool is_cached = kStorage == kDensePages && cache_layer_of(view, instance) == kStaticLayer;
+    return is_cached ? instance.sway * view.texels_per_unit : 0;
 }
 
 #endif

@@ -181,11 +181,11 @@ bool may_cover(TriangleSetup setup, Rect offsets) {
     return (best.x | best.y | best.z) >= 0;
 }
 
-float evaluate(vec3 plane, ivec2 offset) {
+float evaluate(vec3 plane, vec2 offset) {
     return exact_multiply_add(plane.x, offset.x, exact_multiply_add(plane.y, offset.y, plane.z));
 }
 
-float depth_at(TriangleSetup setup, ivec2 offset) {
+float depth_at(TriangleSetup setup, vec2 offset) {
     return min(evaluate(setup.depth, offset), setup.greatest_depth);
 }
 

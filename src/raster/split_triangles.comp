@@ -60,7 +60,7 @@ uint cut_patch(ProjectedCluster cluster, Rect dirty, uint counted_page, out Patc
     const ivec2 corner = page * kPageTexels;
     cut.texels = intersect(shifted(texels, -corner), texels_round(cells));
     cut.alpha_tested = !is_opaque(cluster.test);
-    cut.dither_seed = dither_seed(cluster, index);
+    cut.style = style_of(cluster, triangle, index);
     const bool has_area = set_up(cluster.view, triangle, corner + kSetupReach, cut.setup);
     const bool in_slice = !may_be_sliced() ||
                           overlaps(target.slice, depth_range_over(cut.setup, shifted(cut.texels, ivec2(-kSetupReach))));

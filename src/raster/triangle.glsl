@@ -4,7 +4,7 @@
 
 #include "raster/round.glsl"
 #include "scene/alpha_mask.glsl"
-#include "views/project.glsl"
+#include "scene/poses.glsl"
 
 const int kSubtexelBits = 8;
 const float kSubtexels = 1 << kSubtexelBits;
@@ -34,11 +34,28 @@ vec2 snapped(vec4 corner) {
 
 GNOMON_STATIC_ASSERT(kPageTexels % kDitherPeriod == 0);
 
-// For one triangle of a cluster. Only soft suns dither.
-uint dither_seed(View view, Draw draw, uint triangle) {
-    if (!kAnySoft || kProjection != kOrthographic || (view.flags & kViewSoft) == 0) return kNoDitherSeed;
-    const uint hash = ((draw.instance * kHashFactors.y + draw.node) * kHashFactors.z + triangle) * kHashFactors.x;
-    return (((hash ^ (hash >> 15)) * kHashFactors.w) >> 16) | (1u << 16);
+// What the styles of a cluster's triangles have in common. Only soft suns dither, and parts that lie at random have no
+// pattern in common to make bands.
+uint cluster_style(View view, Cluster cluster) {
+    if (kind_of(cluster) != kSurfaceCluster) return kFoliageStyle;
+    const bool dithers = kAnySoft && kProjection == kOrthographic && (view.flags & kViewSoft) != 0;
+    return dithers ? 1u << (kDitherSeedBits - 1) : 0;
+}
+
+// As it is stored.
+float styled(float depth, uint style) {
+    return kProjection == kOrthographic ? tagged(depth, (style & kFoliageStyle) != 0) : depth;
+}
+
+// Of the triangle with that index in its cluster, which is alpha-tested.
+uint style_of(Triangle triangle, Draw draw, uint index, uint common_style) {
+    const vec3 least = min(triangle.uvts[0], min(triangle.uvts[1], triangle.uvts[2]));
+    const vec3 greatest = max(triangle.uvts[0], max(triangle.uvts[1], triangle.uvts[2]));
+    const uint style = common_style | (largest(max(-least.xy, greatest.xy - 1)) > 0 ? kWrappingStyle : 0) |
+                       (kAnyVertexAlpha && greatest.z > 0 ? kTranslucentStyle : 0);
+    if ((style & low_bits(kDitherSeedBits)) == 0) return style;
+    const uint hash = ((draw.instance * kHashFactors.y + draw.node) * kHashFactors.z + index) * kHashFactors.x;
+    return style | (((hash ^ (hash >> 15)) * kHashFactors.w) >> 16);
 }
 
 // Of a corner that is not homogeneous. Much nearer to the light than the second, it could lie in any direction.
@@ -71,12 +88,15 @@ Outline subtexel_outline(Triangle triangle) {
                    snapped(max(corners[0], max(corners[1], corners[2]))));
 }
 
-// How far simplifying and storing a cluster moved it, in the view's units. Few of its points are as far out as the
-// worst.
+// How far simplifying, storing and caching a cluster may have moved it, in the view's units. Few of its points are as
+// far out as the worst.
 float cluster_error(View view, Instance instance, uint cluster) {
     const float error =
         0.9 * load_box(instance, kClusterTier, cluster).own_error + MeshAt(instance.mesh).header.position_error;
-    return error * instance.stretch * view_scale(kProjection, view);
+    // Weights are rounded, and the joints of one vertex take it at most across the instance.
+    const float blending = is_skinned(instance) ? length(instance_box(instance).half_size) / kWholeWeight : 0;
+    return (error * stretch_of(instance) + blending * instance.placed_stretch) * view_scale(kProjection, view) +
+           cached_sway(view, instance);
 }
 
 vec4 project_corner(View view, Instance instance, vec3 position, float error) {

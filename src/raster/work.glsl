@@ -36,6 +36,10 @@ uint busy_cluster_groups() {
     return frame.busy_groups * 2;
 }
 
+uint busy_foliage_groups() {
+    return frame.busy_groups * 8;
+}
+
 const uint kMostSharers = 4;
 
 GNOMON_STATIC_ASSERT(kMostSharers == 4);

@@ -36,6 +36,7 @@ ListLengths PastWork::lengths_needed() const {
         };
         follow(most.nodes, std::max(count(kNodeQueue), count(kBatchQueue)), capacity.nodes);
         follow(most.clusters, shares * std::max(count(kClusterQueue), count(kHardwareQueue)), capacity.clusters);
+        most.patch_words = std::max(most.patch_words, estimate.needed(count(kFoliageQueue)));
         follow(most.nodes, kSplitJobEntries * count(kSplitQueue), capacity.nodes);
         follow(most.patch_words, count(kPatchQueue), capacity.patch_words);
     }

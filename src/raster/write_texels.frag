@@ -11,5 +11,6 @@ void main() {
     if (target.number == kNoTarget) return;
     count_texel(target, texel_in_page(texel));
     if (!passes_alpha_test(steps)) return;
-    keep_nearest(target, texel_in_page(texel), kProjection == kPerspective ? in_depth * gl_FragCoord.w : in_depth);
+    keep_nearest(target, texel_in_page(texel),
+                 kProjection == kPerspective ? in_depth * gl_FragCoord.w : styled(in_depth, in_style));
 }

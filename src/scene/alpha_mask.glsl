@@ -14,14 +14,21 @@ layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Al
 struct AlphaTest {
     uint64_t mask; // 0: opaque
     float cutoff;
-    AlphaMaskHeader header;
+    ivec2 size;
+    bool has_micromap; // for this cutoff
 };
+
+const AlphaTest kNoAlphaTest = AlphaTest(0ul, 0, ivec2(0), false);
 
 AlphaTest alpha_test_of(uint64_t mesh) {
     const uint64_t mask = MeshAt(mesh).header.alpha_mask;
-    AlphaTest test = AlphaTest(mask, MeshAt(mesh).header.alpha_cutoff, AlphaMaskHeader(ivec2(0), 0, 0));
-    if (mask != 0) test.header = AlphaMaskAt(mask).header;
-    return test;
+    if (mask == 0) return kNoAlphaTest;
+    const float cutoff = MeshAt(mesh).header.alpha_cutoff;
+    return AlphaTest(mask, cutoff, AlphaMaskAt(mask).header.size, AlphaMaskAt(mask).header.micromap_cutoff == cutoff);
+}
+
+AlphaTest alpha_test_of(Instance instance, Cluster cluster) {
+    return cluster.uvs != 0 ? alpha_test_of(instance.mesh) : kNoAlphaTest;
 }
 
 bool is_opaque(AlphaTest test) {
@@ -35,66 +42,117 @@ AlphaTest with_transparency(AlphaTest test, float transparency) {
 }
 
 vec2 wrapped(AlphaTest test, vec2 uv) {
-    const uvec2 wraps = unpack_bytes(test.header.sampler_bytes).xy;
-    if (wraps == uvec2(kWrapClamp)) return clamp(uv, 0, 1);
+    const uvec2 wraps = unpack_bytes(AlphaMaskAt(test.mask).header.sampler_bytes).xy;
     if (wraps == uvec2(kWrapRepeat)) return fract(uv);
     const vec2 mirrored = 1 - abs(2 * fract(0.5 * uv) - 1);
-    return clamp(mix(mix(uv, fract(uv), equal(wraps, uvec2(kWrapRepeat))), mirrored, equal(wraps, uvec2(kWrapMirror))),
-                 0, 1);
+    return mix(mix(uv, fract(uv), equal(wraps, uvec2(kWrapRepeat))), mirrored, equal(wraps, uvec2(kWrapMirror)));
 }
 
-// `uv` is wrapped.
+// What can be taken from the UVs near `uv`, to no effect.
+vec2 whole_tiles_at(AlphaTest test, vec2 uv) {
+    const uvec2 wraps = unpack_bytes(AlphaMaskAt(test.mask).header.sampler_bytes).xy;
+    return mix(vec2(0), floor(uv), equal(wraps, uvec2(kWrapRepeat)));
+}
+
+// In the rest, `uv` is from 0 to 1.
+uvec2 mask_cell_at(AlphaTest test, vec2 uv) {
+    return floatBitsToUint(fma(uv, vec2(test.size), vec2(kWholeFloats))) - floatBitsToUint(kWholeFloats);
+}
+
+// The cell's state is in the lowest bits.
+uint micromap_at(AlphaTest test, vec2 uv) {
+    const uvec2 cell = mask_cell_at(test, uv);
+    const uint index = cell.y * (test.size.x + 1) + cell.x;
+    return AlphaMaskAt(test.mask).words[index / kCellsPerWord] >> (2 * index % 32);
+}
+
+// Two that are side by side, in the lowest bytes.
+uint alpha_pair(AlphaTest test, uint first_byte) {
+    AlphaMaskAt mask = AlphaMaskAt(test.mask);
+    const uint word = mask.header.first_alpha_word + first_byte / 4;
+    return bits_across(mask.words[word], mask.words[word + 1], 8 * first_byte % 32);
+}
+
 bool is_solid_at_point(AlphaTest test, vec2 uv) {
-    const vec2 position = uv * test.header.size;
-    const uvec2 corner = min(nearest_whole(position), test.header.size);
-    vec2 weight = position + 0.5 - corner;
-    if (unpack_bytes(test.header.sampler_bytes).z == kFilterNearest) weight = step(0.5, weight);
-    const vec4 alphas = bytes_as_floats(AlphaMaskAt(test.mask).words[corner.y * (test.header.size.x + 1) + corner.x]);
+    const uvec2 cell = mask_cell_at(test, uv);
+    vec2 weight = uv * test.size + 0.5 - cell;
+    if (unpack_bytes(AlphaMaskAt(test.mask).header.sampler_bytes).z == kFilterNearest) weight = step(0.5, weight);
+    const uint first = cell.y * (test.size.x + 2) + cell.x;
+    const vec2 upper = bytes_as_floats(alpha_pair(test, first)).xy;
+    const vec2 lower = bytes_as_floats(alpha_pair(test, first + test.size.x + 2)).xy;
     // Not mix(), which may round equal neighbours to just under a cutoff of 1.
-    const vec2 rows = alphas.xz + (alphas.yw - alphas.xz) * weight.x;
-    return rows.x + (rows.y - rows.x) * weight.y >= test.cutoff;
+    const vec2 columns = upper + (lower - upper) * weight.y;
+    return columns.x + (columns.y - columns.x) * weight.x >= test.cutoff;
 }
 
-// How one triangle's texels are dithered.
-struct Dither {
-    ivec2 blocks; // of its coverage mip; 0 if it is not
-    uint first_word;
-    ivec3 pattern; // the threshold's steps along x and y, and its value at a page's corner
+// How one triangle's texels are tested. Most ask only the micromap.
+struct AlphaSampler {
+    bool wraps;        // its UVs go past 0 or 1
+    uint unsure_cells; // the states for which the micromap will not do
+    bool has_micromap;
+    int coverage_mip; // that it is dithered by; negative if it is not
+    uint dither_seed;
 };
 
-const uint kNoDitherSeed = 0;
+// A triangle's style is a seed for dithering, or 0 for none, and these.
+const uint kDitherSeedBits = 17;
+const uint kWrappingStyle = 1u << kDitherSeedBits;
+const uint kTranslucentStyle = 2u << kDitherSeedBits; // its vertices have alpha
+const uint kFoliageStyle = 4u << kDitherSeedBits;     // the only one that an opaque triangle can have
 
 // Thresholds repeat after this many texels, as pages do, and take as many values.
 const int kDitherPeriod = 128;
 
-// `uv_steps` are for one texel along x and along y. Triangles that overlap should have different seeds.
-Dither dither_of(AlphaTest test, mat2 uv_steps, uint seed) {
-    const ivec2 finest_shift = max(findMSB(test.header.size) - kCoverageBlockShift, 0);
-    const ivec2 finest = ivec2(1) << finest_shift;
-    const float blocks_across = largest(max(abs(uv_steps[0]), abs(uv_steps[1])) * finest);
-    const int mip = min(floor_log2(blocks_across) + 1, min(finest_shift.x, finest_shift.y));
-    if (seed == kNoDitherSeed || mip < test.header.first_fine_mip) return Dither(ivec2(0), 0, ivec3(0));
-    const uint first_word =
-        (test.header.size.x + 1) * (test.header.size.y + 1) + first_coverage_word(finest.x * finest.y, mip);
-    // Roberts's R2 sequence, turned or mirrored.
-    const ivec2 steps = ivec2(97, has_bit(seed, 7) ? 73 : -73);
-    return Dither(finest >> mip, first_word, ivec3(has_bit(seed, 8) ? steps : steps.yx, seed));
+// Where a shadow map's texel spans more than this many of the mask's, an edge's place within one of those does not
+// show.
+const float kLeastGuessedTexels = 1.25;
+
+ivec2 finest_coverage_shift(AlphaTest test) {
+    return max(findMSB(test.size) - kCoverageBlockShift, 0);
 }
 
-// `texel` is the shadow map's, in its page.
-bool is_solid(AlphaTest test, Dither dither, vec2 uv, ivec2 texel) {
-    uv = wrapped(test, uv);
-    if (dither.blocks.x == 0) return is_solid_at_point(test, uv);
-    const uvec2 block = min(nearest_whole(max(uv * dither.blocks - 0.5, 0)), dither.blocks - 1);
-    const vec4 bytes =
-        bytes_as_floats(AlphaMaskAt(test.mask).words[dither.first_word + block.y * dither.blocks.x + block.x]);
+// `uv_steps` are for one texel along x and along y. Triangles that overlap should have different seeds.
+AlphaSampler sampler_of(AlphaTest test, mat2 uv_steps, uint style) {
+    const vec2 reach = max(abs(uv_steps[0]), abs(uv_steps[1]));
+    const uint seed = style & low_bits(kDitherSeedBits);
+    int mip = -1;
+    if (seed != 0) {
+        const ivec2 shift = finest_coverage_shift(test);
+        mip = min(floor_log2(largest(reach * (ivec2(1) << shift))) + 1, min(shift.x, shift.y));
+        if (mip < AlphaMaskAt(test.mask).header.first_fine_mip) mip = -1;
+    }
+    const bool guesses = all(greaterThanEqual(reach * test.size, vec2(kLeastGuessedTexels)));
+    return AlphaSampler((style & kWrappingStyle) != 0, guesses ? 0 : kEdgeCell,
+                        test.has_micromap && mip < 0 && (style & kTranslucentStyle) == 0, mip, seed);
+}
+
+vec2 in_mask(AlphaTest test, AlphaSampler alpha, vec2 uv) {
+    if (alpha.wraps) uv = wrapped(test, uv);
+    return clamp(uv, 0, 1);
+}
+
+bool is_dithered_solid(AlphaTest test, AlphaSampler alpha, vec2 uv, ivec2 texel) {
+    const ivec2 finest = ivec2(1) << finest_coverage_shift(test);
+    const ivec2 blocks = finest >> alpha.coverage_mip;
+    const uint first_word =
+        AlphaMaskAt(test.mask).header.coverage_origin + first_coverage_word(finest.x * finest.y, alpha.coverage_mip);
+    const uvec2 block = min(nearest_whole(max(uv * blocks - 0.5, 0)), blocks - 1);
+    const vec4 bytes = bytes_as_floats(AlphaMaskAt(test.mask).words[first_word + block.y * blocks.x + block.x]);
     // The share that reaches the cutoff is taken to be linear in it. Both sides are times the block's range of alphas.
     const float range = bytes.y - bytes.x;
     const float over_least = test.cutoff - bytes.x;
     const float share = bytes.z * range + (bytes.w - bytes.z) * (2 * over_least - 0.5 * range);
-    const int step = (dither.pattern.x * texel.x + dither.pattern.y * texel.y + dither.pattern.z) & (kDitherPeriod - 1);
+    // Roberts's R2 sequence, turned or mirrored.
+    const ivec2 steps = ivec2(97, has_bit(alpha.dither_seed, 7) ? 73 : -73);
+    const ivec2 terms = (has_bit(alpha.dither_seed, 8) ? steps : steps.yx) * texel;
+    const int step = (terms.x + terms.y + int(alpha.dither_seed)) & (kDitherPeriod - 1);
     const float threshold = (step + 0.5) * (255.0 / kDitherPeriod) * range;
     return any(bvec2(over_least <= 0, all(bvec2(over_least <= range, threshold < share))));
+}
+
+// Where the micromap is unsure, or there is none. `texel` is the shadow map's, in its page.
+bool is_solid(AlphaTest test, AlphaSampler alpha, vec2 uv, ivec2 texel) {
+    return alpha.coverage_mip < 0 ? is_solid_at_point(test, uv) : is_dithered_solid(test, alpha, uv, texel);
 }
 
 #endif

@@ -96,7 +96,10 @@ CoverageMips coverage_mips(const GnomonAlphaMaskDesc& desc) {
         for (const Block& block : own) mips.words.push_back(block.word());
         const bool is_fine =
             4 * std::ranges::count_if(own, &Block::is_fine) > std::ranges::count_if(own, &Block::has_edge);
-        if (mips.first_fine == mip && !is_fine) ++mips.first_fine;
+        if (mips.first_fine == mip && !is_fine) {
+            ++mips.first_fine;
+            mips.coarse_words = mips.words.size();
+        }
         if (count.x == 1 || count.y == 1) return mips;
         // In place: each is written before the first of those that it is made from, or over it.
         for (size_t i = 0; i < size_t{count.x} * count.y / 4; ++i) {

@@ -11,7 +11,8 @@ namespace gnomon {
 // As scene/records.h has them.
 struct CoverageMips {
     std::vector<uint32_t> words;
-    int first_fine = 0; // past the last, if none is
+    int first_fine = 0;      // past the last, if none is
+    size_t coarse_words = 0; // before that, which no shader reads
 };
 
 // `desc` must have its strides filled in.

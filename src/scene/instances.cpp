@@ -1,11 +1,13 @@
 #include "scene/instances.h"
 
 #include "base/lists.h"
+#include "shaders/pose_instances.h"
 #include "shaders/refit_clusters.h"
 #include "shaders/store_instances.h"
 
 #include <algorithm>
 #include <cassert>
+#include <cinttypes>
 #include <cstring>
 
 namespace gnomon {
@@ -13,7 +15,6 @@ namespace {
 
 // Each return to the static layer redraws the pages under a caster, so one that keeps stopping and starting waits
 // twice as long each time.
-constexpr uint32_t kLeastSettleFrames = 8;
 constexpr uint32_t kMostSettleFrames = 256;
 
 constexpr uint32_t kNoInstanceSlot = ~0U;
@@ -45,6 +46,7 @@ gpu::Groups groups_for_instances(uint32_t instance_count, uint32_t tasks) {
 
 Instances::Instances(gpu::Device& device, const gpu::Layout& layout, gpu::Frames& frames, gpu::Heap& heap)
     : device_(device),
+      layout_(layout),
       frames_(frames),
       heap_(heap),
       store_instances_(layout, shaders::store_instances),
@@ -61,8 +63,10 @@ void Instances::add(uint32_t index, const Mesh& mesh, const Placement& placement
         slots_.resize(number + 1);
     }
     if (index >= slot_numbers_.size()) slot_numbers_.resize(index + 1, kNoInstanceSlot);
+    gpu::Span own_memory = skin_memory_for(mesh);
     slot_numbers_[index] = in_use_.take();
     Slot& slot = slots_[number];
+    slot.own_memory = std::move(own_memory);
     set_mesh(slot, mesh);
     slot.index = index;
     slot.placement = placement;
@@ -77,8 +81,9 @@ void Instances::update(uint32_t index, const Mesh& mesh, const Placement& placem
     if (!other_mesh && slot.placement == placement) return;
     const bool moved = other_mesh || slot.placement.world_from_object != placement.world_from_object;
     if (other_mesh) {
-        frames_.keep(slot.boxes);
-        slot.boxes = nullptr;
+        gpu::Span own_memory = skin_memory_for(mesh);
+        frames_.keep(slot.own_memory);
+        slot.own_memory = std::move(own_memory);
         set_positions(slot, 0);
         set_mesh(slot, mesh);
     }
@@ -96,7 +101,8 @@ void Instances::deform(uint32_t index, VkDeviceAddress positions, uint32_t strid
     Slot& slot = slots_[slot_numbers_[index]];
     GNOMON_REQUIRE(slot.mesh.deforms, "instance has a mesh that was built without GNOMON_GEOMETRY_DEFORMS");
     if (positions == 0 && slot.positions == 0) return;
-    if (!slot.boxes) slot.boxes = heap_.allocate(slot.mesh.cluster_count * sizeof(Box), frames_.from_next_frame());
+    if (!slot.own_memory)
+        slot.own_memory = heap_.allocate(slot.mesh.cluster_count * sizeof(Box), frames_.from_next_frame());
     set_positions(slot, positions);
     slot.position_stride = stride;
     note_change(slot_numbers_[index], true);
@@ -104,7 +110,7 @@ void Instances::deform(uint32_t index, VkDeviceAddress positions, uint32_t strid
 
 void Instances::remove(uint32_t index) {
     Slot& slot = slots_[slot_numbers_[index]];
-    frames_.keep(slot.boxes);
+    frames_.keep(slot.own_memory);
     set_dynamic(slot, false);
     set_positions(slot, 0);
     set_mesh(slot, {});
@@ -132,6 +138,7 @@ void Instances::note_change(uint32_t number, bool shape_moved) noexcept {
         if (!std::exchange(slot.in_settling, true)) settling_.push_back(number);
     }
     slot.last_change = frame;
+    joints_end_ = std::max(joints_end_, slot.joints_end());
     queue(number);
 }
 
@@ -140,10 +147,18 @@ void Instances::queue(uint32_t number) noexcept {
     if (!std::exchange(slots_[number].in_changed, true)) changed_.push_back(number);
 }
 
+gpu::Span Instances::skin_memory_for(const Mesh& mesh) {
+    if (mesh.joint_count == 0) return nullptr;
+    return heap_.allocate(sizeof(SkinState) + VkDeviceSize{kJointRowsBytes} * mesh.joint_count,
+                          frames_.from_next_frame());
+}
+
 void Instances::set_mesh(Slot& slot, const Mesh& mesh) noexcept {
     assert(slot.positions == 0);
     cluster_count_ = cluster_count_ - slot.mesh.cluster_count + mesh.cluster_count;
     vertex_alpha_count_ += static_cast<uint32_t>(mesh.has_alphas) - static_cast<uint32_t>(slot.mesh.has_alphas);
+    skinned_count_ += static_cast<uint32_t>(mesh.joint_count != 0) - static_cast<uint32_t>(slot.mesh.joint_count != 0);
+    foliage_count_ += static_cast<uint32_t>(mesh.has_foliage) - static_cast<uint32_t>(slot.mesh.has_foliage);
     slot.mesh = mesh;
 }
 
@@ -209,7 +224,18 @@ void Instances::fit_memory() {
     world_.resize(buffer_->range().size / sizeof(Instance));
 }
 
+void Instances::check_joints(uint32_t matrix_count) {
+    if (joints_end_ <= matrix_count) return;
+    joints_end_ = 0;
+    for (const Slot& slot : slots_) joints_end_ = std::max(joints_end_, slot.joints_end());
+    GNOMON_REQUIRE(
+        joints_end_ <= matrix_count,
+        "joint_matrix_count is %u, but an instance's first_joint and its mesh's joint_count come to %" PRIu64,
+        matrix_count, joints_end_);
+}
+
 void Instances::prepare(gpu::Tables& tables, gpu::Frames::Requirements& frame) {
+    if (skinned_count_ != 0) pose_instances_.prepare(layout_, shaders::pose_instances);
     settle();
     if (is_excessive(in_use_.end(), in_use_.count(), kSlackSlots)) close_holes();
     // The GPU need not hear of those that came and went since the last frame.
@@ -227,7 +253,7 @@ void Instances::prepare(gpu::Tables& tables, gpu::Frames::Requirements& frame) {
     frame.most_argument_bytes += slots_.size() * sizeof(Instance) + most_refit_jobs_ * sizeof(RefitJob);
 }
 
-void Instances::begin_frame() noexcept {
+void Instances::begin_frame(const GnomonFrameDesc& desc) noexcept {
     is_new_buffer_ = submitted_buffer_ != buffer_;
     inherited_ = is_new_buffer_ ? submitted_buffer_ : nullptr;
     submitted_buffer_ = buffer_;
@@ -250,9 +276,14 @@ void Instances::begin_frame() noexcept {
     drop_slots_from(in_use_.end());
     frame_.slots = slot_count();
     frame_.world = world_.all();
-    frame_.any_dynamic = dynamic_count_ != 0;
-    frame_.any_deformed = most_refit_jobs_ != 0;
+    frame_.any_dynamic = dynamic_count_ != 0 || skinned_count_ != 0;
+    frame_.any_posed = any_posed();
+    frame_.any_foliage = any_foliage();
     frame_.any_vertex_alpha = any_vertex_alpha();
+    poses_ = {.matrices = desc.joint_matrices,
+              .stride = (desc.flags & GNOMON_FRAME_JOINT_ROWS) ? kJointRowsBytes : kJointColumnsBytes,
+              .instance_count = skinned_count_ != 0 ? frame_.slots : 0,
+              .frame = static_cast<uint32_t>(frames_.number())};
 }
 
 void Instances::discard_frame() noexcept {
@@ -266,21 +297,26 @@ Instance Instances::record_of(uint32_t number) const {
     const glm::dmat4 rows = glm::transpose(slot.placement.world_from_object);
     const SplitPosition translation = split(slot.placement.world_from_object[3]);
     const bool deformed = slot.positions != 0;
+    const bool skinned = slot.mesh.joint_count != 0;
+    const auto stretch = static_cast<float>(greatest_stretch(slot.placement.world_from_object));
     const Bounds bounds = deformed ? Bounds{} : slot.mesh.bounds;
     return {.rows = {vec4(rows[0]), vec4(rows[1]), vec4(rows[2])},
             .translation_low = vec4(translation.low, 0),
             .low = ordered_point(bounds.low),
-            .stretch = static_cast<float>(greatest_stretch(slot.placement.world_from_object)),
+            .stretch_bits = floatBitsToUint(stretch),
             .high = ordered_point(bounds.high),
             .index = number,
             .mesh = slot.mesh.memory->address,
-            .boxes = deformed ? slot.boxes->address : slot.mesh.memory->address + sizeof(MeshHeader),
-            .positions = slot.positions,
-            .position_stride = slot.position_stride,
+            .own_memory = slot.own_memory ? slot.own_memory->address : 0,
+            .pose = slot.positions,
+            .pose_stride = slot.position_stride,
             .cluster_count = slot.mesh.cluster_count,
-            .flags = kInstanceCasts | (slot.dynamic ? kInstanceDynamic : 0),
+            .flags = kInstanceCasts | (slot.dynamic ? kInstanceDynamic : 0) | (deformed ? kInstanceDeformed : 0) |
+                     (skinned ? kInstanceSkinned : 0) | (slot.mesh.has_splats ? kInstanceHasSplats : 0),
             .caster_groups = slot.placement.caster_groups,
-            .changed_in_frame = static_cast<uint32_t>(frames_.number())};
+            .changed_in_frame = static_cast<uint32_t>(frames_.number()),
+            .first_joint = slot.placement.first_joint,
+            .placed_stretch = stretch};
 }
 
 void Instances::record_resizing(gpu::Commands& commands) const {
@@ -292,12 +328,19 @@ void Instances::record_resizing(gpu::Commands& commands) const {
 }
 
 void Instances::record_changes(gpu::Commands& commands) const {
-    if (frame_.changes.count == 0) return;
-    commands.dispatch(store_instances_, gpu::Groups{divide_up(frame_.changes.count, kInstanceThreads)}, frame_.changes);
-    commands.barrier(gpu::kShaders, gpu::kShaders);
-    if (refit_jobs_.count == 0) return;
-    commands.dispatch(refit_clusters_, gpu::in_rows(refit_jobs_.count), refit_jobs_);
-    commands.barrier(gpu::kShaders, gpu::kShaders);
+    if (frame_.changes.count != 0) {
+        commands.dispatch(store_instances_, gpu::Groups{divide_up(frame_.changes.count, kInstanceThreads)},
+                          frame_.changes);
+        commands.barrier(gpu::kShaders, gpu::kShaders);
+    }
+    if (refit_jobs_.count != 0) {
+        commands.dispatch(refit_clusters_, gpu::in_rows(refit_jobs_.count), refit_jobs_);
+        commands.barrier(gpu::kShaders, gpu::kShaders);
+    }
+    if (poses_.instance_count != 0) {
+        commands.dispatch(pose_instances_, gpu::in_rows(divide_up(poses_.instance_count, kPosedInstances)), poses_);
+        commands.barrier(gpu::kShaders, gpu::kShaders);
+    }
 }
 
 } // namespace gnomon

@@ -12,6 +12,7 @@ struct Placement {
     glm::dmat4 world_from_object{1};
     GnomonMobility mobility = GNOMON_MOBILITY_AUTO;
     uint32_t caster_groups = 0;
+    uint32_t first_joint = 0;
     bool hidden = false;
 
     bool operator==(const Placement&) const = default;
@@ -19,12 +20,13 @@ struct Placement {
 
 // What the frame last begun works with.
 struct CasterFrame {
-    uint32_t slots = 0;   // length of the GPU's list, holes included
-    ListParams changes{}; // Instance records that replace the ones at their index
-    bool any_dynamic = false;
-    bool any_deformed = false;
+    uint32_t slots = 0;       // length of the GPU's list, holes included
+    ListParams changes{};     // Instance records that replace the ones at their index
+    bool any_dynamic = false; // or skinned, which may be
+    bool any_posed = false;
+    bool any_foliage = false;
     bool any_vertex_alpha = false;
-    Bounds world; // round all casters, deforming ones in their rest pose
+    Bounds world; // round all casters, in their rest poses
 };
 
 // Rows for a pass with a thread for each instance whose rows share out `tasks`: enough to fill a GPU, and to keep each
@@ -44,28 +46,33 @@ public:
     void deform(uint32_t index, VkDeviceAddress positions, uint32_t stride);
     void remove(uint32_t index);
 
+    // Fails unless every skinned instance has its matrices among so many.
+    void check_joints(uint32_t matrix_count);
+
     // Does the part of begin_frame() that can fail, and adds the arguments that it will take to `frame`.
     void prepare(gpu::Tables& tables, gpu::Frames::Requirements& frame);
-    void begin_frame() noexcept;
+    void begin_frame(const GnomonFrameDesc& desc) noexcept;
     void discard_frame() noexcept;
 
     const CasterFrame& frame() const { return frame_; }
     const BoundsTree& world_boxes() const { return world_; } // in the frame last begun
     uint32_t slot_count() const { return in_use_.end(); }
     uint64_t cluster_count() const { return cluster_count_; } // of all together
+    bool any_posed() const { return most_refit_jobs_ != 0 || skinned_count_ != 0; }
+    bool any_foliage() const { return foliage_count_ != 0; }
     bool any_vertex_alpha() const { return vertex_alpha_count_ != 0; }
 
     // Brings the GPU's list to its new length, still holding the instances as they were.
     void record_resizing(gpu::Commands& commands) const;
-    // Replaces those that changed, and refits those that deform.
+    // Replaces those that changed, and bounds those that deform or are skinned.
     void record_changes(gpu::Commands& commands) const;
 
 private:
     struct Slot {
         Mesh mesh; // no memory: the slot is empty
         Placement placement;
-        uint32_t index = 0; // the caller's
-        gpu::Span boxes;    // of its clusters, once it has been deformed
+        uint32_t index = 0;   // the caller's
+        gpu::Span own_memory; // as in Instance, if it is skinned or has been deformed
         VkDeviceAddress positions = 0;
         uint32_t position_stride = 0;
         uint32_t settle_frames = 0; // still frames after which it returns to the static layer
@@ -76,6 +83,9 @@ private:
         bool in_settling = false;
 
         bool casts() const { return mesh.cluster_count != 0 && !placement.hidden; }
+        uint64_t joints_end() const {
+            return mesh.joint_count != 0 ? uint64_t{placement.first_joint} + mesh.joint_count : 0;
+        }
         Bounds world_bounds() const {
             return casts() ? mesh.bounds.transformed(placement.world_from_object) : Bounds{};
         }
@@ -87,6 +97,7 @@ private:
     void vacate(uint32_t number) noexcept;
     Instance record_of(uint32_t number) const;
 
+    gpu::Span skin_memory_for(const Mesh& mesh);
     void set_mesh(Slot& slot, const Mesh& mesh) noexcept;
     void set_dynamic(Slot& slot, bool dynamic) noexcept;
     void set_positions(Slot& slot, VkDeviceAddress positions) noexcept;
@@ -96,10 +107,12 @@ private:
     void fit_memory();
 
     gpu::Device& device_;
+    const gpu::Layout& layout_;
     gpu::Frames& frames_;
     gpu::Heap& heap_;
     gpu::Pass store_instances_;
     gpu::Pass refit_clusters_;
+    gpu::Pass pose_instances_;
 
     std::vector<uint32_t> slot_numbers_; // by the caller's index
     IndexPool in_use_;
@@ -108,6 +121,9 @@ private:
     std::vector<uint32_t> settling_; // dynamic only for having moved
     uint32_t dynamic_count_ = 0;
     uint32_t vertex_alpha_count_ = 0;
+    uint32_t skinned_count_ = 0;
+    uint32_t foliage_count_ = 0;
+    uint64_t joints_end_ = 0; // no instance has a matrix past it, though none may reach it any longer
     uint64_t cluster_count_ = 0;
     uint64_t most_refit_jobs_ = 0; // of all that are deformed
     BoundsTree world_;             // by slot, as the last frame had them
@@ -118,6 +134,7 @@ private:
     bool is_new_buffer_ = false;
     VkDeviceSize refit_job_bytes_ = 0;
     ListParams refit_jobs_{};
+    PoseParams poses_{};
     CasterFrame frame_;
 };
 

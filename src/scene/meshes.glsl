@@ -32,8 +32,24 @@ vec3 load_vec3(uint64_t address) {
     return vec3(floats.at[0], floats.at[1], floats.at[2]);
 }
 
+// While they are, the rasteriser is compiled without poses.
+layout(constant_id = 5) const bool kAllInstancesRigid = false;
+
 bool is_deformed(Instance instance) {
-    return instance.positions != 0;
+    return !kAllInstancesRigid && (instance.flags & kInstanceDeformed) != 0;
+}
+
+bool is_skinned(Instance instance) {
+    return !kAllInstancesRigid && (instance.flags & kInstanceSkinned) != 0;
+}
+
+// By either.
+bool is_posed(Instance instance) {
+    return is_deformed(instance) || is_skinned(instance);
+}
+
+float stretch_of(Instance instance) {
+    return uintBitsToFloat(instance.stretch_bits);
 }
 
 uint node_count(Instance instance, uint tier) {
@@ -47,9 +63,9 @@ uint first_node(Instance instance, uint tier) {
     return first;
 }
 
-// A deformed instance has boxes only for its clusters.
+// In the rest pose.
 Box load_box(Instance instance, uint tier, uint node) {
-    return BoxesAt(instance.boxes).at[first_node(instance, tier) + node];
+    return BoxesAt(instance.mesh + kMeshHeaderBytes).at[first_node(instance, tier) + node];
 }
 
 LodSpheres load_spheres(Instance instance, uint tier, uint node) {
@@ -57,9 +73,17 @@ LodSpheres load_spheres(Instance instance, uint tier, uint node) {
     return SpheresAt(start).at[first_node(instance, tier) + node];
 }
 
+uint64_t address_of_clusters(Instance instance) {
+    return instance.mesh + kMeshHeaderBytes + (kBoxBytes + kLodSpheresBytes) * first_node(instance, kTiers);
+}
+
 Cluster load_cluster(Instance instance, uint cluster) {
-    const uint node_bytes = kBoxBytes + kLodSpheresBytes;
-    return ClustersAt(instance.mesh + kMeshHeaderBytes + node_bytes * first_node(instance, kTiers)).at[cluster];
+    return ClustersAt(address_of_clusters(instance)).at[cluster];
+}
+
+// Round the vertices that it moves, in the rest pose.
+Box load_joint_box(Instance instance, uint joint) {
+    return BoxesAt(address_of_clusters(instance) + kClusterBytes * instance.cluster_count).at[joint];
 }
 
 WordsAt words_at(Instance instance, uint word) {
@@ -88,18 +112,13 @@ vec3 load_steps(Instance instance, uint first_word, uint packed_widths, uint ind
     return vec3(steps & ((uvec3(1) << widths) - 1));
 }
 
-vec3 load_position(Instance instance, Cluster cluster, uint vertex) {
+vec3 load_rest_position(Instance instance, Cluster cluster, uint vertex) {
     const uint first_word = cluster.triangles + divide_up(3 * kCornerBits * triangle_count(cluster), 32);
     if (cluster.grid_step != 0) {
         const vec3 steps = load_steps(instance, first_word, position_widths(cluster), vertex);
         return steps * cluster.grid_step + cluster.grid_corner;
     }
-    uint64_t address = instance.mesh + 4 * uint64_t(first_word + 3 * vertex);
-    if (is_deformed(instance)) {
-        const uint source = words_at(instance, cluster.sources + vertex).at[0];
-        address = instance.positions + uint64_t(source) * instance.position_stride;
-    }
-    return load_vec3(address);
+    return load_vec3(instance.mesh + 4 * uint64_t(first_word + 3 * vertex));
 }
 
 uvec3 load_triangle(Instance instance, Cluster cluster, uint triangle) {
@@ -123,7 +142,7 @@ Box box_between(vec3 low, vec3 high) {
 }
 
 bool is_empty(Box box) {
-    return box.half_size.x < 0;
+    return any(lessThan(box.half_size, vec3(0)));
 }
 
 Box instance_box(Instance instance) {

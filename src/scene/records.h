@@ -13,13 +13,23 @@ const uint kWrapMirror = 1;
 const uint kWrapClamp = 2;
 const uint kFilterNearest = 1;
 
-// After it comes a word for each corner of each texel, with the four alphas round it, so that a test is one read.
-// Then come its coverage mips, from the finest.
+// After it come its micromap, if it has one; its alphas, a byte each, inside a border of one texel; and its coverage
+// mips, from the first fine one. Words are counted from its end.
 struct AlphaMaskHeader {
     ivec2 size;
-    uint sampler_bytes; // the wrap of each axis, and then the filter
-    int first_fine_mip; // in which one point of a block often says little of it
+    uint sampler_bytes;    // the wrap of each axis, and then the filter
+    float micromap_cutoff; // out of 255; 0: it has none
+    uint first_alpha_word;
+    uint coverage_origin; // where the finest mip would start, modulo 2^32
+    int first_fine_mip;   // in which one point of a block often says little of it
+    uint unused;
 };
+
+// The micromap has two bits for each cell between the centres of four texels, row by row. They say whether it is solid,
+// and whether an edge crosses it, so that the first is only a guess.
+const uint kSolidCell = 1;
+const uint kEdgeCell = 2;
+const uint kCellsPerWord = 16;
 
 // Coverage mips divide a mask evenly into blocks: the finest into a power of two each way, of at least this many
 // texels.
@@ -35,27 +45,56 @@ GNOMON_SHARED_FUNCTION uint first_coverage_word(uint blocks, uint mip) {
 
 const uint kInstanceCasts = 1; // exists, is not hidden and has triangles
 const uint kInstanceDynamic = 2;
+const uint kInstanceDeformed = 4;
+const uint kInstanceSkinned = 8;
+const uint kInstanceHasSplats = 16;
+const uint kInstanceBroken = 32; // by a matrix that is not finite
+
+const uint kJointColumnsBytes = 64;
+const uint kJointRowsBytes = 48;
+
+// Still frames after which a caster is cached again.
+const uint kLeastSettleFrames = 8;
 
 struct Instance {
     vec4 rows[3];         // of world_from_object, with the floats nearest to its translation
     vec4 translation_low; // what those leave of the doubles
-    uvec3 low;     // of the object-space bounds, through to_ordered() so that refit_clusters can grow them atomically
-    float stretch; // the most that it lengthens anything
+    uvec3 low; // of the object-space bounds, through to_ordered() so that refit_clusters can grow them atomically
+    uint stretch_bits; // of the most that it and its pose lengthen anything, likewise
     uvec3 high;
     uint index; // its place in the list of instances
     uint64_t mesh;
-    uint64_t boxes;     // the mesh's own, or this instance's if it deforms
-    uint64_t positions; // the host's; 0: the mesh's own
-    uint position_stride;
+    uint64_t own_memory; // deformed: its clusters' boxes. Skinned: a SkinState, and the rows of each joint
+    uint64_t pose;       // the host's positions, or its joints' matrices
+    uint pose_stride;
     uint cluster_count;
     uint flags;
     uint caster_groups;
     uint changed_in_frame;
+    uint first_joint;
+    float sway;           // in world units, the most that its joints have moved it since it was at rest
+    float cached_sway;    // the less of that and the last frame's
+    float placed_stretch; // without its pose
     uint unused;
+};
+
+struct SkinState {
+    uint hash; // of its last matrices
+    uint still_frames;
+    uvec2 unused;
 };
 
 const uint kInstanceThreads = 128; // in a pass with a thread for each
 const uint kRefitClusters = 8;     // for each workgroup
+
+const uint kPosedInstances = 32; // likewise
+
+struct PoseParams {
+    uint64_t matrices;
+    uint stride;
+    uint instance_count;
+    uint frame;
+};
 
 struct RefitJob {
     uint instance;

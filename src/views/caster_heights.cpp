@@ -11,7 +11,7 @@ void CasterHeights::prepare() {
 
 void CasterHeights::raise(gpu::Commands& commands, const CasterFrame& casters, uint32_t clipmaps,
                           uint32_t cascade_sets) const {
-    if (!casters.any_deformed) return;
+    if (!casters.any_posed) return;
     commands.dispatch(bound_deformed_, gpu::Groups{divide_up(casters.slots, kInstanceThreads), clipmaps + cascade_sets},
                       BoundDeformedParams{casters.slots, clipmaps});
     commands.barrier(gpu::kShaders, gpu::kShaders);

@@ -26,6 +26,11 @@ bool is_uncached(View view) {
     return (view.flags & kViewUncached) != 0;
 }
 
+// Of a clipmap's view that has a range. Under a low sun, half of the casters in a column are beyond all its receivers.
+float floor_of(View view) {
+    return view.eye.z - view.range;
+}
+
 // From light space to the window of an orthographic view.
 vec3 in_view(uint view, vec3 position) {
     return exact_multiply_add(position, views[view].texels_per_unit, views[view].eye.xyz);

@@ -8,6 +8,9 @@
 // A few roundings of a float, as a share of the largest number involved.
 const float kRounding = 1.5 / (1 << 22);
 
+// Toward a face's corners, texels are about this much smaller than in its middle.
+const float kCornerTexelShare = 0.7;
+
 // In the view's units, and not yet shifted into its window.
 struct ViewPoint {
     vec3 position;
@@ -49,6 +52,12 @@ ViewPoint project(uint projection, View view, Instance instance, vec3 position) 
     return ViewPoint(projected, largest(magnitude) * view_scale(projection, view) * kRounding);
 }
 
+// Of steps.
+mat3 view_from_object(View view, Instance instance) {
+    return transpose(mat3(instance.rows[0].xyz, instance.rows[1].xyz, instance.rows[2].xyz) *
+                     mat3(view.rows[0].xyz, view.rows[1].xyz, view.rows[2].xyz));
+}
+
 ViewBox project(uint projection, View view, Instance instance, Box box) {
     const mat3 transposed = mat3(instance.rows[0].xyz, instance.rows[1].xyz, instance.rows[2].xyz);
     const ViewPoint centre = project(projection, view, instance, box.centre);
@@ -74,8 +83,19 @@ Outline outline_of(uint projection, View view, ViewBox box) {
                    greatest_tangent * view.texels_per_unit + view.side / 2 + snapping);
 }
 
+// In texels: how far past its boxes it may draw.
+float spread_of(Instance instance) {
+    return (instance.flags & kInstanceHasSplats) != 0 ? kSplatReach : 0;
+}
+
+// Round all that is drawn for what is in a box.
+Outline outline_of(uint projection, View view, Instance instance, Box box) {
+    const Outline outline = outline_of(projection, view, project(projection, view, instance, box));
+    return Outline(outline.low - spread_of(instance), outline.high + spread_of(instance));
+}
+
 Outline instance_outline(uint projection, View view, Instance instance) {
-    return outline_of(projection, view, project(projection, view, instance, instance_box(instance)));
+    return outline_of(projection, view, instance, instance_box(instance));
 }
 
 // The window's texels whose centres are inside.
@@ -89,7 +109,13 @@ Rect texels_in(View view, Outline outline) {
 // The texels that anything inside the box could cover.
 Rect footprint(uint projection, View view, Instance instance, Box box) {
     if (is_empty(box)) return kEmptyRect;
-    return texels_in(view, outline_of(projection, view, project(projection, view, instance, box)));
+    return texels_in(view, outline_of(projection, view, instance, box));
+}
+
+// A skinned caster may stay in a sun's cached pages while it sways by so little. It steps back from the light by that.
+bool can_be_cached(uint projection, View view, Instance instance, float sway) {
+    return (instance.flags & kInstanceDynamic) == 0 &&
+           sway * view.texels_per_unit <= (projection == kPerspective ? 0 : kLodTexels);
 }
 
 bool casts_in(View view, Instance instance) {

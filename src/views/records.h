@@ -84,7 +84,10 @@ struct Clipmap {
     uint finest_exponent; // of its first level's texel size, as in Anchor
     uint light;
     uint highest_caster; // in light space and through to_ordered(), so that bound_deformed can raise it atomically
-    uint unused;
+    // The same along the normal of the side of the casters' box that the light comes in by. Over wide, flat ground that
+    // is far lower.
+    uint outermost_caster;
+    vec4 outward;
 };
 
 const uint kCascadesCentred = 1;

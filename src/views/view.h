@@ -55,6 +55,7 @@ const uint kListedViews = kFirstCascadeView + kMaxCascadeLayers;
 
 const uint kViewUncached = 2; // draws every caster in the dynamic layer
 const uint kViewSoft = 4;     // of a light with a size: its pages are sliced, and a sun's fine cut-outs dithered
+const uint kViewFloored = 8;  // draws nothing under floor_of(), since its pages are not expected to last
 
 // A sun's view is a window on its plane. Casters are transformed relative to an anchor that seldom moves, and only then
 // shifted by whole texels into the window, so a page comes out the same whichever frame draws it.
@@ -71,7 +72,8 @@ struct View {
     uint epoch;            // changes with the light; 0: the view has never been placed
     uint flags;
     uint caster_groups;
-    float range;      // of a local light
+    float range; // of a local light. Of a hard sun's level, in texels: no point that selects it is further from the
+                 // eye; or 0
     float slice_step; // of a soft view in pages: a power of two that its ceilings are multiples of
 };
 

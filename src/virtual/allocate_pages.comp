@@ -26,6 +26,10 @@ uint bias_served(bool needed) {
     return needed ? counters.resolution_bias : max(counters.resolution_bias, 1) - 1;
 }
 
+bool takes_room_for_layer(bool is_cached) {
+    return (is_cached ? atomicAdd(counters.cached_quota, -1) : atomicAdd(counters.missing_quota, -1)) > 0;
+}
+
 void allocate(uint slot) {
     const uint biases = biases_needing(slot);
     const bool needed = has_bit(biases, counters.resolution_bias);
@@ -47,7 +51,7 @@ void allocate(uint slot) {
     }
 
     uint layers = dynamic ? 1u << kDynamicLayer : 0;
-    const bool merged = dynamic && (is_uncached(view) || counters.merge_layers != 0);
+    const bool merged = dynamic && (is_uncached(view) || !takes_room_for_layer(is_cached));
     if (!is_cached || merged) {
         const uint page = entry != 0 ? pool_page(entry, kStaticLayer) : take_page();
         entry = with_dynamic_page(entry_to_draw(page), merged ? page : 0);
@@ -74,12 +78,17 @@ void main() {
     if (!take_requested_slot(slot)) return;
     allocate(slot);
     const uint entry = page_table[slot];
-    if (has_ceiling(slot) && entry != 0 && entry_state(entry) == kBeingDrawn)
+    const bool is_drawn = entry != 0 && entry_state(entry) == kBeingDrawn;
+    if (has_ceiling(slot) && is_drawn)
         slices[slice_index(entry)] = Slice(kNoCaster, wanted_lamp_ceiling(slot), kNoCaster, 0);
-    if (!is_sliced(slot)) return;
+    if (type_of_slot(slot) == kFaceView) return;
+    const View view = views[view_of_address(address_of_slot(slot))];
+    if (!is_sliced(slot)) {
+        if (is_drawn) set_floor(entry, view);
+        return;
+    }
     const bool needed = has_bit(biases_needing(slot), counters.resolution_bias);
-    const bool will_last = params.forget_all == 0 && !is_uncached(views[view_of_address(address_of_slot(slot))]);
-    const bool is_prefetched = entry != 0 && entry_state(entry) == kBeingDrawn;
-    if (needed || is_prefetched) set_slice(slot, entry, bias_served(needed), will_last);
+    const bool will_last = params.forget_all == 0 && !is_uncached(view);
+    if (needed || is_drawn) set_slice(slot, entry, bias_served(needed), will_last);
     forget_receiver_depths(slot);
 }

@@ -75,15 +75,18 @@ Resolution choose_resolution() {
 // One thread hands the choice to the later passes.
 void publish(Resolution chosen) {
     const uint bias = chosen.bias;
-    const bool merge_layers = counters.needed[bias] + counters.dynamic[bias] > params.pool_pages;
+    // Cached pages come first, so that the same ones stay cached from frame to frame.
+    const uint apart = min(counters.dynamic[bias], params.pool_pages - min(counters.needed[bias], params.pool_pages));
+    const uint cached_apart = min(counters.drawn[bias] - counters.missing[bias], apart);
     const uint budget_left = params.page_budget - min(counters.drawn[bias], params.page_budget);
     const uint quota = chosen.prefetches ? min(budget_left, counters.finer[bias]) : 0;
     cache.resolution_bias = counters.resolution_bias = frame.resolution_bias = bias;
     cache.frame = params.frame;
-    counters.merge_layers = uint(merge_layers);
+    counters.cached_quota = int(cached_apart);
+    counters.missing_quota = int(apart - cached_apart);
     counters.prefetches = uint(chosen.prefetches);
     counters.prefetch_quota = quota;
-    counters.demand = counters.missing[bias] + (merge_layers ? 0 : counters.dynamic[bias]) + quota;
+    counters.demand = counters.missing[bias] + apart + quota;
 }
 
 #endif

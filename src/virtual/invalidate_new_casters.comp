@@ -6,9 +6,7 @@
 void main() {
     const uint index = gl_GlobalInvocationID.x;
     if (index >= params.caster_count) return;
-    if ((instances[index].flags & kInstanceDynamic) != 0) {
-        flag_pages_under(kDynamicPlane, instances[index]);
-    } else if (params.forget_all == 0 && instances[index].changed_in_frame == params.frame) {
-        flag_pages_under(kInvalidPlane, instances[index]);
-    }
+    const Instance instance = instances[index];
+    if ((instance.flags & kInstanceDynamic) != 0 || instance.sway != 0) flag_pages_under(kDynamicPlane, instance);
+    if (params.forget_all == 0 && instance.changed_in_frame == params.frame) flag_pages_under(kInvalidPlane, instance);
 }

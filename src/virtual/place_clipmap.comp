@@ -113,8 +113,11 @@ View clipmap_view(Anchor anchor, vec3 centre, bool coarse) {
 
 // `finest` is the exponent of the first level that it must contain.
 View level_view(PlanAt plan, int finest, int exponent, PointBounds receivers, bool coarse) {
-    return clipmap_view(plan.it.anchors[exponent - plan.it.anchors[0].exponent],
-                        window_centre(plan, finest, exponent, receivers), coarse);
+    View view = clipmap_view(plan.it.anchors[exponent - plan.it.anchors[0].exponent],
+                             window_centre(plan, finest, exponent, receivers), coarse);
+    view.range = coarse ? 0 : plan.it.level_range;
+    if (view.range != 0 && (is_uncached(view) || plan.it.forgets_all != 0)) view.flags |= kViewFloored;
+    return view;
 }
 
 // A coarse view's request is the resolution biases that need the page: see biases_needing().
@@ -153,7 +156,8 @@ void main() {
     const int first_planned = plan.it.anchors[0].exponent;
     const int finest = choose_finest_exponent(receivers, first_planned);
     if (thread == 0)
-        frame.clipmaps[params.clipmap] = Clipmap(finest, params.light, to_ordered(plan.it.casters_high.z), 0);
+        frame.clipmaps[params.clipmap] = Clipmap(finest, params.light, to_ordered(plan.it.casters_high.z),
+                                                 to_ordered(plan.it.outermost_caster), plan.it.outward);
 
     // With receivers beyond the last level, the inner coarse view becomes the far view: the level of the furthest.
     const int end = finest + int(kClipmapLevels);

@@ -42,6 +42,21 @@ Bounds slice_in_texels(const CameraModel& camera, const dmat3& rotation, double 
     return slice;
 }
 
+// In light space: the plane of the side of a box that a ray from its middle leaves by, toward the sun. A side that the
+// sun's rays may run along will not do.
+dvec4 sunlit_side(const Bounds& box, const dvec3& eye, const dmat3& rotation, double sun_size) {
+    dvec4 side(0, 0, 1, box.around(eye, rotation).high.z);
+    double nearest = HUGE_VAL;
+    for (int axis = 0; axis < 3 && !box.empty(); ++axis) {
+        const dvec3 outward = rotation[axis] * glm::sign(rotation[axis].z);
+        const double half_size = 0.5 * (box.high[axis] - box.low[axis]);
+        if (outward.z <= 2 * sun_size || half_size >= nearest * outward.z) continue;
+        nearest = half_size / outward.z;
+        side = {outward, glm::dot(outward, rotation * (0.5 * (box.low + box.high) - eye)) + half_size};
+    }
+    return side;
+}
+
 } // namespace
 
 CoarsePages choose_coarse_pages(uint32_t clipmaps, uint32_t pool_pages, uint32_t page_budget) {
@@ -64,6 +79,7 @@ ClipmapPlan plan_clipmap(const CameraModel& camera, const LightModel& sun, const
     const double reach = std::min(far_reach(camera), glm::length(furthest));
     const double greatest_size = camera.perspective ? scale * reach / glm::length(dvec3(near)) : least_size;
 
+    const dvec4 side = sunlit_side(casters, camera.eye, rotation, sun.size);
     ClipmapPlan plan{.slice_low = vec4(slice.low, 0),
                      .slice_high = vec4(slice.high, 0),
                      .casters_low = around.low,
@@ -71,7 +87,12 @@ ClipmapPlan plan_clipmap(const CameraModel& camera, const LightModel& sun, const
                      .casters_high = around.high,
                      .greatest_texel_size = static_cast<float>(std::max(least_size, greatest_size)),
                      .coarse_side = coarse.side,
-                     .coarse_views = coarse.views};
+                     .coarse_views = coarse.views,
+                     .outermost_caster = static_cast<float>(side.w),
+                     .level_range = camera.perspective && sun.size == 0
+                                        ? static_cast<float>(2 / (scale * camera.record().least_w) + kPageTexels)
+                                        : 0,
+                     .outward = vec4(dvec3(side), 0)};
     for (int i = 0; i < static_cast<int>(kPlannedAnchors); ++i) {
         plan.anchors[i] = nearest_anchor(rotation, camera.eye, sun.shape.position, exponent_of(least_size) + i);
     }

@@ -18,9 +18,13 @@ struct ClipmapPlan {
     float least_texel_size;
     vec3 casters_high;
     float greatest_texel_size;
-    uint coarse_side;  // in pages
-    uint coarse_views; // that are requested, from the outer one inward
-    uvec2 unused;
+    uint coarse_side;       // in pages
+    uint coarse_views;      // that are requested, from the outer one inward
+    float outermost_caster; // as in Clipmap, like `outward`
+    float level_range;      // as in View
+    vec4 outward;
+    uvec3 unused;
+    uint forgets_all;
     Anchor anchors[kPlannedAnchors]; // of consecutive exponents
     Anchor coarse_anchors[kCoarseViews];
 };
@@ -132,8 +136,10 @@ struct CacheCounters {
     uint last_resolution_bias;
     uint resolution_bias;
     uint light_load_bias; // the greatest of any camera
-    uint merge_layers;    // no room for dynamic pages of their own
-    uint prefetches;      // the budget holds the next lower bias back, so its pages are kept and drawn early
+    // How many more pages can keep their dynamic casters apart: of those that are cached, and of the rest.
+    int cached_quota;
+    int missing_quota;
+    uint prefetches; // the budget holds the next lower bias back, so its pages are kept and drawn early
     uint prefetch_quota;
     uint demand; // for pool pages
 

@@ -36,14 +36,28 @@ uint biases_receiving(uint request) {
     return (request | (request >> 1) | (request >> 2) | (request >> 3)) & low_bits(kCoarseOnlyBias);
 }
 
-// Whether a soft sun's rays read a level, from receivers in finer ones down to `lowest` in light space: some caster may
-// be high enough.
-bool is_read_by_rays(uint view, float lowest) {
+// Whether a soft sun's rays read a level on their way up to casters this far toward it.
+bool is_read_up_to(uint view, float distance) {
     const Clipmap clipmap = frame.clipmaps[clipmap_of_view(view)];
     const float rounding = 1.01;
-    const float tallest = max(from_ordered(clipmap.highest_caster) - lowest, 0) * rounding;
-    const uint last_exponent = exponent_of(tallest * lights[clipmap.light].size / kSoftTexels) + 1;
+    const uint last_exponent = exponent_of(max(distance, 0) * rounding * lights[clipmap.light].size / kSoftTexels) + 1;
     return clipmap.finest_exponent + level_of_view(view) <= last_exponent;
+}
+
+// Whether they do from receivers in finer levels down to `lowest` in light space: some caster may be high enough.
+bool is_read_by_rays(uint view, float lowest) {
+    return is_read_up_to(view, from_ordered(frame.clipmaps[clipmap_of_view(view)].highest_caster) - lowest);
+}
+
+// The same for one page, over which the casters may end far sooner. It holds for any finer page that reaches into it.
+bool is_read_by_rays(uint view, ivec2 page, float lowest) {
+    const Clipmap clipmap = frame.clipmaps[clipmap_of_view(view)];
+    const vec3 outward = clipmap.outward.xyz;
+    const vec2 reach = sign(outward.xy) * (kPageTexels + kCellTexels + kSoftTexels);
+    const vec2 innermost = ((page + 0.5) * kPageTexels - reach - views[view].eye.xy) / views[view].texels_per_unit;
+    const float gap = from_ordered(clipmap.outermost_caster) - dot(outward, vec3(innermost, lowest));
+    return is_read_by_rays(view, lowest) &&
+           is_read_up_to(view, gap / (outward.z - lights[clipmap.light].size * length(outward.xy)));
 }
 
 // A bit for each resolution bias at which a page is needed.
@@ -53,7 +67,8 @@ uint biases_needing(uint slot) {
     const uint view = view_of_address(address_of_slot(slot));
     if (type_of_slot(slot) == kFaceView) return sees_casters(face_of_view(view)) ? biases_receiving(request) : 0;
     if (is_coarse_view(view)) return request; // place_clipmap names them itself
-    const bool has_rays = is_sliced(slot) && is_read_by_rays(view, depths_over(slot).x);
+    const bool has_rays =
+        is_sliced(slot) && is_read_by_rays(view, page_of_address(address_of_slot(slot)), depths_over(slot).x);
     return biases_receiving(has_rays ? bits_between(0, findMSB(request)) : request);
 }
 

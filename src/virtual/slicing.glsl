@@ -77,10 +77,17 @@ uint biases_missing(uint slot) {
     const uint entry = page_table[slot];
     if (entry == 0) return ~0u;
     if (has_ceiling(slot)) return slice_of(entry).ceiling != wanted_lamp_ceiling(slot) ? ~0u : 0;
-    if (!is_sliced(slot)) return 0;
+    if (type_of_slot(slot) == kFaceView) return 0;
+    if (!is_sliced(slot))
+        return slice_of(entry).drawn_floor > floor_of(views[view_of_address(address_of_slot(slot))]) ? ~0u : 0;
     const Slice cached = slice_of(entry);
     if (cached.ceiling != wanted_ceiling(slot) || cached.drawn_floor > wanted_floor(slot, false)) return ~0u;
     return cached.drawn_floor > wanted_floor(slot, true) ? biases_inheriting(slot) : 0;
+}
+
+// For a page of a hard sun or of a coarse view that is to be drawn.
+void set_floor(uint entry, View view) {
+    slices[slice_index(entry)].drawn_floor = (view.flags & kViewFloored) != 0 ? floor_of(view) : kNoCaster;
 }
 
 // For a sliced page whose entry is settled. One that `will_last` is drawn with room for lower receivers to come.

@@ -140,8 +140,10 @@ void VirtualMaps::start(gpu::Commands& commands) {
 }
 
 ClipmapPlan VirtualMaps::plan(const CameraModel& camera, const LightModel& sun, const Bounds& casters) const {
-    return plan_clipmap(camera, sun, casters,
-                        choose_coarse_pages(required_.clipmaps, params_.pool_pages, params_.page_budget));
+    ClipmapPlan plan = plan_clipmap(camera, sun, casters,
+                                    choose_coarse_pages(required_.clipmaps, params_.pool_pages, params_.page_budget));
+    plan.forgets_all = params_.forget_all;
+    return plan;
 }
 
 void VirtualMaps::mark_sun(gpu::Commands& commands, const PlaceClipmapParams& params, uint32_t stride,

@@ -39,7 +39,37 @@ std::vector<glm::vec3> read_points(const Words& words, size_t word, size_t count
     return points;
 }
 
+std::vector<Binding> read_bindings(const ClusteredMesh& mesh, const Cluster& cluster) {
+    std::vector<Binding> bindings(vertex_count(cluster));
+    if (!mesh.deforms && mesh.joint_count == 0) return bindings;
+    const Words& words = mesh.words;
+    size_t bit = size_t{32} * cluster.bindings;
+    const uint32_t index_bits = read_bits(words, bit, 8);
+    const auto influences = static_cast<int>(read_bits(words, bit, 8));
+    const size_t table_words = read_bits(words, bit, 16);
+    const size_t table = bit / 32;
+    bit += 32 * table_words;
+    for (Binding& binding : bindings) {
+        if (mesh.deforms) {
+            binding.anchor = binding.source = words.at(table) + read_bits(words, bit, index_bits);
+            if (influences == 1) continue;
+            binding.anchor = words.at(table) + read_bits(words, bit, index_bits);
+            binding.growth = std::bit_cast<float>(read_bits(words, bit, 32));
+            continue;
+        }
+        uint32_t left = kWholeWeight;
+        for (int i = 0; i < influences; ++i) {
+            binding.joints[i] = words.at(table + read_bits(words, bit, index_bits));
+            const uint32_t weight = i + 1 < influences ? read_bits(words, bit, kWeightBits) : left;
+            binding.weights[i] = static_cast<float>(weight) / kWholeWeight;
+            left -= weight;
+        }
+    }
+    return bindings;
+}
+
 Faces read_faces(const ClusteredMesh& mesh, const Cluster& cluster) {
+    if (splat_count(cluster) != 0) return {};
     const Words& words = mesh.words;
     const size_t vertices = vertex_count(cluster);
     Faces faces(triangle_count(cluster));
@@ -47,18 +77,19 @@ Faces read_faces(const ClusteredMesh& mesh, const Cluster& cluster) {
     const auto positions = read_points(words, first_position, vertices, vec4(cluster.grid_corner, cluster.grid_step),
                                        position_widths(cluster));
     std::vector<glm::vec3> uvs(vertices, glm::vec3(0));
-    if (mesh.has_uvs) {
+    if (cluster.uvs != 0) {
         size_t word = cluster.uvs;
         const UvGrid grid = read_records<UvGrid>(words, word, 1)[0];
         uvs = read_points(words, word, vertices, {grid.u, grid.v, grid.t, grid.step}, grid.widths);
     }
+    const std::vector<Binding> bindings = read_bindings(mesh, cluster);
     size_t bit = size_t{32} * cluster.triangles;
     for (Face& face : faces) {
         for (size_t i = 0; i < 3; ++i) {
             const uint32_t vertex = read_bits(words, bit, kCornerBits);
             face.corners[i] = positions.at(vertex);
             face.uvs[i] = uvs[vertex];
-            face.sources[i] = mesh.deforms ? words.at(cluster.sources + vertex) : 0;
+            face.bindings[i] = bindings[vertex];
         }
     }
     return faces;
@@ -102,6 +133,9 @@ Faces Decoded::finest(size_t triangles) const {
 }
 
 ClusteredMesh build(const tools::Mesh& mesh, uint32_t flags) {
+    uint32_t joint_count = 0;
+    for (const glm::uvec4 joints : mesh.joints)
+        joint_count = std::max(joint_count, 1 + std::max({joints.x, joints.y, joints.z, joints.w}));
     return build_clusters({.size = sizeof(GnomonGeometryDesc),
                            .flags = flags,
                            .vertex_count = static_cast<uint32_t>(mesh.positions.size()),
@@ -111,7 +145,13 @@ ClusteredMesh build(const tools::Mesh& mesh, uint32_t flags) {
                            .indices = mesh.indices.data(),
                            .position_stride = 12,
                            .uv_stride = 8,
-                           .index_size = 4});
+                           .index_size = 4,
+                           .joints = joint_count == 0 ? nullptr : mesh.joints.data(),
+                           .weights = joint_count == 0 ? nullptr : mesh.joint_weights.data(),
+                           .joint_count = joint_count,
+                           .joint_size = 2,
+                           .joint_stride = 8,
+                           .weight_stride = 16});
 }
 
 Decoded decode(ClusteredMesh mesh) {
@@ -134,7 +174,34 @@ Faces faces_of(const tools::Mesh& mesh) {
         const uint32_t index = mesh.indices[i];
         faces[i / 3].corners[i % 3] = mesh.positions[index];
         faces[i / 3].uvs[i % 3] = mesh.uvs.empty() ? glm::vec2(0) : mesh.uvs[index];
-        faces[i / 3].sources[i % 3] = index;
+        Binding& binding = faces[i / 3].bindings[i % 3];
+        binding.anchor = binding.source = index;
+        if (mesh.joints.empty()) continue;
+        binding.joints = mesh.joints[index];
+        binding.weights = mesh.joint_weights[index];
+    }
+    return faces;
+}
+
+Faces deformed(Faces faces, std::span<const glm::vec3> positions) {
+    for (Face& face : faces) {
+        for (size_t i = 0; i < 3; ++i) {
+            const Binding& binding = face.bindings[i];
+            const glm::vec3 anchor = positions[binding.anchor];
+            face.corners[i] = anchor + binding.growth * (positions[binding.source] - anchor);
+        }
+    }
+    return faces;
+}
+
+Faces skinned(Faces faces, std::span<const glm::mat4> joint_matrices) {
+    for (Face& face : faces) {
+        for (size_t i = 0; i < 3; ++i) {
+            const Binding& binding = face.bindings[i];
+            glm::mat4 blend(0);
+            for (int j = 0; j < 4; ++j) blend += binding.weights[j] * joint_matrices[binding.joints[j]];
+            face.corners[i] = blend * glm::vec4(face.corners[i], 1);
+        }
     }
     return faces;
 }

@@ -7,6 +7,7 @@
 #include <rapidcheck.h>
 
 #include <algorithm>
+#include <set>
 #include <span>
 
 namespace gnomon::tests {
@@ -24,6 +25,36 @@ bool contains(const Box& box, glm::dvec3 point, double slack = 0) {
 
 tools::Mesh opaque(tools::Mesh mesh) {
     mesh.uvs.clear();
+    return mesh;
+}
+
+// The greatest distance between a posed cut and the posed mesh, as a multiple of the error that the cut allows.
+double worst_posed_error(const tools::Mesh& mesh, const Decoded& built, double least_error,
+                         const std::function<Faces(Faces)>& posed) {
+    const Faces original = posed(faces_of(mesh));
+    double worst = 0;
+    std::set<double> errors{least_error};
+    for (size_t i = 0; i < built.clusters.size(); ++i)
+        errors.insert(std::max<double>(built.boxes[i].own_error, least_error));
+    for (const double error : errors) {
+        const Faces faces = posed(built.cut(error));
+        worst = std::max(
+            {worst, distance_between(original, faces, 500) / error, distance_between(faces, original, 500) / error});
+    }
+    return worst;
+}
+
+// Open at both ends, from y = -1 to 1. Its upper half follows joint 1, and the two blend from -`blend` to `blend`.
+tools::Mesh skinned_tube(float blend) {
+    constexpr uint32_t kSides = 24;
+    tools::Mesh mesh = opaque(tools::grid_mesh({0, -1, 0}, {kSides, 0, 0}, {0, 2, 0}, {kSides, 100}));
+    for (glm::vec3& position : mesh.positions) {
+        const float angle = glm::two_pi<float>() * std::fmod(std::round(position.x), float{kSides}) / kSides;
+        position = {0.1F * std::cos(angle), position.y, 0.1F * std::sin(angle)};
+        const float upper = glm::smoothstep(-blend, blend, position.y);
+        mesh.joints.emplace_back(0, 1, 0, 0);
+        mesh.joint_weights.emplace_back(1 - upper, upper, 0, 0);
+    }
     return mesh;
 }
 
@@ -165,8 +196,9 @@ TEST(Hierarchy, ASheetWithTwoSidesKeepsItsOutline) {
 TEST(Hierarchy, FoliageThinsOutAndKeepsItsArea) {
     for_seeds(3, [](Random& random) {
         const float side = between(random, 0.1F, 0.2F);
+        // With UVs and no cutout it keeps its triangles; opaque, it would turn into splats.
         const tools::Mesh mesh = foliage(random, 6000, side);
-        const Decoded built = decode(build(random() % 2 == 0 ? mesh : opaque(mesh)));
+        const Decoded built = decode(build(mesh));
         const Faces original = faces_of(mesh);
         RC_ASSERT(built.cut(0.25 * side).size() == original.size());
         RC_ASSERT(built.cut(8 * side).size() < original.size() / 8);
@@ -201,6 +233,31 @@ TEST(Hierarchy, ThinThingsOutlastTheirThickness) {
 TEST(Hierarchy, TinyMeshesStayWhole) {
     for (const tools::Mesh& mesh : {tools::box_mesh({1, 2, 3}), tools::grid_mesh({0, 0, 0}, {1, 0, 0}, {0, 1, 0})})
         EXPECT_EQ(decode(build(mesh)).cut(kCoarsest).size(), mesh.indices.size() / 3);
+}
+
+TEST(Hierarchy, AFlatSheetThatDeformsKeepsEnoughVerticesToWave) {
+    const tools::Mesh mesh = opaque(tools::grid_mesh({0, 0, 0}, {2, 0, 0}, {0, 2, 0}, {64, 64}));
+    const Decoded built = decode(build(mesh, GNOMON_GEOMETRY_DEFORMS));
+    for (const float radians_per_unit : {3.0F, 10.0F, 30.0F}) {
+        std::vector<glm::vec3> waved = mesh.positions;
+        // The slope is at most 1.
+        for (glm::vec3& position : waved)
+            position.z = std::sin(radians_per_unit * (0.8F * position.x + 0.6F * position.y)) / radians_per_unit;
+        const auto wave = [&](Faces faces) { return deformed(std::move(faces), waved); };
+        EXPECT_LT(worst_posed_error(mesh, built, 0.005, wave), 1.5);
+    }
+    EXPECT_LT(built.cut(0.2).size(), mesh.indices.size() / 3 / 10);
+}
+
+TEST(Hierarchy, AStraightTubeThatIsSkinnedKeepsEnoughVerticesToBend) {
+    const std::array joints{glm::mat4(1), glm::rotate(glm::mat4(1), glm::radians(60.0F), {0, 0, 1})};
+    const auto bend = [&](Faces faces) { return skinned(std::move(faces), joints); };
+    for (const float blend : {0.01F, 0.1F, 0.5F}) {
+        const tools::Mesh mesh = skinned_tube(blend);
+        const Decoded built = decode(build(mesh));
+        EXPECT_LT(worst_posed_error(mesh, built, 0.002, bend), 2.5);
+        EXPECT_LT(built.cut(0.05).size(), mesh.indices.size() / 3 / 10);
+    }
 }
 
 TEST(Hierarchy, AMaskNeitherSlidesNorCrossesASeam) {

@@ -32,6 +32,14 @@ bool holds_the_input(const Decoded& built, const tools::Mesh& mesh) {
            });
 }
 
+std::vector<std::array<uint32_t, 3>> sorted_sources(const Faces& faces) {
+    std::vector<std::array<uint32_t, 3>> sources;
+    for (const Face& face : faces)
+        sources.push_back({face.bindings[0].source, face.bindings[1].source, face.bindings[2].source});
+    std::ranges::sort(sources);
+    return sources;
+}
+
 double bytes_per_triangle(const tools::Mesh& mesh) {
     return 12.0 * static_cast<double>(build(mesh).words.size()) / static_cast<double>(mesh.indices.size());
 }
@@ -62,15 +70,25 @@ TEST(Storage, SmallFeaturesOfAVastMeshStayExact) {
     EXPECT_TRUE(holds_the_input(built, mesh));
 }
 
-TEST(Storage, ADeformingMeshHasOneExactLevelAndItsSources) {
+TEST(Storage, ADeformingMeshHasItsSourcesAndMakesNoVertexOfItsOwn) {
     Random random(1);
-    const tools::Mesh mesh = ring(random, 20);
-    const Decoded built = decode(build(mesh, GNOMON_GEOMETRY_DEFORMS));
-    EXPECT_TRUE(holds_the_input(built, mesh));
-    const Faces faces = built.cut(1e29);
-    EXPECT_EQ(faces.size(), mesh.indices.size() / 3);
-    for (const Face& face : faces) {
-        for (size_t i = 0; i < 3; ++i) ASSERT_EQ(face.corners[i], mesh.positions.at(face.sources[i]));
+    const tools::Mesh surface = ring(random, 20);
+    const tools::Mesh cards = foliage(random, 1000, 0.3F);
+    for (const tools::Mesh* mesh : {&surface, &cards}) {
+        const Decoded built = decode(build(*mesh, GNOMON_GEOMETRY_DEFORMS));
+        const size_t triangles = mesh->indices.size() / 3;
+        EXPECT_TRUE(holds_the_input(built, *mesh));
+        EXPECT_EQ(sorted_sources(built.finest(triangles)), sorted_sources(faces_of(*mesh)));
+        EXPECT_LT(built.cut(1e29).size(), triangles / 10);
+        bool has_grown = false;
+        for (const Faces& faces : built.clusters) {
+            const Faces from_host = deformed(faces, mesh->positions);
+            for (size_t i = 0; i < faces.size(); ++i) {
+                ASSERT_TRUE(is_near(faces[i], from_host[i], built.mesh.position_error + 1e-5));
+                for (const Binding& binding : faces[i].bindings) has_grown = has_grown || binding.growth != 1;
+            }
+        }
+        EXPECT_EQ(has_grown, mesh == &cards);
     }
 }
 

@@ -47,6 +47,7 @@ constexpr Entry kBenchmarks[] = {
     {"sponza-day", [](const Recipe& recipe) { return with_sun_changed(atrium(recipe), turn); }},
     {"statues-day", [](const Recipe& recipe) { return with_sun_changed(statues(recipe), turn); }},
     {"forest-day", [](const Recipe& recipe) { return with_sun_changed(forest(recipe), turn); }},
+    {"forest-wind", [](const Recipe& recipe) { return with_sun_changed(windy_forest(recipe), turn); }},
     {"crowd", crowd},
     {"sponza-soft", [](const Recipe& recipe) { return with_sun_changed(atrium(recipe), widen); }},
     {"lights-still", [](const Recipe& recipe) { return lit_atrium(recipe, 0); }},

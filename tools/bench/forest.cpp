@@ -2,8 +2,10 @@
 #include "bench/stages.h"
 #include "scene/demo/plants.h"
 #include "scene/demo/random.h"
+#include "scene/demo/wind.h"
 
 #include <array>
+#include <span>
 
 namespace gnomon::tools::bench {
 namespace {
@@ -45,20 +47,21 @@ struct Species {
     uint32_t leaves;
 };
 
-Species add_species(Scene& scene, const demo::TreeShape& shape) {
+Species add_species(Scene& scene, const demo::TreeShape& shape, bool sways) {
     demo::Tree tree = demo::broadleaf_tree(shape);
     const size_t missing = kTreeTriangles - (tree.wood.indices.size() + tree.leaves.indices.size()) / 3;
     demo::add_foliage(tree.leaves, 6.0f * demo::kUp, glm::vec3(2), static_cast<int>(missing / 2), shape.card_size,
                       shape.color);
+    if (sways) demo::bind_to_joints(tree);
     return {add_mesh(scene, std::move(tree.wood)),
             add_mesh(scene, std::move(tree.leaves), {.texture = 0, .alpha_cutoff = 0.5f})};
 }
 
 // One to a cell, anywhere in its middle, which leaves the corner that the camera stands on clear.
-void plant(Scene& scene, int count, float side) {
+void plant(Scene& scene, int count, float side, bool sways) {
     std::vector<Species> species;
     species.reserve(kShapes.size());
-    for (const demo::TreeShape& shape : kShapes) species.push_back(add_species(scene, shape));
+    for (const demo::TreeShape& shape : kShapes) species.push_back(add_species(scene, shape, sways));
 
     const int rows = 2 * static_cast<int>(std::ceil(std::sqrt(count) / 2));
     demo::Random random(15);
@@ -74,20 +77,42 @@ void plant(Scene& scene, int count, float side) {
     }
 }
 
-} // namespace
-
-Benchmark forest(const Recipe& recipe) {
+Benchmark forest_of(const Recipe& recipe, bool sways) {
     const int count = recipe.count(kTrees);
     const float side = kSide * std::sqrt(static_cast<float>(count) / kTrees);
     Scene scene{.textures = {demo::leaf_texture()}, .haze_density = 1.0f / 6000};
     add_instance(scene, add_mesh(scene, ground_mesh(side), {.base_color = {0.2f, 0.22f, 0.08f}}));
-    plant(scene, count, side);
+    plant(scene, count, side, sways);
 
     Pose still = pose_at(scene, 0);
     const glm::dvec3 eye = on_ground({0, 0}) + 13.0f * demo::kUp;
     still.cameras = {look_at(eye, eye + glm::dvec3(-0.3, -0.3, -1))};
     still.lights = {{glm::normalize(glm::dvec3(0.7, 0.6, 0.3))}};
     return {std::move(scene), [still = std::move(still)](double) { return still; }};
+}
+
+} // namespace
+
+Benchmark forest(const Recipe& recipe) {
+    return forest_of(recipe, false);
+}
+
+Benchmark windy_forest(const Recipe& recipe) {
+    Benchmark benchmark = forest_of(recipe, true);
+    // The poses come from below, so the skin needs no joints. After the ground, each tree is two instances.
+    benchmark.scene.skins.emplace_back();
+    for (Instance& instance : std::span(benchmark.scene.instances).subspan(1)) instance.skin = 0;
+    benchmark.pose = [still = std::move(benchmark.pose)](double seconds) {
+        Pose pose = still(seconds);
+        demo::Random random(16);
+        for (size_t i = 1; i < pose.instances.size(); i += 2) {
+            const double start = random.between(0, 100);
+            pose.instances[i].deformation.joint_matrices = demo::swayed_joints(start + seconds, random.between(0, 1));
+            pose.instances[i + 1].deformation = pose.instances[i].deformation;
+        }
+        return pose;
+    };
+    return benchmark;
 }
 
 } // namespace gnomon::tools::bench

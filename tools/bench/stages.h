@@ -29,5 +29,6 @@ Benchmark crowd(const Recipe& recipe);
 Benchmark props(const Recipe& recipe);
 
 Benchmark forest(const Recipe& recipe);
+Benchmark windy_forest(const Recipe& recipe);
 
 } // namespace gnomon::tools::bench

@@ -122,6 +122,7 @@ std::string benchmark_table(const Json& benchmark) {
     add("pages drawn", "/pages_drawn", rounded);
     add("pages degraded", "/pages_degraded", rounded);
     add("triangles drawn", "/triangles_drawn", rounded);
+    add("splats drawn", "/splats_drawn", rounded);
     add("texels drawn", "/texels_drawn", rounded);
     add("work overflows", "/work_overflows", rounded);
     add("memory, MiB", "/gpu_bytes", mebibytes);

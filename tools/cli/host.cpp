@@ -69,6 +69,7 @@ nlohmann::ordered_json to_json(const GnomonStatistics& statistics) {
             {"static_pages_drawn", statistics.static_pages_drawn},
             {"resolution_bias", statistics.resolution_bias},
             {"clusters_drawn", statistics.clusters_drawn},
+            {"splats_drawn", statistics.splats_drawn},
             {"triangles_drawn", statistics.triangles_drawn},
             {"work_overflows", statistics.work_overflows},
             {"gpu_bytes", statistics.gpu_bytes},

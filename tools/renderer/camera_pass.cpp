@@ -147,8 +147,12 @@ std::optional<DrawnInstance> CameraPass::place(const Pose& pose, uint32_t instan
         const VkDeviceAddress normals = deformed + sizeof(glm::vec3) * scene_.meshes[mesh].positions.size();
         return DrawnInstance{clip_from_object, offset_from_object, deformed, arrays.normals != 0 ? normals : 0};
     }
-    if (is_beside_frustum(mesh_bounds_[mesh], clip_from_object)) return std::nullopt;
-    return DrawnInstance{clip_from_object, offset_from_object, arrays.positions, arrays.normals};
+    const std::span joints(instance_number(pose, instance).deformation.joint_matrices);
+    const Bounds bounds = joints.empty() ? mesh_bounds_[mesh] : skinned_bounds(mesh_bounds_[mesh], joints);
+    if (is_beside_frustum(bounds, clip_from_object)) return std::nullopt;
+    const std::optional<uint32_t> first = geometry_.first_joint(instance);
+    return DrawnInstance{clip_from_object, offset_from_object, arrays.positions, arrays.normals,
+                         first ? geometry_.joint_matrices() + sizeof(glm::mat3x4) * *first : 0};
 }
 
 const DescriptorSet& CameraPass::texture_of(uint32_t mesh) const {
@@ -163,6 +167,8 @@ void CameraPass::draw_mesh(VkCommandBuffer commands, const Program& program, uin
     params.uvs = geometry_.arrays(mesh).uvs;
     params.colors = geometry_.arrays(mesh).colors;
     params.alphas = geometry_.arrays(mesh).alphas;
+    params.joints = geometry_.arrays(mesh).joints;
+    params.joint_weights = geometry_.arrays(mesh).joint_weights;
     program.push(commands, params);
     geometry_.bind_indices(commands, mesh);
     vkCmdDrawIndexed(commands, static_cast<uint32_t>(scene_.meshes[mesh].indices.size()),

@@ -12,8 +12,10 @@ using Progress = void (*)(double share);
 
 struct SceneClusters {
     std::vector<UniqueClusters> meshes;
+    std::vector<UniqueCutout> cutouts;
+    std::vector<std::optional<size_t>> cutout_of; // each mesh
     uint64_t triangles = 0;
-    double core_seconds = 0; // summed over the threads
+    double core_seconds = 0; // on the meshes, summed over the threads
 };
 
 // On every core.

@@ -6,15 +6,6 @@ layout(local_size_x = kDeformThreads) in;
 layout(push_constant) uniform Push {
     DeformParams params;
 };
-layout(buffer_reference, std430, buffer_reference_align = 8) readonly buffer JointsAt {
-    uvec2 at[];
-};
-layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer VectorsAt {
-    vec4 at[];
-};
-layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer MatricesAt {
-    mat4 at[];
-};
 
 void main() {
     const uint count = params.vertex_count;
@@ -26,13 +17,10 @@ void main() {
             position += weight * load_vec3(params.morph_offsets, 2 * target * count + vertex);
             normal += weight * load_vec3(params.morph_offsets, (2 * target + 1) * count + vertex);
         }
-        if (params.joint_matrices != 0) {
-            const uvec4 joints = JointsAt(params.joints).at[vertex].xxyy >> uvec4(0, 16, 0, 16) & 0xffff;
-            const vec4 weights = VectorsAt(params.joint_weights).at[vertex];
-            mat4 blend = mat4(0);
-            for (int i = 0; i < 4; ++i) blend += weights[i] * MatricesAt(params.joint_matrices).at[joints[i]];
-            position = (blend * vec4(position, 1)).xyz;
-            normal = mat3(blend) * normal;
+        if (params.joint_rows != 0) {
+            const mat3x4 blend = blend_joints(params.joint_rows, params.joints, params.joint_weights, vertex);
+            position = vec4(position, 1) * blend;
+            normal = vec4(normal, 0) * blend;
         }
         for (uint axis = 0; axis < 3; ++axis) {
             ResultsAt(params.deformed).at[3 * vertex + axis] = position[axis];

@@ -2,6 +2,8 @@
 
 #include "shaders/deform_vertices.h"
 
+#include <algorithm>
+
 namespace gnomon::tools {
 namespace {
 
@@ -27,6 +29,10 @@ std::vector<glm::vec3> morph_offsets(const Mesh& mesh) {
     return offsets;
 }
 
+glm::mat3x4 rows_of(const glm::mat4& matrix) {
+    return glm::transpose(glm::mat4x3(matrix));
+}
+
 } // namespace
 
 const Instance& instance_number(const Scene& scene, size_t number) {
@@ -43,6 +49,7 @@ Geometry::Geometry(const Device& device, const Scene& scene)
     : scene_(scene),
       rest_(device, pack_meshes()),
       deformed_(device, place_deformers(), Buffer::Place::gpu),
+      joints_(device, std::span(joint_rows_).size_bytes(), Buffer::Place::gpu),
       program_(device, VK_SHADER_STAGE_COMPUTE_BIT, {}),
       pipeline_(program_.compute_pipeline(shaders::deform_vertices.code)) {
     for (Arrays& mesh : arrays_) {
@@ -65,13 +72,19 @@ std::vector<std::byte> Geometry::pack_meshes() {
 }
 
 VkDeviceSize Geometry::place_deformers() {
+    std::vector<uint32_t> joint_counts;
+    for (const Mesh& mesh : scene_.meshes) joint_counts.push_back(joint_count(mesh));
     VkDeviceSize size = 0;
     for (size_t i = 0; i < scene_.instances.size() + scene_.faint_instances.size(); ++i) {
         const Instance& instance = instance_number(scene_, i);
         std::optional<Deformer>& deformer = deformers_.emplace_back();
-        if (!deforms(scene_, instance)) continue;
-        deformer = Deformer{size};
-        size += 2 * sizeof(glm::vec3) * scene_.meshes[instance.mesh].positions.size();
+        if (const uint32_t joints = joint_counts[instance.mesh]) {
+            deformer = Deformer{joint_rows_.size(), joints};
+            joint_rows_.resize(joint_rows_.size() + joints, glm::mat3x4(1));
+        } else if (deforms(scene_, instance)) {
+            deformer = Deformer{size, 0};
+            size += 2 * sizeof(glm::vec3) * scene_.meshes[instance.mesh].positions.size();
+        }
     }
     return size;
 }
@@ -82,7 +95,35 @@ void Geometry::bind_indices(VkCommandBuffer commands, uint32_t mesh) const {
 
 VkDeviceAddress Geometry::deformed(size_t instance) const {
     const std::optional<Deformer>& deformer = deformers_[instance];
-    return deformer ? deformed_.address() + deformer->offset : 0;
+    return deformer && deformer->joint_count == 0 ? deformed_.address() + deformer->offset : 0;
+}
+
+std::optional<uint32_t> Geometry::first_joint(size_t instance) const {
+    const std::optional<Deformer>& deformer = deformers_[instance];
+    if (!deformer || deformer->joint_count == 0) return std::nullopt;
+    return static_cast<uint32_t>(deformer->offset);
+}
+
+void Geometry::deform_vertices(VkCommandBuffer commands, uint32_t instance, const Deformation& wanted,
+                               Arena& arena) const {
+    const uint32_t mesh = instance_number(scene_, instance).mesh;
+    const Arrays& from = arrays_[mesh];
+    const auto count = static_cast<uint32_t>(scene_.meshes[mesh].positions.size());
+    std::vector<glm::mat3x4> rows(wanted.joint_matrices.size());
+    std::ranges::transform(wanted.joint_matrices, rows.begin(), rows_of);
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline_.get());
+    program_.push(commands,
+                  DeformParams{.positions = from.positions,
+                               .normals = from.normals,
+                               .joints = from.joints,
+                               .joint_weights = from.joint_weights,
+                               .morph_offsets = from.morph_offsets,
+                               .morph_weights = arena.push(std::as_bytes(std::span(wanted.morph_weights))).address,
+                               .joint_rows = rows.empty() ? 0 : arena.push(std::as_bytes(std::span(rows))).address,
+                               .deformed = deformed(instance),
+                               .vertex_count = count,
+                               .target_count = static_cast<uint32_t>(wanted.morph_weights.size())});
+    vkCmdDispatch(commands, std::min(count / kDeformThreads + 1, 65535U), 1, 1);
 }
 
 void Geometry::deform(VkCommandBuffer commands, const Pose& pose, Arena& arena) {
@@ -92,32 +133,20 @@ void Geometry::deform(VkCommandBuffer commands, const Pose& pose, Arena& arena) 
         if (!deformer) continue;
         const Deformation& wanted = instance_number(pose, i).deformation;
         if (deformer->current == wanted) continue;
-        if (!changed) {
-            barrier(commands, kAnything, kCompute);
-            vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline_.get());
-        }
+        if (!std::exchange(changed, true)) barrier(commands, kAnything, kAnything);
         deformer->current = wanted;
         ++deformer->revision;
-        changed = true;
-
-        const uint32_t mesh = instance_number(scene_, i).mesh;
-        const Arrays& from = arrays_[mesh];
-        const auto count = static_cast<uint32_t>(scene_.meshes[mesh].positions.size());
-        const VkDeviceAddress matrices = arena.push(std::as_bytes(std::span(wanted.joint_matrices))).address;
-        program_.push(commands,
-                      DeformParams{.positions = from.positions,
-                                   .normals = from.normals,
-                                   .joints = from.joints,
-                                   .joint_weights = from.joint_weights,
-                                   .morph_offsets = from.morph_offsets,
-                                   .morph_weights = arena.push(std::as_bytes(std::span(wanted.morph_weights))).address,
-                                   .joint_matrices = wanted.joint_matrices.empty() ? 0 : matrices,
-                                   .deformed = deformed(i),
-                                   .vertex_count = count,
-                                   .target_count = static_cast<uint32_t>(wanted.morph_weights.size())});
-        vkCmdDispatch(commands, std::min(count / kDeformThreads + 1, 65535U), 1, 1);
+        if (deformer->joint_count == 0) deform_vertices(commands, i, wanted, arena);
+        for (size_t joint = 0; joint < std::min<size_t>(deformer->joint_count, wanted.joint_matrices.size()); ++joint)
+            joint_rows_[deformer->offset + joint] = rows_of(wanted.joint_matrices[joint]);
     }
-    if (changed) barrier(commands, kCompute, kAnything);
+    if (!changed) return;
+    if (!joint_rows_.empty()) {
+        const Arena::Piece rows = arena.push(std::as_bytes(std::span(joint_rows_)));
+        const VkBufferCopy all{rows.offset, 0, std::span(joint_rows_).size_bytes()};
+        vkCmdCopyBuffer(commands, rows.buffer, joints_.handle(), 1, &all);
+    }
+    barrier(commands, kAnything, kAnything);
 }
 
 void Geometry::forget_poses() {

@@ -24,13 +24,18 @@ public:
     const Arrays& arrays(uint32_t mesh) const { return arrays_[mesh]; }
     void bind_indices(VkCommandBuffer commands, uint32_t mesh) const;
 
-    // Where an instance's positions are, with its normals after them; 0 for a rigid one.
+    // Where the positions of an instance with morph targets are, with its normals after them; 0 for any other.
     VkDeviceAddress deformed(size_t instance) const;
+
+    // Instances that joints alone move are skinned as they are drawn. Their matrices are three rows each.
+    VkDeviceAddress joint_matrices() const { return joints_.address(); }
+    uint32_t joint_matrix_count() const { return static_cast<uint32_t>(joint_rows_.size()); }
+    std::optional<uint32_t> first_joint(size_t instance) const;
 
     // Changes whenever its vertices do.
     uint64_t revision(size_t instance) const { return deformers_[instance] ? deformers_[instance]->revision : 0; }
 
-    // Brings the deformed vertices to the pose.
+    // Brings the deformed vertices and the matrices to the pose.
     void deform(VkCommandBuffer commands, const Pose& pose, Arena& arena);
 
     // What the last deform() recorded will not be submitted.
@@ -38,7 +43,8 @@ public:
 
 private:
     struct Deformer {
-        VkDeviceSize offset;
+        VkDeviceSize offset;  // of its vertices in bytes, or of its matrices
+        uint32_t joint_count; // 0: it has vertices of its own
         std::optional<Deformation> current;
         uint64_t revision = 0;
     };
@@ -46,13 +52,16 @@ private:
     const Scene& scene_;
     std::vector<Arrays> arrays_;
     std::vector<std::optional<Deformer>> deformers_; // for each instance
+    std::vector<glm::mat3x4> joint_rows_;
     Buffer rest_;
     Buffer deformed_;
+    Buffer joints_;
     Program program_;
     Owned<VkPipeline> pipeline_;
 
     std::vector<std::byte> pack_meshes();
     VkDeviceSize place_deformers();
+    void deform_vertices(VkCommandBuffer commands, uint32_t instance, const Deformation& wanted, Arena& arena) const;
 };
 
 } // namespace gnomon::tools

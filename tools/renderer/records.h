@@ -21,6 +21,8 @@ struct DrawnInstance {
     mat4 offset_from_object;
     uint64_t positions;
     uint64_t normals;
+    uint64_t joint_rows; // 0 unless it is to be skinned
+    uint64_t unused;
 };
 
 // The variants of write_surface.
@@ -35,6 +37,8 @@ struct DrawParams {
     uint64_t uvs;
     uint64_t colors;
     uint64_t alphas;
+    uint64_t joints;
+    uint64_t joint_weights;
     uint64_t lighting; // only for glass
     float alpha_cutoff;
 };
@@ -46,7 +50,7 @@ struct DeformParams {
     uint64_t joint_weights;
     uint64_t morph_offsets; // for each target, the positions' and then the normals'
     uint64_t morph_weights;
-    uint64_t joint_matrices;
+    uint64_t joint_rows;
     uint64_t deformed; // positions, then normals
     uint vertex_count;
     uint target_count;
@@ -114,6 +118,26 @@ layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Li
 layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer LightingAt {
     Lighting value;
 };
+layout(buffer_reference, std430, buffer_reference_align = 8) readonly buffer JointsAt {
+    uvec2 at[];
+};
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer VectorsAt {
+    vec4 at[];
+};
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer RowsAt {
+    mat3x4 at[];
+};
+
+// The rows of the matrix that skins a vertex.
+mat3x4 blend_joints(uint64_t rows, uint64_t joints, uint64_t weights, uint vertex) {
+    const uvec4 numbers = JointsAt(joints).at[vertex].xxyy >> uvec4(0, 16, 0, 16) & 0xffff;
+    const vec4 shares = VectorsAt(weights).at[vertex];
+    mat3x4 blend = mat3x4(0);
+    for (int i = 0; i < 4; ++i) {
+        if (shares[i] != 0) blend += shares[i] * RowsAt(rows).at[numbers[i]];
+    }
+    return blend;
+}
 
 vec3 load_vec3(uint64_t address, uint index) {
     FloatsAt floats = FloatsAt(address);

@@ -8,25 +8,6 @@
 namespace gnomon::tools {
 namespace {
 
-GnomonWrap wrap_of(Wrap wrap) {
-    return wrap == Wrap::clamp ? GNOMON_WRAP_CLAMP : wrap == Wrap::mirror ? GNOMON_WRAP_MIRROR : GNOMON_WRAP_REPEAT;
-}
-
-GnomonAlphaMask create_alpha_mask(GnomonContext* context, const Texture& texture) {
-    const GnomonAlphaMaskDesc desc{
-        .size = sizeof desc,
-        .width = texture.width,
-        .height = texture.height,
-        .texel_stride = 4,
-        .alpha = &texture.texels[0].a,
-        .wrap_u = wrap_of(texture.wrap_u),
-        .wrap_v = wrap_of(texture.wrap_v),
-        .filter = texture.filter == Filter::nearest ? GNOMON_FILTER_NEAREST : GNOMON_FILTER_LINEAR};
-    GnomonAlphaMask mask{};
-    call(gnomon_create_alpha_mask, context, &desc, &mask);
-    return mask;
-}
-
 GnomonDepthDesc depth_desc(const Shot& shot, const Surfaces& surfaces) {
     GnomonDepthDesc desc{.size = sizeof desc,
                          .jitter = {shot.jitter.x, shot.jitter.y},
@@ -72,16 +53,18 @@ GnomonLightDesc light_desc(const Light& light, const LightOptions& options) {
             .edge_v = {light.edge_v.x, light.edge_v.y, light.edge_v.z}};
 }
 
-GnomonFrameDesc frame_desc(const FrameRequest& frame) {
+GnomonFrameDesc frame_desc(const FrameRequest& frame, const Geometry& geometry) {
     const bool counts = frame.count_texels || (frame.debug && frame.debug->view == GNOMON_DEBUG_OVERDRAW);
     const auto flag = [](bool wanted, uint32_t bit) { return wanted ? bit : 0; };
     return {.size = sizeof(GnomonFrameDesc),
-            .flags = GNOMON_FRAME_TIMED | flag(frame.no_cache, GNOMON_FRAME_NO_CACHE) |
+            .flags = GNOMON_FRAME_TIMED | GNOMON_FRAME_JOINT_ROWS | flag(frame.no_cache, GNOMON_FRAME_NO_CACHE) |
                      flag(frame.noisy, GNOMON_FRAME_NOISY) | flag(counts, GNOMON_FRAME_COUNT_TEXELS) |
                      flag(frame.no_lod, GNOMON_FRAME_NO_LOD) | flag(frame.no_occlusion, GNOMON_FRAME_NO_OCCLUSION),
             .page_budget = frame.page_budget,
             .raster = frame.raster,
-            .layering = frame.layering};
+            .layering = frame.layering,
+            .joint_matrix_count = geometry.joint_matrix_count(),
+            .joint_matrices = geometry.joint_matrices()};
 }
 
 } // namespace
@@ -96,20 +79,21 @@ Shadows::Shadows(const Device& device, const RendererSettings& settings, const S
     GnomonContext* created = nullptr;
     call(gnomon_create_context, &desc, &created);
     context_.reset(created);
-    create_meshes(clusters.meshes);
+    create_meshes(clusters);
 }
 
-void Shadows::create_meshes(std::span<const UniqueClusters> clusters) {
-    std::vector<GnomonAlphaMask> masks(scene_.textures.size());
-    for (size_t i = 0; i < clusters.size(); ++i) {
-        GnomonMeshDesc desc{.size = sizeof desc, .clusters = clusters[i].get()};
-        const Material& material = scene_.materials[scene_.meshes[i].material];
-        if (material.alpha_cutoff && material.texture) {
-            GnomonAlphaMask& mask = masks[*material.texture];
-            if (mask.id == 0) mask = create_alpha_mask(context(), scene_.textures[*material.texture]);
-            desc.alpha_mask = mask;
-        }
-        desc.alpha_cutoff = material.alpha_cutoff.value_or(0);
+void Shadows::create_meshes(const SceneClusters& clusters) {
+    std::vector<GnomonAlphaMask> masks;
+    for (const UniqueCutout& cutout : clusters.cutouts) {
+        const GnomonAlphaMaskDesc desc{.size = sizeof desc, .cutout = cutout.get()};
+        call(gnomon_create_alpha_mask, context(), &desc, &masks.emplace_back());
+    }
+    for (size_t i = 0; i < clusters.meshes.size(); ++i) {
+        const std::optional<size_t> cutout = clusters.cutout_of[i];
+        const GnomonMeshDesc desc{.size = sizeof desc,
+                                  .alpha_cutoff = scene_.materials[scene_.meshes[i].material].alpha_cutoff.value_or(0),
+                                  .clusters = clusters.meshes[i].get(),
+                                  .alpha_mask = cutout ? masks[*cutout] : GnomonAlphaMask{}};
         call(gnomon_create_mesh, context(), &desc, &meshes_.emplace_back());
     }
 }
@@ -140,7 +124,8 @@ void Shadows::update_caster(size_t index, const FrameRequest& frame) {
             .size = sizeof desc,
             .flags = options.presence == CasterOptions::Presence::hidden ? uint32_t{GNOMON_INSTANCE_HIDDEN} : 0,
             .mesh = meshes_[scene_.instances[index].mesh],
-            .caster_groups = options.groups};
+            .caster_groups = options.groups,
+            .first_joint = geometry_.first_joint(index).value_or(0)};
         std::copy_n(glm::value_ptr(world_from_object), 16, desc.world_from_object);
         if (!exists) {
             // What is about to move starts in the dynamic layer, so that its first step redraws nothing static.
@@ -178,7 +163,7 @@ void Shadows::update_lights(const FrameRequest& frame) {
 Shadows::Recorded Shadows::record(VkCommandBuffer commands, const FrameRequest& frame, std::span<const Target> targets,
                                   const MaskLayers& layers, std::span<const Points> points) {
     const auto start = std::chrono::steady_clock::now();
-    const GnomonFrameDesc desc = frame_desc(frame);
+    const GnomonFrameDesc desc = frame_desc(frame, geometry_);
     uint64_t number = 0;
     call(gnomon_begin_frame, context(), &desc, &number);
     for (const Target& target : targets) {

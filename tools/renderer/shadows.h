@@ -54,7 +54,7 @@ private:
         uint64_t revision = 0;
     };
 
-    void create_meshes(std::span<const UniqueClusters> clusters);
+    void create_meshes(const SceneClusters& clusters);
     void update_caster(size_t index, const FrameRequest& frame);
     void update_lights(const FrameRequest& frame);
     void resolve(VkCommandBuffer commands, const FrameRequest& frame, const Target& target,

@@ -26,6 +26,7 @@ add_library(gnomon_scene STATIC
     demo/model.cpp
     demo/plants.cpp
     demo/terrain.cpp
+    demo/wind.cpp
     gltf.cpp
     gltf/accessor.cpp
     gltf/animation.cpp

@@ -5,6 +5,7 @@
 #include "scene/demo/plants.h"
 #include "scene/demo/random.h"
 #include "scene/demo/terrain.h"
+#include "scene/demo/wind.h"
 #include "scene/pose.h"
 
 #include <array>
@@ -236,12 +237,24 @@ struct Species {
         add_instance(scene, wood, node);
         add_instance(scene, leaves, node);
     }
+
+    void plant_in_wind(Scene& scene, const Node& node) const {
+        const uint32_t skin =
+            add_swaying_skin(scene, node, glm::fract(0.618 * static_cast<double>(scene.skins.size())));
+        for (const uint32_t mesh : {wood, leaves}) scene.instances[add_instance(scene, mesh)].skin = skin;
+    }
 };
+
+Tree supple_tree(const TreeShape& shape) {
+    Tree tree = broadleaf_tree(shape);
+    bind_to_joints(tree);
+    return tree;
+}
 
 void add_trees(Scene& scene) {
     Random random(8);
-    const Species green(scene, broadleaf_tree({1, 16, 75, 0.95f, {0.2f, 0.33f, 0.055f}}));
-    const Species golden(scene, broadleaf_tree({2, 14, 75, 0.95f, {0.62f, 0.36f, 0.05f}}));
+    const Species green(scene, supple_tree({1, 16, 75, 0.95f, {0.2f, 0.33f, 0.055f}}));
+    const Species golden(scene, supple_tree({2, 14, 75, 0.95f, {0.62f, 0.36f, 0.05f}}));
     for (const glm::vec2 point : {glm::vec2(-15.5f, -21),
                                   {-27, -33},
                                   {17, -28},
@@ -255,9 +268,9 @@ void add_trees(Scene& scene) {
                                   {-46, -52},
                                   {-20, 9},
                                   {12, 14}})
-        green.plant(scene, scattered_at(point, 1, random));
+        green.plant_in_wind(scene, scattered_at(point, 1, random));
     for (const glm::vec2 point : {glm::vec2(-14.5f, -31), {4.5f, -42}, {26, -72}, {-52, -88}})
-        golden.plant(scene, scattered_at(point, 0.85f, random));
+        golden.plant_in_wind(scene, scattered_at(point, 0.85f, random));
 
     const uint32_t spruce = add_mesh(scene, conifer_mesh(13, 9));
     for (const glm::vec2 point : {glm::vec2(-33, -46), {-38, -56}, {21, -52}, {13, -78}, {19, -84}, {-56, -100}})

@@ -179,6 +179,16 @@ bool deforms(const Scene& scene, const Instance& instance) {
     return instance.skin || !scene.meshes[instance.mesh].morph_targets.empty();
 }
 
+uint32_t joint_count(const Mesh& mesh) {
+    uint32_t count = 0;
+    for (size_t vertex = 0; vertex < mesh.joints.size() && mesh.morph_targets.empty(); ++vertex) {
+        for (int i = 0; i < 4; ++i) {
+            if (mesh.joint_weights[vertex][i] != 0) count = std::max(count, mesh.joints[vertex][i] + 1U);
+        }
+    }
+    return count;
+}
+
 std::vector<bool> animated_instances(const Scene& scene) {
     std::vector<bool> moves(scene.nodes.size()), morphs(scene.nodes.size()), hides(scene.nodes.size());
     for (const Channel& channel : scene.channels) {
@@ -233,6 +243,16 @@ std::vector<glm::vec3> deformed_positions(const Mesh& mesh, const Deformation& d
 Bounds bounds_of(const std::vector<glm::vec3>& positions) {
     Bounds bounds;
     for (const glm::vec3& position : positions) include(bounds, position);
+    return bounds;
+}
+
+Bounds skinned_bounds(const Bounds& rest, std::span<const glm::mat4> joint_matrices) {
+    Bounds bounds;
+    for (const glm::dmat4 joint : joint_matrices) {
+        const glm::dvec3 centre = joint * glm::dvec4(0.5 * (rest.low + rest.high), 1);
+        const glm::dmat3 sizes(glm::abs(joint[0]), glm::abs(joint[1]), glm::abs(joint[2]));
+        for (const double side : {-0.5, 0.5}) include(bounds, centre + sizes * (side * (rest.high - rest.low)));
+    }
     return bounds;
 }
 

@@ -4,6 +4,7 @@
 #include "scene/scene.h"
 
 #include <limits>
+#include <span>
 
 namespace gnomon::tools {
 
@@ -61,6 +62,9 @@ Pose pose_at(const Scene& scene, double seconds);
 // Whether the instance has a skin or morph targets.
 bool deforms(const Scene& scene, const Instance& instance);
 
+// How many matrices a mesh needs that joints alone move; 0 if it has none, or has morph targets too.
+uint32_t joint_count(const Mesh& mesh);
+
 // For each instance, whether any channel can move, deform or hide it.
 std::vector<bool> animated_instances(const Scene& scene);
 
@@ -71,6 +75,9 @@ double duration(const Scene& scene);
 std::vector<glm::vec3> deformed_positions(const Mesh& mesh, const Deformation& deformation);
 
 Bounds bounds_of(const std::vector<glm::vec3>& positions);
+
+// Round all that joints can make of what is inside a box. It is loose, but quick.
+Bounds skinned_bounds(const Bounds& rest, std::span<const glm::mat4> joint_matrices);
 
 // A box round every instance; low exceeds high when there is none.
 Bounds world_bounds(const Scene& scene, const Pose& pose);

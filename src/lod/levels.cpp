@@ -1,0 +1,60 @@
+#include "lod/levels.h"
+
+#include "lod/cards.h"
+#include "lod/hierarchy.h"
+#include "lod/splats.h"
+
+#include <iterator>
+
+namespace gnomon::lod {
+namespace {
+
+// Triangles as far as the first splats, which then take over from all of them at once.
+std::vector<LooseCluster> foliage_levels(Scatter scatter, const GnomonGeometryDesc& desc, const Motion& motion,
+                                         const Cutout* cutout) {
+    // Without the mask, nothing says where the leaves are.
+    std::vector<LooseCluster> splats;
+    if (cutout || !is_alpha_tested(desc)) splats = make_splats(scatter, cutout);
+    const float end_error = splats.empty() ? kNoCoarser : splats[0].own_error;
+    std::vector<LooseCluster> clusters = build_hierarchy(
+        std::move(scatter.mesh), {motion.of_sources(scatter.sources), is_alpha_tested(desc), end_error});
+
+    std::vector<glm::vec4> spheres;
+    spheres.reserve(clusters.size());
+    for (const LooseCluster& cluster : clusters) spheres.push_back(cluster.spheres.coarser);
+    const glm::vec4 whole = sphere_round(spheres);
+    for (LooseCluster& cluster : clusters) {
+        // Only a surface can have alpha at its vertices.
+        cluster.kind = desc.alphas ? kSurfaceCluster : kLeafCluster;
+        if (cluster.coarser_error != kNoCoarser) continue;
+        cluster.coarser_error = end_error;
+        cluster.spheres.coarser = whole;
+    }
+    for (LooseCluster& cluster : splats) clusters.emplace_back(std::move(cluster)).spheres = {whole, whole};
+    for (LooseCluster& cluster : clusters) {
+        for (Vertex& vertex : cluster.vertices) vertex.source = scatter.sources[vertex.source];
+    }
+    return clusters;
+}
+
+} // namespace
+
+std::vector<LooseCluster> build_levels(Triangles mesh, const GnomonGeometryDesc& desc, const Motion& motion,
+                                       const Cutout* cutout) {
+    // The host's positions may put the parts anywhere, and have none for a splat.
+    std::vector<Scatter> scatters;
+    if (motion.kind != Motion::Kind::free) scatters = take_scatters(mesh, cutout, is_alpha_tested(desc));
+    std::vector<LooseCluster> clusters = build_hierarchy(std::move(mesh), {motion, is_alpha_tested(desc)});
+    for (Scatter& scatter : scatters)
+        std::ranges::move(foliage_levels(std::move(scatter), desc, motion, cutout), std::back_inserter(clusters));
+
+    for (LooseCluster& cluster : clusters) {
+        cluster.is_opaque = cluster.is_opaque || !is_alpha_tested(desc);
+        if (cutout && !cluster.is_opaque) drop_clear_triangles(cluster, *cutout);
+        if (cluster.kind == kLeafCluster) find_cards(cluster, cutout, motion);
+    }
+    std::erase_if(clusters, [](const LooseCluster& cluster) { return cluster.vertices.empty(); });
+    return clusters;
+}
+
+} // namespace gnomon::lod
