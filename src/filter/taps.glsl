@@ -18,6 +18,7 @@ bool find_taps(ShadowQuery query, uint level, out Taps taps) {
     taps.first = ivec2(clamp(taps.coord.texel - 1.5, 0, side_of_view(type, taps.coord.view) - 4));
     if (!in_map(type, taps.coord.view, texel_under(query, taps.coord))) return false;
     if (!is_in_pool(type.storage, taps.coord.view)) return true;
+    // A point that was not marked may be further from the eye than any that was, and under what the level has drawn.
     if (type == kClipmapView && !query.marked && views[taps.coord.view].range != 0 &&
         taps.coord.depth < floor_of(views[taps.coord.view]) + kPageTexels / 2)
         return false;

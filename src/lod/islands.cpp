@@ -55,9 +55,9 @@ void Islands::measure_islands() {
         }
         island.pivot = parts_[i].centre;
         if (motion_.kind == Motion::Kind::free) {
-            const uint32_t anchor = motion_.anchors[group_.points[island.first_point].source];
-            if (anchor == kNone) continue;
-            island.pivot = motion_.rest_positions[anchor];
+            const uint32_t source = group_.points[island.first_point].source;
+            if (!motion_.is_apart(source)) continue;
+            island.pivot = motion_.pivots[source];
         }
         free_islands_.push_back({parts_[i].centre, i});
     }

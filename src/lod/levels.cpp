@@ -12,9 +12,9 @@ namespace {
 // Triangles as far as the first splats, which then take over from all of them at once.
 std::vector<LooseCluster> foliage_levels(Scatter scatter, const GnomonGeometryDesc& desc, const Motion& motion,
                                          const Cutout* cutout) {
-    // Without the mask, nothing says where the leaves are.
+    // Without the mask, nothing says where the leaves are. The host's positions have none for a splat.
     std::vector<LooseCluster> splats;
-    if (cutout || !is_alpha_tested(desc)) splats = make_splats(scatter, cutout);
+    if (motion.kind != Motion::Kind::free && (cutout || !is_alpha_tested(desc))) splats = make_splats(scatter, cutout);
     const float end_error = splats.empty() ? kNoCoarser : splats[0].own_error;
     std::vector<LooseCluster> clusters = build_hierarchy(
         std::move(scatter.mesh), {motion.of_sources(scatter.sources), is_alpha_tested(desc), end_error});
@@ -41,9 +41,7 @@ std::vector<LooseCluster> foliage_levels(Scatter scatter, const GnomonGeometryDe
 
 std::vector<LooseCluster> build_levels(Triangles mesh, const GnomonGeometryDesc& desc, const Motion& motion,
                                        const Cutout* cutout) {
-    // The host's positions may put the parts anywhere, and have none for a splat.
-    std::vector<Scatter> scatters;
-    if (motion.kind != Motion::Kind::free) scatters = take_scatters(mesh, cutout, is_alpha_tested(desc));
+    std::vector<Scatter> scatters = take_scatters(mesh, motion, cutout, is_alpha_tested(desc));
     std::vector<LooseCluster> clusters = build_hierarchy(std::move(mesh), {motion, is_alpha_tested(desc)});
     for (Scatter& scatter : scatters)
         std::ranges::move(foliage_levels(std::move(scatter), desc, motion, cutout), std::back_inserter(clusters));

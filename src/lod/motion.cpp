@@ -4,7 +4,6 @@
 #include "lod/first_alike.h"
 #include "lod/partition.h"
 
-#include <cassert>
 #include <cmath>
 
 namespace gnomon::lod {
@@ -73,22 +72,26 @@ void Motion::find_anchors(const Triangles& mesh) {
     DisjointSets parts(mesh.vertices.size());
     for (size_t i = 0; i < mesh.indices.size(); i += 3)
         parts.join({mesh.indices[i], mesh.indices[i + 1], mesh.indices[i + 2]});
-    for (const Vertex& vertex : mesh.vertices) rest_positions.push_back(vertex.position);
-    const std::vector<uint32_t> first = first_alike(
-        rest_positions.size(), [&](uint32_t i) { return std::bit_cast<std::array<uint32_t, 3>>(rest_positions[i]); });
+    const std::vector<uint32_t> first = first_alike(mesh.vertices.size(), [&](uint32_t i) {
+        return std::bit_cast<std::array<uint32_t, 3>>(mesh.vertices[i].position);
+    });
     std::vector<bool> touches(first.size());
     for (uint32_t i = 0; i < first.size(); ++i) {
         if (parts.find(i) != parts.find(first[i])) touches[parts.find(i)] = touches[parts.find(first[i])] = true;
     }
-    for (uint32_t i = 0; i < first.size(); ++i) anchors.push_back(touches[parts.find(i)] ? kNone : parts.find(i));
+    for (uint32_t i = 0; i < first.size(); ++i) {
+        anchors.push_back(touches[parts.find(i)] ? kNone : parts.find(i));
+        pivots.push_back(mesh.vertices[parts.find(i)].position);
+    }
 }
 
 Motion Motion::of_sources(std::span<const uint32_t> sources) const {
-    assert(kind != Kind::free);
-    Motion subset{.kind = kind};
-    if (kind == Kind::rigid) return subset;
-    for (const uint32_t source : sources) subset.influences.push_back(influences[source]);
-    return subset;
+    const auto picked = [&]<typename Value>(const std::vector<Value>& all) {
+        std::vector<Value> some(all.empty() ? 0 : sources.size());
+        for (size_t i = 0; i < some.size(); ++i) some[i] = all[sources[i]];
+        return some;
+    };
+    return {kind, picked(influences), picked(anchors), picked(pivots)};
 }
 
 Motion read_motion(const GnomonGeometryDesc& desc) {

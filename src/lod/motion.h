@@ -27,14 +27,17 @@ struct Motion {
     std::vector<Influences> influences;
     // In a free mesh, a part that grows is drawn out from one of its own vertices. kNone: the part must not grow.
     std::vector<uint32_t> anchors;
-    std::vector<glm::vec3> rest_positions;
+    std::vector<glm::vec3> pivots; // where each one's anchor is at rest
 
     // How far a pose may take the surface between two neighbours from a straight line, as a share of their distance.
     double slack_between(uint32_t source, uint32_t other) const;
 
     void find_anchors(const Triangles& mesh);
 
-    // For a mesh whose sources are places in that list. Not for a free one.
+    // Whether the source's part is known not to be one of the faces of a surface.
+    bool is_apart(uint32_t source) const { return kind != Kind::free || anchors[source] != kNone; }
+
+    // For a mesh of whole parts, whose sources are places in that list. Its anchors are still numbered as here.
     Motion of_sources(std::span<const uint32_t> sources) const;
 };
 

@@ -128,12 +128,14 @@ void remove_parts(Triangles& mesh, const Parts& parts, std::span<const Item> rem
 
 } // namespace
 
-std::vector<Scatter> take_scatters(Triangles& mesh, const Cutout* cutout, bool has_uvts) {
+std::vector<Scatter> take_scatters(Triangles& mesh, const Motion& motion, const Cutout* cutout, bool has_uvts) {
     Parts parts = find_parts(mesh);
     if (parts.ends.size() < kFewestParts) return {};
     std::vector<Item> items;
-    for (uint32_t i = 0; i < parts.ends.size(); ++i)
-        items.push_back({parts.shapes.emplace_back(shape_of(mesh, parts.triangles_of(i))).centre, i});
+    for (uint32_t i = 0; i < parts.ends.size(); ++i) {
+        const Part& shape = parts.shapes.emplace_back(shape_of(mesh, parts.triangles_of(i)));
+        if (motion.is_apart(vertex_at(mesh, parts.triangles_of(i)[0], 0).source)) items.push_back({shape.centre, i});
+    }
     drop_laid_parts(items, parts.shapes, has_uvts);
     if (2 * items.size() < parts.ends.size() || items.size() < kFewestParts) return {};
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lod/cutout.h"
-#include "lod/triangles.h"
+#include "lod/motion.h"
 
 namespace gnomon::lod {
 
@@ -15,7 +15,7 @@ struct Scatter {
 };
 
 // Takes their triangles out of `mesh`. A wide field comes in several, so that a lamp in it can judge each by itself.
-std::vector<Scatter> take_scatters(Triangles& mesh, const Cutout* cutout, bool has_uvts);
+std::vector<Scatter> take_scatters(Triangles& mesh, const Motion& motion, const Cutout* cutout, bool has_uvts);
 
 // A point of a triangle, and its UV and transparency. Consecutive numbers are spread evenly.
 Vertex sample_triangle(const Triangles& mesh, size_t triangle, uint32_t number);

@@ -129,8 +129,9 @@ uint solid_in_run(AlphaTest test, uint unsure_cells, uint run, vec2 uv, vec2 uv_
         vec2 next = uv;
         [[dont_unroll]] for (int shift = 0; shift <= findMSB(run); shift += 2 * kReads, next += kReads * uv_step) {
             uint few = 0;
-            [[unroll]] for (int i = 0; i < kReads; ++i) few |=
-                (micromap_at(test, clamp(next + i * uv_step, 0, 1)) & (kSolidCell | kEdgeCell)) << (2 * i);
+            [[unroll]] for (int i = 0; i < kReads; ++i) {
+                few |= (micromap_at(test, clamp(next + i * uv_step, 0, 1)) & (kSolidCell | kEdgeCell)) << (2 * i);
+            }
             states |= few << shift;
         }
         unsure = unsure_cells != 0 ? run & (states / kEdgeCell) : 0;
@@ -169,8 +170,9 @@ void draw_span(Leaf leaf, int row, AlphaTest test, Target target, Rect texels) {
 // By binary search.
 uint leaf_of_span(uint span, uint leaf_count) {
     uint index = 0;
-    [[unroll]] for (uint reach = gl_WorkGroupSize.x / 2; reach > 0; reach /= 2) index +=
-        all(bvec2(index + reach < leaf_count, first_spans[index + reach] <= span)) ? reach : 0;
+    [[unroll]] for (uint reach = gl_WorkGroupSize.x / 2; reach > 0; reach /= 2) {
+        index += all(bvec2(index + reach < leaf_count, first_spans[index + reach] <= span)) ? reach : 0;
+    }
     return index;
 }
 
@@ -184,7 +186,9 @@ Triangle load_leaf(View view, Instance instance, Cluster cluster, uint index, fl
     mat3x4 blend;
     [[unroll]] for (int i = 0; i < 3; ++i) {
         vec3 position = load_rest_position(instance, cluster, vertices[i]);
-        if (is_skinned(instance)) {
+        if (is_deformed(instance)) {
+            position = load_deformed_position(instance, load_bindings(instance, cluster), vertices[i]);
+        } else if (is_skinned(instance)) {
             if (i == 0 || !is_card) blend = blend_joints(instance, load_bindings(instance, cluster), vertices[i]);
             position = vec4(position, 1) * blend;
         }

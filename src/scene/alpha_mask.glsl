@@ -56,7 +56,7 @@ vec2 whole_tiles_at(AlphaTest test, vec2 uv) {
 
 // In the rest, `uv` is from 0 to 1.
 uvec2 mask_cell_at(AlphaTest test, vec2 uv) {
-    return floatBitsToUint(fma(uv, vec2(test.size), vec2(kWholeFloats))) - floatBitsToUint(kWholeFloats);
+    return nearest_whole(uv * test.size);
 }
 
 // The cell's state is in the lowest bits.

@@ -63,7 +63,8 @@ float sway_for(Instance instance, float moved) {
 
 // Returns whether this pose is its new one of rest.
 bool update(Instance instance, Reach reach, bool is_new) {
-    SkinState state = is_new ? SkinState(reach.hash, 0, uvec2(0)) : SkinAt(instance.own_memory).state;
+    SkinState state = SkinAt(instance.own_memory).state;
+    if (is_new) state = SkinState(reach.hash, 0, uvec2(0));
     const bool moves = reach.hash != state.hash;
     state.hash = reach.hash;
     state.still_frames = moves ? 0 : min(state.still_frames + 1, kLeastSettleFrames);

@@ -32,8 +32,9 @@ float edge_stretch(Instance instance, Cluster cluster, uint triangle) {
     }
     const float shortest = max(MeshAt(instance.mesh).header.least_error, 1e-30);
     vec3 ratios;
-    [[unroll]] for (int i = 0; i < 3; ++i) ratios[i] =
-        distance(posed[i], posed[(i + 1) % 3]) / max(distance(rest[i], rest[(i + 1) % 3]), shortest);
+    [[unroll]] for (int i = 0; i < 3; ++i) {
+        ratios[i] = distance(posed[i], posed[(i + 1) % 3]) / max(distance(rest[i], rest[(i + 1) % 3]), shortest);
+    }
     return is_finite(ratios) ? largest(ratios) : 0;
 }
 

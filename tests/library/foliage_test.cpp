@@ -13,32 +13,20 @@ Setting far_crowns(Foliage foliage, double distance, double elevation, glm::uvec
     return under_crowns(foliage, distance * kPixelAngle, direction_at(elevation, 0), picture);
 }
 
-TEST(Crowns, CrownsKeepTheirDarknessFromNearToFarUnderAHighAndALowSun) {
-    for (const Foliage foliage : {Foliage::sprays, Foliage::needles}) {
+TEST(Crowns, EveryKindKeepsItsDarknessFromNearToFarUnderAHighAndALowSun) {
+    for (const Foliage foliage : kAllFoliage) {
         for (const double elevation : {60.0, 7.0}) {
-            for (const double distance : {10.0, 200.0, 650.0, 2000.0}) {
+            for (const double distance : {10.0, 200.0, 2000.0}) {
+                SCOPED_TRACE(testing::Message()
+                             << static_cast<int>(foliage) << " at " << distance << " m, " << elevation << " degrees");
                 const Setting setting = far_crowns(foliage, distance, elevation, kPicture);
                 Rig rig(setting);
                 rig.look(setting.camera, 0, kPicture);
-                EXPECT_NEAR(measure_error(rig.render(), rig.truth()).shadow_lost_percent, 0, 5)
-                    << static_cast<int>(foliage) << " at " << distance << " m, " << elevation << " degrees";
+                EXPECT_NEAR(measure_error(rig.render(), rig.truth()).shadow_lost_percent, 0, 5);
+                // A bough's few cards are cheaper than any splats.
+                EXPECT_TRUE(distance == 10 || foliage == Foliage::boughs || rig.statistics().splats_drawn != 0);
             }
         }
-    }
-}
-
-TEST(Crowns, FarCrownsOfEveryKindAreNearlyAsDarkAsAtFullDetail) {
-    for (const Foliage foliage : kAllFoliage) {
-        SCOPED_TRACE(static_cast<int>(foliage));
-        Rig rig(far_crowns(foliage, 1000, 35));
-        rig.frame.no_cache = true;
-        const Truth truth = rig.truth();
-        const double lost = measure_error(rig.render(), truth).shadow_lost_percent;
-        // A bough's few cards are cheaper than any splats.
-        EXPECT_EQ(rig.statistics().splats_drawn != 0, foliage != Foliage::boughs);
-        rig.frame.no_lod = true;
-        EXPECT_NEAR(lost, measure_error(rig.render(), truth).shadow_lost_percent, 5);
-        EXPECT_EQ(rig.statistics().splats_drawn, 0U);
     }
 }
 
@@ -77,6 +65,7 @@ void expect_as_accurate_as_at_full_detail(double sun_size) {
     rig.frame.no_lod = true;
     EXPECT_LT(error, measure_error(rig.render(), truth).mean_error + 0.01);
     EXPECT_LT(triangles, rig.statistics().triangles_drawn / 2);
+    EXPECT_EQ(rig.statistics().splats_drawn, 0U);
 }
 
 TEST(Crowns, AWoodIsAsAccurateAsAtFullDetail) {

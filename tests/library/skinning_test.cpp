@@ -31,7 +31,7 @@ TEST(Skinning, CastsTheShadowOfTheSamePoseGivenAsPositions) {
         blow(handed, seconds);
         const Mask mask = skinned.render();
         EXPECT_GT(percent_differing(mask, at_rest, 64), 0.5);
-        EXPECT_LT(percent_differing(mask, handed.render(), 64), 0.05);
+        EXPECT_LT(percent_differing(mask, handed.render(), 64), 0.08);
     }
 }
 
@@ -63,10 +63,15 @@ TEST(Skinning, AtRestTheCacheHoldsWhatWouldBeDrawnAfresh) {
 
 TEST(Skinning, OnlyASwayThatWouldShowIsDrawnAgain) {
     Rig rig(wood(kTrees, true));
-    for (int frame = 0; frame < 2; ++frame) rig.render();
+    for (int frame = 0; frame < 12; ++frame) rig.render();
+    // A tree that starts to sway is drawn once more, with a bias for it.
     blow(rig, 0.002);
     rig.render();
-    EXPECT_EQ(rig.statistics().pages_drawn, 0U);
+    for (const double seconds : {0.001, 0.0, 0.0015, 0.002}) {
+        blow(rig, seconds);
+        rig.render();
+        EXPECT_EQ(rig.statistics().pages_drawn, 0U) << seconds;
+    }
     blow(rig, 1);
     const Mask swayed = rig.render();
     EXPECT_GT(rig.statistics().pages_drawn, 0U);

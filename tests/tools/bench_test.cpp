@@ -36,13 +36,14 @@ TEST(Benchmarks, EachMovesWhatItsNameSaysInEveryFrame) {
                                                     {"sponza-day", "camera lights "},
                                                     {"statues-day", "lights "},
                                                     {"forest-day", "lights "},
+                                                    {"forest-wind", "lights instances "},
                                                     {"crowd", "instances "},
                                                     {"sponza-soft", "camera "},
                                                     {"lights-still", "camera "},
                                                     {"lights-moving", "camera lights "},
                                                     {"night", ""},
                                                     {"instances-still", ""}};
-    EXPECT_EQ(benchmark_names().size(), 8u);
+    EXPECT_EQ(benchmark_names().size(), 9u);
     EXPECT_EQ(all_benchmark_names().size(), moving.size());
     for (const std::string& name : all_benchmark_names()) {
         SCOPED_TRACE(name);
@@ -52,7 +53,7 @@ TEST(Benchmarks, EachMovesWhatItsNameSaysInEveryFrame) {
         EXPECT_EQ(what_moves(pose, benchmark.pose(1 + 1.0 / 30)), moving.at(name));
         EXPECT_EQ(benchmark.size.y, name.starts_with("lights") ? 1080u : 2160u);
         EXPECT_EQ(pose.lights.at(0).size, name == "sponza-soft" ? glm::radians(3.0) : name == "night" ? 0.015 : 0);
-        EXPECT_EQ(benchmark.stand_in, name != "forest-day" && name != "night" && name != "instances-still");
+        EXPECT_EQ(benchmark.stand_in, !name.starts_with("forest") && name != "night" && name != "instances-still");
     }
 }
 
