@@ -94,10 +94,13 @@ void append(std::vector<uint32_t>& words, const Record& record) {
     std::memcpy(&words[words.size() - sizeof record / 4], &record, sizeof record);
 }
 
-float least_error_of(const std::vector<LooseCluster>& clusters) {
-    float least = kNoCoarser;
-    for (const LooseCluster& cluster : clusters) least = std::min(least, cluster.coarser_error);
-    return least;
+MeshHeader header_of(const ClusteredMesh& mesh, const std::vector<LooseCluster>& clusters) {
+    MeshHeader header{.position_error = mesh.position_error, .least_error = kNoCoarser, .joint_count = mesh.joint_count};
+    for (const LooseCluster& cluster : clusters) {
+        header.least_error = std::min(header.least_error, cluster.coarser_error);
+        header.part_width = std::max(header.part_width, cluster.part_width);
+    }
+    return header;
 }
 
 std::vector<Bounds> joint_bounds(const std::vector<LooseCluster>& clusters, const lod::Motion& motion, uint32_t count) {
@@ -140,9 +143,7 @@ ClusteredMesh build_clusters(const GnomonGeometryDesc& desc, const lod::Cutout* 
     add_higher_tiers(nodes);
 
     std::vector<uint32_t>& words = mesh.words;
-    append(words, MeshHeader{.position_error = mesh.position_error,
-                             .least_error = least_error_of(clusters),
-                             .joint_count = mesh.joint_count});
+    append(words, header_of(mesh, clusters));
     for (const TreeNode& node : nodes) append(words, box_of(node));
     for (const TreeNode& node : nodes) append(words, node.spheres);
     const size_t first_record = words.size();

@@ -26,6 +26,7 @@ std::vector<LooseCluster> foliage_levels(Scatter scatter, const GnomonGeometryDe
     for (LooseCluster& cluster : clusters) {
         // Only a surface can have alpha at its vertices.
         cluster.kind = desc.alphas ? kSurfaceCluster : kLeafCluster;
+        cluster.part_width = static_cast<float>(scatter.part_width);
         if (cluster.coarser_error != kNoCoarser) continue;
         cluster.coarser_error = end_error;
         cluster.spheres.coarser = whole;

@@ -20,7 +20,8 @@ struct MeshHeader {
     float position_error; // how far storing them may have moved the vertices, in object space
     float least_error;    // of any cluster that was simplified
     uint joint_count;
-    uvec2 unused;
+    float part_width; // of its foliage, as a rule
+    uint unused;
 };
 
 // A mesh's clusters, of all levels of detail, are the leaves of a bounding volume hierarchy with no pointers: node n of

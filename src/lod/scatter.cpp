@@ -91,6 +91,17 @@ double least_texel_for(const Part& part, double share) {
     return std::sqrt(area * std::clamp(area / (2 * part.radius * part.radius), kLeastFill, 1.0));
 }
 
+double mean_width(const Parts& parts, std::span<const Item> members) {
+    double sum = 0;
+    double area = 0;
+    for (const Item& member : members) {
+        const Part& part = parts.shapes[member.index];
+        if (part.area != 0) sum += part.area * part.area / (sides_of(part) * 2 * part.radius);
+        area += part.area;
+    }
+    return area != 0 ? sum / area : 0;
+}
+
 Scatter gather(const Triangles& whole, const Parts& parts, std::span<Item> members, std::vector<uint32_t>& places) {
     std::vector<std::span<Item>> in_order;
     cut_into_runs(members, 1, in_order);
@@ -160,6 +171,7 @@ std::vector<Scatter> take_scatters(Triangles& mesh, const Motion& motion, const 
         const double area = std::reduce(scatter.areas.begin(), scatter.areas.end(), 0.0) * share;
         const double most_splats = kMostSplatsPerTriangle * static_cast<double>(scatter.areas.size());
         scatter.solid_share = share;
+        scatter.part_width = has_uvts ? 0 : mean_width(parts, run);
         scatter.least_texel = std::max(texel, std::sqrt(area / (most_splats * kSplatTexels)));
     }
     remove_parts(mesh, parts, items);

@@ -11,6 +11,7 @@ struct Scatter {
     std::vector<uint32_t> sources; // its own sources' numbers in the whole mesh
     std::vector<float> areas;      // for each triangle; half in a shut part, whose back stops no more light
     double solid_share = 1;        // of those, under the mask
+    double part_width = 0;         // their mean by area; 0 under a mask, which may cut them into any number
     double least_texel = 0;        // the width from which splats may stand for it
 };
 

@@ -51,6 +51,7 @@ struct LooseCluster {
     float coarser_error = kNoCoarser;
     LodSpheres spheres{};
     glm::vec2 splat_areas{0};
+    float part_width = 0; // as in Scatter
     uint32_t kind = kSurfaceCluster;
     bool is_opaque = false; // whatever the mask
 };

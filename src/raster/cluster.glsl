@@ -44,7 +44,7 @@ ProjectedCluster project_cluster(Draw draw, Instance instance, Cluster cluster) 
     }
     barrier();
     return ProjectedCluster(draw, view, cache_layer_of(view, instance), instance.mesh, test,
-                            cluster_style(view, cluster), triangle_count(cluster));
+                            cluster_style(view, instance, cluster), triangle_count(cluster));
 }
 
 ProjectedCluster project_cluster(Draw draw) {

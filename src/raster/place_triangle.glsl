@@ -58,7 +58,7 @@ uint place_triangle() {
     const vec3 point = kProjection == kPerspective ? homogeneous(corner) : vec3(corner.xy, 1);
     const vec2 texel = point.xy / kSubtexels + view.window * point.z;
     out_uvt = own == 0 ? triangle.uvts[0] : own == 1 ? triangle.uvts[1] : triangle.uvts[2];
-    out_style = style_of(triangle, draw, gl_VertexIndex / 3, cluster_style(view, cluster));
+    out_style = style_of(triangle, draw, gl_VertexIndex / 3, cluster_style(view, instance, cluster));
     out_depth = kProjection == kPerspective ? 1 - bias : corner.z - bias;
     // Pages have no attachment, so any depth inside the clip volume will do.
     const float clip_depth = kStorage == kImageLayer ? out_depth / kAttachmentDepths : 0.5 * point.z;

@@ -145,7 +145,7 @@ uint solid_in_run(AlphaTest test, uint unsure_cells, uint run, vec2 uv, vec2 uv_
     return solid;
 }
 
-void draw_span(Leaf leaf, int row, AlphaTest test, Target target, Rect texels) {
+void draw_span(Leaf leaf, int row, AlphaTest test, bool is_speck, Target target, Rect texels) {
     const vec2 left = exact_multiply_add(leaf.left_edges.xz, row, leaf.left_edges.yw);
     const vec2 right = exact_multiply_add(leaf.right_edges.xz, row, leaf.right_edges.yw);
     const int end = int(ceil(min(min(right.x, right.y), texels.high.x + 1)));
@@ -162,7 +162,7 @@ void draw_span(Leaf leaf, int row, AlphaTest test, Target target, Rect texels) {
         while (run != 0) {
             const int i = int(take_highest_bit(run) / 2);
             keep_nearest(target, ivec2(x + i, row),
-                         tagged(min(depth + leaf.depth.x * small_as_floats(ivec2(i)).x, leaf.greatest_depth), true));
+                         tagged(min(depth + leaf.depth.x * small_as_floats(ivec2(i)).x, leaf.greatest_depth), is_speck));
         }
     }
 }
@@ -218,9 +218,10 @@ void draw_leaves(Draw draw, uint first_leaf, View view, Instance instance, Clust
     }
     barrier();
     const uint counts = leaves_and_spans;
+    const bool is_speck = has_speck_leaves(view, instance);
     for (uint span = thread; span < (counts & low_bits(kSpanCountBits)); span += gl_WorkGroupSize.x) {
         const Leaf leaf = leaves[leaf_of_span(span, counts >> kSpanCountBits)];
-        draw_span(leaf, leaf.first_row + int(span), test, target, texels);
+        draw_span(leaf, leaf.first_row + int(span), test, is_speck, target, texels);
     }
 }
 

@@ -34,10 +34,17 @@ vec2 snapped(vec4 corner) {
 
 GNOMON_STATIC_ASSERT(kPageTexels % kDitherPeriod == 0);
 
+// In texels. Wider leaves and stones have shadows with edges, like any other caster.
+const float kWidestSpeck = 4;
+
+bool has_speck_leaves(View view, Instance instance) {
+    return MeshAt(instance.mesh).header.part_width * instance.placed_stretch * view.texels_per_unit < kWidestSpeck;
+}
+
 // What the styles of a cluster's triangles have in common. Only soft suns dither, and parts that lie at random have no
 // pattern in common to make bands.
-uint cluster_style(View view, Cluster cluster) {
-    if (kind_of(cluster) != kSurfaceCluster) return kFoliageStyle;
+uint cluster_style(View view, Instance instance, Cluster cluster) {
+    if (kind_of(cluster) != kSurfaceCluster) return has_speck_leaves(view, instance) ? kFoliageStyle : 0;
     const bool dithers = kAnySoft && kProjection == kOrthographic && (view.flags & kViewSoft) != 0;
     return dithers ? 1u << (kDitherSeedBits - 1) : 0;
 }
@@ -88,9 +95,12 @@ Outline subtexel_outline(Triangle triangle) {
                    snapped(max(corners[0], max(corners[1], corners[2]))));
 }
 
+// A level's error is measured at samples, and between them its surface can stand further out.
+const float kErrorMargin = 1.25;
+
 // How far simplifying, storing and caching a cluster may have moved it, in the view's units.
 float cluster_error(View view, Instance instance, uint cluster) {
-    const float error = load_box(instance, kClusterTier, cluster).own_error + MeshAt(instance.mesh).header.position_error;
+    const float error = kErrorMargin * load_box(instance, kClusterTier, cluster).own_error + MeshAt(instance.mesh).header.position_error;
     // Weights are rounded, and the joints of one vertex take it at most across the instance.
     const float blending = is_skinned(instance) ? length(instance_box(instance).half_size) / kWholeWeight : 0;
     return (error * stretch_of(instance) + blending * instance.placed_stretch) * view_scale(kProjection, view) +
