@@ -134,7 +134,9 @@ Shadow filter_pcf(ShadowQuery query, Taps taps, float texel_width) {
         if (shadow.visible == 0) return shadow;
         if (query.sight.is_overlapped) shadow.caster_distance = distance_to_caster(query, coord, height);
     }
-    if (is_speckled || highest_inner <= least_rise || highest_inner >= kCliffTexels) return shadow;
+    // Leaves have no creases.
+    const bool is_in_foliage = !is_perspective(query) && any(are_foliage(vec4(rows[1].yz, rows[2].yz)));
+    if (is_speckled || is_in_foliage || highest_inner <= least_rise || highest_inner >= kCliffTexels) return shadow;
 
     [[unroll]] for (int y = 0; y < 4; ++y) over[y] += rises_x + rises_y[y];
     const Creases creases = find_creases(query, coord.view, over, first);

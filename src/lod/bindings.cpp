@@ -22,8 +22,8 @@ void write_joints(const LooseCluster& cluster, const Motion& motion, std::vector
     words.push_back(pack_bindings(index_bits, count, static_cast<uint32_t>(table.size())));
     words.insert(words.end(), table.begin(), table.end());
     BitWriter writer(words);
-    for (const Vertex& vertex : cluster.vertices) {
-        const Influences& influences = motion.influences[vertex.source];
+    for (size_t vertex = 0; vertex < cluster.vertices.size(); vertex += cluster.kind == kCardCluster ? 4 : 1) {
+        const Influences& influences = motion.influences[cluster.vertices[vertex].source];
         for (uint32_t i = 0; i < count; ++i) {
             writer.write(static_cast<uint32_t>(std::ranges::find(table, influences.joints[i]) - table.begin()),
                          index_bits);

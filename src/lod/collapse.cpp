@@ -417,7 +417,7 @@ void Collapser::try_next() {
     if (cost <= tolerated) cost = std::max(cost, shape_cost(best, tolerated));
     if (cost > tolerated) {
         // Try again well before that, since other collapses may clear the way.
-        return offer(edge, allowed < noise_ / 2 ? noise_ / 2 : std::min(cost, std::max(4 * allowed, cost / 8)));
+        return offer(edge, allowed < noise_ / 2 ? noise_ / 2 : std::min(cost, std::max(2 * allowed, cost / 8)));
     }
     collapse(best);
     states_[best.edge.to].slide = std::max(states_[best.edge.to].slide, slide);

@@ -17,8 +17,8 @@ constexpr double kBytesPerTriangle = 24;
 constexpr size_t kMostExactTriangles = 256;
 constexpr uint32_t kMostStepBits = 21;
 static_assert(3 * kMostStepBits <= 64, "a shader reads a vertex as 64 bits");
-// Rounding can add a step at each end.
-constexpr double kMostSteps = (1 << kMostStepBits) - 3;
+// Rounding can add a step at each end, and a card's last vertex may be further out by its skew.
+constexpr double kMostSteps = 0.999 * (1 << kMostStepBits);
 constexpr double kFewestSteps = 1 << 14;
 // Along a small triangle: below the first the mesh keeps floats, and only above the second does it save memory.
 constexpr double kFewestFeatureSteps = 64;
@@ -76,6 +76,10 @@ float choose_uv_step(std::span<const LooseCluster> clusters) {
     return step;
 }
 
+std::span<const uint8_t> stored_corners(const LooseCluster& cluster) {
+    return std::span(cluster.corners).first(cluster.kind == kCardCluster ? 0 : cluster.corners.size());
+}
+
 double bytes_on(std::span<const LooseCluster> clusters, Grids grids) {
     // With its share of the higher nodes, and of the padding to whole words.
     constexpr size_t kRecordBytes = sizeof(Box) + sizeof(LodSpheres) + sizeof(Cluster) + 8;
@@ -85,8 +89,9 @@ double bytes_on(std::span<const LooseCluster> clusters, Grids grids) {
         if (cluster.corners.empty()) continue;
         glm::uvec3 widths = widths_for(cluster.bounds, grids.position);
         if (!cluster.is_opaque) widths += grids.uv == 0 ? glm::uvec3(32) : widths_for(uv_bounds(cluster), grids.uv);
-        bits += (cluster.is_opaque ? 0 : 8 * sizeof(UvGrid)) + kCornerBits * cluster.corners.size() +
-                (widths.x + widths.y + widths.z) * cluster.vertices.size();
+        const size_t vertices = cluster.kind == kCardCluster ? cluster.vertices.size() / 4 * 3 : cluster.vertices.size();
+        bits += (cluster.is_opaque ? 0 : 8 * sizeof(UvGrid)) + kCornerBits * stored_corners(cluster).size() +
+                (widths.x + widths.y + widths.z) * vertices;
     }
     return static_cast<double>(bits) / 8;
 }
@@ -97,12 +102,16 @@ double binding_bytes(std::span<const LooseCluster> clusters, const Motion& motio
     return static_cast<double>(std::span(words).size_bytes());
 }
 
+bool is_last_of_card(const LooseCluster& cluster, size_t vertex) {
+    return cluster.kind == kCardCluster && vertex % 4 == 3;
+}
+
 void write_vertices(const LooseCluster& cluster, glm::vec3 Vertex::*field, glm::vec4 grid, glm::uvec3 widths,
                     std::vector<uint32_t>& words) {
     BitWriter writer(words);
-    for (const Vertex& vertex : cluster.vertices) {
-        for (int axis = 0; axis < 3; ++axis) {
-            const float value = (vertex.*field)[axis];
+    for (size_t i = 0; i < cluster.vertices.size(); ++i) {
+        for (int axis = 0; axis < 3 && !is_last_of_card(cluster, i); ++axis) {
+            const float value = (cluster.vertices[i].*field)[axis];
             if (grid.w == 0) {
                 writer.write(std::bit_cast<uint32_t>(value), 32);
             } else {
@@ -131,7 +140,7 @@ Cluster pack_triangles(const LooseCluster& cluster, Grids grids, std::vector<uin
                    .triangles = next_word(words),
                    .sizes = pack_sizes(cluster.kind, vertices, triangles, pack_widths(widths))};
     BitWriter writer(words);
-    for (const uint8_t corner : cluster.corners) writer.write(corner, kCornerBits);
+    for (const uint8_t corner : stored_corners(cluster)) writer.write(corner, kCornerBits);
     write_vertices(cluster, &Vertex::position, vec4(packed.grid_corner, packed.grid_step), widths, words);
     if (cluster.is_opaque) return packed;
 
@@ -199,14 +208,19 @@ Grids choose_grids(std::span<const LooseCluster> clusters, const Motion& motion)
 double snap_to_grids(LooseCluster& cluster, Grids grids) {
     if (cluster.corners.empty()) return 0; // splats have a grid of their own
     double furthest = 0;
-    for (Vertex& vertex : cluster.vertices) {
-        const glm::dvec3 position = snapped(vertex.position, grids.position);
-        const glm::dvec3 move = position - glm::dvec3(vertex.position);
-        furthest = std::max(furthest, glm::dot(move, move));
+    cluster.bounds = {};
+    for (size_t i = 0; i < cluster.vertices.size(); ++i) {
+        const auto stored = [&](glm::vec3 Vertex::*field, float step) -> glm::vec3 {
+            const auto at = [&](size_t back) { return cluster.vertices[i - back].*field; };
+            return is_last_of_card(cluster, i) ? at(2) - at(3) + at(1) : glm::vec3(snapped(at(0), step));
+        };
+        Vertex& vertex = cluster.vertices[i];
+        const glm::vec3 position = stored(&Vertex::position, grids.position);
+        furthest = std::max(furthest, squared(Point(position) - Point(vertex.position)));
         vertex.position = position;
-        if (grids.uv != 0) vertex.uvt = snapped(vertex.uvt, grids.uv);
+        vertex.uvt = stored(&Vertex::uvt, grids.uv);
+        cluster.bounds.add(position);
     }
-    cluster.bounds = {snapped(cluster.bounds.low, grids.position), snapped(cluster.bounds.high, grids.position)};
     return std::sqrt(furthest);
 }
 

@@ -111,7 +111,7 @@ const uint kMeshPaddingWords = 3; // a shader reads whole words, some of them pa
 // What a cluster holds. All but the first are foliage: small parts that lie at random.
 const uint kSurfaceCluster = 0;
 const uint kLeafCluster = 1;
-const uint kCardCluster = 2; // every four vertices are a parallelogram, row by row
+const uint kCardCluster = 2;
 const uint kSplatCluster = 3;
 
 // `widths` are those of x, y and z, in kWidthBits each; or the number of splats, with 1 for the other two counts.
@@ -129,6 +129,12 @@ GNOMON_SHARED_FUNCTION uint vertex_count(Cluster cluster) {
 
 GNOMON_SHARED_FUNCTION uint triangle_count(Cluster cluster) {
     return kind_of(cluster) == kSplatCluster ? 0 : ((cluster.sizes >> 9) & 0x7f) + 1;
+}
+
+// Every four vertices of a cluster of cards are a parallelogram, row by row. It stores the first three of them and one
+// binding, and no vertex numbers.
+GNOMON_SHARED_FUNCTION uint first_position_word(Cluster cluster) {
+    return cluster.triangles + (kind_of(cluster) == kCardCluster ? 0 : (3 * kCornerBits * triangle_count(cluster) + 31) / 32);
 }
 
 GNOMON_SHARED_FUNCTION uint position_widths(Cluster cluster) {

@@ -179,22 +179,22 @@ uint leaf_of_span(uint span, uint leaf_count) {
 // It gets its corners by one matrix, which is quicker than project_corner() and rounds about as little.
 Triangle load_leaf(View view, Instance instance, Cluster cluster, uint index, float error) {
     const bool is_card = kind_of(cluster) == kCardCluster;
-    const uvec3 vertices = is_card ? 4 * index + uvec3(0, 1, 2) : load_triangle(instance, cluster, index);
+    const uvec3 stored = is_card ? 3 * index + uvec3(0, 1, 2) : load_triangle(instance, cluster, index);
     const ViewPoint origin = project(kOrthographic, view, instance, cluster.grid_corner);
     const mat3 turn = view_from_object(view, instance);
     Triangle triangle;
     mat3x4 blend;
     [[unroll]] for (int i = 0; i < 3; ++i) {
-        vec3 position = load_rest_position(instance, cluster, vertices[i]);
+        vec3 position = load_point(instance, positions_of(cluster), stored[i]);
         if (is_deformed(instance)) {
-            position = load_deformed_position(instance, load_bindings(instance, cluster), vertices[i]);
+            position = load_deformed_position(instance, load_bindings(instance, cluster), stored[i]);
         } else if (is_skinned(instance)) {
-            if (i == 0 || !is_card) blend = blend_joints(instance, load_bindings(instance, cluster), vertices[i]);
+            if (i == 0 || !is_card) blend = blend_joints(instance, load_bindings(instance, cluster), is_card ? index : stored[i]);
             position = vec4(position, 1) * blend;
         }
         const vec3 point = origin.position + turn * (position - cluster.grid_corner);
         triangle.corners[i] = vec4(roundEven(point.xy * kSubtexels), point.z, error + 2 * origin.rounding);
-        triangle.uvts[i] = cluster.uvs != 0 ? load_uvt(instance, cluster, vertices[i]) : vec3(0);
+        triangle.uvts[i] = cluster.uvs != 0 ? load_point(instance, uvts_of(instance, cluster), stored[i]) : vec3(0);
     }
     return triangle;
 }

@@ -99,42 +99,66 @@ uvec3 unpack_three(uint word, uint bits_each) {
     return (uvec3(word) >> uvec3(0, bits_each, 2 * bits_each)) & low_bits(bits_each);
 }
 
-// One of a list of three numbers each, which have at most 21 bits. A grid's step is a power of two and its points are
-// floats, so scaling these rounds nothing, whether a driver fuses it or not.
-vec3 load_steps(Instance instance, uint first_word, uint packed_widths, uint index) {
-    const uvec3 widths = unpack_three(packed_widths, kWidthBits);
+// A cluster's positions or its UVTs, as they are stored.
+struct Points {
+    uint first_word;
+    uint widths; // at most 21 bits each
+    vec3 corner;
+    float step; // 0: they are floats
+};
+
+Points positions_of(Cluster cluster) {
+    return Points(first_position_word(cluster), position_widths(cluster), cluster.grid_corner, cluster.grid_step);
+}
+
+// A UVT is a UV and a transparency.
+Points uvts_of(Instance instance, Cluster cluster) {
+    WordsAt words = words_at(instance, cluster.uvs);
+    FloatsAt floats = FloatsAt(words);
+    const UvGrid grid = UvGrid(floats.at[0], floats.at[1], floats.at[2], floats.at[3], words.at[4]);
+    return Points(cluster.uvs + kUvGridWords, grid.widths, vec3(grid.u, grid.v, grid.t), grid.step);
+}
+
+// A grid's step is a power of two and its points are floats, so nothing rounds, whether a driver fuses it or not.
+vec3 load_point(Instance instance, Points points, uint index) {
+    if (points.step == 0) return load_vec3(instance.mesh + 4 * uint64_t(points.first_word + 3 * index));
+    const uvec3 widths = unpack_three(points.widths, kWidthBits);
     const uint bit = index * (widths.x + widths.y + widths.z);
-    WordsAt words = words_at(instance, first_word + bit / 32);
+    WordsAt words = words_at(instance, points.first_word + bit / 32);
     const uint middle = words.at[1];
     const uvec2 bits = uvec2(bits_across(words.at[0], middle, bit % 32), bits_across(middle, words.at[2], bit % 32));
     const uvec3 steps =
         uvec3(bits.x, bits_across(bits.x, bits.y, widths.x), bits_across(bits.x, bits.y, widths.x + widths.y));
-    return vec3(steps & ((uvec3(1) << widths) - 1));
+    return vec3(steps & ((uvec3(1) << widths) - 1)) * points.step + points.corner;
+}
+
+vec3 load_vertex(Instance instance, Cluster cluster, Points points, uint vertex) {
+    const bool is_card = kind_of(cluster) == kCardCluster;
+    const bool is_last = is_card && vertex % 4 == 3;
+    uint index = is_card ? 3 * (vertex / 4) + (is_last ? 0 : vertex % 4) : vertex;
+    precise vec3 point = load_point(instance, points, index);
+    if (!is_last) return point;
+    point = -point;
+    [[dont_unroll]] do {
+        point += load_point(instance, points, ++index);
+    } while (index % 3 != 2);
+    return point;
 }
 
 vec3 load_rest_position(Instance instance, Cluster cluster, uint vertex) {
-    const uint first_word = cluster.triangles + divide_up(3 * kCornerBits * triangle_count(cluster), 32);
-    if (cluster.grid_step != 0) {
-        const vec3 steps = load_steps(instance, first_word, position_widths(cluster), vertex);
-        return steps * cluster.grid_step + cluster.grid_corner;
-    }
-    return load_vec3(instance.mesh + 4 * uint64_t(first_word + 3 * vertex));
+    return load_vertex(instance, cluster, positions_of(cluster), vertex);
 }
 
+vec3 load_uvt(Instance instance, Cluster cluster, uint vertex) {
+    return load_vertex(instance, cluster, uvts_of(instance, cluster), vertex);
+}
+
+// Its vertices' numbers.
 uvec3 load_triangle(Instance instance, Cluster cluster, uint triangle) {
+    if (kind_of(cluster) == kCardCluster) return 4 * (triangle / 2) + (triangle % 2 == 0 ? uvec3(0, 1, 2) : uvec3(3, 2, 1));
     const uint bit = 3 * kCornerBits * triangle;
     WordsAt words = words_at(instance, cluster.triangles + bit / 32);
     return unpack_three(bits_across(words.at[0], words.at[1], bit % 32), kCornerBits);
-}
-
-// The UV and the transparency.
-vec3 load_uvt(Instance instance, Cluster cluster, uint vertex) {
-    WordsAt words = words_at(instance, cluster.uvs);
-    FloatsAt floats = FloatsAt(words);
-    const UvGrid grid = UvGrid(floats.at[0], floats.at[1], floats.at[2], floats.at[3], words.at[4]);
-    const uint first_word = cluster.uvs + kUvGridWords;
-    if (grid.step == 0) return load_vec3(instance.mesh + 4 * uint64_t(first_word + 3 * vertex));
-    return load_steps(instance, first_word, grid.widths, vertex) * grid.step + vec3(grid.u, grid.v, grid.t);
 }
 
 Box box_between(vec3 low, vec3 high) {

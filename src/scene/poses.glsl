@@ -35,9 +35,9 @@ uint record_bits(Instance instance, Bindings bindings, uint bit) {
 }
 
 // It has the same bits in every cluster that holds the vertex.
-mat3x4 blend_joints(Instance instance, Bindings bindings, uint vertex) {
+mat3x4 blend_joints(Instance instance, Bindings bindings, uint record) {
     const uint field_bits = bindings.index_bits + kWeightBits;
-    uint bit = vertex * (bindings.influences * field_bits - kWeightBits);
+    uint bit = record * (bindings.influences * field_bits - kWeightBits);
     uint left = kWholeWeight;
     precise mat3x4 blend = mat3x4(0);
     [[dont_unroll]] for (uint i = 1; left != 0; ++i, bit += field_bits) {
@@ -70,7 +70,8 @@ vec3 load_position(Instance instance, Cluster cluster, uint vertex) {
     if (is_deformed(instance)) return load_deformed_position(instance, load_bindings(instance, cluster), vertex);
     const vec3 rest = load_rest_position(instance, cluster, vertex);
     if (!is_skinned(instance)) return rest;
-    const mat3x4 blend = blend_joints(instance, load_bindings(instance, cluster), vertex);
+    const uint record = kind_of(cluster) == kCardCluster ? vertex / 4 : vertex;
+    const mat3x4 blend = blend_joints(instance, load_bindings(instance, cluster), record);
     vec3 position;
     [[unroll]] for (int axis = 0; axis < 3; ++axis) position[axis] = exact_dot(blend[axis].xyz, rest, blend[axis].w);
     return position;

@@ -27,10 +27,15 @@ uint32_t read_bits(const Words& words, size_t& bit, uint32_t width) {
     return static_cast<uint32_t>(value);
 }
 
-std::vector<glm::vec3> read_points(const Words& words, size_t word, size_t count, vec4 grid, uint32_t widths) {
-    std::vector<glm::vec3> points(count, glm::vec3(0));
+std::vector<glm::vec3> read_points(const Words& words, size_t word, const Cluster& cluster, vec4 grid, uint32_t widths) {
+    std::vector<glm::vec3> points(vertex_count(cluster), glm::vec3(0));
     size_t bit = 32 * word;
-    for (glm::vec3& point : points) {
+    for (size_t i = 0; i < points.size(); ++i) {
+        glm::vec3& point = points[i];
+        if (kind_of(cluster) == kCardCluster && i % 4 == 3) {
+            point = points[i - 2] - points[i - 3] + points[i - 1];
+            continue;
+        }
         for (int axis = 0; axis < 3; ++axis) {
             const uint32_t value = read_bits(words, bit, grid.w == 0 ? 32 : (widths >> (kWidthBits * axis)) & 31);
             point[axis] = grid.w == 0 ? std::bit_cast<float>(value) : static_cast<float>(value) * grid.w + grid[axis];
@@ -40,7 +45,7 @@ std::vector<glm::vec3> read_points(const Words& words, size_t word, size_t count
 }
 
 std::vector<Binding> read_bindings(const ClusteredMesh& mesh, const Cluster& cluster) {
-    std::vector<Binding> bindings(vertex_count(cluster));
+    std::vector<Binding> bindings(vertex_count(cluster) / (kind_of(cluster) == kCardCluster ? 4 : 1));
     if (!mesh.deforms && mesh.joint_count == 0) return bindings;
     const Words& words = mesh.words;
     size_t bit = size_t{32} * cluster.bindings;
@@ -71,25 +76,26 @@ std::vector<Binding> read_bindings(const ClusteredMesh& mesh, const Cluster& clu
 Faces read_faces(const ClusteredMesh& mesh, const Cluster& cluster) {
     if (splat_count(cluster) != 0) return {};
     const Words& words = mesh.words;
+    const bool has_cards = kind_of(cluster) == kCardCluster;
     const size_t vertices = vertex_count(cluster);
     Faces faces(triangle_count(cluster));
-    const size_t first_position = cluster.triangles + (faces.size() * 3 * kCornerBits + 31) / 32;
-    const auto positions = read_points(words, first_position, vertices, vec4(cluster.grid_corner, cluster.grid_step),
+    const auto positions = read_points(words, first_position_word(cluster), cluster, vec4(cluster.grid_corner, cluster.grid_step),
                                        position_widths(cluster));
     std::vector<glm::vec3> uvs(vertices, glm::vec3(0));
     if (cluster.uvs != 0) {
         size_t word = cluster.uvs;
         const UvGrid grid = read_records<UvGrid>(words, word, 1)[0];
-        uvs = read_points(words, word, vertices, {grid.u, grid.v, grid.t, grid.step}, grid.widths);
+        uvs = read_points(words, word, cluster, {grid.u, grid.v, grid.t, grid.step}, grid.widths);
     }
     const std::vector<Binding> bindings = read_bindings(mesh, cluster);
     size_t bit = size_t{32} * cluster.triangles;
-    for (Face& face : faces) {
+    for (size_t number = 0; number < faces.size(); ++number) {
+        Face& face = faces[number];
         for (size_t i = 0; i < 3; ++i) {
-            const uint32_t vertex = read_bits(words, bit, kCornerBits);
+            const size_t vertex = has_cards ? number / 2 * 4 + (number % 2 == 0 ? i : 3 - i) : read_bits(words, bit, kCornerBits);
             face.corners[i] = positions.at(vertex);
             face.uvs[i] = uvs[vertex];
-            face.bindings[i] = bindings[vertex];
+            face.bindings[i] = bindings[has_cards ? vertex / 4 : vertex];
         }
     }
     return faces;
