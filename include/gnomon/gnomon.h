@@ -216,7 +216,7 @@ typedef struct GnomonGeometryDesc {
      * instance has these, casters are drawn by other pipelines. */
     const void* alphas;
     /* Optional, and needs `uvs`: what its meshes will be cut by. Cards then lose their clear margins, and far foliage
-     * is drawn several times as fast. Those meshes must have that mask and its cutoff. */
+     * becomes splats, which with `uvs` it otherwise does not. Those meshes must have that mask and its cutoff. */
     const GnomonCutout* cutout;
     /* Optional, but not with GNOMON_GEOMETRY_DEFORMS: four joints a vertex, and four weights as floats, which are
      * scaled to sum to 1. See GnomonFrameDesc.joint_matrices. */
@@ -253,8 +253,9 @@ GNOMON_API GnomonResult gnomon_create_mesh(GnomonContext* context, const GnomonM
 /* Destroy its instances first. */
 GNOMON_API GnomonResult gnomon_destroy_mesh(GnomonContext* context, GnomonMesh mesh, GnomonError* error);
 
-/* Which layer of the cache a caster is drawn in. It affects speed, and not the shadow; but unless it is DYNAMIC, one
- * whose joints sway it by under half a texel stays cached in a sun's pages until it has been still for 8 frames. */
+/* Which layer of the cache a caster is drawn in. It affects speed, and not the shadow. Motion by joints is no change
+ * here: unless it is DYNAMIC, a skinned caster keeps its cached pose wherever a sun's texels are twice as wide as its
+ * sway, is dynamic elsewhere, and is cached in its exact pose once its joints have been still for 8 frames. */
 typedef enum GnomonMobility {
     /* Dynamic from its first change until it has been still for 8 frames; longer if it keeps starting again. */
     GNOMON_MOBILITY_AUTO = 0,
@@ -457,9 +458,9 @@ typedef struct GnomonFrameDesc {
     GnomonLayering layering;
     /* Required while any instance is skinned: the matrices of all their joints, each 16 floats, column by column. They
      * are affine, and go from a mesh's rest pose to its instance's object space. Leave the placing to
-     * world_from_object, which is all that the CPU sees. Gnomon finds for itself which have changed, so you may write
-     * them as you like and pass another buffer in each frame. Make your writes visible to the shaders of
-     * gnomon_cmd_draw. An instance with a matrix that is not finite casts no shadow. The address is a multiple of 16.
+     * world_from_object, which is all that the CPU sees. Gnomon finds for itself which have changed, so you may pass
+     * another buffer in each frame. Make your writes visible to the shaders of gnomon_cmd_draw, and keep the buffer
+     * valid and unchanged until the frame has finished. An instance with a matrix that is not finite casts no shadow. The address is a multiple of 16.
      * While any instance is skinned or deformed, casters are drawn by other pipelines. */
     uint32_t joint_matrix_count;
     VkDeviceAddress joint_matrices;

@@ -68,11 +68,14 @@ Edge edge_in_box(ReceiverPlane plane, mat4 over, vec2 first, float width, float 
     return Edge(1 - dot(dark, weights_x) / (dot(weights_x, vec4(1)) * dot(weights_y, vec4(1)) - ignored), normal);
 }
 
-// `rows` are the texels' depths, and `over` their heights.
-bool are_specks(mat4 rows, mat4 over) {
+bool has_foliage(mat4 rows) {
     uvec4 tags = uvec4(0);
     [[unroll]] for (int y = 0; y < 4; ++y) tags |= floatBitsToUint(rows[y]);
-    if (!any(are_foliage(uintBitsToFloat(tags)))) return false;
+    return any(are_foliage(uintBitsToFloat(tags)));
+}
+
+// `rows` are the texels' depths, and `over` their heights.
+bool are_specks(mat4 rows, mat4 over) {
     vec2 found = vec2(-kHuge);
     [[unroll]] for (int y = 0; y < 4; ++y) found = max(found, find_specks(rows[y], over[y]));
     return are_specks(found);
@@ -110,7 +113,9 @@ Shadow filter_pcf(ShadowQuery query, Taps taps, float texel_width) {
     const float least_rise = least_crease_rise(query);
     if (highest <= least_rise) return plain_shadow(1);
 
-    const bool is_speckled = !is_perspective(query) && are_specks(rows, over);
+    // Among leaves there are no creases to find.
+    const bool is_by_foliage = !is_perspective(query) && has_foliage(rows);
+    const bool is_speckled = is_by_foliage && are_specks(rows, over);
 
     // Low texels round the edge of the box are casters only if those next to the point bear that out. An edge is sharp
     // enough at that height for this to leave no step in it; in a crease, steep sides count for more than that.
@@ -134,9 +139,7 @@ Shadow filter_pcf(ShadowQuery query, Taps taps, float texel_width) {
         if (shadow.visible == 0) return shadow;
         if (query.sight.is_overlapped) shadow.caster_distance = distance_to_caster(query, coord, height);
     }
-    // Leaves have no creases.
-    const bool is_in_foliage = !is_perspective(query) && any(are_foliage(vec4(rows[1].yz, rows[2].yz)));
-    if (is_speckled || is_in_foliage || highest_inner <= least_rise || highest_inner >= kCliffTexels) return shadow;
+    if (is_by_foliage || highest_inner <= least_rise || highest_inner >= kCliffTexels) return shadow;
 
     [[unroll]] for (int y = 0; y < 4; ++y) over[y] += rises_x + rises_y[y];
     const Creases creases = find_creases(query, coord.view, over, first);

@@ -19,12 +19,15 @@ Frames::Frames(Device& device, const Layout& layout, uint32_t in_flight, VkDevic
 
 void Frames::prepare(const Requirements& required) {
     constexpr VkDeviceSize kSmallest = 65536;
+    constexpr uint64_t kSlackFrames = 64; // a scene's first frame is far larger than the rest
     constexpr size_t kSlackImages = 64;
     give_back_room(kept_, kept_.size());
     Frame& frame = slot(number_ + 1);
     const VkDeviceSize held = frame.arguments ? frame.arguments->range().size : 0;
     const VkDeviceSize wanted = std::bit_ceil(std::max(required.argument_bytes, kSmallest));
-    if (held < wanted || is_excessive(held, required.most_argument_bytes, kSlackBytes))
+    if (!is_excessive(held, wanted, kSlackBytes)) frame.arguments_needed_in = number_;
+    if (held < wanted || is_excessive(held, required.most_argument_bytes, kSlackBytes) ||
+        number_ > frame.arguments_needed_in + kSlackFrames)
         frame.arguments = std::make_unique<Buffer>(device_, wanted, Place::cpu);
 
     const size_t images = std::max(frame.images_used, required.usual_images);

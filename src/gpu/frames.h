@@ -17,6 +17,7 @@ struct Frame {
     size_t images_used = 0;
     std::unique_ptr<Buffer> arguments; // written by the CPU, read by shaders through its address
     VkDeviceSize arguments_used = 0;
+    uint64_t arguments_needed_in = 0; // the last frame for which they were not far too large
     Buffer readback;
     Timer timer;
 };

@@ -11,8 +11,9 @@ namespace {
 
 constexpr size_t kFewestParts = 16;
 constexpr size_t kMostParts = 16384;
-// What is left of a mesh's memory beside its triangles. A skinned splat takes twice as much.
-constexpr double kMostSplatsPerTriangle = 1.5;
+// What is left of a mesh's memory beside its triangles.
+constexpr double kMostSplatsPerTriangle = 1.75;
+constexpr double kSkinnedSplatSize = 2.5; // in rigid ones
 // That a solid, round part covers face on when splats take over.
 constexpr double kTexelsPerPart = 2;
 // Parts that need wider texels than all but this share of them stay triangles: the trunk among the leaves.
@@ -171,7 +172,7 @@ std::vector<Scatter> take_scatters(Triangles& mesh, const Motion& motion, const 
     for (const std::span<Item> run : runs) {
         Scatter& scatter = scatters.emplace_back(gather(mesh, parts, run, places));
         const double area = std::reduce(scatter.areas.begin(), scatter.areas.end(), 0.0) * share;
-        const double most_splats = kMostSplatsPerTriangle * static_cast<double>(scatter.areas.size()) / (motion.kind == Motion::Kind::skinned ? 2 : 1);
+        const double most_splats = kMostSplatsPerTriangle * static_cast<double>(scatter.areas.size()) / (motion.kind == Motion::Kind::skinned ? kSkinnedSplatSize : 1);
         scatter.solid_share = share;
         scatter.part_width = has_uvts ? 0 : mean_width(parts, run);
         scatter.least_texel = std::max(texel, std::sqrt(area / (most_splats * kSplatTexels)));

@@ -8,7 +8,7 @@
 // Maps hold to_ordered() of the depth of the caster nearest the light, or of this.
 const float kNoCaster = -1e30; // its last bit is clear
 
-// In a sun's maps, the last bit of a depth says whether its caster is foliage. The filters draw the edge of a low
+// In a sun's maps, the last bit of a depth says whether its caster is fine foliage. The filters draw the edge of a low
 // caster sharp, and that would change the darkness of a crown's specks.
 float tagged(float depth, bool is_foliage) {
     return uintBitsToFloat((floatBitsToUint(depth) & ~1u) | uint(is_foliage));

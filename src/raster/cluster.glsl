@@ -72,11 +72,8 @@ uint style_of(ProjectedCluster cluster, Triangle triangle, uint index) {
 // is already hidden.
 bool is_large(ProjectedCluster cluster, Triangle triangle, Rect texels) {
     const uint many_clusters = 16384;
-    const int most_texels_among_many = is_opaque(cluster.test) ? 1024 : 512;
-    const int most_texels_among_few = 256;
-    return !is_small(triangle) ||
-           area_of(texels) >
-               (has_at_least(kClusterQueue, many_clusters) ? most_texels_among_many : most_texels_among_few);
+    const int most_texels = is_opaque(cluster.test) && has_at_least(kClusterQueue, many_clusters) ? 1024 : 256;
+    return !is_small(triangle) || area_of(texels) > most_texels;
 }
 
 #endif

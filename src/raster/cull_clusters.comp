@@ -23,8 +23,8 @@ const uint kNoList = kLists;
 const int kTexelsLikeACluster = 1024;
 
 // In texels. Wider leaves are better drawn as patches.
-const float kWidestCardCluster = 6 * kPageTexels;
-const float kWidestLeafCluster = 1 * kPageTexels;
+const float kWidestCardCluster = 5.5 * kPageTexels;
+const float kWidestLeafCluster = 3 * kPageTexels;
 
 shared uint group_counts[kLists];
 shared uint group_firsts[kLists];

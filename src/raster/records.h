@@ -17,7 +17,7 @@ namespace gnomon {
 const uint kOnlyPhase = 0;
 const uint kFirstPhase = 1;
 const uint kSecondPhase = 2;
-const uint kHistoryWords = 1 << 19; // in each of its two halves
+const uint kHistoryWords = 1 << 18; // in each of its two halves
 
 // With fewer batches of clusters to draw, a second phase would cost more than it could save.
 const uint kLeastOccludedBatches = 1024;

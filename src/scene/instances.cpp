@@ -218,7 +218,7 @@ void Instances::fit_memory() {
 
     const VkDeviceSize needed = std::max<size_t>(slots_.size(), 1) * sizeof(Instance);
     if (!buffer_ || !buffer_->suits(needed)) {
-        const VkDeviceSize size = std::min<VkDeviceSize>(needed + needed / 2, device_.limits().maxStorageBufferRange);
+        const VkDeviceSize size = std::min<VkDeviceSize>(needed + needed / 8, device_.limits().maxStorageBufferRange);
         frames_.replace(buffer_, device_, size / sizeof(Instance) * sizeof(Instance));
     }
     world_.resize(buffer_->range().size / sizeof(Instance));

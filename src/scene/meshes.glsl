@@ -133,15 +133,14 @@ vec3 load_point(Instance instance, Points points, uint index) {
 }
 
 vec3 load_vertex(Instance instance, Cluster cluster, Points points, uint vertex) {
-    const bool is_card = kind_of(cluster) == kCardCluster;
-    const bool is_last = is_card && vertex % 4 == 3;
-    uint index = is_card ? 3 * (vertex / 4) + (is_last ? 0 : vertex % 4) : vertex;
-    precise vec3 point = load_point(instance, points, index);
-    if (!is_last) return point;
-    point = -point;
-    [[dont_unroll]] do {
-        point += load_point(instance, points, ++index);
-    } while (index % 3 != 2);
+    if (kind_of(cluster) != kCardCluster) return load_point(instance, points, vertex);
+    const uint first = 3 * (vertex / 4);
+    const vec3 corner = load_point(instance, points, first);
+    precise vec3 point = corner;
+    [[dont_unroll]] for (uint side = 1; side <= 2; ++side) {
+        const vec3 step = load_point(instance, points, first + side) - corner;
+        point += (vertex & side) != 0 ? step : vec3(0);
+    }
     return point;
 }
 

@@ -75,7 +75,7 @@ Resolution choose_resolution() {
 // One thread hands the choice to the later passes.
 void publish(Resolution chosen) {
     const uint bias = chosen.bias;
-    // Cached pages come first, so that the same ones stay cached from frame to frame.
+    // Cached pages come first, since merging one would throw its static layer away.
     const uint apart = min(counters.dynamic[bias], params.pool_pages - min(counters.needed[bias], params.pool_pages));
     const uint cached_apart = min(counters.drawn[bias] - counters.missing[bias], apart);
     const uint budget_left = params.page_budget - min(counters.drawn[bias], params.page_budget);

@@ -1,5 +1,7 @@
 // Foliage keeps its darkness at every distance, however it is drawn.
 #include "mistakes.h"
+#include "scene/demo/random.h"
+#include "scene/shapes.h"
 #include "trees.h"
 
 namespace gnomon::tests {
@@ -28,6 +30,29 @@ TEST(Crowns, EveryKindKeepsItsDarknessFromNearToFarUnderAHighAndALowSun) {
             }
         }
     }
+}
+
+// Stones lie at random too, but their shadows have edges.
+TEST(Crowns, PartsThatAreManyTexelsWideCastAsTheyWouldAlone) {
+    Scene heap = ground(20), apart = ground(20);
+    Mesh stones;
+    demo::Random random(8);
+    for (int i = 0; i < 24; ++i) {
+        const glm::mat3 shape = glm::mat3(glm::angleAxis(random.between(0, 3), glm::normalize(random.in_ball())));
+        const glm::vec3 place = glm::vec3(3, 0, 3) * random.in_ball() + glm::vec3(0, 0.3, 0);
+        Mesh stone = box_mesh({1.2, 0.3, 0.8});
+        for (glm::vec3& position : stone.positions) position = place + shape * position;
+        stone.normals.clear();
+        for (const uint32_t index : stone.indices)
+            stones.indices.push_back(static_cast<uint32_t>(stones.positions.size()) + index);
+        stones.positions.insert(stones.positions.end(), stone.positions.begin(), stone.positions.end());
+        add_instance(apart, add_mesh(apart, stone));
+    }
+    add_instance(heap, add_mesh(heap, stones));
+    const auto render = [](const Scene& scene) {
+        return Rig({scene, look_at({0, 7, 3}, {0, 0, 0}), sun_toward({0.5, 0.8, 0.2})}).render();
+    };
+    EXPECT_LT(percent_differing(render(heap), render(apart), 16), 0.1);
 }
 
 TEST(Crowns, EveryWayOfDrawingHasTheSameSplats) {

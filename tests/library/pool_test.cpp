@@ -36,6 +36,25 @@ TEST(Pool, ASmallOneOnlyBlursAndHoldsSteady) {
     }
 }
 
+TEST(Pool, OneWithLittleRoomForASecondLayerMergesOnlySomePages) {
+    const auto render_with_dynamic_ground = [](Rig& rig) {
+        rig.frame.lights = {kHungry};
+        rig.frame.casters[kGround].mobility = GNOMON_MOBILITY_DYNAMIC;
+        for (int frame = 0; frame < 3; ++frame) rig.render();
+        return rig.render();
+    };
+    Rig roomy(yard(), {.pool_pages = 512});
+    const Mask wanted = render_with_dynamic_ground(roomy);
+    const uint32_t pages = roomy.statistics().pages_requested;
+    ASSERT_EQ(roomy.statistics().static_pages_drawn, 0U);
+
+    Rig tight(yard(), {.pool_pages = pages + pages / 2});
+    EXPECT_EQ(percent_differing(render_with_dynamic_ground(tight), wanted), 0);
+    EXPECT_GT(tight.statistics().static_pages_drawn, 0U);
+    EXPECT_LE(tight.statistics().static_pages_drawn, pages - pages / 2);
+    EXPECT_EQ(audit_pool(tight.renderer.context(), tight.statistics()), "");
+}
+
 TEST(Pool, SharpnessFallsAtOnceAndReturnsGradually) {
     Rig rig(yard(), {.pool_pages = 40});
     const Mask sharp = rig.render();
