@@ -460,8 +460,9 @@ typedef struct GnomonFrameDesc {
      * are affine, and go from a mesh's rest pose to its instance's object space. Leave the placing to
      * world_from_object, which is all that the CPU sees. Gnomon finds for itself which have changed, so you may pass
      * another buffer in each frame. Make your writes visible to the shaders of gnomon_cmd_draw, and keep the buffer
-     * valid and unchanged until the frame has finished. An instance with a matrix that is not finite casts no shadow. The address is a multiple of 16.
-     * While any instance is skinned or deformed, casters are drawn by other pipelines. */
+     * valid and unchanged until the frame has finished. An instance with a matrix that is not finite casts no shadow.
+     * The address is a multiple of 16. While any instance is skinned or deformed, casters are drawn by other pipelines.
+     */
     uint32_t joint_matrix_count;
     VkDeviceAddress joint_matrices;
 } GnomonFrameDesc;

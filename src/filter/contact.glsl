@@ -70,8 +70,11 @@ Contact filter_contact(ShadowQuery query, MapCoord coord, vec4 depths, float spr
     const vec2 after = rise_along_axes(plane, 1 - along);
     const vec4 rises = vec4(before.x, after.x, before.x, after.x) + vec4(before.yy, after.yy);
     const vec4 over_point = found - (bias + kSoftBiasTexels);
-    // A plane through the point has a texel under it, so if all are over it, they are not that plane.
-    const bool is_under_all = smallest(over_point) > kLeastRoofTexels && steepness > kSteepPlane;
+    const bool is_speckled =
+        !is_perspective(query) && any(are_foliage(depths)) && are_specks(find_specks(depths, found - rises));
+    // A plane through the point has a texel under it. So if all are over it, they are not that plane, unless a speck
+    // hides that one.
+    const bool is_under_all = smallest(over_point) > kLeastRoofTexels && steepness > kSteepPlane && !is_speckled;
     const vec4 over_plane = is_under_all ? over_point : over_point - rises;
     const bvec4 is_lit = lessThanEqual(over_plane, vec4(0));
     const bvec4 is_high = greaterThan(found * spread, vec4(steepness > kSteepestWithRays ? kHuge : top));
@@ -91,7 +94,6 @@ Contact filter_contact(ShadowQuery query, MapCoord coord, vec4 depths, float spr
         return Contact(lit / (lit + hidden), hidden / (lit + hidden), lowest, is_near_ceiling, is_in_foliage);
 
     const float height = dot(near, found) / dot(near, vec4(1)) * spread;
-    const bool is_speckled = !is_perspective(query) && are_specks(find_specks(depths, found - rises));
     const float width = is_speckled ? 1 : clamp(1.7 * height, kLeastEdgeWidth, 1);
     const float open = clamp(0.5 + (0.5 - dark / (dark + lit + hidden)) / width, 0, 1);
     const float scale = open / max(lit + hidden, 1e-6);

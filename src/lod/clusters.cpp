@@ -95,7 +95,8 @@ void append(std::vector<uint32_t>& words, const Record& record) {
 }
 
 MeshHeader header_of(const ClusteredMesh& mesh, const std::vector<LooseCluster>& clusters) {
-    MeshHeader header{.position_error = mesh.position_error, .least_error = kNoCoarser, .joint_count = mesh.joint_count};
+    MeshHeader header{
+        .position_error = mesh.position_error, .least_error = kNoCoarser, .joint_count = mesh.joint_count};
     for (const LooseCluster& cluster : clusters) {
         header.least_error = std::min(header.least_error, cluster.coarser_error);
         header.part_width = std::max(header.part_width, cluster.part_width);

@@ -12,7 +12,8 @@ constexpr uint32_t kMostBlocksAcross = 257;
 
 // `place` counts from the border.
 size_t texel_at(uint32_t place, uint32_t size, GnomonWrap wrap) {
-    return wrap == GNOMON_WRAP_REPEAT ? (place + size - 1) % size : std::clamp(place, 1U, size) - 1;
+    if (wrap == GNOMON_WRAP_REPEAT && (place == 0 || place > size)) return place == 0 ? size - 1 : 0;
+    return std::clamp(place, 1U, size) - 1;
 }
 
 float wrapped(float coordinate, GnomonWrap wrap) {

@@ -4,6 +4,7 @@
 #include "lod/hierarchy.h"
 #include "lod/splats.h"
 
+#include <algorithm>
 #include <iterator>
 
 namespace gnomon::lod {

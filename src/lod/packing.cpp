@@ -89,7 +89,8 @@ double bytes_on(std::span<const LooseCluster> clusters, Grids grids) {
         if (cluster.corners.empty()) continue;
         glm::uvec3 widths = widths_for(cluster.bounds, grids.position);
         if (!cluster.is_opaque) widths += grids.uv == 0 ? glm::uvec3(32) : widths_for(uv_bounds(cluster), grids.uv);
-        const size_t vertices = cluster.kind == kCardCluster ? cluster.vertices.size() / 4 * 3 : cluster.vertices.size();
+        const size_t vertices =
+            cluster.kind == kCardCluster ? cluster.vertices.size() / 4 * 3 : cluster.vertices.size();
         bits += (cluster.is_opaque ? 0 : 8 * sizeof(UvGrid)) + kCornerBits * stored_corners(cluster).size() +
                 (widths.x + widths.y + widths.z) * vertices;
     }

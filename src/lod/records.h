@@ -134,7 +134,8 @@ GNOMON_SHARED_FUNCTION uint triangle_count(Cluster cluster) {
 // Every four vertices of a cluster of cards are a parallelogram, row by row. It stores the first three of them and one
 // binding, and no vertex numbers.
 GNOMON_SHARED_FUNCTION uint first_position_word(Cluster cluster) {
-    return cluster.triangles + (kind_of(cluster) == kCardCluster ? 0 : (3 * kCornerBits * triangle_count(cluster) + 31) / 32);
+    return cluster.triangles +
+           (kind_of(cluster) == kCardCluster ? 0 : (3 * kCornerBits * triangle_count(cluster) + 31) / 32);
 }
 
 GNOMON_SHARED_FUNCTION uint position_widths(Cluster cluster) {

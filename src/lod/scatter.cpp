@@ -11,11 +11,11 @@ namespace {
 
 constexpr size_t kFewestParts = 16;
 constexpr size_t kMostParts = 16384;
-// What is left of a mesh's memory beside its triangles.
+// What is left of a mesh's memory beside two vertices for each triangle. A vertex more takes the room of a splat.
 constexpr double kMostSplatsPerTriangle = 1.75;
 constexpr double kSkinnedSplatSize = 2.5; // in rigid ones
 // That a solid, round part covers face on when splats take over.
-constexpr double kTexelsPerPart = 2;
+constexpr double kTexelsPerPart = 4;
 // Parts that need wider texels than all but this share of them stay triangles: the trunk among the leaves.
 constexpr double kUsualShare = 0.9;
 constexpr double kLeastFill = 0.15;
@@ -105,6 +105,12 @@ double mean_width(const Parts& parts, std::span<const Item> members) {
     return area != 0 ? sum / area : 0;
 }
 
+// Seen edge on, the halves of a folded leaf hide each other. Their own normals would count both and the leaf's would
+// count their difference, so the truth is half way.
+Point splat_normal(const Part& triangle, const Part& part) {
+    return triangle.facing + (glm::dot(triangle.facing, part.facing) < 0 ? -part.facing : part.facing);
+}
+
 Scatter gather(const Triangles& whole, const Parts& parts, std::span<Item> members, std::vector<uint32_t>& places) {
     std::vector<std::span<Item>> in_order;
     cut_into_runs(members, 1, in_order);
@@ -125,11 +131,20 @@ Scatter gather(const Triangles& whole, const Parts& parts, std::span<Item> membe
                 scatter.mesh.vertices[source].source = scatter.mesh.vertices[index].source = source;
                 scatter.mesh.indices.push_back(index);
             }
-            const double area = shape_of(whole, {&triangle, 1}).area;
-            scatter.areas.push_back(static_cast<float>(area / sides_of(parts.shapes[member.index])));
+            const Part own = shape_of(whole, {&triangle, 1});
+            scatter.areas.push_back(static_cast<float>(own.area / sides_of(parts.shapes[member.index])));
+            scatter.normals.emplace_back(splat_normal(own, parts.shapes[member.index]));
         }
     }
     return scatter;
+}
+
+double most_splats(const Triangles& foliage, const Motion& motion) {
+    const double triangles = static_cast<double>(foliage.indices.size()) / 3;
+    const double more_vertices =
+        std::clamp(static_cast<double>(foliage.vertices.size()) - 2 * triangles, 0.0, triangles);
+    return (kMostSplatsPerTriangle * triangles - more_vertices) /
+           (motion.kind == Motion::Kind::skinned ? kSkinnedSplatSize : 1);
 }
 
 void remove_parts(Triangles& mesh, const Parts& parts, std::span<const Item> removed) {
@@ -172,10 +187,9 @@ std::vector<Scatter> take_scatters(Triangles& mesh, const Motion& motion, const 
     for (const std::span<Item> run : runs) {
         Scatter& scatter = scatters.emplace_back(gather(mesh, parts, run, places));
         const double area = std::reduce(scatter.areas.begin(), scatter.areas.end(), 0.0) * share;
-        const double most_splats = kMostSplatsPerTriangle * static_cast<double>(scatter.areas.size()) / (motion.kind == Motion::Kind::skinned ? kSkinnedSplatSize : 1);
         scatter.solid_share = share;
         scatter.part_width = has_uvts ? 0 : mean_width(parts, run);
-        scatter.least_texel = std::max(texel, std::sqrt(area / (most_splats * kSplatTexels)));
+        scatter.least_texel = std::max(texel, std::sqrt(area / (most_splats(scatter.mesh, motion) * kSplatTexels)));
     }
     remove_parts(mesh, parts, items);
     return scatters;

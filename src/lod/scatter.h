@@ -7,12 +7,13 @@
 namespace gnomon::lod {
 
 struct Scatter {
-    Triangles mesh;                // part by part, with neighbours next to each other
-    std::vector<uint32_t> sources; // its own sources' numbers in the whole mesh
-    std::vector<float> areas;      // for each triangle; half in a shut part, whose back stops no more light
-    double solid_share = 1;        // of those, under the mask
-    double part_width = 0;         // their mean by area; 0 under a mask, which may cut them into any number
-    double least_texel = 0;        // the width from which splats may stand for it
+    Triangles mesh;                 // part by part, with neighbours next to each other
+    std::vector<uint32_t> sources;  // its own sources' numbers in the whole mesh
+    std::vector<float> areas;       // for each triangle; half in a shut part, whose back stops no more light
+    std::vector<glm::vec3> normals; // for each triangle, of any length: those that its splats are to have
+    double solid_share = 1;         // of the areas, under the mask
+    double part_width = 0;          // their mean by area; 0 under a mask, which may cut them into any number
+    double least_texel = 0;         // the width from which splats may stand for it
 };
 
 // Takes their triangles out of `mesh`. A wide field comes in several, so that a lamp in it can judge each by itself.

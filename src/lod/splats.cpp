@@ -23,15 +23,12 @@ std::vector<Splat> sample_surface(const Scatter& scatter, const Cutout* cutout, 
     uint32_t tried = 0;
     uint32_t kept = oversampling / 2;
     for (size_t triangle = 0; triangle < scatter.areas.size(); ++triangle) {
-        const auto at = [&](size_t corner) {
-            return Point(mesh.vertices[mesh.indices[3 * triangle + corner]].position);
-        };
         const double tries = std::floor(owed += scatter.areas[triangle] / area_each * oversampling);
         owed -= tries;
         for (const uint32_t end = tried + static_cast<uint32_t>(tries); tried != end; ++tried) {
             const Vertex vertex = sample_triangle(mesh, triangle, tried);
             if ((!cutout || cutout->is_solid(vertex.uvt, vertex.uvt.z)) && ++kept % oversampling == 0)
-                splats.push_back({vertex, glm::normalize(glm::cross(at(1) - at(0), at(2) - at(0)))});
+                splats.push_back({vertex, glm::normalize(scatter.normals[triangle])});
         }
     }
     return splats;

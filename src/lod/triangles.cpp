@@ -93,7 +93,7 @@ Triangles read_triangles(const GnomonGeometryDesc& desc, const Motion& motion) {
         GNOMON_REQUIRE(std::isfinite(alpha), "alphas[%u] is not finite", i);
     }
     if (!desc.indices) std::iota(mesh.indices.begin(), mesh.indices.end(), 0U);
-    for (uint32_t i = 0; i < desc.index_count; ++i) {
+    for (uint32_t i = 0; desc.indices && i < desc.index_count; ++i) {
         const uint32_t index =
             desc.index_size == 2 ? read<uint16_t>(desc.indices, i, 2) : read<uint32_t>(desc.indices, i, 4);
         GNOMON_REQUIRE(index < desc.vertex_count, "indices[%u] is %u, but vertex_count is %u", i, index,

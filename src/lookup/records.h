@@ -23,8 +23,8 @@ const uint kBlockLists = 3;    // each has the array of its number
 const uint kRefinedGroupBlocks = 16; // in a workgroup
 
 // The passes share one buffer: the lists' Queues, and then arrays with a word for each corner of each block.
-const uint kDoubtsArray = 3; // a bit for each of a block's pixels
-const uint kBlocksArray = 4; // how wide a block is across the light, as a float; 0 if it needs no rays
+const uint kDoubtsArray = 3;            // a bit for each of a block's pixels
+const uint kBlocksArray = 4;            // how wide a block is across the light, as a float; 0 if it needs no rays
 const uint kTracedArray = kRefinedList; // what a corner's rays found; it is smoothed before that list is begun
 const uint kSmoothedArray = 5;
 const uint kBlockArrays = 6;

@@ -43,12 +43,13 @@ bool can_be_clipped(View view, Instance instance, uint cluster) {
     return largest(box.high - box.low) < most_sizes_per_distance * largest(max(box.low, -box.high));
 }
 
-// It does not depend on which pages are dirty, so a page comes out the same in any frame.
+// It does not depend on which pages are dirty, so a page comes out the same in any frame. Opaque leaves have many small
+// triangles, whose vertices draw_clusters shares.
 bool has_spans(View view, Instance instance, Cluster cluster, uint node) {
     const float size = 2 * length(load_box(instance, kClusterTier, node).half_size) * stretch_of(instance);
     const uint kind = kind_of(cluster);
     const float widest = kind == kCardCluster ? kWidestCardCluster : kWidestLeafCluster;
-    return kProjection == kOrthographic && (kind == kCardCluster || kind == kLeafCluster) &&
+    return kProjection == kOrthographic && (kind == kCardCluster || (kind == kLeafCluster && cluster.uvs != 0)) &&
            size * view.texels_per_unit <= widest;
 }
 

@@ -61,7 +61,8 @@ ivec2 place_in_stamp(uint number) {
 uint solid_texels(TriangleSetup setup, AlphaTest test, AlphaSampler alpha, uint covered, ivec2 first, ivec2 block,
                   ivec2 base_in_page) {
     uint solid = 0;
-    uint unsure = alpha.has_micromap ? 0 : covered;
+    // A perspective view never guesses at an edge, so asking the micromap first would cost more than it saves.
+    uint unsure = alpha.has_micromap && kProjection == kOrthographic ? 0 : covered;
     for (covered &= ~unsure; covered != 0;) {
         const uint number = take_highest_bit(covered);
         const uint state = micromap_at(setup, test, alpha, small_as_floats(first + place_in_stamp(number) * block));

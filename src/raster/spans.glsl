@@ -161,8 +161,9 @@ void draw_span(Leaf leaf, int row, AlphaTest test, bool is_speck, Target target,
         const float depth = dot(leaf.depth, first);
         while (run != 0) {
             const int i = int(take_highest_bit(run) / 2);
-            keep_nearest(target, ivec2(x + i, row),
-                         tagged(min(depth + leaf.depth.x * small_as_floats(ivec2(i)).x, leaf.greatest_depth), is_speck));
+            keep_nearest(
+                target, ivec2(x + i, row),
+                tagged(min(depth + leaf.depth.x * small_as_floats(ivec2(i)).x, leaf.greatest_depth), is_speck));
         }
     }
 }
@@ -189,7 +190,8 @@ Triangle load_leaf(View view, Instance instance, Cluster cluster, uint index, fl
         if (is_deformed(instance)) {
             position = load_deformed_position(instance, load_bindings(instance, cluster), stored[i]);
         } else if (is_skinned(instance)) {
-            if (i == 0 || !is_card) blend = blend_joints(instance, load_bindings(instance, cluster), is_card ? index : stored[i]);
+            if (i == 0 || !is_card)
+                blend = blend_joints(instance, load_bindings(instance, cluster), is_card ? index : stored[i]);
             position = vec4(position, 1) * blend;
         }
         const vec3 point = origin.position + turn * (position - cluster.grid_corner);

@@ -97,7 +97,8 @@ Outline subtexel_outline(Triangle triangle) {
 
 // How far simplifying, storing and caching a cluster may have moved it, in the view's units.
 float cluster_error(View view, Instance instance, uint cluster) {
-    const float error = load_box(instance, kClusterTier, cluster).own_error + MeshAt(instance.mesh).header.position_error;
+    const float error =
+        load_box(instance, kClusterTier, cluster).own_error + MeshAt(instance.mesh).header.position_error;
     // Weights are rounded, and the joints of one vertex take it at most across the instance.
     const float blending = is_skinned(instance) ? length(instance_box(instance).half_size) / kWholeWeight : 0;
     return (error * stretch_of(instance) + blending * instance.placed_stretch) * view_scale(kProjection, view) +

@@ -154,7 +154,8 @@ vec3 load_uvt(Instance instance, Cluster cluster, uint vertex) {
 
 // Its vertices' numbers.
 uvec3 load_triangle(Instance instance, Cluster cluster, uint triangle) {
-    if (kind_of(cluster) == kCardCluster) return 4 * (triangle / 2) + (triangle % 2 == 0 ? uvec3(0, 1, 2) : uvec3(3, 2, 1));
+    if (kind_of(cluster) == kCardCluster)
+        return 4 * (triangle / 2) + (triangle % 2 == 0 ? uvec3(0, 1, 2) : uvec3(3, 2, 1));
     const uint bit = 3 * kCornerBits * triangle;
     WordsAt words = words_at(instance, cluster.triangles + bit / 32);
     return unpack_three(bits_across(words.at[0], words.at[1], bit % 32), kCornerBits);

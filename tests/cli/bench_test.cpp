@@ -50,9 +50,9 @@ struct Limits {
 const std::map<std::string, Limits> kBenchmarkLimits = {
     {"sponza-walk", {40'000, 7, 0.28, 0.6, 5.9}},     {"sponza-day", {40'000, 7, 0.28, 0.6, 5.4}},
     {"statues-day", {40'000, 0.33, 0.02, 0.26, 1.8}}, {"forest-day", {30'000, 15, 0.31, 0.39, 2.4}},
-    {"forest-wind", {30'000, 15, 0.31, 0.39, 2.4}},
-    {"crowd", {40'000, 0.42, 0.03, 0.49, 2.8}},       {"sponza-soft", {40'000, 4.5, 0.3, 0.83, 8}},
-    {"lights-still", {2000, 12, 0.35, 0.25, 18.5}},   {"lights-moving", {1800, 12, 0.25, 0.25, 19}}};
+    {"forest-wind", {30'000, 16, 0.35, 0.25, 1}},     {"crowd", {40'000, 0.42, 0.03, 0.49, 2.8}},
+    {"sponza-soft", {40'000, 4.5, 0.3, 0.83, 8}},     {"lights-still", {2000, 12, 0.35, 0.25, 18.5}},
+    {"lights-moving", {1800, 12, 0.25, 0.25, 19}}};
 
 // A fast wrong answer must not pass for a fast one. One process shares its compiled shaders between them. The third
 // frame is judged, and at two frames a second things have moved far enough for a stale page to show.

@@ -27,7 +27,8 @@ uint32_t read_bits(const Words& words, size_t& bit, uint32_t width) {
     return static_cast<uint32_t>(value);
 }
 
-std::vector<glm::vec3> read_points(const Words& words, size_t word, const Cluster& cluster, vec4 grid, uint32_t widths) {
+std::vector<glm::vec3> read_points(const Words& words, size_t word, const Cluster& cluster, vec4 grid,
+                                   uint32_t widths) {
     std::vector<glm::vec3> points(vertex_count(cluster), glm::vec3(0));
     size_t bit = 32 * word;
     for (size_t i = 0; i < points.size(); ++i) {
@@ -79,8 +80,8 @@ Faces read_faces(const ClusteredMesh& mesh, const Cluster& cluster) {
     const bool has_cards = kind_of(cluster) == kCardCluster;
     const size_t vertices = vertex_count(cluster);
     Faces faces(triangle_count(cluster));
-    const auto positions = read_points(words, first_position_word(cluster), cluster, vec4(cluster.grid_corner, cluster.grid_step),
-                                       position_widths(cluster));
+    const auto positions = read_points(words, first_position_word(cluster), cluster,
+                                       vec4(cluster.grid_corner, cluster.grid_step), position_widths(cluster));
     std::vector<glm::vec3> uvs(vertices, glm::vec3(0));
     if (cluster.uvs != 0) {
         size_t word = cluster.uvs;
@@ -92,7 +93,8 @@ Faces read_faces(const ClusteredMesh& mesh, const Cluster& cluster) {
     for (size_t number = 0; number < faces.size(); ++number) {
         Face& face = faces[number];
         for (size_t i = 0; i < 3; ++i) {
-            const size_t vertex = has_cards ? number / 2 * 4 + (number % 2 == 0 ? i : 3 - i) : read_bits(words, bit, kCornerBits);
+            const size_t vertex =
+                has_cards ? number / 2 * 4 + (number % 2 == 0 ? i : 3 - i) : read_bits(words, bit, kCornerBits);
             face.corners[i] = positions.at(vertex);
             face.uvs[i] = uvs[vertex];
             face.bindings[i] = bindings[has_cards ? vertex / 4 : vertex];

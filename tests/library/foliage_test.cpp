@@ -32,6 +32,14 @@ TEST(Crowns, EveryKindKeepsItsDarknessFromNearToFarUnderAHighAndALowSun) {
     }
 }
 
+TEST(Crowns, FarOnesAreNoDarkerUnderALowSoftSun) {
+    Setting setting = far_crowns(Foliage::sprays, 2000, 7, kPicture);
+    setting.light.size = 0.0093;
+    Rig rig(setting);
+    rig.look(setting.camera, 0, kPicture);
+    EXPECT_NEAR(measure_error(rig.render(), rig.truth()).shadow_lost_percent, 0, 5);
+}
+
 // Stones lie at random too, but their shadows have edges.
 TEST(Crowns, PartsThatAreManyTexelsWideCastAsTheyWouldAlone) {
     Scene heap = ground(20), apart = ground(20);

@@ -82,7 +82,7 @@ TEST(Skinning, OnlyASwayThatWouldShowIsDrawnAgain) {
 class SkinnedRoof : public testing::Test {
 protected:
     SkinnedRoof() {
-        for (const glm::vec3 position : roof.positions) weights.emplace_back(position.x < 0, position.x > 0, 0, 0);
+        for (const glm::vec3 position : roof.positions) weights.emplace_back(position.x<0, position.x> 0, 0, 0);
         desc.joints = joints.data();
         desc.weights = weights.data();
         desc.joint_count = 2;

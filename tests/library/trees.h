@@ -11,7 +11,8 @@ enum class Foliage : uint8_t { sprays, boughs, leaves, needles, blades };
 
 // Many small cards; a few large ones with hundreds of leaves on each; and three that need no mask: folded leaves,
 // three-sided needles along twigs, and a clump of reeds.
-constexpr std::array kAllFoliage{Foliage::sprays, Foliage::boughs, Foliage::leaves, Foliage::needles, Foliage::blades};
+inline constexpr std::array kAllFoliage{Foliage::sprays, Foliage::boughs, Foliage::leaves, Foliage::needles,
+                                        Foliage::blades};
 
 // Round the origin. Returns the mesh.
 uint32_t add_crown(Scene& scene, Foliage foliage);
