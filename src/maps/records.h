@@ -82,8 +82,9 @@ struct DirtyViewFlags {
 // The same for the mips of a face.
 struct DirtyFaceFlags {
     uvec4 extents[kFaceViews];
-    uint mips; // a bit for each with dirty pages
-    uint unused[3];
+    uint mips;   // a bit for each with dirty pages
+    uint unused; // not an array, whose type glslc 2023.2 would give to a shared one of that length, layout and all
+    uvec2 more_unused;
 };
 
 #ifdef __cplusplus
