@@ -113,13 +113,16 @@ Shadow filter_pcf(ShadowQuery query, Taps taps, float texel_width) {
     const float least_rise = least_crease_rise(query);
     if (highest <= least_rise) return plain_shadow(1);
 
-    // Among leaves there are no creases to find.
     const bool is_by_foliage = !is_perspective(query) && has_foliage(rows);
     const bool is_speckled = is_by_foliage && are_specks(rows, over);
+    // Leaves have no creases.
+    const vec4 inner = vec4(over[1].yz, over[2].yz);
+    const bool has_only_leaves =
+        is_by_foliage && largest(mix(inner, vec4(0), are_foliage(vec4(rows[1].yz, rows[2].yz)))) <= least_rise;
 
     // Low texels round the edge of the box are casters only if those next to the point bear that out. An edge is sharp
     // enough at that height for this to leave no step in it; in a crease, steep sides count for more than that.
-    const float highest_inner = largest(vec4(over[1].yz, over[2].yz));
+    const float highest_inner = largest(inner);
     const bool has_low_caster = highest_inner > least_caster_height(plane);
     const bool is_seen_in_crease = query.sight.is_in_crease && query.sight.toward_eye != 0;
     const float least = has_low_caster      ? least_caster_height(plane)
@@ -139,7 +142,7 @@ Shadow filter_pcf(ShadowQuery query, Taps taps, float texel_width) {
         if (shadow.visible == 0) return shadow;
         if (query.sight.is_overlapped) shadow.caster_distance = distance_to_caster(query, coord, height);
     }
-    if (is_by_foliage || highest_inner <= least_rise || highest_inner >= kCliffTexels) return shadow;
+    if (has_only_leaves || highest_inner <= least_rise || highest_inner >= kCliffTexels) return shadow;
 
     [[unroll]] for (int y = 0; y < 4; ++y) over[y] += rises_x + rises_y[y];
     const Creases creases = find_creases(query, coord.view, over, first);

@@ -5,6 +5,7 @@
 #include "rig.h"
 #include "scene/shapes.h"
 #include "soft_scenes.h"
+#include "trees.h"
 
 #include <gtest/gtest.h>
 
@@ -73,6 +74,13 @@ TEST(Receivers, CreasesShowNoLinesAndShutRoomsNoLight) {
 
 TEST(Receivers, CreasesShowNoLinesAndShutRoomsNoLightUnderASoftSun) {
     check_sunlit_cases(glm::radians(kRealSunDegrees), {{}, kCaseCascades});
+}
+
+TEST(Receivers, ARoomsCornersStayShutBetweenTheShadowsOfLeaves) {
+    Setting setting = paper_room();
+    const uint32_t crown = add_crown(setting.scene, Foliage::sprays);
+    add_instance(setting.scene, crown, {.translation = glm::dvec3(-2.5, 2.5, -2.5) + 12.0 * setting.light.toward});
+    check_hard_case(setting, 0, {{}}, lit_at_most(0.023));
 }
 
 TEST(Receivers, ARoomsCornersShowNeitherALocalLightInItNorOneOutside) {
