@@ -4,6 +4,7 @@ add_library(gnomon
     api/context.cpp
     api/entry_points.cpp
     api/lighting.cpp
+    api/passes.cpp
     api/statistics.cpp
     base/failure.cpp
     cascades/cascade_maps.cpp

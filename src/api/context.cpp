@@ -1,7 +1,10 @@
 #include "api/context.h"
 
 #include "api/arguments.h"
+#include "api/passes.h"
 #include "api/statistics.h"
+#include "lookup/debug_views.h"
+#include "views/caster_heights.h"
 
 #include <cinttypes>
 
@@ -11,32 +14,32 @@ GnomonContext::GnomonContext(const GnomonContextDesc& desc)
     : device_(desc),
       pool_pages_(desc.pool_pages != 0 ? desc.pool_pages : default_pool_pages(device_)),
       layout_(device_),
+      pipelines_(layout_),
       heap_(device_, gpu::Place::gpu, "meshes"),
       mask_heap_(device_, gpu::Place::gpu, "alpha masks"),
       pose_heap_(device_, gpu::Place::gpu, "poses"),
       staging_heap_(device_, gpu::Place::cpu, "uploads"),
       frames_(device_, layout_, desc.frames_in_flight, sizeof(Readback)),
       uploader_(staging_heap_, frames_),
-      instances_(device_, layout_, frames_, pose_heap_),
+      instances_(device_, frames_, pose_heap_),
       frame_tables_(device_, frames_),
-      caster_heights_(layout_),
-      light_grid_(device_, layout_, frames_),
-      rasterizer_(device_, layout_, frames_, instances_, desc.work_capacity),
-      virtual_maps_(device_, layout_, frames_, rasterizer_, pool_pages_),
-      cascade_maps_(device_, layout_, frames_, rasterizer_),
-      resolver_(device_, layout_, frames_),
-      debug_views_(layout_),
+      light_grid_(device_, frames_),
+      rasterizer_(device_, frames_, instances_, desc.work_capacity),
+      virtual_maps_(device_, frames_, rasterizer_, pool_pages_),
+      cascade_maps_(device_, frames_, rasterizer_),
+      resolver_(device_, frames_),
       casters_(heap_, mask_heap_, uploader_, frames_, instances_),
       lighting_(virtual_maps_) {}
 
 VkDescriptorSet GnomonContext::set() {
     if (state_ == State::no_frame) fail(GNOMON_WRONG_ORDER, "gnomon_get_set must come after gnomon_begin_frame");
-    return frames_.current().look_up.get();
+    return frames_.current().include.get();
 }
 
 GnomonContext::Prepared GnomonContext::prepare_frame(const GnomonFrameDesc& desc) {
     const FrameRequirements required = lighting_.assign_maps((desc.flags & GNOMON_FRAME_NO_CACHE) != 0);
     const VirtualMaps::Requirements& paged = required.virtual_maps;
+    need_frame_passes(pipelines_, required, instances_.kinds(), desc);
     gpu::Tables tables;
     const VkDeviceSize light_bytes = frame_tables_.prepare(tables, required.record_count());
     gpu::Frames::Requirements frame{.argument_bytes = light_bytes,
@@ -45,10 +48,9 @@ GnomonContext::Prepared GnomonContext::prepare_frame(const GnomonFrameDesc& desc
     casters_.give_back_room();
     uploader_.prepare();
     instances_.prepare(tables, frame);
-    light_grid_.prepare(paged.local_slots != 0 ? required.cameras : CameraSet{});
+    light_grid_.prepare(tables, paged.local_slots != 0 ? required.cameras : CameraSet{});
     resolver_.keep_only_for(required.light_slots != 0 ? required.cameras : CameraSet{});
-    if (required.any_soft_sun()) caster_heights_.prepare();
-    virtual_maps_.prepare(tables, desc, paged);
+    virtual_maps_.prepare(tables, paged);
     cascade_maps_.prepare(tables, desc, required.cascades);
     const Rasterizer::Requirements drawing{
         .pool_pages = paged.any() ? pool_pages_ : 0,
@@ -78,6 +80,7 @@ uint64_t GnomonContext::begin_frame(GnomonFrameDesc desc) {
     frames_.begin(tables_, (desc.flags & GNOMON_FRAME_TIMED) != 0);
     reset_counters(frames_.current(), pool_pages_, desc.raster, rasterizer_.capacity(), next.drawing.load);
     uploader_.begin_frame();
+    light_grid_.begin_frame();
     instances_.begin_frame(desc);
 
     const FrameState state{.light_count = required_.light_slots,
@@ -119,11 +122,12 @@ void GnomonContext::mark(VkCommandBuffer handle, const GnomonMarkDesc& desc) {
     for (const SunMap& map : lighting_.sun_maps()) {
         if (map.camera.id == desc.camera.id) camera_record.sun_maps[map.sun_number] = map.index;
     }
-    if (has_local_lights()) light_grid_.reserve(index, required_.virtual_maps.local_slots, camera_record);
     frames_.reserve_images(1);
+    if (has_local_lights()) light_grid_.reserve(camera_record, required_.virtual_maps.local_slots);
 
     gpu::Commands commands = record(handle);
     camera = {.in_frame = true, .marked = true, .every_pixel = desc.stride == 1, .depth = depth, .model = model};
+    if (has_local_lights()) light_grid_.place(commands, index, required_.virtual_maps.local_slots, camera_record);
     frame_tables_.write_camera(commands, index, camera_record);
     std::array<VkDeviceAddress, kMaxSunMaps> plans{};
     for (const SunMap& map : lighting_.sun_maps()) {
@@ -199,8 +203,8 @@ void GnomonContext::upload(gpu::Commands& commands) const {
     instances_.record_changes(commands);
     virtual_maps_.invalidate_new_casters(commands, instances_.frame());
     if (required_.any_soft_sun())
-        caster_heights_.raise(commands, instances_.frame(), required_.virtual_maps.clipmap_slots,
-                              required_.cascades.sets);
+        raise_caster_heights(commands, instances_.frame(), required_.virtual_maps.clipmap_slots,
+                             required_.cascades.sets);
 }
 
 void GnomonContext::resolve(VkCommandBuffer handle, const GnomonResolveDesc& desc) {
@@ -209,10 +213,16 @@ void GnomonContext::resolve(VkCommandBuffer handle, const GnomonResolveDesc& des
                     (desc.normal_encoding == GNOMON_NORMALS_UNSIGNED ? kDepthsUnsignedNormals : 0);
     const uint32_t camera = gnomon_camera_index(desc.camera);
     const std::span<const GnomonLight> lights(desc.lights, desc.light_count);
-    for (const GnomonLight light : lights)
-        resolver_.prepare(lighting_.in_frame(light, "one of lights").variant, camera, depths.viewport);
+    for (const GnomonLight light : lights) {
+        const LightVariant variant = lighting_.in_frame(light, "one of lights").variant;
+        Resolver::need_passes(pipelines_, variant);
+        resolver_.prepare(variant, camera, depths.viewport);
+    }
     const bool packs = desc.local_mask && has_local_lights();
-    if (packs) resolver_.prepare_local(required_.local_lights, camera, depths.viewport);
+    if (packs) {
+        Resolver::need_passes(pipelines_, required_.local_lights);
+        resolver_.prepare_local(required_.local_lights, camera, depths.viewport);
+    }
     frames_.reserve_images(lights.size() + 1);
 
     gpu::Commands commands = record(handle);
@@ -235,16 +245,16 @@ void GnomonContext::debug(VkCommandBuffer handle, const GnomonDebugDesc& desc) {
     const uint32_t kind = light.variant.kind;
     GNOMON_REQUIRE(desc.view != GNOMON_DEBUG_OVERDRAW || rasterizer_.counts_texels(),
                    "view is GNOMON_DEBUG_OVERDRAW, but the frame was begun without GNOMON_FRAME_COUNT_TEXELS");
-    debug_views_.prepare(kind);
+    need_debug_passes(pipelines_, kind);
     frames_.reserve_images(1);
 
     gpu::Commands commands = record(handle);
     commands.bind({.depth = depth.view, .depth_layout = depth.layout, .mask = desc.picture});
-    debug_views_.paint(commands, kind,
-                       {.depths = depths,
-                        .camera = gnomon_camera_index(desc.camera),
-                        .light = light.slot,
-                        .debug_view = static_cast<uint32_t>(desc.view)});
+    paint_debug_view(commands, kind,
+                     {.depths = depths,
+                      .camera = gnomon_camera_index(desc.camera),
+                      .light = light.slot,
+                      .debug_view = static_cast<uint32_t>(desc.view)});
 }
 
 const CameraState& GnomonContext::marked_camera(GnomonCamera camera) {
@@ -286,7 +296,7 @@ void GnomonContext::require_before_draw(const char* call) const {
 
 gpu::Commands GnomonContext::record(VkCommandBuffer handle) {
     GNOMON_REQUIRE(handle, "commands is NULL");
-    gpu::Commands commands(handle, layout_, frames_);
+    gpu::Commands commands(handle, pipelines_, frames_);
     if (state_ == State::begun) {
         // The host's shaders may still be looking shadows up from the last frame.
         commands.barrier(gpu::kAnything, gpu::kAnything);

@@ -3,8 +3,6 @@
 
 #include "api/casters.h"
 #include "api/lighting.h"
-#include "lookup/debug_views.h"
-#include "views/caster_heights.h"
 
 // Descriptions come here already checked.
 struct GnomonContext {
@@ -15,7 +13,7 @@ public:
     gnomon::Lighting& lighting() { return lighting_; }
     const gnomon::gpu::Tables& tables() const { return tables_; }
 
-    VkDescriptorSetLayout set_layout() const { return layout_.set(gnomon::kLookUpSet); }
+    VkDescriptorSetLayout set_layout() const { return layout_.set(gnomon::gpu::kIncludeSet); }
     VkDescriptorSet set();
 
     uint64_t begin_frame(GnomonFrameDesc desc);
@@ -59,6 +57,7 @@ private:
     gnomon::gpu::Device device_;
     uint32_t pool_pages_;
     gnomon::gpu::Layout layout_;
+    gnomon::gpu::Pipelines pipelines_;
     gnomon::gpu::Heap heap_;
     gnomon::gpu::Heap mask_heap_;
     gnomon::gpu::Heap pose_heap_;
@@ -67,13 +66,11 @@ private:
     gnomon::gpu::Uploader uploader_;
     gnomon::Instances instances_;
     gnomon::FrameTables frame_tables_;
-    gnomon::CasterHeights caster_heights_;
     gnomon::LightGrid light_grid_;
     gnomon::Rasterizer rasterizer_;
     gnomon::VirtualMaps virtual_maps_;
     gnomon::CascadeMaps cascade_maps_;
     gnomon::Resolver resolver_;
-    gnomon::DebugViews debug_views_;
     gnomon::Casters casters_;
     gnomon::Lighting lighting_;
     gnomon::gpu::Tables tables_;

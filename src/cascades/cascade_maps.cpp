@@ -14,12 +14,6 @@ namespace {
 
 using gpu::Groups, gpu::kCopies, gpu::kIndirect, gpu::kShaders;
 
-VkDeviceSize bytes_of_moments(const LightModel& sun) {
-    if (sun.shape.kind != kVarianceSun) return 0;
-    const auto depths = static_cast<int>(sun.cascades.resolution);
-    return sun.cascades.count * moment_bytes(depths, moment_mips(depths));
-}
-
 } // namespace
 
 void CascadeMaps::Requirements::add(const LightModel& sun) {
@@ -27,31 +21,35 @@ void CascadeMaps::Requirements::add(const LightModel& sun) {
     any_soft = any_soft || sun.size > 0;
     layers += sun.cascades.count;
     side = std::max(side, sun.cascades.resolution);
-    moment_bytes += bytes_of_moments(sun);
+    if (sun.shape.kind != kVarianceSun) return;
+    variance_layers += sun.cascades.count;
+    side = std::max(side, least_side_for_moments(static_cast<int>(sun.cascades.resolution)));
 }
 
-CascadeMaps::CascadeMaps(gpu::Device& device, const gpu::Layout& layout, gpu::Frames& frames, Rasterizer& rasterizer)
-    : device_(device), layout_(layout), frames_(frames), rasterizer_(rasterizer), maps_(device, frames) {}
+CascadeMaps::CascadeMaps(gpu::Device& device, gpu::Frames& frames, Rasterizer& rasterizer)
+    : device_(device), frames_(frames), rasterizer_(rasterizer), maps_(device, frames) {}
+
+void CascadeMaps::need_passes(gpu::PassNeeds& needs, const Requirements& required, CasterKinds any,
+                              const GnomonFrameDesc& desc) {
+    if (required.sets == 0) return;
+    needs.need({shaders::measure_depths});
+    needs.need({shaders::fit_cascades});
+    Rasterizer::need_passes(needs, kCascadeView, required.any_soft, any, desc);
+    if (required.variance_layers == 0) return;
+    needs.need({shaders::make_moments});
+    needs.need({shaders::halve_moments});
+}
 
 void CascadeMaps::prepare(gpu::Tables& tables, const GnomonFrameDesc& desc, const Requirements& required) {
     maps_.prepare(tables, {.layers = required.layers,
                            .side = required.side,
-                           .moment_bytes = required.moment_bytes,
+                           .moment_layers = moment_layers(required.variance_layers),
                            .attachments = desc.raster != GNOMON_RASTER_COMPUTE});
     if (required.sets == 0) {
         frames_.release(kept_splits_);
-    } else {
-        if (!kept_splits_) {
-            frames_.replace(kept_splits_, device_, sizeof(KeptSplits) * kMaxSunMaps);
-            kept_splits_are_valid_ = false;
-        }
-        measure_depths_.prepare(layout_, shaders::measure_depths);
-        fit_cascades_.prepare(layout_, shaders::fit_cascades);
-        rasterizer_.prepare_passes(kCascadeView, required.any_soft, desc);
-    }
-    if (required.moment_bytes != 0) {
-        make_moments_.prepare(layout_, shaders::make_moments);
-        halve_moments_.prepare(layout_, shaders::halve_moments);
+    } else if (!kept_splits_) {
+        frames_.replace(kept_splits_, device_, sizeof(KeptSplits) * kMaxSunMaps);
+        kept_splits_are_valid_ = false;
     }
 }
 
@@ -59,7 +57,7 @@ void CascadeMaps::begin_frame(const GnomonFrameDesc& desc, const Requirements& r
     required_ = required;
     layering_ = desc.layering;
     layers_used_ = 0;
-    moments_used_ = 0;
+    variance_layers_used_ = 0;
     variance_count_ = 0;
 }
 
@@ -78,9 +76,8 @@ CascadePlan CascadeMaps::plan(uint32_t set, const CameraModel& camera, const Lig
     plan.first_view = kFirstCascadeView + std::exchange(layers_used_, layers_used_ + plan.count);
     assert(layers_used_ <= required_.layers);
     if (sun.shape.kind == kVarianceSun) {
-        const gpu::Range moments = maps_.moments().part(moments_used_, bytes_of_moments(sun));
-        plan.moments = moments.address;
-        moments_used_ += moments.size;
+        plan.first_moment_strip = kLayerStrips * required_.layers + kMomentStrips * variance_layers_used_;
+        variance_layers_used_ += plan.count;
         variance_sets_[variance_count_++] = {set, sun.cascades};
     }
     return plan;
@@ -90,14 +87,14 @@ void CascadeMaps::fit(gpu::Commands& commands, FitCascadesParams params, const G
                       const DepthBuffer& depths) const {
     if (desc.splits == GNOMON_SPLITS_DEPTH) {
         commands.dispatch(
-            measure_depths_, groups_over(depths.viewport, kMeasureThreads, kMeasureBlock),
+            {shaders::measure_depths}, groups_over(depths.viewport, kMeasureThreads, kMeasureBlock),
             MeasureDepthsParams{depths, camera, params.light, params.set, desc.fit == GNOMON_FIT_CENTRED});
         commands.barrier(kShaders, kShaders);
     }
     params.depths = depths;
     params.kept = kept_splits_->range().address + sizeof(KeptSplits) * params.set;
     params.camera = camera;
-    commands.dispatch(fit_cascades_, Groups{}, params);
+    commands.dispatch({shaders::fit_cascades}, Groups{}, params);
     commands.barrier(kShaders, kShaders | kCopies);
 }
 
@@ -132,8 +129,8 @@ void CascadeMaps::make_moments(gpu::Commands& commands, const VarianceSet& varia
             pass, Groups{divide_up(side, kMomentThreads.x), divide_up(side, kMomentThreads.y), variance.desc.count},
             MomentParams{variance.set, mip});
     };
-    run(make_moments_, 0);
-    for (int mip = 1; mip < moment_mips(depths); ++mip) run(halve_moments_, mip);
+    run({shaders::make_moments}, 0);
+    for (int mip = 1; mip < moment_mips(depths); ++mip) run({shaders::halve_moments}, mip);
 }
 
 } // namespace gnomon

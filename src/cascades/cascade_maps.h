@@ -13,15 +13,18 @@ public:
     struct Requirements {
         uint32_t sets = 0;
         uint32_t layers = 0;
-        uint32_t side = 0; // the greatest
-        VkDeviceSize moment_bytes = 0;
+        uint32_t side = 0;            // the greatest
+        uint32_t variance_layers = 0; // those of the layers that have moments too
         bool any_soft = false;
 
         void add(const LightModel& sun);
         uint32_t pages() const { return layers * pages_per_layer(side); }
     };
 
-    CascadeMaps(gpu::Device& device, const gpu::Layout& layout, gpu::Frames& frames, Rasterizer& rasterizer);
+    CascadeMaps(gpu::Device& device, gpu::Frames& frames, Rasterizer& rasterizer);
+
+    static void need_passes(gpu::PassNeeds& needs, const Requirements& required, CasterKinds any,
+                            const GnomonFrameDesc& desc);
 
     // Does the part of begin_frame() that can fail.
     void prepare(gpu::Tables& tables, const GnomonFrameDesc& desc, const Requirements& required);
@@ -51,7 +54,6 @@ private:
     void make_moments(gpu::Commands& commands, const VarianceSet& variance) const;
 
     gpu::Device& device_;
-    const gpu::Layout& layout_;
     gpu::Frames& frames_;
     Rasterizer& rasterizer_;
     LayerMaps maps_;
@@ -61,14 +63,9 @@ private:
     Requirements required_;
     GnomonLayering layering_ = GNOMON_LAYERING_ONE_PASS;
     uint32_t layers_used_ = 0;
-    VkDeviceSize moments_used_ = 0;
+    uint32_t variance_layers_used_ = 0;
     std::array<VarianceSet, kMaxSunMaps> variance_sets_{};
     size_t variance_count_ = 0;
-
-    gpu::Pass measure_depths_;
-    gpu::Pass fit_cascades_;
-    gpu::Pass make_moments_;
-    gpu::Pass halve_moments_;
 };
 
 } // namespace gnomon

@@ -138,7 +138,7 @@ CascadeSlice describe_slice(PlanAt plan, int cascade, Fit fit, View view) {
 }
 
 void describe_set(PlanAt plan) {
-    frame.cascade_sets[params.set].moments = plan.it.moments;
+    frame.cascade_sets[params.set].first_moment_strip = plan.it.first_moment_strip;
     frame.cascade_sets[params.set].first_view = plan.it.first_view;
     frame.cascade_sets[params.set].count = plan.it.count;
     frame.cascade_sets[params.set].flags = plan.it.flags;

@@ -1,7 +1,6 @@
 #version 460
 // The mean and the mean square of each 2 x 2 depths.
 #include "cascades/moment_pass.glsl"
-#include "maps/read_depths.glsl"
 
 void main() {
     MomentTexel own;

@@ -5,6 +5,8 @@
 #include "cascades/records.h"
 #include "maps/moments.glsl"
 
+layout(set = kWorkSet, binding = kLayersStoreBinding, r32ui) uniform writeonly uimage2DArray layers_store;
+
 layout(local_size_x = kMomentThreads.x, local_size_y = kMomentThreads.y) in;
 layout(push_constant) uniform Push {
     MomentParams params;
@@ -26,7 +28,9 @@ bool take_texel(out MomentTexel own) {
 }
 
 void store_moments(MomentMap map, ivec2 texel, vec2 moments) {
-    MomentsAt(map.address).at[moment_index(map, texel, params.mip)] = moments;
+    const ivec3 first = moment_texel(map, texel, params.mip);
+    imageStore(layers_store, first, uvec4(floatBitsToUint(moments.x)));
+    imageStore(layers_store, first + ivec3(1, 0, 0), uvec4(floatBitsToUint(moments.y)));
 }
 
 #endif

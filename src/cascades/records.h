@@ -52,12 +52,12 @@ struct CascadePlan {
     float caster_start; // as the splits measure it
     float caster_end;
     uint follows_casters; // the host has set no distance
-    uint unused;
+    uint first_moment_strip;
     float near;  // where the first slice starts
     float start; // where its shadows are likely to
     uint splits;
     float blend;
-    uint64_t moments;
+    uvec2 unused;
     uint first_view;
     uint count;
     int side;

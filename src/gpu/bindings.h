@@ -8,7 +8,7 @@
 namespace gnomon {
 #endif
 
-// What looking a shadow up needs. Hosts bind it too, at a number of their choice.
+// What looking a shadow up needs. Hosts bind a copy, at a number of their choice.
 #ifdef GNOMON_GLSL
 const uint kLookUpSet = gnomon_set;
 #else
@@ -26,10 +26,11 @@ const uint kReceiverMasksBinding = 8;
 const uint kDepthRangesBinding = 9;
 const uint kLayerRangesBinding = 10;
 const uint kSlicesBinding = 11;
+const uint kLightGridsBinding = 12; // views; only in that copy
 
 // What only the library's passes use. Its bindings go on counting, so that one array describes both sets.
 const uint kWorkSet = 1;
-const uint kPoolStoreBinding = 12; // raster: the first three images again, to write to
+const uint kPoolStoreBinding = 12; // raster, and cascades: the first three images again, to write to
 const uint kBaseMapsStoreBinding = 13;
 const uint kLayersStoreBinding = 14;
 const uint kInstancesBinding = 15;      // scene; storage buffers from here on
@@ -66,7 +67,7 @@ const uint kMaskBinding = 2;
 
 #ifdef __cplusplus
 static_assert(kStorageBufferCount <= 31, "MoltenVK gives a shader no more");
-static_assert(kPoolStoreBinding - kFrameBinding <= 12 && kFrameBinding <= 4, "gnomon_get_set_layout promises this");
+static_assert(kLightGridsBinding - kFrameBinding < 12 && kFrameBinding <= 4, "gnomon_get_set_layout promises this");
 static_assert(kBaseMapsStoreBinding == kPoolStoreBinding + kBaseMapsBinding &&
                   kLayersStoreBinding == kPoolStoreBinding + kLayersBinding,
               "both sets take their images from one array");

@@ -2,8 +2,12 @@
 
 namespace gnomon::gpu {
 
-Commands::Commands(VkCommandBuffer handle, const Layout& layout, Frames& frames)
-    : handle_(handle), device_(layout.device()), layout_(layout.pipeline()), frames_(frames) {
+Commands::Commands(VkCommandBuffer handle, const Pipelines& pipelines, Frames& frames)
+    : handle_(handle),
+      device_(pipelines.layout().device()),
+      pipelines_(pipelines),
+      layout_(pipelines.layout().pipeline()),
+      frames_(frames) {
     bind_tables(VK_PIPELINE_BIND_POINT_COMPUTE);
     timestamp(nullptr);
 }
@@ -97,12 +101,12 @@ void Commands::timestamp(const char* name) {
 }
 
 void Commands::begin_pass(const Pass& pass, VkPipelineBindPoint point, const void* params, uint32_t size) {
-    assert(pass && "it must have been prepared");
     if (device_.vkCmdBeginDebugUtilsLabelEXT) {
-        const VkDebugUtilsLabelEXT label{.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, .pLabelName = pass.name()};
+        const VkDebugUtilsLabelEXT label{.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT,
+                                         .pLabelName = pass.shader.name};
         device_.vkCmdBeginDebugUtilsLabelEXT(handle_, &label);
     }
-    device_.vkCmdBindPipeline(handle_, point, pass.pipeline());
+    device_.vkCmdBindPipeline(handle_, point, pipelines_.of(pass));
     device_.vkCmdPushConstants(handle_, layout_, kPassStages, 0, size, params);
 }
 
@@ -116,7 +120,7 @@ void Commands::launch(const Range& arguments) {
 
 void Commands::end_pass(const Pass& pass) {
     if (device_.vkCmdEndDebugUtilsLabelEXT) device_.vkCmdEndDebugUtilsLabelEXT(handle_);
-    timestamp(pass.name());
+    timestamp(pass.shader.name);
 }
 
 } // namespace gnomon::gpu

@@ -52,7 +52,7 @@ struct RenderTarget {
 
 class Commands {
 public:
-    Commands(VkCommandBuffer handle, const Layout& layout, Frames& frames);
+    Commands(VkCommandBuffer handle, const Pipelines& pipelines, Frames& frames);
 
     // Uses one of the sets that Frames::reserve_images made room for.
     void bind(const HostImages& images);
@@ -96,6 +96,7 @@ private:
 
     VkCommandBuffer handle_;
     const Device& device_;
+    const Pipelines& pipelines_;
     VkPipelineLayout layout_;
     Frames& frames_;
 };

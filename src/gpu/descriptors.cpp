@@ -12,10 +12,11 @@ struct Bindings {
     uint32_t end;
 };
 
-constexpr Bindings kSetBindings[] = {{0, kPoolStoreBinding}, {kPoolStoreBinding, kBindingCount}, {0, kMaskBinding + 1}};
+constexpr Bindings kSetBindings[] = {
+    {0, kPoolStoreBinding}, {kPoolStoreBinding, kBindingCount}, {0, kMaskBinding + 1}, {0, kLightGridsBinding + 1}};
 
 VkDescriptorType type_of(uint32_t set, uint32_t binding) {
-    if (set == kLookUpSet) return binding < kFrameBinding ? kTexture : kBuffer;
+    if (set == kLookUpSet || set == kIncludeSet) return binding < kFrameBinding ? kTexture : kBuffer;
     if (set == kWorkSet) return binding < kInstancesBinding ? kStorageImage : kBuffer;
     return binding == kMaskBinding ? kStorageImage : kTexture;
 }
@@ -28,14 +29,14 @@ Layout::Layout(const Device& device) : device_(device) {
                                       .addressModeV = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE};
     sampler_ = {device, device.vkCreateSampler, nearest, "vkCreateSampler"};
 
-    std::array<VkDescriptorSetLayout, kHostSet + 1> handles{};
+    std::array<VkDescriptorSetLayout, kIncludeSet + 1> handles{};
     for (uint32_t number = 0; number < handles.size(); ++number) {
         std::array<VkDescriptorSetLayoutBinding, kBindingCount> bindings{};
         const auto [first, end] = kSetBindings[number];
         for (uint32_t binding = first; binding < end; ++binding) {
             const VkDescriptorType type = type_of(number, binding);
             const VkShaderStageFlags stages =
-                number == kLookUpSet ? VkShaderStageFlags{VK_SHADER_STAGE_ALL} : kPassStages;
+                number == kIncludeSet ? VkShaderStageFlags{VK_SHADER_STAGE_ALL} : kPassStages;
             bindings[binding] = {binding, type, 1, stages};
         }
         const VkDescriptorSetLayoutCreateInfo info{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, nullptr, 0,
@@ -46,7 +47,7 @@ Layout::Layout(const Device& device) : device_(device) {
 
     const VkPushConstantRange constants{kPassStages, 0, kPushConstantBytes};
     const VkPipelineLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                          .setLayoutCount = handles.size(),
+                                          .setLayoutCount = kIncludeSet,
                                           .pSetLayouts = handles.data(),
                                           .pushConstantRangeCount = 1,
                                           .pPushConstantRanges = &constants};
@@ -73,14 +74,18 @@ void DescriptorSet::write(const Tables& tables) const {
         if (type_of(number_, binding) != kBuffer) {
             const Image& image = *tables.images[binding - first];
             write_image(binding, image.view(), image.layout());
-            continue;
+        } else {
+            const bool is_grids = number_ == kIncludeSet && binding == kLightGridsBinding;
+            write_buffer(binding, is_grids ? tables.light_grids : tables.buffers[binding]);
         }
-        const Range& range = tables.buffers[binding];
-        const VkDescriptorBufferInfo info{range.buffer, range.offset, range.size};
-        const VkWriteDescriptorSet write{
-            VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr, set_, binding, 0, 1, kBuffer, nullptr, &info};
-        device_->vkUpdateDescriptorSets(device_->handle(), 1, &write, 0, nullptr);
     }
+}
+
+void DescriptorSet::write_buffer(uint32_t binding, const Range& range) const {
+    const VkDescriptorBufferInfo info{range.buffer, range.offset, range.size};
+    const VkWriteDescriptorSet write{
+        VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr, set_, binding, 0, 1, kBuffer, nullptr, &info};
+    device_->vkUpdateDescriptorSets(device_->handle(), 1, &write, 0, nullptr);
 }
 
 void DescriptorSet::write(const HostImages& images) const {

@@ -13,6 +13,9 @@ constexpr uint32_t kPushConstantBytes = 128;
 constexpr VkShaderStageFlags kPassStages =
     VK_SHADER_STAGE_COMPUTE_BIT | VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT;
 
+// In place of a set's number: the copy of the look-up set that hosts bind, which is in no pipeline of the library's.
+constexpr uint32_t kIncludeSet = kHostSet + 1;
+
 class Layout {
 public:
     explicit Layout(const Device& device);
@@ -26,7 +29,7 @@ public:
 private:
     const Device& device_;
     Owned<VkSampler, &Device::vkDestroySampler> sampler_;
-    std::array<Owned<VkDescriptorSetLayout, &Device::vkDestroyDescriptorSetLayout>, kHostSet + 1> sets_;
+    std::array<Owned<VkDescriptorSetLayout, &Device::vkDestroyDescriptorSetLayout>, kIncludeSet + 1> sets_;
     Owned<VkPipelineLayout, &Device::vkDestroyPipelineLayout> pipeline_;
 };
 
@@ -34,6 +37,7 @@ private:
 struct Tables {
     std::array<const Image*, kFrameBinding> images{};
     std::array<Range, kBindingCount> buffers{};
+    Range light_grids;
 };
 
 // What the host's set points at. Only the depth must be there.
@@ -51,9 +55,11 @@ public:
 
     void write(const Tables& tables) const;
     void write(const HostImages& images) const;
+    void write_light_grids(const Range& grids) const { write_buffer(kLightGridsBinding, grids); }
     VkDescriptorSet get() const { return set_; }
 
 private:
+    void write_buffer(uint32_t binding, const Range& range) const;
     void write_image(uint32_t binding, VkImageView view, VkImageLayout layout) const;
 
     const Device* device_;

@@ -9,6 +9,7 @@ namespace gnomon::gpu {
 Frame::Frame(Device& device, const Layout& layout, VkDeviceSize readback_bytes)
     : look_up(layout, kLookUpSet),
       work(layout, kWorkSet),
+      include(layout, kIncludeSet),
       readback(device, readback_bytes, Place::cpu),
       timer(device) {}
 
@@ -48,6 +49,7 @@ void Frames::begin(const Tables& tables, bool timed) noexcept {
     frame.arguments_used = 0;
     frame.look_up.write(tables);
     frame.work.write(tables);
+    frame.include.write(tables);
     frame.timer.restart(timed);
 }
 

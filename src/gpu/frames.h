@@ -13,6 +13,7 @@ struct Frame {
     uint64_t number = 0; // 0: none has been drawn here
     DescriptorSet look_up;
     DescriptorSet work;
+    DescriptorSet include; // for the host's shaders
     std::vector<DescriptorSet> images;
     size_t images_used = 0;
     std::unique_ptr<Buffer> arguments; // written by the CPU, read by shaders through its address

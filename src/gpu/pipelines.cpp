@@ -1,5 +1,7 @@
 #include "gpu/pipelines.h"
 
+#include <algorithm>
+
 namespace gnomon::gpu {
 namespace {
 
@@ -40,27 +42,25 @@ private:
     uint32_t count_ = 0;
 };
 
-} // namespace
-
-Pass::Pass(const Layout& layout, const Shader& shader, const Constants& constants) : name_(shader.name) {
+VkPipeline create_compute_pipeline(const Layout& layout, const Pass& pass) {
     const Device& device = layout.device();
-    Stages stages(device, constants);
-    stages.add(VK_SHADER_STAGE_COMPUTE_BIT, shader);
+    Stages stages(device, pass.constants);
+    stages.add(VK_SHADER_STAGE_COMPUTE_BIT, pass.shader);
     const VkComputePipelineCreateInfo info{
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, .stage = *stages.infos(), .layout = layout.pipeline()};
     VkPipeline pipeline = VK_NULL_HANDLE;
     check(device.vkCreateComputePipelines(device.handle(), device.pipeline_cache(), 1, &info, device.callbacks(),
                                           &pipeline),
           "vkCreateComputePipelines");
-    pipeline_ = {device, pipeline};
+    return pipeline;
 }
 
-Pass::Pass(const Layout& layout, const DrawShaders& shaders, const Constants& constants) : name_(shaders.vertex.name) {
+VkPipeline create_graphics_pipeline(const Layout& layout, const Pass& pass) {
     const Device& device = layout.device();
-    Stages stages(device, constants);
-    stages.add(VK_SHADER_STAGE_VERTEX_BIT, shaders.vertex);
-    stages.add(VK_SHADER_STAGE_GEOMETRY_BIT, shaders.geometry);
-    stages.add(VK_SHADER_STAGE_FRAGMENT_BIT, shaders.fragment);
+    Stages stages(device, pass.constants);
+    stages.add(VK_SHADER_STAGE_VERTEX_BIT, pass.shader);
+    stages.add(VK_SHADER_STAGE_GEOMETRY_BIT, pass.geometry);
+    stages.add(VK_SHADER_STAGE_FRAGMENT_BIT, pass.fragment);
 
     const VkPipelineVertexInputStateCreateInfo input{VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
     const VkPipelineInputAssemblyStateCreateInfo assembly{
@@ -75,8 +75,8 @@ Pass::Pass(const Layout& layout, const DrawShaders& shaders, const Constants& co
     const VkPipelineDepthStencilStateCreateInfo depth{VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
                                                       nullptr,
                                                       0,
-                                                      shaders.has_depths,
-                                                      shaders.has_depths,
+                                                      pass.has_depths,
+                                                      pass.has_depths,
                                                       VK_COMPARE_OP_GREATER};
     const VkPipelineColorBlendStateCreateInfo blend{VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO};
     const VkDynamicState states[] = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
@@ -84,7 +84,7 @@ Pass::Pass(const Layout& layout, const DrawShaders& shaders, const Constants& co
                                                    states};
     const VkPipelineRenderingCreateInfo formats{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
-        .depthAttachmentFormat = shaders.has_depths ? Image::kDepthFormat : VK_FORMAT_UNDEFINED};
+        .depthAttachmentFormat = pass.has_depths ? Image::kDepthFormat : VK_FORMAT_UNDEFINED};
     const VkGraphicsPipelineCreateInfo info{VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
                                             &formats,
                                             0,
@@ -104,7 +104,47 @@ Pass::Pass(const Layout& layout, const DrawShaders& shaders, const Constants& co
     check(device.vkCreateGraphicsPipelines(device.handle(), device.pipeline_cache(), 1, &info, device.callbacks(),
                                            &pipeline),
           "vkCreateGraphicsPipelines");
-    pipeline_ = {device, pipeline};
+    return pipeline;
+}
+
+} // namespace
+
+Pipelines::Key Pipelines::key_of(const Pass& pass) {
+    return {{pass.shader.code.data(), pass.geometry.code.data(), pass.fragment.code.data()}, pass.constants};
+}
+
+Pipelines::Entry& Pipelines::entry_of(const Pass& pass) {
+    const std::lock_guard lock(entries_mutex_);
+    return entries_[key_of(pass)];
+}
+
+void Pipelines::make(Entry& entry, const Pass& pass) const {
+    if (entry.pipeline.get()) return;
+    const auto create = pass.fragment.code.empty() ? create_compute_pipeline : create_graphics_pipeline;
+    entry.pipeline = {layout_.device(), create(layout_, pass)};
+}
+
+void Pipelines::need(const Pass& pass) {
+    Entry& entry = entry_of(pass);
+    const std::lock_guard lock(entry.making);
+    make(entry, pass);
+}
+
+void Pipelines::need_all(std::vector<Pass> passes) {
+    // A slow one that started last would leave the other threads idle.
+    std::ranges::sort(passes, std::greater{}, [](const Pass& pass) { return pass.shader.code.size(); });
+    for (const Pass& pass : passes) {
+        Entry& entry = entry_of(pass);
+        if (const std::unique_lock lock(entry.making, std::try_to_lock); lock) make(entry, pass);
+    }
+    for (const Pass& pass : passes) need(pass);
+}
+
+VkPipeline Pipelines::of(const Pass& pass) const {
+    const std::lock_guard lock(entries_mutex_);
+    const auto found = entries_.find(key_of(pass));
+    assert(found != entries_.end() && found->second.pipeline.get() && "its owner's list of needs has left it out");
+    return found->second.pipeline.get();
 }
 
 } // namespace gnomon::gpu

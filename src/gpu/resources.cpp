@@ -29,6 +29,10 @@ Image::Image(Device& device, Shape shape, Use use, const char* purpose) : shape_
         fail(GNOMON_MISSING_FEATURE, "%s would be %u texels across, but the device's maxImageDimension2D is %u",
              purpose, side, device.limits().maxImageDimension2D);
     }
+    if (shape.layers > device.limits().maxImageArrayLayers) {
+        fail(GNOMON_MISSING_FEATURE, "%s would have %u layers, but the device's maxImageArrayLayers is %u", purpose,
+             shape.layers, device.limits().maxImageArrayLayers);
+    }
     // A driver may refuse to create it, and not say why.
     check_piece(VkDeviceSize{4} * shape.width * shape.height * shape.layers, purpose,
                 device.memory().largest_allocation, "maxMemoryAllocationSize");

@@ -80,7 +80,8 @@ struct LightWalk {
 };
 
 LightWalk start_walk(uint camera, ivec2 pixel, uvec4 mask, vec3 offset, vec3 normal) {
-    const uint count = is_marked(camera) && has_grid_tile(camera, pixel) ? grid_tile_at(camera, pixel).count : 0;
+    const uint count =
+        is_marked(camera) && has_grid_tile(camera, pixel) ? tile_light_count(grid_tile_at(camera, pixel)) : 0;
     return LightWalk(camera, pixel, mask, offset, unit_normal(normal), count, 0, kBeforeFirstLight);
 }
 

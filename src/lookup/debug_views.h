@@ -6,19 +6,9 @@
 
 namespace gnomon {
 
-class DebugViews {
-public:
-    explicit DebugViews(const gpu::Layout& layout) : layout_(layout) {}
+void need_debug_passes(gpu::PassNeeds& needs, uint32_t light_kind);
 
-    // Creates the pipeline for a kind of light, if this is its first use.
-    void prepare(uint32_t light_kind);
-
-    // The depth and the picture must be bound.
-    void paint(gpu::Commands& commands, uint32_t light_kind, const DebugParams& params) const;
-
-private:
-    const gpu::Layout& layout_;
-    std::array<gpu::Pass, kLightKinds> paint_debug_;
-};
+// The depth and the picture must be bound.
+void paint_debug_view(gpu::Commands& commands, uint32_t light_kind, const DebugParams& params);
 
 } // namespace gnomon

@@ -58,69 +58,77 @@ void Resolver::reserve(uint32_t camera, VkDeviceSize bytes, VkDeviceSize likely_
     if (!blocks_ || blocks_->range().size < bytes) frames_.replace(blocks_, device_, bytes);
 }
 
-void Resolver::prepare(LightVariant variant, uint32_t camera, ivec4 viewport) {
+void Resolver::need_passes(gpu::PassNeeds& needs, LightVariant variant) {
     if (is_lamp(variant)) {
-        trace_lamp_corners_.prepare(layout_, shaders::trace_lamp_corners);
-        upsample_lamp_.prepare(layout_, shaders::upsample_lamp);
-        resolve_lamp_.prepare(layout_, shaders::resolve_lamp);
-        return reserve(camera, lamp_tile_bytes(viewport, 1), block_bytes(viewport, true));
+        needs.need({shaders::trace_lamp_corners});
+        needs.need({shaders::upsample_lamp});
+        needs.need({shaders::resolve_lamp});
+        return;
     }
-    MaskPasses& passes = mask_passes_[variant.kind][variant.soft];
     const gpu::Constants constants{variant.kind, variant.soft};
-    passes.classify_blocks.prepare(layout_, shaders::classify_blocks, constants);
-    passes.resolve_mask.prepare(layout_, shaders::resolve_mask, constants);
-    if (variant.soft) {
-        passes.refine_pixels.prepare(layout_, shaders::refine_pixels, constants);
-        passes.trace_corners.prepare(layout_, shaders::trace_corners, constants);
-        passes.smooth_corners.prepare(layout_, shaders::smooth_corners, constants);
-        passes.upsample_mask.prepare(layout_, shaders::upsample_mask, constants);
-    }
-    reserve(camera, block_bytes(viewport, variant.soft), block_bytes(viewport, true));
+    needs.need({shaders::classify_blocks, constants});
+    needs.need({shaders::resolve_mask, constants});
+    if (!variant.soft) return;
+    needs.need({shaders::refine_pixels, constants});
+    needs.need({shaders::trace_corners, constants});
+    needs.need({shaders::smooth_corners, constants});
+    needs.need({shaders::upsample_mask, constants});
+}
+
+void Resolver::need_passes(gpu::PassNeeds& needs, LocalLights lights) {
+    if (lights.lamps == 0) return needs.need({shaders::resolve_local});
+    needs.need({shaders::trace_lamp_corners});
+    needs.need({shaders::upsample_lamps, {lights.are_all_lamps()}});
+    needs.need({shaders::resolve_lamps});
+}
+
+void Resolver::prepare(LightVariant variant, uint32_t camera, ivec4 viewport) {
+    reserve(camera, is_lamp(variant) ? lamp_tile_bytes(viewport, 1) : block_bytes(viewport, variant.soft),
+            block_bytes(viewport, true));
 }
 
 void Resolver::prepare_local(LocalLights lights, uint32_t camera, ivec4 viewport) {
-    if (lights.lamps == 0) return resolve_local_.prepare(layout_, shaders::resolve_local);
-    trace_lamp_corners_.prepare(layout_, shaders::trace_lamp_corners);
-    upsample_lamps_[lights.are_all_lamps()].prepare(layout_, shaders::upsample_lamps, {lights.are_all_lamps()});
-    resolve_lamps_.prepare(layout_, shaders::resolve_lamps);
+    if (lights.lamps == 0) return;
     const uint32_t room_to_grow = 4;
     const VkDeviceSize bytes = lamp_tile_bytes(viewport, divide_up(lights.count, room_to_grow) * room_to_grow);
     reserve(camera, bytes, bytes);
 }
 
 void Resolver::resolve(gpu::Commands& commands, LightVariant variant, ResolveMaskParams params) const {
-    if (is_lamp(variant)) return shade_lamps(commands, upsample_lamp_, resolve_lamp_, params);
-    const MaskPasses& passes = mask_passes_[variant.kind][variant.soft];
+    if (is_lamp(variant)) return shade_lamps(commands, {shaders::upsample_lamp}, {shaders::resolve_lamp}, params);
+    const gpu::Constants constants{variant.kind, variant.soft};
     const auto list = [&](uint32_t number) { return blocks_->range().part(number * sizeof(Queue), sizeof(Queue)); };
     params.blocks = blocks_->range().address;
     commands.barrier(kShaders | kIndirect, kCopies);
     commands.clear(blocks_->range().part(0, kQueueBytes));
     commands.barrier(kCopies, kShaders | kIndirect);
 
-    commands.dispatch(passes.classify_blocks, groups_over(params.depths.viewport, kResolveThreads, kMaskBlock), params);
+    commands.dispatch({shaders::classify_blocks, constants},
+                      groups_over(params.depths.viewport, kResolveThreads, kMaskBlock), params);
     commands.barrier(kShaders, kShaders | kIndirect);
     if (variant.soft) {
         const uvec2 count = corner_count(params.depths.viewport);
         const gpu::Groups corners{divide_up(count.x, kResolveThreads.x), divide_up(count.y, kResolveThreads.y)};
-        commands.dispatch(passes.trace_corners, corners, params);
+        commands.dispatch({shaders::trace_corners, constants}, corners, params);
         commands.barrier(kShaders, kShaders);
-        commands.dispatch(passes.smooth_corners, corners, params);
+        commands.dispatch({shaders::smooth_corners, constants}, corners, params);
         commands.barrier(kShaders, kShaders);
-        commands.dispatch(passes.upsample_mask, list(kUpsampledList), params);
+        commands.dispatch({shaders::upsample_mask, constants}, list(kUpsampledList), params);
         commands.barrier(kShaders | kIndirect, kShaders | kIndirect);
     }
-    commands.dispatch(passes.resolve_mask, list(kResolvedList), params);
+    commands.dispatch({shaders::resolve_mask, constants}, list(kResolvedList), params);
     if (!variant.soft) return;
     commands.barrier(kShaders | kIndirect, kShaders | kIndirect);
-    commands.dispatch(passes.refine_pixels, list(kRefinedList), params);
+    commands.dispatch({shaders::refine_pixels, constants}, list(kRefinedList), params);
 }
 
 void Resolver::resolve_local(gpu::Commands& commands, LocalLights lights, const DepthBuffer& depths,
                              uint32_t camera) const {
     const ResolveMaskParams params{.depths = depths, .camera = camera, .light = kAllLocalLights};
     if (lights.lamps != 0)
-        return shade_lamps(commands, upsample_lamps_[lights.are_all_lamps()], resolve_lamps_, params);
-    commands.dispatch(resolve_local_, groups_over(depths.viewport, kResolveThreads), params);
+        return shade_lamps(commands, {shaders::upsample_lamps, {lights.are_all_lamps()}}, {shaders::resolve_lamps},
+                           params);
+    commands.dispatch({shaders::resolve_local}, groups_over(depths.viewport, kResolveThreads), params);
 }
 
 void Resolver::shade_lamps(gpu::Commands& commands, const gpu::Pass& upsample, const gpu::Pass& resolve,
@@ -128,7 +136,7 @@ void Resolver::shade_lamps(gpu::Commands& commands, const gpu::Pass& upsample, c
     params.blocks = blocks_->range().address;
     const gpu::Groups tiles = groups_over(params.depths.viewport, uvec2(kGridTilePixels));
     commands.barrier(kShaders | kIndirect, kShaders);
-    commands.dispatch(trace_lamp_corners_, tiles, params);
+    commands.dispatch({shaders::trace_lamp_corners}, tiles, params);
     commands.barrier(kShaders, kShaders);
     commands.dispatch(upsample, tiles, params);
     commands.barrier(kShaders, kShaders);

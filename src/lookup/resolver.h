@@ -22,13 +22,16 @@ struct LocalLights {
 
 class Resolver {
 public:
-    Resolver(gpu::Device& device, const gpu::Layout& layout, gpu::Frames& frames)
-        : device_(device), layout_(layout), frames_(frames) {}
+    Resolver(gpu::Device& device, gpu::Frames& frames) : device_(device), frames_(frames) {}
 
     // As a frame begins. Gives back memory that these cameras have no use for.
     void keep_only_for(CameraSet cameras);
 
-    // Each creates what it needs, if this is its first use.
+    // For a light's own mask, and for the local mask.
+    static void need_passes(gpu::PassNeeds& needs, LightVariant variant);
+    static void need_passes(gpu::PassNeeds& needs, LocalLights lights);
+
+    // Each makes room for its lists.
     void prepare(LightVariant variant, uint32_t camera, ivec4 viewport);
     void prepare_local(LocalLights lights, uint32_t camera, ivec4 viewport);
 
@@ -37,16 +40,6 @@ public:
     void resolve_local(gpu::Commands& commands, LocalLights lights, const DepthBuffer& depths, uint32_t camera) const;
 
 private:
-    struct MaskPasses {
-        gpu::Pass classify_blocks;
-        gpu::Pass resolve_mask;
-        // The rest are for soft suns.
-        gpu::Pass refine_pixels;
-        gpu::Pass trace_corners;
-        gpu::Pass smooth_corners;
-        gpu::Pass upsample_mask;
-    };
-
     // The most that a camera could have needed in the last frame that resolved it.
     struct Need {
         uint64_t frame = 0;
@@ -58,17 +51,9 @@ private:
                      ResolveMaskParams params) const;
 
     gpu::Device& device_;
-    const gpu::Layout& layout_;
     gpu::Frames& frames_;
     std::shared_ptr<gpu::Buffer> blocks_;
     std::array<Need, kMaxCameras> needs_{};
-    MaskPasses mask_passes_[kLightKinds][2]; // the last index: whether it is soft
-    gpu::Pass resolve_local_;
-    gpu::Pass trace_lamp_corners_;
-    gpu::Pass upsample_lamp_;
-    gpu::Pass upsample_lamps_[2]; // by whether all local lights are lamps
-    gpu::Pass resolve_lamp_;
-    gpu::Pass resolve_lamps_;
 };
 
 } // namespace gnomon

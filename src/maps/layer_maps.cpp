@@ -17,20 +17,20 @@ void LayerMaps::prepare_image(std::shared_ptr<gpu::Image>& image, bool required,
     }
 }
 
-void LayerMaps::prepare_buffer(std::shared_ptr<gpu::Buffer>& buffer, VkDeviceSize bytes) {
+void LayerMaps::prepare_ranges(VkDeviceSize bytes) {
     if (bytes == 0) {
-        frames_.release(buffer);
-    } else if (!buffer || buffer->range().size != bytes) {
-        frames_.replace(buffer, device_, bytes, gpu::Place::gpu, kLayersPurpose);
+        frames_.release(ranges_);
+    } else if (!ranges_ || ranges_->range().size != bytes) {
+        frames_.replace(ranges_, device_, bytes, gpu::Place::gpu, kLayersPurpose);
     }
 }
 
 void LayerMaps::prepare(gpu::Tables& tables, const Requirements& required) {
     const gpu::Image::Shape shape{required.side, required.side, required.layers};
-    prepare_image(layers_, required.layers != 0, shape, gpu::Image::Use::storage);
+    prepare_image(layers_, required.layers != 0, {shape.width, shape.height, shape.layers + required.moment_layers},
+                  gpu::Image::Use::storage);
     prepare_image(attachments_, required.layers != 0 && required.attachments, shape, gpu::Image::Use::depths);
-    prepare_buffer(ranges_, sizeof(vec4) * kRangesPerLayerPage * required.layers * pages_per_layer(required.side));
-    prepare_buffer(moments_, required.moment_bytes);
+    prepare_ranges(sizeof(vec4) * kRangesPerLayerPage * required.layers * pages_per_layer(required.side));
     if (ranges_) tables.buffers[kLayerRangesBinding] = ranges_->range();
     if (layers_) tables.images[kLayersBinding] = layers_.get();
     if (attachments_) tables.images[kAttachmentsBinding] = attachments_.get();

@@ -11,8 +11,8 @@ public:
     struct Requirements {
         uint32_t layers = 0;
         uint32_t side = 0;
-        VkDeviceSize moment_bytes = 0;
-        bool attachments = false; // the hardware draws, into an image of its own
+        uint32_t moment_layers = 0; // after the others
+        bool attachments = false;   // the hardware draws, into an image of its own
     };
 
     LayerMaps(gpu::Device& device, gpu::Frames& frames) : device_(device), frames_(frames) {}
@@ -23,18 +23,16 @@ public:
     void start(gpu::Commands& commands);
 
     const gpu::Image* attachments() const { return attachments_.get(); } // may be null
-    const gpu::Range& moments() const { return moments_->range(); }
 
 private:
     void prepare_image(std::shared_ptr<gpu::Image>& image, bool required, gpu::Image::Shape shape, gpu::Image::Use use);
-    void prepare_buffer(std::shared_ptr<gpu::Buffer>& buffer, VkDeviceSize bytes);
+    void prepare_ranges(VkDeviceSize bytes);
 
     gpu::Device& device_;
     gpu::Frames& frames_;
     std::shared_ptr<gpu::Image> layers_;
     std::shared_ptr<gpu::Image> attachments_;
     std::shared_ptr<gpu::Buffer> ranges_;
-    std::shared_ptr<gpu::Buffer> moments_;
     bool initialised_ = false;
 };
 

@@ -1,15 +1,17 @@
-// The sizes of variance maps, from the side of their cascades. A moment covers 2 x 2 depths, and each cascade has its
-// mips one after another.
+// The sizes of variance maps, from the side of their cascades. A moment covers 2 x 2 depths, and takes two texels of a
+// row in the cascades' own image. Past the depths, its layers are cut into strips: two hold a cascade's first mip, and
+// one the rest, side by side.
 #ifndef GNOMON_MAPS_MOMENT_LAYOUT_H
 #define GNOMON_MAPS_MOMENT_LAYOUT_H
 
-#include "base/prelude.h"
+#include "base/numbers.h"
 
 #ifdef __cplusplus
 namespace gnomon {
 #endif
 
-const uint kMomentBytes = 8;
+const uint kLayerStrips = 4;
+const uint kMomentStrips = 3;
 
 // The last is still 64 moments wide, or the only one.
 GNOMON_SHARED_FUNCTION int moment_mips(int depths) {
@@ -24,14 +26,12 @@ GNOMON_SHARED_FUNCTION int moment_side(int depths) {
     return (depths + block - 1) / block * block / 2;
 }
 
-GNOMON_SHARED_FUNCTION uint first_moment(int side, int mip) {
-    const uint last = uint((2 * side) >> mip);
-    return (4 * uint(side * side) - last * last) / 3;
+GNOMON_SHARED_FUNCTION uint least_side_for_moments(int depths) {
+    return divide_up(uint(2 * moment_side(depths)), kLayerStrips) * kLayerStrips;
 }
 
-// Of one cascade's first `mips`.
-GNOMON_SHARED_FUNCTION uint64_t moment_bytes(int depths, int mips) {
-    return uint64_t(first_moment(moment_side(depths), mips)) * kMomentBytes;
+GNOMON_SHARED_FUNCTION uint moment_layers(uint cascades) {
+    return divide_up(cascades * kMomentStrips, kLayerStrips);
 }
 
 #ifdef __cplusplus

@@ -42,20 +42,44 @@ GnomonLayering layering_of(const GnomonFrameDesc& desc, ViewType type) {
     return type.storage == kImageLayer ? desc.layering : GNOMON_LAYERING_ONE_PASS;
 }
 
-gpu::DrawShaders hardware_shaders(ViewType type, GnomonLayering layering) {
-    if (type.storage != kImageLayer) return {shaders::place_triangles, {}, shaders::write_texels, false};
-    if (layering == GNOMON_LAYERING_ONE_PASS) return {shaders::place_in_layers, {}, shaders::test_alpha, true};
+gpu::Pass hardware_pass(ViewType type, GnomonLayering layering, const gpu::Constants& constants) {
+    if (type.storage != kImageLayer) return {shaders::place_triangles, constants, {}, shaders::write_texels, false};
+    if (layering == GNOMON_LAYERING_ONE_PASS)
+        return {shaders::place_in_layers, constants, {}, shaders::test_alpha, true};
     const gpu::Shader geometry = layering == GNOMON_LAYERING_GEOMETRY_SHADER ? shaders::pick_layer : gpu::Shader{};
-    return {shaders::place_triangles, geometry, shaders::test_alpha, true};
+    return {shaders::place_triangles, constants, geometry, shaders::test_alpha, true};
 }
 
 } // namespace
+
+// A round's passes, specialised as round.glsl declares it.
+struct RoundPasses {
+    RoundPasses(ViewType type, bool any_soft, CasterKinds any, const GnomonFrameDesc& desc)
+        : drawing{type.projection, type.storage,     (desc.flags & GNOMON_FRAME_COUNT_TEXELS) != 0,
+                  any_soft,        any.vertex_alpha, !any.posed},
+          culling{type.projection, type.storage, false, any_soft, false, !any.posed},
+          hardware(hardware_pass(type, layering_of(desc, type), drawing)) {}
+
+    gpu::Constants drawing;
+    gpu::Constants culling; // for those that neither count texels nor test alpha, and so serve several variants
+    gpu::Pass hardware;
+    gpu::Pass clear_pages{shaders::clear_pages, drawing};
+    gpu::Pass cull_instances{shaders::cull_instances, culling};
+    gpu::Pass cull_nodes{shaders::cull_nodes, culling};
+    gpu::Pass cull_clusters{shaders::cull_clusters, culling};
+    gpu::Pass draw_foliage{shaders::draw_foliage, drawing};
+    gpu::Pass draw_clusters{shaders::draw_clusters, drawing};
+    gpu::Pass split_triangles{shaders::split_triangles, drawing};
+    gpu::Pass draw_spilled{shaders::draw_spilled, drawing};
+    gpu::Pass draw_tiles{shaders::draw_tiles, drawing};
+    gpu::Pass summarise_pages{shaders::summarise_pages, culling};
+};
 
 // Dispatches the passes of one phase of a round, each after the one before.
 struct Rasterizer::Launcher {
     gpu::Commands& commands;
     const Round& round;
-    const Passes& passes;
+    RoundPasses passes;
     const gpu::Range& work;
     RasterParams params;
 
@@ -85,21 +109,8 @@ struct Rasterizer::Launcher {
     }
 };
 
-Rasterizer::Passes::Passes(const gpu::Layout& layout, const Variant& variant)
-    : clear_pages(layout, shaders::clear_pages, variant.constants()),
-      cull_instances(layout, shaders::cull_instances, variant.culling_constants()),
-      cull_nodes(layout, shaders::cull_nodes, variant.culling_constants()),
-      cull_clusters(layout, shaders::cull_clusters, variant.culling_constants()),
-      draw_clusters(layout, shaders::draw_clusters, variant.constants()),
-      split_triangles(layout, shaders::split_triangles, variant.constants()),
-      draw_spilled(layout, shaders::draw_spilled, variant.constants()),
-      draw_tiles(layout, shaders::draw_tiles, variant.constants()),
-      summarise_pages(layout, shaders::summarise_pages, variant.culling_constants()) {}
-
-Rasterizer::Rasterizer(gpu::Device& device, const gpu::Layout& layout, gpu::Frames& frames, const Instances& instances,
-                       uint32_t work_capacity)
+Rasterizer::Rasterizer(gpu::Device& device, gpu::Frames& frames, const Instances& instances, uint32_t work_capacity)
     : device_(device),
-      layout_(layout),
       frames_(frames),
       instances_(instances),
       work_(device, sizeof(Work)),
@@ -117,17 +128,18 @@ GnomonRaster Rasterizer::choose(const GnomonFrameDesc& desc) const {
     return desc.raster;
 }
 
-void Rasterizer::prepare_passes(ViewType type, bool any_soft, const GnomonFrameDesc& desc) {
+void Rasterizer::need_passes(gpu::PassNeeds& needs, ViewType type, bool any_soft, CasterKinds any,
+                             const GnomonFrameDesc& desc) {
     assert(desc.raster != GNOMON_RASTER_AUTO);
     assert((type.projection == kPerspective) == (type.storage == kHashedPages) && "only faces have hashed pages");
-    const Variant variant{type, (desc.flags & GNOMON_FRAME_COUNT_TEXELS) != 0, any_soft, instances_.any_vertex_alpha(),
-                          instances_.any_posed()};
-    Passes& passes = passes_.try_emplace(variant.constants(), layout_, variant).first->second;
-    if (instances_.any_foliage()) passes.draw_foliage.prepare(layout_, shaders::draw_foliage, variant.constants());
-    if (layering_of(desc, type) == GNOMON_LAYERING_PASS_EACH) reset_queues_.prepare(layout_, shaders::reset_queues);
-    gpu::Pass& hardware = passes.hardware[layering_of(desc, type)];
-    if (desc.raster != GNOMON_RASTER_COMPUTE && !hardware)
-        hardware = {layout_, hardware_shaders(type, desc.layering), variant.constants()};
+    const RoundPasses passes(type, any_soft, any, desc);
+    for (const gpu::Pass& pass :
+         {passes.clear_pages, passes.cull_instances, passes.cull_nodes, passes.cull_clusters, passes.draw_clusters,
+          passes.split_triangles, passes.draw_spilled, passes.draw_tiles, passes.summarise_pages})
+        needs.need(pass);
+    if (any.foliage) needs.need(passes.draw_foliage);
+    if (desc.raster != GNOMON_RASTER_COMPUTE) needs.need(passes.hardware);
+    if (layering_of(desc, type) == GNOMON_LAYERING_PASS_EACH) needs.need({shaders::reset_queues});
 }
 
 void Rasterizer::prepare(gpu::Tables& tables, const GnomonFrameDesc& desc, const Requirements& required) {
@@ -188,23 +200,19 @@ void Rasterizer::start(gpu::Commands& commands) {
 }
 
 Rasterizer::Launcher Rasterizer::launcher(gpu::Commands& commands, const Round& round, uint32_t phase) const {
-    const Variant variant{round.type, overdraw_ != nullptr, round.any_soft, instances_.frame().any_vertex_alpha,
-                          instances_.frame().any_posed};
-    const auto passes = passes_.find(variant.constants());
-    assert(passes != passes_.end() && "prepare_passes() comes first");
     RasterParams params = params_;
     params.first_view = kFirstCascadeView + round.first_layer;
     params.view_groups = round.view_groups;
     params.side = static_cast<int>(round.side);
     params.phase = phase;
-    return {commands, round, passes->second, work(), params};
+    return {commands, round, {round.type, round.any_soft, instances_.frame().any, frame_}, work(), params};
 }
 
 void Rasterizer::draw(gpu::Commands& commands, const Round& round) const {
     const Launcher run = launcher(commands, round, kOnlyPhase);
     if (round.first_layer != 0) {
         assert(round.type.storage == kImageLayer);
-        run(reset_queues_, gpu::Groups{});
+        run({shaders::reset_queues}, gpu::Groups{});
     }
     if (round.type.storage != kImageLayer || computes(round)) run.over_tiles(run.passes.clear_pages);
     run.over_instances(run.passes.cull_instances);
@@ -218,13 +226,13 @@ void Rasterizer::draw(gpu::Commands& commands, const Round& round) const {
 }
 
 void Rasterizer::draw_phase(const Launcher& run) const {
-    const Passes& passes = run.passes;
+    const RoundPasses& passes = run.passes;
     const Round& round = run.round;
     const bool layers = round.type.storage == kImageLayer;
 
     run.over_queue(passes.cull_clusters, kBatchQueue);
     if (computes(round)) {
-        if (instances_.frame().any_foliage) run.over_queue(passes.draw_foliage, kFoliageQueue);
+        if (instances_.frame().any.foliage) run.over_queue(passes.draw_foliage, kFoliageQueue);
         run.over_queue(passes.draw_clusters, kClusterQueue);
         run.over_queue(passes.split_triangles, kSplitQueue);
     }
@@ -232,8 +240,7 @@ void Rasterizer::draw_phase(const Launcher& run) const {
         const gpu::RenderTarget target{round.side, round.attachments, round.first_layer, layers ? round.view_groups : 1,
                                        run.params.phase != kSecondPhase};
         run.commands.barrier(kShaders | kIndirect, kDrawing);
-        run.commands.draw(passes.hardware[layering_of(frame_, round.type)], target, run.queue(kHardwareDraw),
-                          run.params);
+        run.commands.draw(passes.hardware, target, run.queue(kHardwareDraw), run.params);
         run.commands.barrier(kDrawing, kShaders | kIndirect | kCopies);
     }
     if (run.params.phase != kFirstPhase) {

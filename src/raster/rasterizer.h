@@ -5,7 +5,6 @@
 #include "raster/work_lists.h"
 #include "scene/instances.h"
 
-#include <map>
 #include <optional>
 
 namespace gnomon {
@@ -35,15 +34,15 @@ public:
         std::optional<PastWork> past;
     };
 
-    Rasterizer(gpu::Device& device, const gpu::Layout& layout, gpu::Frames& frames, const Instances& instances,
-               uint32_t work_capacity);
+    Rasterizer(gpu::Device& device, gpu::Frames& frames, const Instances& instances, uint32_t work_capacity);
 
     // Never GNOMON_RASTER_AUTO. Fails if the device lacks what the frame asks for.
     GnomonRaster choose(const GnomonFrameDesc& desc) const;
 
-    // These do the part of begin_frame() that can fail, the first for each type of view that the frame will draw.
-    // desc.raster is what choose() returned.
-    void prepare_passes(ViewType type, bool any_soft, const GnomonFrameDesc& desc);
+    // For one type of view. In both of these, desc.raster is what choose() returned.
+    static void need_passes(gpu::PassNeeds& needs, ViewType type, bool any_soft, CasterKinds any,
+                            const GnomonFrameDesc& desc);
+    // Does the part of begin_frame() that can fail.
     void prepare(gpu::Tables& tables, const GnomonFrameDesc& desc, const Requirements& required);
     void begin_frame(const GnomonFrameDesc& desc, const Requirements& required) noexcept;
     void discard_frame() noexcept { overdraw_cleared_ = false; }
@@ -64,38 +63,6 @@ public:
     const gpu::Buffer* overdraw() const { return overdraw_.get(); }
 
 private:
-    // What a round's passes are specialised for, as round.glsl declares it.
-    struct Variant {
-        ViewType type;
-        bool counts_texels;
-        bool any_soft;
-        bool any_vertex_alpha;
-        bool any_posed;
-
-        gpu::Constants constants() const {
-            return {type.projection, type.storage, counts_texels, any_soft, any_vertex_alpha, !any_posed};
-        }
-        // For the passes that neither count texels nor test alpha, which a driver's cache then has already.
-        gpu::Constants culling_constants() const {
-            return Variant{type, false, any_soft, false, any_posed}.constants();
-        }
-    };
-    struct Passes {
-        Passes(const gpu::Layout& layout, const Variant& variant);
-
-        gpu::Pass clear_pages;
-        gpu::Pass cull_instances;
-        gpu::Pass cull_nodes;
-        gpu::Pass cull_clusters;
-        gpu::Pass draw_clusters;
-        gpu::Pass draw_foliage; // once there is any
-        gpu::Pass split_triangles;
-        gpu::Pass draw_spilled;
-        gpu::Pass draw_tiles;
-        gpu::Pass summarise_pages;
-        // By GnomonLayering; only image layers have more than the first.
-        std::array<gpu::Pass, GNOMON_LAYERING_GEOMETRY_SHADER + 1> hardware;
-    };
     struct Launcher;
 
     bool culls_occluded(const Round& round) const {
@@ -104,7 +71,7 @@ private:
     // The hardware never gets splats, or the clusters that pass close by a local light.
     bool computes(const Round& round) const {
         return frame_.raster != GNOMON_RASTER_HARDWARE || round.type.projection == kPerspective ||
-               instances_.frame().any_foliage;
+               instances_.frame().any.foliage;
     }
     Launcher launcher(gpu::Commands& commands, const Round& round, uint32_t phase) const;
 
@@ -112,7 +79,6 @@ private:
     void draw_phase(const Launcher& run) const;
 
     gpu::Device& device_;
-    const gpu::Layout& layout_;
     gpu::Frames& frames_;
     const Instances& instances_;
     RasterParams params_{};
@@ -127,8 +93,6 @@ private:
     std::shared_ptr<gpu::Buffer> bins_;
     std::shared_ptr<gpu::Buffer> overdraw_;
     bool overdraw_cleared_ = false;
-    gpu::Pass reset_queues_;
-    std::map<gpu::Constants, Passes> passes_;
 };
 
 } // namespace gnomon

@@ -44,13 +44,15 @@ gpu::Groups groups_for_instances(uint32_t instance_count, uint32_t tasks) {
     return {columns, std::max({std::min(tasks, gpu::kFullGpuGroups / columns), divide_up(tasks, kLongestLoop), 1U})};
 }
 
-Instances::Instances(gpu::Device& device, const gpu::Layout& layout, gpu::Frames& frames, gpu::Heap& heap)
-    : device_(device),
-      layout_(layout),
-      frames_(frames),
-      heap_(heap),
-      store_instances_(layout, shaders::store_instances),
-      refit_clusters_(layout, shaders::refit_clusters) {}
+Instances::Instances(gpu::Device& device, gpu::Frames& frames, gpu::Heap& heap)
+    : device_(device), frames_(frames), heap_(heap) {}
+
+void Instances::need_passes(gpu::PassNeeds& needs, CasterKinds any) {
+    needs.need({shaders::store_instances});
+    if (!any.posed) return;
+    needs.need({shaders::refit_clusters});
+    needs.need({shaders::pose_instances});
+}
 
 void Instances::add(uint32_t index, const Mesh& mesh, const Placement& placement) {
     const uint32_t number = in_use_.reserve();
@@ -235,7 +237,6 @@ void Instances::check_joints(uint32_t matrix_count) {
 }
 
 void Instances::prepare(gpu::Tables& tables, gpu::Frames::Requirements& frame) {
-    if (skinned_count_ != 0) pose_instances_.prepare(layout_, shaders::pose_instances);
     settle();
     if (is_excessive(in_use_.end(), in_use_.count(), kSlackSlots)) close_holes();
     // The GPU need not hear of those that came and went since the last frame.
@@ -277,9 +278,7 @@ void Instances::begin_frame(const GnomonFrameDesc& desc) noexcept {
     frame_.slots = slot_count();
     frame_.world = world_.all();
     frame_.any_dynamic = dynamic_count_ != 0 || skinned_count_ != 0;
-    frame_.any_posed = any_posed();
-    frame_.any_foliage = any_foliage();
-    frame_.any_vertex_alpha = any_vertex_alpha();
+    frame_.any = kinds();
     poses_ = {.matrices = desc.joint_matrices,
               .stride = (desc.flags & GNOMON_FRAME_JOINT_ROWS) ? kJointRowsBytes : kJointColumnsBytes,
               .instance_count = skinned_count_ != 0 ? frame_.slots : 0,
@@ -329,16 +328,17 @@ void Instances::record_resizing(gpu::Commands& commands) const {
 
 void Instances::record_changes(gpu::Commands& commands) const {
     if (frame_.changes.count != 0) {
-        commands.dispatch(store_instances_, gpu::Groups{divide_up(frame_.changes.count, kInstanceThreads)},
+        commands.dispatch({shaders::store_instances}, gpu::Groups{divide_up(frame_.changes.count, kInstanceThreads)},
                           frame_.changes);
         commands.barrier(gpu::kShaders, gpu::kShaders);
     }
     if (refit_jobs_.count != 0) {
-        commands.dispatch(refit_clusters_, gpu::in_rows(refit_jobs_.count), refit_jobs_);
+        commands.dispatch({shaders::refit_clusters}, gpu::in_rows(refit_jobs_.count), refit_jobs_);
         commands.barrier(gpu::kShaders, gpu::kShaders);
     }
     if (poses_.instance_count != 0) {
-        commands.dispatch(pose_instances_, gpu::in_rows(divide_up(poses_.instance_count, kPosedInstances)), poses_);
+        commands.dispatch({shaders::pose_instances}, gpu::in_rows(divide_up(poses_.instance_count, kPosedInstances)),
+                          poses_);
         commands.barrier(gpu::kShaders, gpu::kShaders);
     }
 }

@@ -18,14 +18,19 @@ struct Placement {
     bool operator==(const Placement&) const = default;
 };
 
+// What passes are specialised for, or added for: whether any caster is of each kind.
+struct CasterKinds {
+    bool posed = false; // skinned or deformed
+    bool foliage = false;
+    bool vertex_alpha = false;
+};
+
 // What the frame last begun works with.
 struct CasterFrame {
     uint32_t slots = 0;       // length of the GPU's list, holes included
     ListParams changes{};     // Instance records that replace the ones at their index
     bool any_dynamic = false; // or skinned, which may be
-    bool any_posed = false;
-    bool any_foliage = false;
-    bool any_vertex_alpha = false;
+    CasterKinds any;
     Bounds world; // round all casters, in their rest poses
 };
 
@@ -37,7 +42,9 @@ gpu::Groups groups_for_instances(uint32_t instance_count, uint32_t tasks);
 // numbered apart, so that the few survivors of a crowd can move to the front.
 class Instances {
 public:
-    Instances(gpu::Device& device, const gpu::Layout& layout, gpu::Frames& frames, gpu::Heap& heap);
+    Instances(gpu::Device& device, gpu::Frames& frames, gpu::Heap& heap);
+
+    static void need_passes(gpu::PassNeeds& needs, CasterKinds any);
 
     // Each of these either succeeds or changes nothing.
     void add(uint32_t index, const Mesh& mesh, const Placement& placement);
@@ -58,9 +65,11 @@ public:
     const BoundsTree& world_boxes() const { return world_; } // in the frame last begun
     uint32_t slot_count() const { return in_use_.end(); }
     uint64_t cluster_count() const { return cluster_count_; } // of all together
-    bool any_posed() const { return most_refit_jobs_ != 0 || skinned_count_ != 0; }
-    bool any_foliage() const { return foliage_count_ != 0; }
-    bool any_vertex_alpha() const { return vertex_alpha_count_ != 0; }
+    CasterKinds kinds() const {
+        return {.posed = most_refit_jobs_ != 0 || skinned_count_ != 0,
+                .foliage = foliage_count_ != 0,
+                .vertex_alpha = vertex_alpha_count_ != 0};
+    }
 
     // Brings the GPU's list to its new length, still holding the instances as they were.
     void record_resizing(gpu::Commands& commands) const;
@@ -107,12 +116,8 @@ private:
     void fit_memory();
 
     gpu::Device& device_;
-    const gpu::Layout& layout_;
     gpu::Frames& frames_;
     gpu::Heap& heap_;
-    gpu::Pass store_instances_;
-    gpu::Pass refit_clusters_;
-    gpu::Pass pose_instances_;
 
     std::vector<uint32_t> slot_numbers_; // by the caller's index
     IndexPool in_use_;

@@ -5,14 +5,15 @@
 
 namespace gnomon {
 
-void CasterHeights::prepare() {
-    bound_deformed_.prepare(layout_, shaders::bound_deformed);
+void need_caster_height_passes(gpu::PassNeeds& needs, CasterKinds any) {
+    if (any.posed) needs.need({shaders::bound_deformed});
 }
 
-void CasterHeights::raise(gpu::Commands& commands, const CasterFrame& casters, uint32_t clipmaps,
-                          uint32_t cascade_sets) const {
-    if (!casters.any_posed) return;
-    commands.dispatch(bound_deformed_, gpu::Groups{divide_up(casters.slots, kInstanceThreads), clipmaps + cascade_sets},
+void raise_caster_heights(gpu::Commands& commands, const CasterFrame& casters, uint32_t clipmaps,
+                          uint32_t cascade_sets) {
+    if (!casters.any.posed) return;
+    commands.dispatch({shaders::bound_deformed},
+                      gpu::Groups{divide_up(casters.slots, kInstanceThreads), clipmaps + cascade_sets},
                       BoundDeformedParams{casters.slots, clipmaps});
     commands.barrier(gpu::kShaders, gpu::kShaders);
 }

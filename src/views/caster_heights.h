@@ -5,19 +5,10 @@
 
 namespace gnomon {
 
-class CasterHeights {
-public:
-    explicit CasterHeights(const gpu::Layout& layout) : layout_(layout) {}
+void need_caster_height_passes(gpu::PassNeeds& needs, CasterKinds any);
 
-    // Creates what it needs, if this is its first use.
-    void prepare();
-
-    // After the suns' views are placed and the instances refitted. Clipmaps and sets are numbered below these counts.
-    void raise(gpu::Commands& commands, const CasterFrame& casters, uint32_t clipmaps, uint32_t cascade_sets) const;
-
-private:
-    const gpu::Layout& layout_;
-    gpu::Pass bound_deformed_;
-};
+// After the suns' views are placed and the instances refitted. Clipmaps and sets are numbered below these counts.
+void raise_caster_heights(gpu::Commands& commands, const CasterFrame& casters, uint32_t clipmaps,
+                          uint32_t cascade_sets);
 
 } // namespace gnomon

@@ -30,6 +30,7 @@ VkDeviceSize FrameTables::prepare(gpu::Tables& tables, uint32_t record_count) co
     tables.images.fill(&no_image_);
     tables.images[kAttachmentsBinding] = &no_depths_;
     tables.buffers.fill(no_buffer_.range());
+    tables.light_grids = no_buffer_.range();
     tables.buffers[kFrameBinding] = frame_.range();
     tables.buffers[kViewsBinding] = views_.range();
     return state_bytes(record_count);

@@ -4,33 +4,61 @@
 #include "shaders/place_zooms.h"
 
 namespace gnomon {
+namespace {
 
-static_assert(uint64_t{GNOMON_MAX_IMAGE_SIDE / kGridTilePixels} * (GNOMON_MAX_IMAGE_SIDE / kGridTilePixels) *
-                      grid_tile_bytes(kMaxLights / 32) <=
-                  UINT32_MAX,
-              "shaders find a tile by a 32-bit offset");
-
-void LightGrid::prepare(CameraSet cameras) {
-    for (uint32_t camera = 0; camera < kMaxCameras; ++camera) {
-        if (!cameras[camera]) frames_.release(grids_[camera]);
-    }
-    if (cameras.none()) return;
-    bin_lights_.prepare(layout_, shaders::bin_lights);
-    place_zooms_.prepare(layout_, shaders::place_zooms);
+VkDeviceSize grid_bytes(ivec4 viewport, uint32_t light_slots) {
+    const gpu::Groups tiles = groups_over(viewport, uvec2(kGridTilePixels));
+    return sizeof(uint32_t) * VkDeviceSize{tiles.x} * tiles.y * grid_tile_words(divide_up(light_slots, 32));
 }
 
-void LightGrid::reserve(uint32_t camera, uint32_t light_slots, CameraRecord& record) {
-    const gpu::Groups tiles = groups_over(record.viewport, uvec2(kGridTilePixels));
-    record.tiles_across = tiles.x;
+} // namespace
+
+void LightGrid::need_passes(gpu::PassNeeds& needs) {
+    needs.need({shaders::bin_lights});
+    needs.need({shaders::place_zooms});
+}
+
+void LightGrid::prepare(gpu::Tables& tables, CameraSet cameras) {
+    VkDeviceSize bytes = 0;
+    for (uint32_t camera = 0; camera < kMaxCameras; ++camera) {
+        if (!cameras[camera]) last_bytes_[camera] = 0;
+        bytes += last_bytes_[camera];
+    }
+    if (grids_ && (bytes == 0 || is_excessive(grids_->range().size, bytes, kSlackBytes))) frames_.release(grids_);
+    if (grids_) tables.light_grids = grids_->range();
+}
+
+void LightGrid::begin_frame() noexcept {
+    filled_ = {};
+}
+
+void LightGrid::reserve(const CameraRecord& record, uint32_t light_slots) {
+    const VkDeviceSize bytes = filled_.size + grid_bytes(record.viewport, light_slots);
+    if (grids_ && grids_->range().size >= bytes) return;
+    const VkDeviceSize most = device_.limits().maxStorageBufferRange;
+    gpu::check_piece(bytes, "the light grids (cameras' pixels times local lights)", most, "maxStorageBufferRange");
+    frames_.replace(grids_, device_, std::min(round_up(bytes + bytes / 4, sizeof(uint32_t)), most));
+    frames_.current().include.write_light_grids(grids_->range());
+}
+
+void LightGrid::place(gpu::Commands& commands, uint32_t camera, uint32_t light_slots, CameraRecord& record) noexcept {
+    const gpu::Range& grids = grids_->range();
+    // The passes of earlier cameras keep the old buffer's address, but a host's shaders can see only one buffer.
+    if (filled_.size != 0 && filled_.buffer != grids.buffer) {
+        commands.barrier(gpu::kShaders | gpu::kCopies, gpu::kCopies);
+        commands.copy(filled_, grids);
+    }
+    last_bytes_[camera] = grid_bytes(record.viewport, light_slots);
+    const VkDeviceAddress address = grids.address + filled_.size;
+    record.light_grid = {static_cast<uint32_t>(address), static_cast<uint32_t>(address >> 32)};
+    record.first_grid_word = static_cast<uint32_t>(filled_.size / sizeof(uint32_t));
+    record.tiles_across = groups_over(record.viewport, uvec2(kGridTilePixels)).x;
     record.light_words = divide_up(light_slots, 32);
-    const VkDeviceSize bytes = VkDeviceSize{tiles.x} * tiles.y * grid_tile_bytes(record.light_words);
-    std::shared_ptr<gpu::Buffer>& grid = grids_[camera];
-    if (!grid || !grid->suits(bytes)) frames_.replace(grid, device_, bytes + bytes / 4);
-    record.light_grid = grid->range().address;
+    filled_ = grids.part(0, filled_.size + last_bytes_[camera]);
 }
 
 void LightGrid::fill(gpu::Commands& commands, const GridPassParams& params) const {
-    commands.dispatch(bin_lights_, groups_over_grid(params), params);
+    commands.dispatch({shaders::bin_lights}, groups_over_grid(params), params);
     commands.barrier(gpu::kShaders, gpu::kShaders);
 }
 
@@ -44,7 +72,7 @@ void LightGrid::place_zooms(gpu::Commands& commands, const CameraModel& camera, 
     params.origin = middle - ray * distance;
     params.ray = ray;
     params.caster_reach = static_cast<float>(glm::length(glm::max(-around.low, around.high)));
-    commands.dispatch(place_zooms_, gpu::Groups{}, params);
+    commands.dispatch({shaders::place_zooms}, gpu::Groups{}, params);
     commands.barrier(gpu::kShaders, gpu::kShaders | gpu::kCopies);
 }
 

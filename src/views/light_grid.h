@@ -14,14 +14,20 @@ inline gpu::Groups groups_over_grid(const GridPassParams& params) {
 
 class LightGrid {
 public:
-    LightGrid(gpu::Device& device, const gpu::Layout& layout, gpu::Frames& frames)
-        : device_(device), layout_(layout), frames_(frames) {}
+    LightGrid(gpu::Device& device, gpu::Frames& frames) : device_(device), frames_(frames) {}
 
-    // Does the part of beginning a frame that can fail. Only `cameras` keep their grids: none, if no light is local.
-    void prepare(CameraSet cameras);
+    static void need_passes(gpu::PassNeeds& needs);
 
-    // Makes room for the lights numbered below `light_slots`, and says in the camera's record where that is.
-    void reserve(uint32_t camera, uint32_t light_slots, CameraRecord& record);
+    // Does the part of beginning a frame that can fail. Only `cameras` keep room for grids: none, if no light is local.
+    void prepare(gpu::Tables& tables, CameraSet cameras);
+    void begin_frame() noexcept;
+
+    // Makes room for one more grid, of the lights numbered below `light_slots`. Grids that are already filled stay
+    // where they are until place().
+    void reserve(const CameraRecord& record, uint32_t light_slots);
+
+    // Takes that room, and says in the camera's record where it is. May record a copy, for the caller's barrier.
+    void place(gpu::Commands& commands, uint32_t camera, uint32_t light_slots, CameraRecord& record) noexcept;
 
     // The camera's depth must be bound.
     void fill(gpu::Commands& commands, const GridPassParams& params) const;
@@ -32,11 +38,10 @@ public:
 
 private:
     gpu::Device& device_;
-    const gpu::Layout& layout_;
     gpu::Frames& frames_;
-    std::array<std::shared_ptr<gpu::Buffer>, kMaxCameras> grids_;
-    gpu::Pass bin_lights_;
-    gpu::Pass place_zooms_;
+    std::shared_ptr<gpu::Buffer> grids_;
+    gpu::Range filled_;                                  // by the cameras that this frame has marked
+    std::array<VkDeviceSize, kMaxCameras> last_bytes_{}; // of each camera's grid, when it was last marked
 };
 
 } // namespace gnomon

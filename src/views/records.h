@@ -58,8 +58,8 @@ struct LightRecord {
 const int kGridTilePixels = 16;
 
 // A tile has a count, and then a bit for each light.
-GNOMON_SHARED_FUNCTION uint grid_tile_bytes(uint light_words) {
-    return 4 * (1 + light_words);
+GNOMON_SHARED_FUNCTION uint grid_tile_words(uint light_words) {
+    return 1 + light_words;
 }
 
 struct CameraRecord {
@@ -68,14 +68,15 @@ struct CameraRecord {
     vec4 rows[3]; // from an offset to (pixel x, pixel y, 1) times the clip-space w
     vec4 axis;    // unit length
     ivec4 viewport;
-    uint64_t light_grid;
+    uvec2 light_grid; // its address, for the library's passes
     uint tiles_across;
     uint light_words;  // 0: there is no grid
     float pixel_scale; // a pixel's size where the clip-space w is 1
     float least_w;     // the least clip-space w for a unit of distance, anywhere in view
     uint first_zoom;
     uint zoom_count;
-    uvec3 unused;
+    uvec2 unused;
+    uint first_grid_word;       // where a host's shaders find it, among all cameras' grids
     uint frame_stamp;           // of the last frame that marked it
     uint sun_maps[kMaxSunMaps]; // for each sun, its clipmap or its set of cascades
 };
@@ -106,7 +107,7 @@ const float kSliceDepthReach = 0.625F;
 
 struct CascadeSet {
     CascadeSlice slices[kMaxCascades];
-    uint64_t moments;
+    uint first_moment_strip;
     uint first_view;
     uint count;
     uint flags;
@@ -117,7 +118,8 @@ struct CascadeSet {
     uint furthest_pixel;
     uint highest_caster; // as in Clipmap
     float blur;          // of a variance map, in texels of the first cascade
-    uvec2 unused;
+    uint unused;
+    uvec2 padding;
 };
 
 const uint kBiasesPerLevel = 4; // a resolution bias counts quarters of a level

@@ -31,14 +31,17 @@ void invalidate(gpu::Commands& commands, const gpu::Pass& pass, const CacheParam
 
 } // namespace
 
+void PageCache::need_passes(gpu::PassNeeds& needs) {
+    needs.need({shaders::invalidate_old_casters});
+    needs.need({shaders::invalidate_new_casters});
+    needs.need({shaders::rebuild_page_table});
+    needs.need({shaders::count_pages});
+    needs.need({shaders::age_pages});
+    needs.need({shaders::evict_pages});
+    needs.need({shaders::allocate_pages});
+}
+
 void PageCache::prepare(gpu::Tables& tables) {
-    invalidate_old_casters_.prepare(layout_, shaders::invalidate_old_casters);
-    invalidate_new_casters_.prepare(layout_, shaders::invalidate_new_casters);
-    rebuild_page_table_.prepare(layout_, shaders::rebuild_page_table);
-    count_pages_.prepare(layout_, shaders::count_pages);
-    age_pages_.prepare(layout_, shaders::age_pages);
-    evict_pages_.prepare(layout_, shaders::evict_pages);
-    allocate_pages_.prepare(layout_, shaders::allocate_pages);
     if (!records_) {
         using Parts = std::initializer_list<gpu::PackedBuffers::Part>;
         frames_.replace(records_, device_, Parts{{kCacheBinding, sizeof(CacheHeader) + sizeof(PoolPage) * pool_pages_}},
@@ -59,27 +62,27 @@ void PageCache::start(gpu::Commands& commands) {
 void PageCache::invalidate_old_casters(gpu::Commands& commands, const CacheParams& params,
                                        const CasterFrame& casters) const {
     if (invalidates_any(params, casters))
-        invalidate(commands, invalidate_old_casters_, params, casters, casters.changes.count);
+        invalidate(commands, {shaders::invalidate_old_casters}, params, casters, casters.changes.count);
 }
 
 void PageCache::invalidate_new_casters(gpu::Commands& commands, const CacheParams& params,
                                        const CasterFrame& casters) const {
     if (invalidates_any(params, casters) || casters.any_dynamic)
-        invalidate(commands, invalidate_new_casters_, params, casters, casters.slots);
+        invalidate(commands, {shaders::invalidate_new_casters}, params, casters, casters.slots);
 }
 
 void PageCache::allocate(gpu::Commands& commands, const CacheParams& params, const gpu::Range& requests,
                          bool any_sliced) const {
     const Groups pool{divide_up(params.pool_pages, kPageThreads)};
-    commands.dispatch(rebuild_page_table_, Groups{pool.x, any_sliced ? 2U : 1U}, params);
+    commands.dispatch({shaders::rebuild_page_table}, Groups{pool.x, any_sliced ? 2U : 1U}, params);
     commands.barrier(kShaders | kIndirect, kShaders | kIndirect);
-    commands.dispatch(count_pages_, requests, params);
+    commands.dispatch({shaders::count_pages}, requests, params);
     commands.barrier(kShaders | kIndirect, kShaders);
-    commands.dispatch(age_pages_, pool, params);
+    commands.dispatch({shaders::age_pages}, pool, params);
     commands.barrier(kShaders, kShaders);
-    commands.dispatch(evict_pages_, pool, params);
+    commands.dispatch({shaders::evict_pages}, pool, params);
     commands.barrier(kShaders, kShaders | kIndirect);
-    commands.dispatch(allocate_pages_, requests, params);
+    commands.dispatch({shaders::allocate_pages}, requests, params);
 }
 
 } // namespace gnomon

@@ -9,8 +9,10 @@ namespace gnomon {
 
 class PageCache {
 public:
-    PageCache(gpu::Device& device, const gpu::Layout& layout, gpu::Frames& frames, uint32_t pool_pages)
-        : device_(device), layout_(layout), frames_(frames), pool_pages_(pool_pages) {}
+    PageCache(gpu::Device& device, gpu::Frames& frames, uint32_t pool_pages)
+        : device_(device), frames_(frames), pool_pages_(pool_pages) {}
+
+    static void need_passes(gpu::PassNeeds& needs);
 
     // Creates what it needs, if this is its first use since release().
     void prepare(gpu::Tables& tables);
@@ -32,19 +34,10 @@ public:
 
 private:
     gpu::Device& device_;
-    const gpu::Layout& layout_;
     gpu::Frames& frames_;
     uint32_t pool_pages_;
     std::shared_ptr<gpu::PackedBuffers> records_;
     bool is_valid_ = false;
-
-    gpu::Pass invalidate_old_casters_;
-    gpu::Pass invalidate_new_casters_;
-    gpu::Pass rebuild_page_table_;
-    gpu::Pass count_pages_;
-    gpu::Pass age_pages_;
-    gpu::Pass evict_pages_;
-    gpu::Pass allocate_pages_;
 };
 
 } // namespace gnomon

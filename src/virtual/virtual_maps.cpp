@@ -18,15 +18,13 @@ constexpr gpu::Access kAfterMarking = kShaders | kIndirect | kCopies;
 
 } // namespace
 
-VirtualMaps::VirtualMaps(gpu::Device& device, const gpu::Layout& layout, gpu::Frames& frames, Rasterizer& rasterizer,
-                         uint32_t pool_pages)
+VirtualMaps::VirtualMaps(gpu::Device& device, gpu::Frames& frames, Rasterizer& rasterizer, uint32_t pool_pages)
     : device_(device),
-      layout_(layout),
       frames_(frames),
       rasterizer_(rasterizer),
       params_{.pool_pages = pool_pages},
       maps_(device, frames, pool_pages),
-      cache_(device, layout, frames, pool_pages) {}
+      cache_(device, frames, pool_pages) {}
 
 void VirtualMaps::check_room(size_t clipmaps) const {
     if (const size_t most = maps_.most_dense_views() / kClipmapViews; clipmaps > most)
@@ -37,22 +35,25 @@ void VirtualMaps::check_room(size_t clipmaps) const {
     }
 }
 
-void VirtualMaps::prepare_passes(const GnomonFrameDesc& desc, const Requirements& required) {
-    mark_points_.prepare(layout_, shaders::mark_points);
-    propagate_requests_.prepare(layout_, shaders::propagate_requests);
-    if (required.any_hard_sun) mark_pages_[0].prepare(layout_, shaders::mark_pages, {0});
+void VirtualMaps::need_passes(gpu::PassNeeds& needs, const Requirements& required, CasterKinds any,
+                              const GnomonFrameDesc& desc) {
+    if (!required.any()) return;
+    PageCache::need_passes(needs);
+    needs.need({shaders::mark_points});
+    needs.need({shaders::propagate_requests});
+    if (required.any_hard_sun) needs.need({shaders::mark_pages, {0}});
     if (required.any_soft_sun) {
-        mark_pages_[1].prepare(layout_, shaders::mark_pages, {1});
-        find_busy_levels_.prepare(layout_, shaders::find_busy_levels);
+        needs.need({shaders::mark_pages, {1}});
+        needs.need({shaders::find_busy_levels});
     }
     if (required.clipmaps != 0) {
-        place_clipmap_.prepare(layout_, shaders::place_clipmap);
-        rasterizer_.prepare_passes(kClipmapView, required.any_soft_sun, desc);
+        needs.need({shaders::place_clipmap});
+        Rasterizer::need_passes(needs, kClipmapView, required.any_soft_sun, any, desc);
     }
     if (required.local_slots != 0) {
-        mark_local_pages_.prepare(layout_, shaders::mark_local_pages);
-        refresh_base_maps_.prepare(layout_, shaders::refresh_base_maps);
-        rasterizer_.prepare_passes(kFaceView, required.any_soft_local, desc);
+        needs.need({shaders::mark_local_pages});
+        needs.need({shaders::refresh_base_maps});
+        Rasterizer::need_passes(needs, kFaceView, required.any_soft_local, any, desc);
     }
 }
 
@@ -95,11 +96,10 @@ void VirtualMaps::release_unused(const Requirements& required) {
     frames_.release(tables_);
 }
 
-void VirtualMaps::prepare(gpu::Tables& tables, const GnomonFrameDesc& desc, const Requirements& required) {
+void VirtualMaps::prepare(gpu::Tables& tables, const Requirements& required) {
     release_unused(required);
     if (!required.any()) return;
     cache_.prepare(tables);
-    prepare_passes(desc, required);
     prepare_tables(maps_.prepare(tables, {required.clipmap_slots * kClipmapViews, required.faces()}),
                    required.any_soft_local);
     if (required.any_soft_sun) prepare_receiver_depths(capacity_.dense_views);
@@ -148,21 +148,22 @@ ClipmapPlan VirtualMaps::plan(const CameraModel& camera, const LightModel& sun, 
 
 void VirtualMaps::mark_sun(gpu::Commands& commands, const PlaceClipmapParams& params, uint32_t stride,
                            bool soft) const {
-    commands.dispatch(place_clipmap_, Groups{}, params);
+    commands.dispatch({shaders::place_clipmap}, Groups{}, params);
     commands.barrier(kShaders, kShaders);
-    commands.dispatch(mark_pages_[soft], groups_over(params.depths.viewport, kMarkThreads, kMarkBlock * stride),
+    commands.dispatch({shaders::mark_pages, {soft}},
+                      groups_over(params.depths.viewport, kMarkThreads, kMarkBlock * stride),
                       MarkPagesParams{params.depths, params.light, params.clipmap, static_cast<int>(stride)});
     commands.barrier(kShaders, kAfterMarking);
 }
 
 void VirtualMaps::mark_local_lights(gpu::Commands& commands, const GridPassParams& params) const {
-    commands.dispatch(mark_local_pages_, groups_over_grid(params), params);
+    commands.dispatch({shaders::mark_local_pages}, groups_over_grid(params), params);
     commands.barrier(kShaders, kAfterMarking);
 }
 
 void VirtualMaps::mark_points(gpu::Commands& commands, const MarkPointsParams& params, uint32_t light_count) const {
     if (!required_.any() || params.count == 0) return;
-    commands.dispatch(mark_points_,
+    commands.dispatch({shaders::mark_points},
                       Groups{divide_up(params.count, kPointThreads), divide_up(light_count, kPointLights)}, params);
     commands.barrier(kShaders, kAfterMarking);
 }
@@ -179,10 +180,11 @@ void VirtualMaps::allocate(gpu::Commands& commands) const {
     if (!required_.any()) return;
     if (params_.face_count != 0) {
         commands.barrier(kShaders, kShaders);
-        commands.dispatch(refresh_base_maps_, Groups{params_.face_count / kLightFaces}, params_);
+        commands.dispatch({shaders::refresh_base_maps}, Groups{params_.face_count / kLightFaces}, params_);
     }
     commands.barrier(kShaders, kShaders | kIndirect);
-    commands.dispatch(propagate_requests_, counters().part(offsetof(CacheCounters, marked), sizeof(Queue)), params_);
+    commands.dispatch({shaders::propagate_requests}, counters().part(offsetof(CacheCounters, marked), sizeof(Queue)),
+                      params_);
     commands.barrier(kShaders | kIndirect, kShaders | kIndirect);
     cache_.allocate(commands, params_, requests(), required_.any_soft_sun);
 }
@@ -204,7 +206,7 @@ void VirtualMaps::summarise(gpu::Commands& commands) const {
     }
     if (!required_.any_soft_sun) return;
     commands.barrier(kShaders | kIndirect, kShaders | kIndirect);
-    commands.dispatch(find_busy_levels_, requests(), params_);
+    commands.dispatch({shaders::find_busy_levels}, requests(), params_);
 }
 
 } // namespace gnomon

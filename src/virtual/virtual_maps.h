@@ -29,14 +29,16 @@ public:
         uint32_t faces() const { return zoom_slots_end * kLightFaces; }
     };
 
-    VirtualMaps(gpu::Device& device, const gpu::Layout& layout, gpu::Frames& frames, Rasterizer& rasterizer,
-                uint32_t pool_pages);
+    VirtualMaps(gpu::Device& device, gpu::Frames& frames, Rasterizer& rasterizer, uint32_t pool_pages);
 
     // Fails unless the pool and the device can hold this many clipmaps.
     void check_room(size_t clipmaps) const;
 
+    static void need_passes(gpu::PassNeeds& needs, const Requirements& required, CasterKinds any,
+                            const GnomonFrameDesc& desc);
+
     // Does the part of begin_frame() that can fail.
-    void prepare(gpu::Tables& tables, const GnomonFrameDesc& desc, const Requirements& required);
+    void prepare(gpu::Tables& tables, const Requirements& required);
     void begin_frame(const GnomonFrameDesc& desc, const Requirements& required, uint32_t instances) noexcept;
     void discard_frame() noexcept;
 
@@ -64,14 +66,12 @@ public:
 
 private:
     void release_unused(const Requirements& required);
-    void prepare_passes(const GnomonFrameDesc& desc, const Requirements& required);
     void prepare_tables(PagedViews views, bool any_lamp);
     void prepare_receiver_depths(uint32_t dense_views);
     gpu::Range requests() const { return counters().part(offsetof(CacheCounters, requests), sizeof(Queue)); }
     std::array<Rasterizer::Round, 2> rounds() const; // either may have no group
 
     gpu::Device& device_;
-    const gpu::Layout& layout_;
     gpu::Frames& frames_;
     Rasterizer& rasterizer_;
     CacheParams params_;
@@ -85,14 +85,6 @@ private:
     std::shared_ptr<gpu::Buffer> base_map_states_;
     std::shared_ptr<gpu::Buffer> receiver_depths_; // for soft suns
     bool receiver_depths_are_empty_ = false;
-
-    gpu::Pass place_clipmap_;
-    gpu::Pass mark_pages_[2]; // by whether the sun is soft
-    gpu::Pass mark_local_pages_;
-    gpu::Pass mark_points_;
-    gpu::Pass propagate_requests_;
-    gpu::Pass find_busy_levels_;
-    gpu::Pass refresh_base_maps_;
 };
 
 } // namespace gnomon
