@@ -4,8 +4,11 @@ add_library(gnomon
     api/context.cpp
     api/entry_points.cpp
     api/lighting.cpp
+    api/marking.cpp
     api/passes.cpp
+    api/resolving.cpp
     api/statistics.cpp
+    api/workloads.cpp
     base/failure.cpp
     cascades/cascade_maps.cpp
     cascades/plan.cpp
@@ -54,8 +57,10 @@ add_library(gnomon
     views/camera.cpp
     views/caster_heights.cpp
     views/frame_tables.cpp
+    views/frustum.cpp
     views/light.cpp
     views/light_grid.cpp
+    views/multisampling.cpp
     views/sun_pivot.cpp
     virtual/page_cache.cpp
     virtual/plan.cpp
@@ -74,9 +79,12 @@ gnomon_embed_shaders(gnomon ${CMAKE_CURRENT_SOURCE_DIR}
     lookup/resolve_lamps.comp
     lookup/resolve_local.comp
     lookup/resolve_mask.comp
+    lookup/resolve_points.comp
+    lookup/resolve_samples.comp
     lookup/smooth_corners.comp
     lookup/trace_corners.comp
     lookup/trace_lamp_corners.comp
+    lookup/unresolve_edges.comp
     lookup/upsample_lamp.comp
     lookup/upsample_lamps.comp
     lookup/upsample_mask.comp
@@ -99,8 +107,10 @@ gnomon_embed_shaders(gnomon ${CMAKE_CURRENT_SOURCE_DIR}
     scene/pose_instances.comp
     scene/refit_clusters.comp
     scene/store_instances.comp
+    views/bin_frustum.comp
     views/bin_lights.comp
     views/bound_deformed.comp
+    views/find_centres.comp
     views/place_zooms.comp
     virtual/age_pages.comp
     virtual/allocate_pages.comp
@@ -109,9 +119,12 @@ gnomon_embed_shaders(gnomon ${CMAKE_CURRENT_SOURCE_DIR}
     virtual/find_busy_levels.comp
     virtual/invalidate_new_casters.comp
     virtual/invalidate_old_casters.comp
+    virtual/mark_frustum.comp
+    virtual/mark_local_frustum.comp
     virtual/mark_local_pages.comp
     virtual/mark_pages.comp
     virtual/mark_points.comp
+    virtual/mark_samples.comp
     virtual/place_clipmap.comp
     virtual/propagate_requests.comp
     virtual/rebuild_page_table.comp

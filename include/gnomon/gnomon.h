@@ -15,7 +15,8 @@
  * Errors    A call that fails changes nothing. It returns a code and, unless `error` is NULL, writes a sentence there.
  * Handles   The zero handle is "none". One that was destroyed, or is another context's, is refused.
  * Matrices  16 doubles, column by column, as in GLSL. No up axis, handedness or unit is assumed.
- * Threads   Use a context from one thread at a time. Calls that take no context are thread-safe.
+ * Threads   Use a context from one thread at a time. Calls that take no context, and gnomon_create_pipelines, are
+ *           thread-safe.
  * Vulkan    Gnomon only records: it never submits, waits or transitions an image of yours. Record outside a render
  *           pass, and submit everything in the order of recording to one queue that can draw and compute (with
  *           GNOMON_RASTER_COMPUTE, computing is enough). The gnomon_cmd_ calls replace the bound pipelines, descriptor
@@ -149,6 +150,22 @@ GNOMON_API GnomonResult gnomon_create_context(const GnomonContextDesc* desc, Gno
 
 /* Destroys everything in the context. The GPU must have finished all its frames. NULL is allowed. */
 GNOMON_API void gnomon_destroy_context(GnomonContext* context);
+
+/* Replaces pool_pages from the next gnomon_begin_frame, which fails if there is no memory for it. That frame redraws
+ * every page, and the old pool is held until the frames in flight have finished. */
+GNOMON_API GnomonResult gnomon_resize_pool(GnomonContext* context, uint32_t pool_pages, GnomonError* error);
+
+/* Those of the limits above that a device or a small pool can lower. */
+typedef struct GnomonLimits {
+    uint32_t size;
+    uint32_t pool_pages; /* that the context has */
+    uint32_t max_pool_pages;
+    uint32_t max_virtual_sun_maps; /* cameras times the suns that have virtual maps */
+    uint32_t max_instances;
+    uint32_t max_cascade_resolution; /* for the default count, with one sun and one camera */
+} GnomonLimits;
+
+GNOMON_API GnomonResult gnomon_get_limits(GnomonContext* context, GnomonLimits* limits, GnomonError* error);
 
 typedef enum GnomonWrap {
     GNOMON_WRAP_REPEAT = 0,
@@ -467,9 +484,45 @@ typedef struct GnomonFrameDesc {
     VkDeviceAddress joint_matrices;
 } GnomonFrameDesc;
 
+typedef enum GnomonOmissionBits {
+    GNOMON_OMIT_POSES = 1, /* skinned and deformed casters */
+    GNOMON_OMIT_VERTEX_ALPHA = 2,
+    GNOMON_OMIT_SUN_MASKS = 4,         /* GnomonResolveDesc.masks for suns */
+    GNOMON_OMIT_LOCAL_LIGHT_MASKS = 8, /* and for local lights */
+    GNOMON_OMIT_POINTS = 16,           /* gnomon_cmd_resolve_points */
+    GNOMON_OMIT_DEBUG_VIEWS = 32
+} GnomonOmissionBits;
+
+/* What frames will be like, for the next two calls. */
+typedef struct GnomonWorkloadDesc {
+    uint32_t size;
+    uint32_t light_count;
+    /* Like yours in type, technique, cascades and whether they have a size. For pipelines, one of each kind will do. */
+    const GnomonLightDesc* lights;
+    const GnomonFrameDesc* frame; /* for its raster, layering and flags; may be NULL */
+    uint32_t omissions;           /* GnomonOmissionBits: what you will never use */
+    uint32_t samples;             /* of your depth buffers; 0 is 1 */
+    /* The rest are only for memory. */
+    uint32_t camera_count; /* 0 is 1 */
+    uint32_t width;        /* of each camera's viewport */
+    uint32_t height;
+    uint32_t instance_count;
+} GnomonWorkloadDesc;
+
+/* Makes every pipeline that such frames can need, with any of those lights, so that no later call compiles one. Call it
+ * on your loading threads: any number may at once, even while another thread uses the context. Those that are given the
+ * same workload share it out, and each returns when all is made. */
+GNOMON_API GnomonResult gnomon_create_pipelines(GnomonContext* context, const GnomonWorkloadDesc* workload,
+                                                GnomonError* error);
+
+/* The GPU memory that a context would hold after such a frame, or the error that it would meet; none is allocated.
+ * Meshes come on top, each as large as its saved clusters, and so do alpha masks, poses, and work lists that grow. */
+GNOMON_API GnomonResult gnomon_estimate_memory(const GnomonContextDesc* desc, const GnomonWorkloadDesc* workload,
+                                               uint64_t* bytes, GnomonError* error);
+
 /* Starts a frame; `desc` and `frame_number` may be NULL. Frames count from 1. By calling it for frame N you promise
  * that the GPU has finished frame N - frames_in_flight. The first frame to use a technique, a kind of light or a
- * rasteriser creates its pipelines and memory. */
+ * rasteriser allocates its memory, and makes any pipelines that are still missing. */
 GNOMON_API GnomonResult gnomon_begin_frame(GnomonContext* context, const GnomonFrameDesc* desc, uint64_t* frame_number,
                                            GnomonError* error);
 
@@ -496,11 +549,12 @@ typedef struct GnomonDepthDesc {
     float jitter[2]; /* how far the picture was shifted right and down, in pixels */
     /* As you gave it to Vulkan, in whole pixels; the height may be negative. Two zero depths are 0 and 1. */
     VkViewport viewport;
-    /* A single-sampled 2D view of the depth aspect, or of an R32_SFLOAT copy, made visible to sampled reads in compute
-     * shaders. */
+    /* A 2D view of the depth aspect, or of an R32_SFLOAT copy, made visible to sampled reads in compute shaders. For
+     * gnomon_cmd_mark it may be VK_NULL_HANDLE: see GnomonMarkDesc.distance. */
     VkImageView view;
     VkImageLayout layout; /* 0 is VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL */
     VkFormat format;      /* that it was drawn in, whose precision sets the bias; 0 is VK_FORMAT_D32_SFLOAT */
+    uint32_t samples;     /* of each pixel: 1, 2, 4 or 8, at Vulkan's standard places; 0 is 1 */
 } GnomonDepthDesc;
 
 typedef struct GnomonMarkDesc {
@@ -509,10 +563,19 @@ typedef struct GnomonMarkDesc {
     uint32_t stride;
     GnomonCamera camera;
     const GnomonDepthDesc* depth;
+    /* Only for a depth with no view. Virtual maps then request pages for all of the frustum out to this distance along
+     * the camera's axis, in world units, and further points get coarse ones. 0 is well past the furthest caster, or the
+     * far plane. That takes about ten times the pages, and as many again for each tenfold of it over the near plane's.
+     */
+    float distance;
 } GnomonMarkDesc;
 
 /* Requests, of every light, the pages that the camera's pixels will look up, and fits its cascades. At most once a
- * frame for each camera. Resolving reads the depth buffer again, so leave it as it is until then. */
+ * frame for each camera. Resolving reads the depth buffer again, so leave it as it is until then.
+ *
+ * Unless a sun has cascades, a camera shares the pages of one marked before it that has nearly the same view, as in
+ * stereo: a like lens, its middle within 512 pixels, and its eye within 8 times the near plane's distance or, if
+ * it is straight to the side, a 256th of the casters' extent. */
 GNOMON_API GnomonResult gnomon_cmd_mark(GnomonContext* context, VkCommandBuffer commands, const GnomonMarkDesc* desc,
                                         GnomonError* error);
 
@@ -541,8 +604,18 @@ GNOMON_API GnomonResult gnomon_cmd_draw(GnomonContext* context, VkCommandBuffer 
 typedef enum GnomonNormalEncoding {
     GNOMON_NORMALS_SIGNED = 0,   /* xyz is the normal */
     GNOMON_NORMALS_UNSIGNED = 1, /* xyz is normal * 0.5 + 0.5 */
+    /* xy, from -1 to 1, is the normal's over |x| + |y| + |z|, folded over the diagonals where z is negative. */
+    GNOMON_NORMALS_OCTAHEDRAL = 2,
+    GNOMON_NORMALS_OCTAHEDRAL_UNSIGNED = 3, /* that * 0.5 + 0.5 */
     GNOMON_NORMALS_MAX_ENUM = 0x7fffffff
 } GnomonNormalEncoding;
+
+typedef enum GnomonResolveFlagBits {
+    GNOMON_RESOLVE_VIEW_NORMALS = 1, /* `normals` are in the view space of the depth's view_from_world */
+    /* A surface that faces away from a light gets the shadow on its other side, and not 0: for light through leaves.
+     * Your shading must then darken the backs of opaque ones, as a cosine does. */
+    GNOMON_RESOLVE_TWO_SIDED = 2
+} GnomonResolveFlagBits;
 
 typedef struct GnomonResolveDesc {
     uint32_t size;
@@ -553,23 +626,33 @@ typedef struct GnomonResolveDesc {
     const GnomonDepthDesc* depth;
     const GnomonLight* lights;
     /* For each light, a 2D storage image view of a UNORM or float format, in VK_IMAGE_LAYOUT_GENERAL. A compute shader
-     * writes the viewport's pixels: 1 is lit or sky, 0 is shadowed, facing away, or out of the light's reach. */
+     * writes the viewport's pixels: 1 is lit or sky, 0 is shadowed, facing away, or out of the light's reach. For a
+     * multisampled depth it is a 2D array view, with a layer for each sample. Where a pixel shows one plane, all its
+     * samples get the value at its centre, and elsewhere each gets its own. */
     const VkImageView* masks;
-    /* Optional: world-space shading normals, best without normal maps, readable like the depth. With them, coarse
-     * meshes that are shaded as if smooth do not show their facets at the edge of their own shadow, and leaves too
-     * small to show a plane are dark where they face away. */
+    /* Optional: shading normals, best without normal maps, readable like the depth but single-sampled. With them,
+     * coarse meshes that are shaded as if smooth do not show their facets at the edge of their own shadow, and leaves
+     * too small to show a plane are dark where they face away. */
     VkImageView normals;
     VkImageLayout normals_layout; /* 0 is VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL */
     GnomonNormalEncoding normal_encoding;
     /* Optional, and only if `depth` is NULL: an R32G32B32A32_UINT storage view in VK_IMAGE_LAYOUT_GENERAL. It gets
      * the shadows of all local lights, packed; read it with gnomon_local_lights() in gnomon.glsl. With no
-     * local lights it is not written. If any has a size, compute shaders read it back before they finish. */
+     * local lights it is not written. If any has a size, compute shaders read it back before they finish. It
+     * has one layer: at a multisampled depth's edges, gnomon_local_lights() looks the shadows up instead. */
     VkImageView local_mask;
+    uint32_t flags; /* GnomonResolveFlagBits */
 } GnomonResolveDesc;
 
 /* Writes the masks. The barriers before and after the writes are yours. */
 GNOMON_API GnomonResult gnomon_cmd_resolve(GnomonContext* context, VkCommandBuffer commands,
                                            const GnomonResolveDesc* desc, GnomonError* error);
+
+/* After gnomon_cmd_draw, writes a float for each point to `visibilities`, a multiple of 4: what gnomon_visibility()
+ * says of it with no normal. A compute shader does that, and the barriers are yours. */
+GNOMON_API GnomonResult gnomon_cmd_resolve_points(GnomonContext* context, VkCommandBuffer commands,
+                                                  const GnomonPointsDesc* desc, GnomonLight light,
+                                                  VkDeviceAddress visibilities, GnomonError* error);
 
 /* The layout of the descriptor set that gnomon.glsl reads, for your pipeline layouts. It is visible to every stage,
  * holds at most 12 storage buffers and 4 sampled images, and belongs to the context. */

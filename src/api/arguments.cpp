@@ -3,6 +3,7 @@
 #include "api/built.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstring>
 #include <limits>
@@ -110,7 +111,16 @@ void check_cutoff(float cutoff, const char* name) {
     GNOMON_REQUIRE(cutoff >= 0 && cutoff <= 1, "%s is %g; it must be in (0, 1]", name, cutoff);
 }
 
+void check_samples(uint32_t& samples, const char* name) {
+    default_to(samples, 1);
+    GNOMON_REQUIRE(std::has_single_bit(samples) && samples <= 8, "%s is %u; it must be 1, 2, 4 or 8", name, samples);
+}
+
 } // namespace
+
+void check_pool_pages(uint32_t pool_pages) {
+    if (pool_pages != 0) check_range(pool_pages, GNOMON_MIN_POOL_PAGES, GNOMON_MAX_POOL_PAGES, "pool_pages");
+}
 
 GnomonContextDesc checked(const GnomonContextDesc* given) {
     GnomonContextDesc desc = sized(given, "desc");
@@ -124,7 +134,7 @@ GnomonContextDesc checked(const GnomonContextDesc* given) {
     GNOMON_REQUIRE(!desc.allocator || (desc.allocator->allocate && desc.allocator->free),
                    "allocator has a NULL function");
     default_to(desc.work_capacity, 1 << 19);
-    if (desc.pool_pages != 0) check_range(desc.pool_pages, GNOMON_MIN_POOL_PAGES, GNOMON_MAX_POOL_PAGES, "pool_pages");
+    check_pool_pages(desc.pool_pages);
     check_range(desc.work_capacity, GNOMON_MIN_WORK_CAPACITY, GNOMON_MAX_WORK_CAPACITY, "work_capacity");
     return desc;
 }
@@ -276,7 +286,7 @@ GnomonDepthDesc checked(const GnomonDepthDesc* given) {
                    "depth.jitter is %g, %g; it must be within 64 pixels", desc.jitter[0], desc.jitter[1]);
     if (desc.viewport.minDepth == 0) default_to(desc.viewport.maxDepth, 1);
     check_viewport(desc.viewport);
-    GNOMON_REQUIRE(desc.view, "depth.view is NULL");
+    check_samples(desc.samples, "depth.samples");
     default_to(desc.layout, VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL);
     default_to(desc.format, VK_FORMAT_D32_SFLOAT);
     return desc;
@@ -286,6 +296,7 @@ GnomonMarkDesc checked(const GnomonMarkDesc* given) {
     GnomonMarkDesc desc = sized(given, "desc");
     default_to(desc.stride, 1);
     GNOMON_REQUIRE(desc.stride <= 2, "stride is %u; it must be 1 or 2", desc.stride);
+    check_between(desc.distance, 0, kLargestNumber, "distance");
     return desc;
 }
 
@@ -295,9 +306,29 @@ GnomonResolveDesc checked(const GnomonResolveDesc* given) {
     GNOMON_REQUIRE(desc.masks || desc.light_count == 0, "masks is NULL");
     for (uint32_t i = 0; i < desc.light_count; ++i) GNOMON_REQUIRE(desc.masks[i], "masks[%u] is NULL", i);
     GNOMON_REQUIRE(!desc.local_mask || !desc.depth, "local_mask is set, so depth must be NULL");
-    check_enum(desc.normal_encoding, GNOMON_NORMALS_UNSIGNED, "normal_encoding");
+    check_flags(desc.flags, GNOMON_RESOLVE_VIEW_NORMALS | GNOMON_RESOLVE_TWO_SIDED);
+    check_enum(desc.normal_encoding, GNOMON_NORMALS_OCTAHEDRAL_UNSIGNED, "normal_encoding");
     default_to(desc.normals_layout, VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL);
     return desc;
+}
+
+GnomonWorkloadDesc checked(const GnomonWorkloadDesc* given) {
+    GnomonWorkloadDesc desc = sized(given, "workload");
+    GNOMON_REQUIRE(desc.lights || desc.light_count == 0, "lights is NULL");
+    check_range(desc.light_count, 0, GNOMON_MAX_LIGHTS, "light_count");
+    check_flags(desc.omissions, 2 * GNOMON_OMIT_DEBUG_VIEWS - 1, "omissions");
+    check_samples(desc.samples, "samples");
+    default_to(desc.camera_count, 1);
+    check_range(desc.camera_count, 1, GNOMON_MAX_CAMERAS, "camera_count");
+    check_range(desc.width, 0, GNOMON_MAX_IMAGE_SIDE, "width");
+    check_range(desc.height, 0, GNOMON_MAX_IMAGE_SIDE, "height");
+    check_range(desc.instance_count, 0, GNOMON_MAX_INSTANCES, "instance_count");
+    return desc;
+}
+
+LightModel checked_light(const GnomonLightDesc* given) {
+    const GnomonLightDesc desc = checked(given);
+    return model_light(desc, checked(desc.cascades));
 }
 
 glm::dmat4 checked_placement(const double* world_from_object) {

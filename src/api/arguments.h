@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/failure.h"
-#include "base/glm.h"
+#include "views/light.h"
 
 namespace gnomon {
 
@@ -36,6 +36,10 @@ GnomonFrameDesc checked(const GnomonFrameDesc* given);
 GnomonDepthDesc checked(const GnomonDepthDesc* given);
 GnomonMarkDesc checked(const GnomonMarkDesc* given);
 GnomonResolveDesc checked(const GnomonResolveDesc* given);
+GnomonWorkloadDesc checked(const GnomonWorkloadDesc* given);
+
+void check_pool_pages(uint32_t pool_pages);
+LightModel checked_light(const GnomonLightDesc* given);
 
 // All zeros is the identity.
 glm::dmat4 checked_placement(const double* world_from_object);

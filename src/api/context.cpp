@@ -1,18 +1,15 @@
 #include "api/context.h"
 
-#include "api/arguments.h"
 #include "api/passes.h"
 #include "api/statistics.h"
-#include "lookup/debug_views.h"
 #include "views/caster_heights.h"
 
 #include <cinttypes>
 
 using namespace gnomon;
 
-GnomonContext::GnomonContext(const GnomonContextDesc& desc)
-    : device_(desc),
-      pool_pages_(desc.pool_pages != 0 ? desc.pool_pages : default_pool_pages(device_)),
+GnomonContext::GnomonContext(const GnomonContextDesc& desc, gpu::Purpose purpose)
+    : device_(desc, purpose),
       layout_(device_),
       pipelines_(layout_),
       heap_(device_, gpu::Place::gpu, "meshes"),
@@ -23,9 +20,11 @@ GnomonContext::GnomonContext(const GnomonContextDesc& desc)
       uploader_(staging_heap_, frames_),
       instances_(device_, frames_, pose_heap_),
       frame_tables_(device_, frames_),
+      multisampling_(device_, frames_),
       light_grid_(device_, frames_),
       rasterizer_(device_, frames_, instances_, desc.work_capacity),
-      virtual_maps_(device_, frames_, rasterizer_, pool_pages_),
+      virtual_maps_(device_, frames_, rasterizer_,
+                    desc.pool_pages != 0 ? desc.pool_pages : default_pool_pages(device_)),
       cascade_maps_(device_, frames_, rasterizer_),
       resolver_(device_, frames_),
       casters_(heap_, mask_heap_, uploader_, frames_, instances_),
@@ -36,10 +35,8 @@ VkDescriptorSet GnomonContext::set() {
     return frames_.current().include.get();
 }
 
-GnomonContext::Prepared GnomonContext::prepare_frame(const GnomonFrameDesc& desc) {
-    const FrameRequirements required = lighting_.assign_maps((desc.flags & GNOMON_FRAME_NO_CACHE) != 0);
+GnomonContext::Prepared GnomonContext::prepare_frame(const GnomonFrameDesc& desc, const FrameRequirements& required) {
     const VirtualMaps::Requirements& paged = required.virtual_maps;
-    need_frame_passes(pipelines_, required, instances_.kinds(), desc);
     gpu::Tables tables;
     const VkDeviceSize light_bytes = frame_tables_.prepare(tables, required.record_count());
     gpu::Frames::Requirements frame{.argument_bytes = light_bytes,
@@ -48,12 +45,13 @@ GnomonContext::Prepared GnomonContext::prepare_frame(const GnomonFrameDesc& desc
     casters_.give_back_room();
     uploader_.prepare();
     instances_.prepare(tables, frame);
+    multisampling_.keep_only_for(required.cameras);
     light_grid_.prepare(tables, paged.local_slots != 0 ? required.cameras : CameraSet{});
     resolver_.keep_only_for(required.light_slots != 0 ? required.cameras : CameraSet{});
     virtual_maps_.prepare(tables, paged);
     cascade_maps_.prepare(tables, desc, required.cascades);
     const Rasterizer::Requirements drawing{
-        .pool_pages = paged.any() ? pool_pages_ : 0,
+        .pool_pages = paged.any() ? virtual_maps_.pool_pages() : 0,
         .faces = paged.faces(),
         .layer_pages = required.cascades.pages(),
         .instances = instances_.slot_count(),
@@ -63,7 +61,7 @@ GnomonContext::Prepared GnomonContext::prepare_frame(const GnomonFrameDesc& desc
         .past = work_of(frames_.slot(frames_.number() + 1))};
     rasterizer_.prepare(tables, desc, drawing);
     frames_.prepare(frame);
-    return {required, drawing, tables};
+    return {drawing, tables};
 }
 
 uint64_t GnomonContext::begin_frame(GnomonFrameDesc desc) {
@@ -72,13 +70,16 @@ uint64_t GnomonContext::begin_frame(GnomonFrameDesc desc) {
     }
     desc.raster = rasterizer_.choose(desc);
     instances_.check_joints(desc.joint_matrix_count);
-    const Prepared next = prepare_frame(desc);
+    const FrameRequirements required = lighting_.assign_maps((desc.flags & GNOMON_FRAME_NO_CACHE) != 0);
+    need_frame_passes(pipelines_, required, instances_.kinds(), desc);
+    const Prepared next = prepare_frame(desc, required);
 
     // Nothing fails from here on.
-    required_ = next.required;
+    required_ = required;
     tables_ = next.tables;
     frames_.begin(tables_, (desc.flags & GNOMON_FRAME_TIMED) != 0);
-    reset_counters(frames_.current(), pool_pages_, desc.raster, rasterizer_.capacity(), next.drawing.load);
+    reset_counters(frames_.current(), virtual_maps_.pool_pages(), desc.raster, rasterizer_.capacity(),
+                   next.drawing.load);
     uploader_.begin_frame();
     light_grid_.begin_frame();
     instances_.begin_frame(desc);
@@ -106,72 +107,6 @@ void GnomonContext::discard_frame() {
     virtual_maps_.discard_frame();
     cascade_maps_.discard_frame();
     state_ = State::no_frame;
-}
-
-void GnomonContext::mark(VkCommandBuffer handle, const GnomonMarkDesc& desc) {
-    require_before_draw("gnomon_cmd_mark");
-    CameraState& camera = lighting_.camera(desc.camera);
-    if (!camera.in_frame) fail(GNOMON_WRONG_ORDER, "camera was created after gnomon_begin_frame");
-    if (camera.marked) fail(GNOMON_WRONG_ORDER, "camera has already been marked in this frame");
-    const GnomonDepthDesc depth = checked(desc.depth);
-    const CameraModel model = model_camera(depth);
-    const uint32_t index = gnomon_camera_index(desc.camera);
-    CameraRecord camera_record = model.record();
-    camera_record.first_zoom = required_.first_zoom(index);
-    camera_record.frame_stamp = frame_tables_.stamp();
-    for (const SunMap& map : lighting_.sun_maps()) {
-        if (map.camera.id == desc.camera.id) camera_record.sun_maps[map.sun_number] = map.index;
-    }
-    frames_.reserve_images(1);
-    if (has_local_lights()) light_grid_.reserve(camera_record, required_.virtual_maps.local_slots);
-
-    gpu::Commands commands = record(handle);
-    camera = {.in_frame = true, .marked = true, .every_pixel = desc.stride == 1, .depth = depth, .model = model};
-    if (has_local_lights()) light_grid_.place(commands, index, required_.virtual_maps.local_slots, camera_record);
-    frame_tables_.write_camera(commands, index, camera_record);
-    std::array<VkDeviceAddress, kMaxSunMaps> plans{};
-    for (const SunMap& map : lighting_.sun_maps()) {
-        if (map.camera.id == desc.camera.id) plans[map.sun_number] = write_plan(commands, map, model);
-    }
-    commands.barrier(gpu::kCopies, gpu::kShaders | gpu::kIndirect | gpu::kCopies);
-    commands.bind({.depth = depth.view, .depth_layout = depth.layout});
-    for (const SunMap& map : lighting_.sun_maps()) {
-        if (map.camera.id != desc.camera.id) continue;
-        const DepthBuffer depths = model.depth_buffer(map.sun.light_from_world());
-        if (map.sun.has_cascades()) {
-            cascade_maps_.fit(commands, {plans[map.sun_number], map.light, map.index}, map.sun.cascades, index, depths);
-        } else {
-            virtual_maps_.mark_sun(commands, {depths, plans[map.sun_number], map.light, map.index}, desc.stride,
-                                   map.sun.size > 0);
-        }
-    }
-    if (!has_local_lights()) return;
-    const GridPassParams params{model.depth_buffer(), index};
-    light_grid_.fill(commands, params);
-    light_grid_.place_zooms(
-        commands, model, instances_.frame().world,
-        {.camera = index, .first_zoom = camera_record.first_zoom, .capacity = required_.zooms_each()});
-    virtual_maps_.mark_local_lights(commands, params);
-}
-
-VkDeviceAddress GnomonContext::write_plan(gpu::Commands& commands, const SunMap& map, const CameraModel& camera) {
-    const Bounds& casters = instances_.frame().world;
-    const LightModel sun = lighting_.pinned_sun(map, camera, instances_.world_boxes());
-    if (sun.has_cascades())
-        return frame_tables_.write_plan(commands, cascade_maps_.plan(map.index, camera, sun, casters));
-    return frame_tables_.write_plan(commands, virtual_maps_.plan(camera, sun, casters));
-}
-
-void GnomonContext::mark_points(VkCommandBuffer handle, const GnomonPointsDesc& desc) {
-    require_before_draw("gnomon_cmd_mark_points");
-    const MarkPointsParams params{.origin = glm::make_vec3(desc.origin) - marked_camera(desc.camera).model.eye,
-                                  .pixel_scale = std::exp2(desc.resolution_bias),
-                                  .positions = desc.positions,
-                                  .count = desc.count,
-                                  .stride = desc.stride,
-                                  .camera = gnomon_camera_index(desc.camera)};
-    gpu::Commands commands = record(handle);
-    virtual_maps_.mark_points(commands, params, required_.light_slots);
 }
 
 void GnomonContext::draw(VkCommandBuffer handle) {
@@ -207,72 +142,33 @@ void GnomonContext::upload(gpu::Commands& commands) const {
                              required_.cascades.sets);
 }
 
-void GnomonContext::resolve(VkCommandBuffer handle, const GnomonResolveDesc& desc) {
-    auto [depth, depths] = receivers("gnomon_cmd_resolve", desc.camera, desc.depth);
-    depths.flags |= (desc.normals ? kDepthsHaveNormals : 0) |
-                    (desc.normal_encoding == GNOMON_NORMALS_UNSIGNED ? kDepthsUnsignedNormals : 0);
-    const uint32_t camera = gnomon_camera_index(desc.camera);
-    const std::span<const GnomonLight> lights(desc.lights, desc.light_count);
-    for (const GnomonLight light : lights) {
-        const LightVariant variant = lighting_.in_frame(light, "one of lights").variant;
-        Resolver::need_passes(pipelines_, variant);
-        resolver_.prepare(variant, camera, depths.viewport);
-    }
-    const bool packs = desc.local_mask && has_local_lights();
-    if (packs) {
-        Resolver::need_passes(pipelines_, required_.local_lights);
-        resolver_.prepare_local(required_.local_lights, camera, depths.viewport);
-    }
-    frames_.reserve_images(lights.size() + 1);
-
-    gpu::Commands commands = record(handle);
-    gpu::HostImages images{depth.view, depth.layout, desc.normals, desc.normals_layout};
-    for (size_t i = 0; i < lights.size(); ++i) {
-        images.mask = desc.masks[i];
-        commands.bind(images);
-        const FrameLight light = lighting_.in_frame(lights[i], "one of lights");
-        resolver_.resolve(commands, light.variant, {.depths = depths, .camera = camera, .light = light.slot});
-    }
-    if (!packs) return;
-    images.mask = desc.local_mask;
-    commands.bind(images);
-    resolver_.resolve_local(commands, required_.local_lights, depths, camera);
-}
-
-void GnomonContext::debug(VkCommandBuffer handle, const GnomonDebugDesc& desc) {
-    const auto [depth, depths] = receivers("gnomon_cmd_debug", desc.camera, desc.depth);
-    const FrameLight light = lighting_.in_frame(desc.light, "light");
-    const uint32_t kind = light.variant.kind;
-    GNOMON_REQUIRE(desc.view != GNOMON_DEBUG_OVERDRAW || rasterizer_.counts_texels(),
-                   "view is GNOMON_DEBUG_OVERDRAW, but the frame was begun without GNOMON_FRAME_COUNT_TEXELS");
-    need_debug_passes(pipelines_, kind);
-    frames_.reserve_images(1);
-
-    gpu::Commands commands = record(handle);
-    commands.bind({.depth = depth.view, .depth_layout = depth.layout, .mask = desc.picture});
-    paint_debug_view(commands, kind,
-                     {.depths = depths,
-                      .camera = gnomon_camera_index(desc.camera),
-                      .light = light.slot,
-                      .debug_view = static_cast<uint32_t>(desc.view)});
-}
-
 const CameraState& GnomonContext::marked_camera(GnomonCamera camera) {
     const CameraState& state = lighting_.camera(camera);
     if (!state.marked) fail(GNOMON_WRONG_ORDER, "camera was not marked in this frame");
     return state;
 }
 
-GnomonContext::Receivers GnomonContext::receivers(const char* call, GnomonCamera camera, const GnomonDepthDesc* depth) {
-    if (state_ != State::drawn) fail(GNOMON_WRONG_ORDER, "%s must come after the frame's gnomon_cmd_draw", call);
-    const CameraState& marked = marked_camera(camera);
-    Receivers found{depth ? checked(depth) : marked.depth};
-    CameraModel model = depth ? model_camera(found.desc) : marked.model;
-    // The views were placed relative to the eye that marked them.
-    model.offset_from_pixel = glm::translate(glm::dmat4(1), model.eye - marked.model.eye) * model.offset_from_pixel;
-    found.depths = model.depth_buffer();
-    found.depths.flags |= marked.every_pixel && !depth ? kDepthsMarked : 0;
-    return found;
+HostPoints GnomonContext::points_of(const GnomonPointsDesc& desc) {
+    return {.origin = glm::make_vec3(desc.origin) - marked_camera(desc.camera).model.eye,
+            .camera = gnomon_camera_index(desc.camera),
+            .positions = desc.positions,
+            .count = desc.count,
+            .stride = desc.stride};
+}
+
+void GnomonContext::reserve_centres(const Receivers& receivers) {
+    if (receivers.desc.samples == 1) return;
+    Multisampling::need_passes(pipelines_);
+    multisampling_.reserve(receivers.slot, receivers.depths.viewport);
+}
+
+gpu::HostImages GnomonContext::single_sampled(gpu::Commands& commands, const Receivers& receivers, bool is_new) {
+    const gpu::HostImages given{receivers.desc.view, receivers.desc.layout};
+    if (!given.depth) return {frame_tables_.no_depth_buffer().view(), frame_tables_.no_depth_buffer().layout()};
+    if (receivers.desc.samples == 1) return given;
+    if (is_new) multisampling_.find_centres(commands, receivers.slot, given, receivers.depths);
+    const gpu::Image& centres = multisampling_.image(receivers.slot);
+    return {centres.view(), centres.layout()};
 }
 
 void GnomonContext::read_statistics(uint64_t frame_number, GnomonStatistics& statistics) {
@@ -292,6 +188,10 @@ void GnomonContext::read_statistics(uint64_t frame_number, GnomonStatistics& sta
 void GnomonContext::require_before_draw(const char* call) const {
     if (state_ == State::no_frame) fail(GNOMON_WRONG_ORDER, "%s must come after gnomon_begin_frame", call);
     if (state_ == State::drawn) fail(GNOMON_WRONG_ORDER, "%s comes after this frame's gnomon_cmd_draw", call);
+}
+
+void GnomonContext::require_after_draw(const char* call) const {
+    if (state_ != State::drawn) fail(GNOMON_WRONG_ORDER, "%s must come after the frame's gnomon_cmd_draw", call);
 }
 
 gpu::Commands GnomonContext::record(VkCommandBuffer handle) {

@@ -36,11 +36,6 @@ GnomonResult create(GnomonContext* context, Handle* result, const char* name, Gn
     });
 }
 
-LightModel checked_light(const GnomonLightDesc* given) {
-    const GnomonLightDesc desc = checked(given);
-    return model_light(desc, checked(desc.cascades));
-}
-
 } // namespace
 
 GnomonResult gnomon_query_features(PFN_vkGetInstanceProcAddr get_instance_proc_addr, VkInstance instance,
@@ -62,6 +57,26 @@ GnomonResult gnomon_create_context(const GnomonContextDesc* desc, GnomonContext*
 
 void gnomon_destroy_context(GnomonContext* context) {
     delete context;
+}
+
+GnomonResult gnomon_resize_pool(GnomonContext* context, uint32_t pool_pages, GnomonError* error) {
+    return in_context(context, error, [&](GnomonContext& self) { self.resize_pool(pool_pages); });
+}
+
+GnomonResult gnomon_get_limits(GnomonContext* context, GnomonLimits* limits, GnomonError* error) {
+    return in_context(context, error, [&](GnomonContext& self) { sized(limits, "limits") = self.limits(); });
+}
+
+GnomonResult gnomon_create_pipelines(GnomonContext* context, const GnomonWorkloadDesc* workload, GnomonError* error) {
+    return in_context(context, error, [&](GnomonContext& self) { self.create_pipelines(checked(workload)); });
+}
+
+GnomonResult gnomon_estimate_memory(const GnomonContextDesc* desc, const GnomonWorkloadDesc* workload, uint64_t* bytes,
+                                    GnomonError* error) {
+    return guarded(error, [&] {
+        uint64_t& place = required(bytes, "bytes");
+        place = std::make_unique<GnomonContext>(checked(desc), gpu::Purpose::counting)->rehearse(checked(workload));
+    });
 }
 
 GnomonResult gnomon_build_cutout(const GnomonAlphaMaskDesc* desc, GnomonCutout** cutout, GnomonError* error) {
@@ -195,6 +210,12 @@ GnomonResult gnomon_cmd_draw(GnomonContext* context, VkCommandBuffer commands, G
 GnomonResult gnomon_cmd_resolve(GnomonContext* context, VkCommandBuffer commands, const GnomonResolveDesc* desc,
                                 GnomonError* error) {
     return in_context(context, error, [&](GnomonContext& self) { self.resolve(commands, checked(desc)); });
+}
+
+GnomonResult gnomon_cmd_resolve_points(GnomonContext* context, VkCommandBuffer commands, const GnomonPointsDesc* desc,
+                                       GnomonLight light, VkDeviceAddress visibilities, GnomonError* error) {
+    return in_context(context, error,
+                      [&](GnomonContext& self) { self.resolve_points(commands, checked(desc), light, visibilities); });
 }
 
 GnomonResult gnomon_get_set_layout(GnomonContext* context, VkDescriptorSetLayout* layout, GnomonError* error) {

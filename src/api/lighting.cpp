@@ -101,7 +101,7 @@ void Lighting::release_maps() noexcept {
         }
     }
     // An idle clipmap's tables are large and are cleared in every frame, so at most half may be idle.
-    const size_t wanted = sun_counts_.clipmaps * cameras_.count();
+    const size_t wanted = clipmap_count();
     for (size_t i = wanted; end > 2 * wanted && i < end; ++i) release_clipmap(i);
 }
 
@@ -157,7 +157,7 @@ void Lighting::begin_frame(const FrameTables::Lights& lights) noexcept {
         entry.record.flags = entry.is_moving() ? kViewUncached : 0;
         entry.changed_before = std::exchange(entry.changed, false);
         entry.record.index = lights_.index_of(light);
-        entry.in_frame = {{entry.model.shape.kind, entry.model.size > 0}, entry.slot};
+        entry.in_frame = {variant_of(entry.model), entry.slot};
         while (filled < entry.slot) lights.records[filled++] = {};
         lights.records[filled++] = entry.record;
         lights.slots[entry.record.index] = entry.slot + 1;
@@ -170,6 +170,17 @@ LightModel Lighting::pinned_sun(const SunMap& map, const CameraModel& camera, co
     LightModel sun = map.sun;
     sun.shape.position = pivots_[map.pivot].follow(map.sun, camera, casters);
     return sun;
+}
+
+std::optional<GnomonCamera> Lighting::leader_for(const CameraModel& camera, const Bounds& casters) {
+    std::optional<GnomonCamera> leader;
+    // Cascades are fitted round a camera's own eye.
+    if (std::ranges::any_of(sun_maps(), [](const SunMap& map) { return map.sun.has_cascades(); })) return leader;
+    cameras_.for_each([&](GnomonCamera other, const CameraState& state) {
+        if (state.marked && state.leader == cameras_.index_of(other) && state.model.can_share_with(camera, casters))
+            leader = other;
+    });
+    return leader;
 }
 
 FrameLight Lighting::in_frame(GnomonLight light, const char* name) {

@@ -29,8 +29,9 @@ struct CameraState {
     bool in_frame = false; // it existed when the frame began
     bool marked = false;
     bool every_pixel = false;
+    uint32_t leader = 0; // the index of the camera whose pages it shares, or its own
     GnomonDepthDesc depth{};
-    CameraModel model{};
+    CameraModel model{}; // with the leader's eye
 };
 
 // What a frame's lights and cameras need.
@@ -76,6 +77,10 @@ public:
 
     std::span<const SunMap> sun_maps() const { return std::span(sun_maps_).first(sun_map_count_); }
     CameraState& camera(GnomonCamera handle) { return cameras_.get(handle, "camera"); }
+
+    // A camera that has been marked, has pages of its own, and can share them with this one.
+    std::optional<GnomonCamera> leader_for(const CameraModel& camera, const Bounds& casters);
+    size_t clipmap_count() const { return sun_counts_.clipmaps * cameras_.count(); }
 
     // `name` is the caller's field.
     FrameLight in_frame(GnomonLight light, const char* name);

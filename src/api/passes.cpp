@@ -1,8 +1,53 @@
 #include "api/passes.h"
 
+#include "lookup/debug_views.h"
 #include "views/caster_heights.h"
+#include "views/multisampling.h"
 
 namespace gnomon {
+namespace {
+
+struct PassList final : gpu::PassNeeds {
+    void need(const gpu::Pass& pass) override { passes.push_back(pass); }
+
+    std::vector<gpu::Pass> passes;
+};
+
+// Lights of one type of view are drawn together, as the softest of them would be alone.
+FrameRequirements requirements_of_lone(const LightModel& light) {
+    FrameRequirements required;
+    VirtualMaps::Requirements& paged = required.virtual_maps;
+    if (light.has_cascades()) {
+        required.cascades.add(light);
+    } else if (light.is_sun()) {
+        paged.clipmap_slots = paged.clipmaps = 1;
+        (light.size > 0 ? paged.any_soft_sun : paged.any_hard_sun) = true;
+    } else {
+        paged.local_slots = 1;
+        paged.any_soft_local = light.size > 0;
+        required.local_lights = {.count = 1, .lamps = light.size > 0};
+    }
+    return required;
+}
+
+void need_passes_of_light(gpu::PassNeeds& needs, const GnomonWorkloadDesc& workload, const LightModel& light,
+                          const GnomonFrameDesc& frame) {
+    const auto uses = [&](uint32_t bit) { return (workload.omissions & bit) == 0; };
+    const FrameRequirements required = requirements_of_lone(light);
+    for (const bool posed : {false, uses(GNOMON_OMIT_POSES)}) {
+        for (const bool vertex_alpha : {false, uses(GNOMON_OMIT_VERTEX_ALPHA)})
+            need_frame_passes(needs, required, {.posed = posed, .foliage = true, .vertex_alpha = vertex_alpha}, frame);
+    }
+    if (workload.samples != 1) VirtualMaps::need_sample_passes(needs, required.virtual_maps);
+    if (!light.is_sun()) Resolver::need_passes(needs, required.local_lights);
+    if (uses(GNOMON_OMIT_POINTS)) Resolver::need_point_passes(needs);
+    if (uses(GNOMON_OMIT_DEBUG_VIEWS)) need_debug_passes(needs, light.shape.kind);
+    if (!has_own_mask(workload, light)) return;
+    Resolver::need_passes(needs, variant_of(light));
+    if (workload.samples != 1) Resolver::need_sample_passes(needs, variant_of(light));
+}
+
+} // namespace
 
 void need_frame_passes(gpu::PassNeeds& needs, const FrameRequirements& required, CasterKinds any,
                        const GnomonFrameDesc& desc) {
@@ -11,6 +56,20 @@ void need_frame_passes(gpu::PassNeeds& needs, const FrameRequirements& required,
     if (required.any_soft_sun()) need_caster_height_passes(needs, any);
     VirtualMaps::need_passes(needs, required.virtual_maps, any, desc);
     CascadeMaps::need_passes(needs, required.cascades, any, desc);
+}
+
+std::vector<gpu::Pass> passes_of(const GnomonWorkloadDesc& workload, std::span<const LightModel> lights,
+                                 const GnomonFrameDesc& frame) {
+    PassList list;
+    Instances::need_passes(list, {.posed = (workload.omissions & GNOMON_OMIT_POSES) == 0});
+    if (workload.samples != 1) Multisampling::need_passes(list);
+    bool seen[kLightKinds][2] = {}; // the last index: whether it is soft
+    for (const LightModel& light : lights) {
+        const auto [kind, soft] = variant_of(light);
+        if (!std::exchange(seen[kind][soft], true)) need_passes_of_light(list, workload, light, frame);
+    }
+    if (seen[kLocalLight][0] && seen[kLocalLight][1]) Resolver::need_passes(list, LocalLights{.count = 2, .lamps = 1});
+    return std::move(list.passes);
 }
 
 } // namespace gnomon

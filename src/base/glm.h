@@ -22,6 +22,7 @@
 #include <glm/glm.hpp>
 #include <glm/gtc/constants.hpp>
 #include <glm/gtc/matrix_transform.hpp>
+#include <glm/gtc/quaternion.hpp>
 #include <glm/gtc/type_ptr.hpp>
 
 static_assert(sizeof(glm::vec3) == 12 && alignof(glm::vec4) == 4, "the records that shaders read are packed");

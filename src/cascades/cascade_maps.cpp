@@ -71,8 +71,11 @@ void CascadeMaps::start(gpu::Commands& commands) {
     maps_.start(commands);
 }
 
-CascadePlan CascadeMaps::plan(uint32_t set, const CameraModel& camera, const LightModel& sun, const Bounds& casters) {
+CascadePlan CascadeMaps::plan(uint32_t set, uint32_t camera_index, const CameraModel& camera, const LightModel& sun,
+                              const Bounds& casters) {
     CascadePlan plan = plan_cascades(camera, sun, casters);
+    plan.camera = camera_index;
+    plan.kept = kept_splits_->range().address + sizeof(KeptSplits) * set;
     plan.first_view = kFirstCascadeView + std::exchange(layers_used_, layers_used_ + plan.count);
     assert(layers_used_ <= required_.layers);
     if (sun.shape.kind == kVarianceSun) {
@@ -83,17 +86,15 @@ CascadePlan CascadeMaps::plan(uint32_t set, const CameraModel& camera, const Lig
     return plan;
 }
 
-void CascadeMaps::fit(gpu::Commands& commands, FitCascadesParams params, const GnomonCascadeDesc& desc, uint32_t camera,
-                      const DepthBuffer& depths) const {
-    if (desc.splits == GNOMON_SPLITS_DEPTH) {
+void CascadeMaps::fit(gpu::Commands& commands, const FitCascadesParams& params, const GnomonCascadeDesc& desc,
+                      uint32_t camera) {
+    const DepthBuffer& depths = params.depths;
+    if (desc.splits == GNOMON_SPLITS_DEPTH && (depths.flags & kDepthsAbsent) == 0) {
         commands.dispatch(
             {shaders::measure_depths}, groups_over(depths.viewport, kMeasureThreads, kMeasureBlock),
             MeasureDepthsParams{depths, camera, params.light, params.set, desc.fit == GNOMON_FIT_CENTRED});
         commands.barrier(kShaders, kShaders);
     }
-    params.depths = depths;
-    params.kept = kept_splits_->range().address + sizeof(KeptSplits) * params.set;
-    params.camera = camera;
     commands.dispatch({shaders::fit_cascades}, Groups{}, params);
     commands.barrier(kShaders, kShaders | kCopies);
 }

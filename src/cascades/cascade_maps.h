@@ -33,12 +33,12 @@ public:
     void start(gpu::Commands& commands);
 
     // Gives a set its layers in this frame.
-    CascadePlan plan(uint32_t set, const CameraModel& camera, const LightModel& sun, const Bounds& casters);
+    CascadePlan plan(uint32_t set, uint32_t camera_index, const CameraModel& camera, const LightModel& sun,
+                     const Bounds& casters);
 
-    // The camera's depth must be bound, and `depths` give points in the sun's light space. The rest of `params` is
-    // filled in here.
-    void fit(gpu::Commands& commands, FitCascadesParams params, const GnomonCascadeDesc& desc, uint32_t camera,
-             const DepthBuffer& depths) const;
+    // The camera's depth must be bound.
+    static void fit(gpu::Commands& commands, const FitCascadesParams& params, const GnomonCascadeDesc& desc,
+                    uint32_t camera);
 
     // Its parts of the frame's stages, for what has been fitted. A soft sun's summary is its depth ranges, and a
     // variance map's its moments.

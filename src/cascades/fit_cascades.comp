@@ -153,7 +153,7 @@ void read_samples(PlanAt plan) {
     if (thread < kOctaves) octave_counts[thread] = 0;
     if (thread == 0) most_before = most_past = 0;
     barrier();
-    const vec3 axis = in_light_axes(params.light, cameras[params.camera].axis.xyz);
+    const vec3 axis = in_light_axes(params.light, cameras[plan.it.camera].axis.xyz);
     const float pixels_apart = length(vec2(size_of(viewport_of(params.depths)))) / sqrt(float(kDepthSamples));
     [[dont_unroll]] for (uint first = 0; first < kDepthSamples; first += kReadsTogether * kFitThreads) {
         [[unroll]] for (uint i = 0; i < kReadsTogether; ++i) {
@@ -168,9 +168,10 @@ void read_samples(PlanAt plan) {
 }
 
 void follow_receivers(PlanAt plan) {
-    KeptSplitsAt kept = KeptSplitsAt(params.kept);
-    if (plan.it.splits == kSplitByPlanOrNearer) first_end = update_first_split(kept.it.first, params.camera, first_end);
-    extension = update_extension(kept.it.extension, params.camera, last_end(plan) - plan.it.start);
+    KeptSplitsAt kept = KeptSplitsAt(plan.it.kept);
+    if (plan.it.splits == kSplitByPlanOrNearer)
+        first_end = update_first_split(kept.it.first, plan.it.camera, first_end);
+    extension = update_extension(kept.it.extension, plan.it.camera, last_end(plan) - plan.it.start);
 }
 
 void main() {

@@ -18,7 +18,7 @@ constexpr double kUnfaded = (kFadeParts - 1.0) / kFadeParts; // of the range
 constexpr double kWidestRatio = 1024;                        // of its end to its start, for logarithmic splits
 
 // Offsets from the eye. An edge is at origin + t * ray at the distance t along the axis.
-struct Frustum {
+struct FrustumEdges {
     std::array<dvec3, 4> origins{};
     std::array<dvec3, 4> rays{};
     dvec3 axis;
@@ -32,8 +32,8 @@ struct Span {
     double end = -HUGE_VAL;
 };
 
-Frustum frustum_of(const CameraModel& camera) {
-    Frustum frustum{.axis = camera.axis()};
+FrustumEdges frustum_of(const CameraModel& camera) {
+    FrustumEdges frustum{.axis = camera.axis()};
     for (int i = 0; i < 4; ++i) {
         const dvec4 near = camera.corner(i, camera.near_depth);
         const dvec4 far = camera.corner(i, camera.far_depth);
@@ -52,7 +52,7 @@ double round_up_coarsely(double distance) {
 }
 
 // From the eye's distances to the casters, which do not change as it turns.
-Span perspective_span(const Frustum& frustum, const Bounds& box) {
+Span perspective_span(const FrustumEdges& frustum, const Bounds& box) {
     const double nearest = glm::length(glm::clamp(dvec3(0), box.low, box.high)) / glm::length(frustum.rays[0]);
     return {round_up_coarsely(nearest) / std::sqrt(2.0), round_up_coarsely(glm::length(glm::max(-box.low, box.high)))};
 }
@@ -74,7 +74,7 @@ void add_clipped(Span& span, dvec3 from, dvec3 to, dvec2 distances, const Bounds
 
 // Pixels are of one size at every distance, so only where the view meets the casters is worth any texels. The corners
 // of that solid lie on the edges of one or the other.
-Span orthographic_span(const Frustum& frustum, const Bounds& box) {
+Span orthographic_span(const FrustumEdges& frustum, const Bounds& box) {
     const glm::dmat3 unit_from_offset = glm::inverse(
         glm::dmat3(frustum.origins[1] - frustum.origins[0], frustum.origins[2] - frustum.origins[0], frustum.rays[0]));
     const Bounds prism{{0, 0, frustum.near}, {1, 1, frustum.far}};
@@ -104,7 +104,7 @@ bool is_radial(const CameraModel& camera, const GnomonCascadeDesc& desc) {
 }
 
 // From the casters' span.
-Span shadow_span(const CameraModel& camera, const Frustum& frustum, const GnomonCascadeDesc& desc, Span span) {
+Span shadow_span(const CameraModel& camera, const FrustumEdges& frustum, const GnomonCascadeDesc& desc, Span span) {
     if (camera.perspective)
         span.end =
             std::min(span.end, frustum.far * (desc.fit == GNOMON_FIT_CENTRED ? glm::length(frustum.rays[0]) : 1));
@@ -142,7 +142,7 @@ double split_at(const Span& span, double share, double logarithmic) {
 CascadePlan plan_cascades(const CameraModel& camera, const LightModel& sun, const Bounds& casters) {
     const GnomonCascadeDesc& desc = sun.cascades;
     const glm::dmat3 rotation = sun.light_from_world();
-    const Frustum frustum = frustum_of(camera);
+    const FrustumEdges frustum = frustum_of(camera);
     const Bounds box = casters.around(camera.eye, glm::dmat3(1));
     const Bounds in_light = casters.around(camera.eye, rotation);
     const Span caster_span = is_radial(camera, desc) ? perspective_span(frustum, box) : orthographic_span(frustum, box);

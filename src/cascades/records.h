@@ -57,7 +57,7 @@ struct CascadePlan {
     float start; // where its shadows are likely to
     uint splits;
     float blend;
-    uvec2 unused;
+    uint64_t kept;
     uint first_view;
     uint count;
     int side;
@@ -65,9 +65,11 @@ struct CascadePlan {
     uint flags; // as in CascadeSet, like the next two
     float bleed_clamp;
     float highest_caster;
-    int snap;                        // the texels that a window moves by at once
-    float margin;                    // round a slice, in texels
-    float blur;                      // in texels of the first cascade
+    int snap;     // the texels that a window moves by at once
+    float margin; // round a slice, in texels
+    float blur;   // in texels of the first cascade
+    uvec3 unused;
+    uint camera;
     Anchor anchors[kPlannedAnchors]; // of consecutive exponents
 };
 
@@ -83,12 +85,10 @@ const uvec2 kMeasureThreads = uvec2(16, 16);
 const int kMeasureBlock = 4; // pixels along a side, for each thread
 
 struct FitCascadesParams {
+    DepthBuffer depths; // as above
     uint64_t plan;
     uint light;
     uint set;
-    DepthBuffer depths; // as above
-    uint64_t kept;
-    uint camera;
 };
 
 const uint kFitThreads = 256;

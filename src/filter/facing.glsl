@@ -40,9 +40,8 @@ void compare_normals(DepthBuffer depths, inout Receiver receiver) {
     }
 }
 
-// For a light that is `toward` the receiver, or zero if out of reach. Sets its terminator bias too.
-bool may_be_lit(DepthBuffer depths, vec3 toward, inout Receiver receiver) {
-    if (toward == vec3(0)) return false;
+// Sets its terminator bias too.
+bool may_face(DepthBuffer depths, vec3 toward, inout Receiver receiver) {
     const float facing = dot(receiver.surface.normal, toward);
     if (facing > 4 * kLeastFacing) return true;
 
@@ -52,6 +51,16 @@ bool may_be_lit(DepthBuffer depths, vec3 toward, inout Receiver receiver) {
     if (!receiver.surface.is_flat) return facing > 0 || max(facing, second_facing - kLeastFacing) > -second.w;
     receiver.surface.terminator_bias = terminator_bias(receiver, facing, second_facing);
     return facing > 0 || receiver.surface.terminator_bias != 0;
+}
+
+// For a light that is `toward` the receiver, or zero if out of reach. A two-sided one is turned to face it.
+bool may_be_lit(DepthBuffer depths, vec3 toward, inout Receiver receiver) {
+    if (toward == vec3(0)) return false;
+    if (may_face(depths, toward, receiver)) return true;
+    if ((depths.flags & kDepthsTwoSided) == 0) return false;
+    receiver.surface.normal = -receiver.surface.normal;
+    receiver.surface.sight = kNotSeen;
+    return true;
 }
 
 #endif

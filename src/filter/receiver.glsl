@@ -37,6 +37,16 @@ bool has_normals(DepthBuffer depths) {
 vec3 shading_normal(DepthBuffer depths, ivec2 pixel) {
     vec3 normal = texelFetch(normal_image, clamp_to_viewport(depths, pixel), 0).xyz;
     if ((depths.flags & kDepthsUnsignedNormals) != 0) normal = normal * 2 - 1;
+    // Cigolle and others, "A Survey of Efficient Representations for Independent Unit Vectors".
+    if ((depths.flags & kDepthsOctahedralNormals) != 0) {
+        normal.z = 1 - abs(normal.x) - abs(normal.y);
+        normal.xy += mix(vec2(1), vec2(-1), lessThan(normal.xy, vec2(0))) * min(normal.z, 0);
+    }
+    if ((depths.flags & kDepthsTurnedNormals) != 0) {
+        const vec4 turn = depths.normal_turn;
+        normal += 2 * cross(turn.xyz, cross(turn.xyz, normal) + turn.w * normal);
+        if ((depths.flags & kDepthsNegatedNormals) != 0) normal = -normal;
+    }
     return normal * inversesqrt(max(dot(normal, normal), 1e-12));
 }
 
@@ -68,13 +78,6 @@ DepthSlope depth_slope(DepthBuffer depths, ivec2 pixel, float depth, ivec2 axis)
         largest(misses) == off_screen_miss ? vec2(min(miss_before, miss_after)) : (steps.xy + steps.wz) * sign(depth);
     return scores.x < scores.y ? DepthSlope(-steps[1], miss_before, bulges, -1)
                                : DepthSlope(steps[2], miss_after, bulges, 1);
-}
-
-// How far a depth may be from its surface's: a UNORM format rounds it, after a few roundings in floats.
-float depth_error_at(DepthBuffer depths, float depth) {
-    const float float_roundings = 2.5;
-    const float last_bit = power_of(max(exponent_of(abs(depth + depths.far_depth)), kFractionBits) - kFractionBits);
-    return float_roundings * last_bit + 0.5 * max(depths.depth_step, last_bit);
 }
 
 // How far a pixel's point may be from its surface, whichever way that faces.

@@ -15,7 +15,8 @@ const float kMostPlaceError = 0.1; // in pixels
 vec2 place_on_screen(uint camera, vec3 offset) {
     const vec4 point = vec4(offset, 1);
     const float w = dot(cameras[camera].rows[2], point);
-    return w > 0 ? vec2(dot(cameras[camera].rows[0], point), dot(cameras[camera].rows[1], point)) / w : vec2(-kHuge);
+    return w > 0 ? vec2(dot(cameras[camera].rows[0], point), dot(cameras[camera].rows[1], point)) / w - sample_shift
+                 : vec2(-kHuge);
 }
 
 // Whether the camera sees past the point that is `distance` from a pixel's toward a light, so that no caster is there.

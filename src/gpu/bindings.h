@@ -64,6 +64,7 @@ const uint kHostSet = 2;
 const uint kDepthBinding = 0;
 const uint kNormalsBinding = 1;
 const uint kMaskBinding = 2;
+const uint kCentreMaskBinding = 3; // lookup: the library's own, for a multisampled depth
 
 #ifdef __cplusplus
 static_assert(kStorageBufferCount <= 31, "MoltenVK gives a shader no more");

@@ -12,8 +12,10 @@ struct Bindings {
     uint32_t end;
 };
 
-constexpr Bindings kSetBindings[] = {
-    {0, kPoolStoreBinding}, {kPoolStoreBinding, kBindingCount}, {0, kMaskBinding + 1}, {0, kLightGridsBinding + 1}};
+constexpr Bindings kSetBindings[] = {{0, kPoolStoreBinding},
+                                     {kPoolStoreBinding, kBindingCount},
+                                     {0, kCentreMaskBinding + 1},
+                                     {0, kLightGridsBinding + 1}};
 
 VkDescriptorType type_of(uint32_t set, uint32_t binding) {
     if (set == kLookUpSet || set == kIncludeSet) return binding < kFrameBinding ? kTexture : kBuffer;
@@ -93,6 +95,8 @@ void DescriptorSet::write(const HostImages& images) const {
     // Vulkan wants an image at every binding that a shader could read, and lavapipe 22 at every one with a sampler.
     write_image(kNormalsBinding, images.normals ? images.normals : images.depth,
                 images.normals ? images.normals_layout : images.depth_layout);
+    write_image(kCentreMaskBinding, images.centre_mask ? images.centre_mask : images.depth,
+                images.centre_mask ? VK_IMAGE_LAYOUT_GENERAL : images.depth_layout);
     write_image(kMaskBinding, images.mask, VK_IMAGE_LAYOUT_GENERAL);
 }
 

@@ -47,6 +47,7 @@ struct HostImages {
     VkImageView normals = VK_NULL_HANDLE;
     VkImageLayout normals_layout = VK_IMAGE_LAYOUT_UNDEFINED;
     VkImageView mask = VK_NULL_HANDLE;
+    VkImageView centre_mask = VK_NULL_HANDLE;
 };
 
 class DescriptorSet {

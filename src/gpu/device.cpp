@@ -79,6 +79,15 @@ MemoryState memory_state(const GnomonContextDesc& desc) {
     return memory;
 }
 
+template <typename Result, typename... Arguments>
+VKAPI_ATTR Result VKAPI_CALL do_nothing(Arguments... /*unused*/) {
+    return Result();
+}
+
+void leave_out(auto&... functions) {
+    ((functions = do_nothing), ...);
+}
+
 } // namespace
 
 void check(VkResult result, const char* call) {
@@ -113,7 +122,7 @@ void query_features(PFN_vkGetInstanceProcAddr loader, VkInstance instance, VkPhy
     }
 }
 
-Device::Device(const GnomonContextDesc& desc)
+Device::Device(const GnomonContextDesc& desc, Purpose purpose)
     : handle_(desc.device),
       pipeline_cache_(desc.pipeline_cache),
       has_geometry_shaders_(desc.enabled_features->vulkan10.geometryShader) {
@@ -135,6 +144,10 @@ Device::Device(const GnomonContextDesc& desc)
         reinterpret_cast<PFN_vkCmdBeginDebugUtilsLabelEXT>(loader(desc.instance, "vkCmdBeginDebugUtilsLabelEXT"));
     vkCmdEndDebugUtilsLabelEXT =
         reinterpret_cast<PFN_vkCmdEndDebugUtilsLabelEXT>(loader(desc.instance, "vkCmdEndDebugUtilsLabelEXT"));
+    if (purpose == Purpose::drawing) return;
+    memory_.allocator.reset();
+    leave_out(vkAllocateMemory, vkMapMemory, vkBindBufferMemory, vkBindImageMemory, vkGetBufferDeviceAddress,
+              vkCreateImageView, vkUpdateDescriptorSets);
 }
 
 } // namespace gnomon::gpu

@@ -40,9 +40,12 @@ struct MemoryState {
     std::array<VkDeviceSize, VK_MAX_MEMORY_HEAPS> bytes_held{};
 };
 
+// A device for counting creates buffers and images to learn their sizes, but gives them no memory.
+enum class Purpose { drawing, counting };
+
 class Device {
 public:
-    explicit Device(const GnomonContextDesc& desc);
+    Device(const GnomonContextDesc& desc, Purpose purpose);
     Device(const Device&) = delete;
     Device& operator=(const Device&) = delete;
 

@@ -23,12 +23,12 @@ void check_piece(VkDeviceSize size, const char* purpose, VkDeviceSize limit, con
          limit_name, mebibytes(limit));
 }
 
-VkDeviceSize largest_modest_piece(const Device& device) {
+VkDeviceSize largest_piece(const Device& device) {
     const MemoryState& memory = device.memory();
     VkDeviceSize largest_heap = 0;
     for (uint32_t heap = 0; heap < memory.properties.memoryHeapCount; ++heap)
         largest_heap = std::max(largest_heap, memory.properties.memoryHeaps[heap].size);
-    return std::min(largest_heap, memory.largest_allocation) / 2;
+    return std::min(largest_heap, memory.largest_allocation);
 }
 
 Memory::Memory(Device& device, const VkMemoryRequirements& requirements, Place place, const char* purpose)

@@ -31,7 +31,7 @@ private:
 // Fails, naming the limit, if the size is over it.
 void check_piece(VkDeviceSize size, const char* purpose, VkDeviceSize limit, const char* limit_name);
 
-// The most that it is wise to take in one piece, leaving room for the host and for everything else.
-VkDeviceSize largest_modest_piece(const Device& device);
+// That the device could allocate, if nothing else took any memory.
+VkDeviceSize largest_piece(const Device& device);
 
 } // namespace gnomon::gpu

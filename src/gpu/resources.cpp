@@ -37,10 +37,11 @@ Image::Image(Device& device, Shape shape, Use use, const char* purpose) : shape_
     check_piece(VkDeviceSize{4} * shape.width * shape.height * shape.layers, purpose,
                 device.memory().largest_allocation, "maxMemoryAllocationSize");
     const VkImageUsageFlags usage =
-        use == Use::storage ? VK_IMAGE_USAGE_STORAGE_BIT : VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
+        use == Use::depths ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT : VK_IMAGE_USAGE_STORAGE_BIT;
+    constexpr VkFormat kFormats[] = {VK_FORMAT_R32_UINT, kDepthFormat, VK_FORMAT_R32_SFLOAT};
     const VkImageCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
                                  .imageType = VK_IMAGE_TYPE_2D,
-                                 .format = use == Use::storage ? VK_FORMAT_R32_UINT : kDepthFormat,
+                                 .format = kFormats[static_cast<int>(use)],
                                  .extent = {shape.width, shape.height, 1},
                                  .mipLevels = 1,
                                  .arrayLayers = shape.layers,
@@ -53,11 +54,12 @@ Image::Image(Device& device, Shape shape, Use use, const char* purpose) : shape_
     check(device.vkBindImageMemory(device.handle(), image_.get(), allocation.memory, allocation.offset),
           "vkBindImageMemory");
     const auto view_of = [&](uint32_t first, uint32_t count) {
-        const VkImageViewCreateInfo view{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-                                         .image = image_.get(),
-                                         .viewType = VK_IMAGE_VIEW_TYPE_2D_ARRAY,
-                                         .format = info.format,
-                                         .subresourceRange = layers(first, count)};
+        const VkImageViewCreateInfo view{
+            .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+            .image = image_.get(),
+            .viewType = use == Use::stand_in ? VK_IMAGE_VIEW_TYPE_2D : VK_IMAGE_VIEW_TYPE_2D_ARRAY,
+            .format = info.format,
+            .subresourceRange = layers(first, count)};
         return View(device, device.vkCreateImageView, view, "vkCreateImageView");
     };
     view_ = view_of(0, shape.layers);
@@ -66,7 +68,7 @@ Image::Image(Device& device, Shape shape, Use use, const char* purpose) : shape_
 }
 
 VkImageSubresourceRange Image::layers(uint32_t first, uint32_t count) const {
-    return {use_ == Use::storage ? VK_IMAGE_ASPECT_COLOR_BIT : VK_IMAGE_ASPECT_DEPTH_BIT, 0, 1, first, count};
+    return {use_ == Use::depths ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, first, count};
 }
 
 } // namespace gnomon::gpu

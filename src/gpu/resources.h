@@ -49,10 +49,11 @@ private:
     Range range_;
 };
 
-// A 2D array that shaders can sample: of 32-bit unsigned texels that they can also write, or of depths to draw to.
+// One that shaders can sample. It is a 2D array of 32-bit unsigned texels that they can also write, or of depths to
+// draw to; or it stands in for an image of the host's, as one layer of floats.
 class Image : public Lifetime {
 public:
-    enum class Use { storage, depths };
+    enum class Use { storage, depths, stand_in };
     static constexpr VkFormat kDepthFormat = VK_FORMAT_D32_SFLOAT;
 
     struct Shape {
@@ -76,7 +77,7 @@ public:
 
     // The one that it is in whenever it is not being drawn to.
     VkImageLayout layout() const {
-        return use_ == Use::storage ? VK_IMAGE_LAYOUT_GENERAL : VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL;
+        return use_ == Use::depths ? VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL : VK_IMAGE_LAYOUT_GENERAL;
     }
 
 private:

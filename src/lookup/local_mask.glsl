@@ -5,6 +5,9 @@
 #include "base/bits.glsl"
 #include "lookup/records.h"
 
+// In place of a pixel's mask, it has a host's shader look each light up. If a real one matches, that costs only time.
+const uvec4 kUnresolvedMask = uvec4(0x6d1c93a7u, 0x2be85f41u, 0xc7349ad2u, 0x85f1267bu);
+
 uint packed_bits(uint count) {
     return count <= kPackedLights / 2 ? 8 : 4;
 }

@@ -37,9 +37,7 @@ const uint kPackedLights = 32; // at most, in a pixel of the local mask
 
 const int kTileBlocks = kGridTilePixels / kMaskBlock; // along a side of a tile of the light grid
 const uint kTileCorners = kTileBlocks * kTileBlocks;
-const uint kTilePixels = kGridTilePixels * kGridTilePixels;
 const uint kCornerWords = kTileCorners / 2;
-const uint kTileWords = kTilePixels / 32; // with a bit for each pixel
 
 // For lamps, the buffer has one of these for each tile and each light in that tile's list.
 struct LampTile {
@@ -56,6 +54,14 @@ struct ResolveMaskParams {
     uint64_t blocks; // that buffer
     uint camera;
     uint light;
+};
+
+const uint kSampleThreads = 128;
+
+struct ResolvePointsParams {
+    HostPoints points;
+    uint64_t visibilities;
+    uint light; // the host's index
 };
 
 // GnomonDebugView.

@@ -6,9 +6,12 @@
 #include "shaders/resolve_lamps.h"
 #include "shaders/resolve_local.h"
 #include "shaders/resolve_mask.h"
+#include "shaders/resolve_points.h"
+#include "shaders/resolve_samples.h"
 #include "shaders/smooth_corners.h"
 #include "shaders/trace_corners.h"
 #include "shaders/trace_lamp_corners.h"
+#include "shaders/unresolve_edges.h"
 #include "shaders/upsample_lamp.h"
 #include "shaders/upsample_lamps.h"
 #include "shaders/upsample_mask.h"
@@ -36,7 +39,7 @@ VkDeviceSize block_bytes(ivec4 viewport, bool soft) {
 }
 
 VkDeviceSize lamp_tile_bytes(ivec4 viewport, uint32_t lights) {
-    const gpu::Groups tiles = groups_over(viewport, uvec2(kGridTilePixels));
+    const gpu::Groups tiles = groups_over_tiles(viewport);
     return sizeof(LampTile) * tiles.x * tiles.y * std::min(lights, kPackedLights);
 }
 
@@ -76,10 +79,19 @@ void Resolver::need_passes(gpu::PassNeeds& needs, LightVariant variant) {
 }
 
 void Resolver::need_passes(gpu::PassNeeds& needs, LocalLights lights) {
+    needs.need({shaders::unresolve_edges});
     if (lights.lamps == 0) return needs.need({shaders::resolve_local});
     needs.need({shaders::trace_lamp_corners});
     needs.need({shaders::upsample_lamps, {lights.are_all_lamps()}});
     needs.need({shaders::resolve_lamps});
+}
+
+void Resolver::need_sample_passes(gpu::PassNeeds& needs, LightVariant variant) {
+    needs.need({shaders::resolve_samples, {variant.kind, variant.soft}});
+}
+
+void Resolver::need_point_passes(gpu::PassNeeds& needs) {
+    needs.need({shaders::resolve_points});
 }
 
 void Resolver::prepare(LightVariant variant, uint32_t camera, ivec4 viewport) {
@@ -131,10 +143,25 @@ void Resolver::resolve_local(gpu::Commands& commands, LocalLights lights, const 
     commands.dispatch({shaders::resolve_local}, groups_over(depths.viewport, kResolveThreads), params);
 }
 
+void Resolver::resolve_samples(gpu::Commands& commands, LightVariant variant, const SamplesParams& params) {
+    commands.barrier(kShaders, kShaders);
+    commands.dispatch({shaders::resolve_samples, {variant.kind, variant.soft}},
+                      groups_over_tiles(params.depths.viewport), params);
+}
+
+void Resolver::unresolve_edges(gpu::Commands& commands, const SamplesParams& params) {
+    commands.barrier(kShaders, kShaders);
+    commands.dispatch({shaders::unresolve_edges}, groups_over_tiles(params.depths.viewport), params);
+}
+
+void Resolver::resolve_points(gpu::Commands& commands, const ResolvePointsParams& params) {
+    commands.dispatch({shaders::resolve_points}, gpu::Groups{divide_up(params.points.count, kPointThreads)}, params);
+}
+
 void Resolver::shade_lamps(gpu::Commands& commands, const gpu::Pass& upsample, const gpu::Pass& resolve,
                            ResolveMaskParams params) const {
     params.blocks = blocks_->range().address;
-    const gpu::Groups tiles = groups_over(params.depths.viewport, uvec2(kGridTilePixels));
+    const gpu::Groups tiles = groups_over_tiles(params.depths.viewport);
     commands.barrier(kShaders | kIndirect, kShaders);
     commands.dispatch({shaders::trace_lamp_corners}, tiles, params);
     commands.barrier(kShaders, kShaders);

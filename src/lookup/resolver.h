@@ -3,6 +3,7 @@
 
 #include "lookup/records.h"
 #include "views/frame_tables.h"
+#include "views/light.h"
 
 namespace gnomon {
 
@@ -11,6 +12,10 @@ struct LightVariant {
     uint32_t kind = kNoLight;
     bool soft = false;
 };
+
+inline LightVariant variant_of(const LightModel& light) {
+    return {light.shape.kind, light.size > 0};
+}
 
 // A frame's.
 struct LocalLights {
@@ -31,6 +36,9 @@ public:
     static void need_passes(gpu::PassNeeds& needs, LightVariant variant);
     static void need_passes(gpu::PassNeeds& needs, LocalLights lights);
 
+    static void need_sample_passes(gpu::PassNeeds& needs, LightVariant variant);
+    static void need_point_passes(gpu::PassNeeds& needs);
+
     // Each makes room for its lists.
     void prepare(LightVariant variant, uint32_t camera, ivec4 viewport);
     void prepare_local(LocalLights lights, uint32_t camera, ivec4 viewport);
@@ -38,6 +46,12 @@ public:
     // For both, the camera's images and the mask must be bound. They fill in the address in `params`.
     void resolve(gpu::Commands& commands, LightVariant variant, ResolveMaskParams params) const;
     void resolve_local(gpu::Commands& commands, LocalLights lights, const DepthBuffer& depths, uint32_t camera) const;
+
+    // These follow those two for a multisampled depth, which must be bound in place of its centres.
+    static void resolve_samples(gpu::Commands& commands, LightVariant variant, const SamplesParams& params);
+    static void unresolve_edges(gpu::Commands& commands, const SamplesParams& params);
+
+    static void resolve_points(gpu::Commands& commands, const ResolvePointsParams& params);
 
 private:
     // The most that a camera could have needed in the last frame that resolved it.

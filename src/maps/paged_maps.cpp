@@ -7,20 +7,27 @@ namespace gnomon {
 
 static_assert(GNOMON_MAX_POOL_PAGES < kPoolIndices, "a page-table entry must reach every pool page");
 
-uint32_t default_pool_pages(const gpu::Device& device) {
-    constexpr VkDeviceSize kPageBytes = sizeof(uint32_t) * kPageTexels * kPageTexels;
+constexpr VkDeviceSize kPageBytes = sizeof(uint32_t) * kPageTexels * kPageTexels;
+
+uint32_t most_pool_pages(const gpu::Device& device) {
+    const VkDeviceSize side = device.limits().maxImageDimension2D / kPageTexels;
+    const VkDeviceSize rows = std::min(side, gpu::largest_piece(device) / (kPageBytes * kPoolRowPages));
     return static_cast<uint32_t>(
-        std::clamp<VkDeviceSize>(gpu::largest_modest_piece(device) / kPageBytes, GNOMON_MIN_POOL_PAGES, 4096));
+        std::min<VkDeviceSize>(side < kPoolRowPages ? side : rows * kPoolRowPages, GNOMON_MAX_POOL_PAGES));
+}
+
+uint32_t default_pool_pages(const gpu::Device& device) {
+    // Half leaves room for the host, and for everything else.
+    return static_cast<uint32_t>(
+        std::clamp<VkDeviceSize>(gpu::largest_piece(device) / 2 / kPageBytes, GNOMON_MIN_POOL_PAGES, 4096));
 }
 
 PagedMaps::Pool::Pool(gpu::Device& device, uint32_t pages)
-    : depths(device, {std::min(pages, kPoolRowPages) * kPageTexels, divide_up(pages, kPoolRowPages) * kPageTexels},
+    : page_count(pages),
+      depths(device, {std::min(pages, kPoolRowPages) * kPageTexels, divide_up(pages, kPoolRowPages) * kPageTexels},
              gpu::Image::Use::storage, "the pool (pool_pages)"),
       depth_ranges(device, sizeof(vec4) * kSummariesPerPage * pages),
       slices(device, sizeof(vec4) * pages) {}
-
-PagedMaps::PagedMaps(gpu::Device& device, gpu::Frames& frames, uint32_t pool_pages)
-    : device_(device), frames_(frames), pool_pages_(pool_pages) {}
 
 size_t PagedMaps::most_dense_views() const {
     return (device_.limits().maxStorageBufferRange / sizeof(uvec2) - kHashedSlots) / kPagesPerView;
@@ -35,10 +42,10 @@ void PagedMaps::release() {
     frames_.release(tables_);
 }
 
-PagedViews PagedMaps::prepare(gpu::Tables& tables, PagedViews wanted) {
-    if (!pool_) {
+PagedViews PagedMaps::prepare(gpu::Tables& tables, uint32_t pool_pages, PagedViews wanted) {
+    if (!pool_ || pool_->page_count != pool_pages) {
         pool_ = last_pool_.lock();
-        if (!pool_) frames_.replace(pool_, device_, pool_pages_);
+        if (!pool_ || pool_->page_count != pool_pages) frames_.replace(pool_, device_, pool_pages);
         last_pool_ = pool_;
         pool_initialised_ = false;
     }

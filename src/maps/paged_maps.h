@@ -15,10 +15,11 @@ struct PagedViews {
 };
 
 uint32_t default_pool_pages(const gpu::Device& device);
+uint32_t most_pool_pages(const gpu::Device& device);
 
 class PagedMaps {
 public:
-    PagedMaps(gpu::Device& device, gpu::Frames& frames, uint32_t pool_pages);
+    PagedMaps(gpu::Device& device, gpu::Frames& frames) : device_(device), frames_(frames) {}
 
     // The most that the device's buffers can hold a page table for.
     size_t most_dense_views() const;
@@ -30,7 +31,7 @@ public:
     void release();
 
     // Makes room for at least these views, and returns for how many it has.
-    PagedViews prepare(gpu::Tables& tables, PagedViews wanted);
+    PagedViews prepare(gpu::Tables& tables, uint32_t pool_pages, PagedViews wanted);
     void discard_frame() noexcept { pool_initialised_ = base_maps_initialised_ = false; }
 
     // Empties the page table, which every frame builds afresh. Records copies, for the caller's barriers to go round.
@@ -43,6 +44,7 @@ private:
     struct Pool : gpu::Lifetime {
         Pool(gpu::Device& device, uint32_t pages);
 
+        uint32_t page_count;
         gpu::Image depths;
         gpu::Buffer depth_ranges;
         gpu::Buffer slices;
@@ -52,7 +54,6 @@ private:
 
     gpu::Device& device_;
     gpu::Frames& frames_;
-    uint32_t pool_pages_;
 
     std::shared_ptr<Pool> pool_;
     std::weak_ptr<Pool> last_pool_; // frames in flight may still hold it, and then it serves again

@@ -1,6 +1,5 @@
 #include "views/camera.h"
 
-#include "base/bounds.h"
 #include "base/failure.h"
 
 #include <cmath>
@@ -9,6 +8,11 @@ namespace gnomon {
 namespace {
 
 using glm::dmat4, glm::dvec3, glm::dvec4;
+
+constexpr double kSharingNears = 8;
+constexpr double kSharingPixels = 512;
+constexpr double kSharingShare = 1.0 / 256;
+constexpr double kMostEyeSkew = 0.01;
 
 dmat4 invert(const double (&elements)[16], const char* name) {
     const dmat4 inverse = glm::inverse(glm::make_mat4(elements));
@@ -68,6 +72,16 @@ int unorm_bits(VkFormat format) {
     }
 }
 
+// As in CameraRecord.
+double least_w(const CameraModel& camera) {
+    double longest_ray = 0;
+    for (int i = 0; i < 4; ++i) {
+        const dvec4 far = camera.corner(i, camera.far_depth);
+        longest_ray = std::max(longest_ray, glm::length(dvec3(far) - camera.apex * far.w));
+    }
+    return camera.perspective ? 1 / longest_ray : 0;
+}
+
 } // namespace
 
 double CameraModel::pixel_scale() const {
@@ -84,6 +98,45 @@ dvec3 CameraModel::axis() const {
     return mirrored ? normal : -normal;
 }
 
+double CameraModel::near_distance() const {
+    const dvec4 near = corner(0, near_depth);
+    return glm::dot(axis(), dvec3(near)) / near.w;
+}
+
+CameraModel CameraModel::with_eye(const dvec3& other) const {
+    CameraModel moved = *this;
+    moved.eye = other;
+    moved.apex = apex + (eye - other);
+    moved.offset_from_pixel = glm::translate(dmat4(1), eye - other) * offset_from_pixel;
+    return moved;
+}
+
+// A level's window reaches a few times as far from the eye as its receivers are. None is nearer than the near plane,
+// and few are within several times that. But reversed depth lets a host put that plane anywhere, so two eyes that are
+// side by side may also be a small part of the scene apart.
+double CameraModel::sharing_distance(const Bounds& casters) const {
+    const double scene = casters.empty() ? 0 : glm::distance(dvec3(casters.low), dvec3(casters.high));
+    return perspective ? std::max(kSharingNears * near_distance(), kSharingShare * scene)
+                       : kSharingPixels * pixel_scale();
+}
+
+bool CameraModel::can_share_with(const CameraModel& follower, const Bounds& casters) const {
+    const dvec3 apart = follower.eye - eye;
+    const dvec3 right = glm::normalize(dvec3(offset_from_pixel[0]) + dvec3(follower.offset_from_pixel[0]));
+    const bool are_side_by_side = glm::length(glm::cross(apart, right)) <= kMostEyeSkew * glm::length(apart);
+    const auto is_alike = [](double a, double b) { return a <= b * kMostLensRatio && b <= a * kMostLensRatio; };
+    // The width of an orthographic view is in its pixels' size, and its place in its eye.
+    const auto middle = [](const CameraModel& camera) {
+        const dvec4 sum = camera.corner(0, camera.near_depth) + camera.corner(3, camera.near_depth);
+        return camera.perspective ? glm::normalize(dvec3(sum)) : camera.eye + dvec3(sum) / sum.w;
+    };
+    return perspective == follower.perspective && is_alike(pixel_scale(), follower.pixel_scale()) &&
+           is_alike(pixel_scale() * least_w(*this), follower.pixel_scale() * least_w(follower)) &&
+           (perspective || glm::distance(axis(), follower.axis()) < 1e-3) &&
+           glm::distance(middle(*this), middle(follower)) <= kSharingPixels * pixel_scale() &&
+           glm::length(apart) <= sharing_distance(are_side_by_side ? casters : Bounds{});
+}
+
 DepthBuffer CameraModel::depth_buffer(const glm::dmat3& rotation) const {
     return {.point_from_pixel = dmat4(rotation) * offset_from_pixel,
             .viewport = viewport,
@@ -96,15 +149,14 @@ DepthBuffer CameraModel::depth_buffer(const glm::dmat3& rotation) const {
 CameraRecord CameraModel::record() const {
     const dmat4 rows = glm::transpose(glm::inverse(offset_from_pixel));
     const SplitPosition position = split(eye);
-    double longest_ray = 0;
-    for (int i = 0; i < 4; ++i) longest_ray = std::max(longest_ray, glm::length(dvec3(corner(i, far_depth))));
     return {.eye_high = vec4(position.high, 0),
             .eye_low = vec4(position.low, 0),
+            .apex = vec4(apex, 0),
             .rows = {rows[0], rows[1], rows[3]},
             .axis = vec4(axis(), 0),
             .viewport = viewport,
             .pixel_scale = static_cast<float>(pixel_scale()),
-            .least_w = static_cast<float>(perspective ? 1 / longest_ray : 0)};
+            .least_w = static_cast<float>(least_w(*this))};
 }
 
 CameraModel model_camera(const GnomonDepthDesc& desc) {
@@ -133,6 +185,19 @@ CameraModel model_camera(const GnomonDepthDesc& desc) {
     // The determinant is the volume of steps right, down and deeper, at any point in front of the camera.
     camera.mirrored = (glm::determinant(camera.offset_from_pixel) > 0) == (camera.far_depth > camera.near_depth);
     return camera;
+}
+
+void describe_normals(DepthBuffer& depths, const GnomonDepthDesc& depth, const GnomonResolveDesc& desc) {
+    constexpr uint32_t kEncodings[] = {0, kDepthsUnsignedNormals, kDepthsOctahedralNormals,
+                                       kDepthsOctahedralNormals | kDepthsUnsignedNormals};
+    if (!desc.normals) return;
+    depths.flags |= kDepthsHaveNormals | kEncodings[desc.normal_encoding];
+    if (!(desc.flags & GNOMON_RESOLVE_VIEW_NORMALS)) return;
+    const glm::dmat3 world_from_view = glm::transpose(glm::dmat3(glm::make_mat4(depth.view_from_world)));
+    const double scale = std::cbrt(glm::determinant(world_from_view));
+    const glm::dquat turn = glm::normalize(glm::quat_cast(world_from_view / scale));
+    depths.normal_turn = vec4(turn.x, turn.y, turn.z, turn.w);
+    depths.flags |= kDepthsTurnedNormals | (scale < 0 ? kDepthsNegatedNormals : 0);
 }
 
 } // namespace gnomon

@@ -4,7 +4,16 @@
 
 #include "views/frame.glsl"
 
+// One sample of each pixel makes a depth buffer like any other, only shifted. A shader that reads those defines this.
+#ifdef GNOMON_MULTISAMPLED
+layout(set = kHostSet, binding = kDepthBinding) uniform sampler2DMS depth_image;
+int own_sample;
+vec2 sample_shift; // from the pixel's centre
+#else
 layout(set = kHostSet, binding = kDepthBinding) uniform sampler2D depth_image;
+const int own_sample = 0;
+const vec2 sample_shift = vec2(0);
+#endif
 
 // As depth_at() gives it.
 const float kSkyDepth = 0;
@@ -41,7 +50,7 @@ bool is_past_viewport(DepthBuffer depths, ivec2 pixel) {
 
 // Relative to the far end. Taking that off first keeps what precision a depth near 1 has.
 float depth_at(DepthBuffer depths, ivec2 pixel) {
-    return texelFetch(depth_image, pixel, 0).r - depths.far_depth;
+    return texelFetch(depth_image, pixel, own_sample).r - depths.far_depth;
 }
 
 PixelPoint unproject(DepthBuffer depths, ivec2 pixel, float depth) {
@@ -49,6 +58,13 @@ PixelPoint unproject(DepthBuffer depths, ivec2 pixel, float depth) {
     precise vec4 point = m[2] * depth + (m[0] * pixel.x + (m[1] * pixel.y + m[3]));
     precise vec4 divided = vec4(point.xyz, depths.pixel_scale) * (1 / point.w);
     return PixelPoint(divided.xyz, divided.w);
+}
+
+// How far a depth may be from its surface's: a UNORM format rounds it, after a few roundings in floats.
+float depth_error_at(DepthBuffer depths, float depth) {
+    const float float_roundings = 2.5;
+    const float last_bit = power_of(max(exponent_of(abs(depth + depths.far_depth)), kFractionBits) - kFractionBits);
+    return float_roundings * last_bit + 0.5 * max(depths.depth_step, last_bit);
 }
 
 // How a point moves with its pixel's x (0), its y (1) or its depth (2), in pixels.

@@ -18,10 +18,11 @@ ivec2 sampled_pixel(DepthBuffer depths, uint index) {
 
 // False for the sky.
 bool sample_depths(DepthBuffer depths, uint index, out PixelPoint point) {
-    const ivec2 pixel = sampled_pixel(depths, index);
+    const bool is_absent = (depths.flags & kDepthsAbsent) != 0;
+    const ivec2 pixel = is_absent ? ivec2(0) : sampled_pixel(depths, index);
     const float depth = depth_at(depths, pixel);
     point = unproject(depths, pixel, depth);
-    return depth != kSkyDepth && point.pixel_size > 0;
+    return !is_absent && depth != kSkyDepth && point.pixel_size > 0;
 }
 
 #endif

@@ -33,7 +33,7 @@ vec3 offset_from_eye(uint camera, vec3 position) {
 // The size that a pixel has at an offset, or would have if the camera turned to bring it into view.
 float pixel_size_at(uint camera, vec3 offset) {
     const float w = dot(cameras[camera].rows[2], vec4(offset, 1));
-    return max(w, length(offset) * cameras[camera].least_w) * cameras[camera].pixel_scale;
+    return max(w, distance(offset, cameras[camera].apex.xyz) * cameras[camera].least_w) * cameras[camera].pixel_scale;
 }
 
 // The number of the clipmap or the set of cascades that a sun has for a camera.

@@ -24,7 +24,8 @@ FrameTables::FrameTables(gpu::Device& device, gpu::Frames& frames)
       plans_(device, kPlanBytes * kMaxSunMaps),
       no_buffer_(device, 16),
       no_image_(device, {}),
-      no_depths_(device, {}, gpu::Image::Use::depths) {}
+      no_depths_(device, {}, gpu::Image::Use::depths),
+      no_depth_buffer_(device, {}, gpu::Image::Use::stand_in) {}
 
 VkDeviceSize FrameTables::prepare(gpu::Tables& tables, uint32_t record_count) const {
     tables.images.fill(&no_image_);
@@ -48,6 +49,7 @@ void FrameTables::start(gpu::Commands& commands) {
     if (!std::exchange(initialised_, true)) {
         commands.initialise(no_image_);
         commands.initialise(no_depths_);
+        commands.initialise(no_depth_buffer_);
         commands.clear(views_.range());
         commands.clear(frame_.range().part(0, kStateStart));
         commands.barrier(gpu::kCopies, gpu::kCopies);

@@ -16,6 +16,11 @@ inline gpu::Groups groups_over(ivec4 viewport, uvec2 threads, uint32_t block = 1
     return {divide_up(pixels.x, threads.x * block), divide_up(pixels.y, threads.y * block)};
 }
 
+// One for each tile of the light grid.
+inline gpu::Groups groups_over_tiles(ivec4 viewport) {
+    return groups_over(viewport, uvec2(kGridTilePixels));
+}
+
 class FrameTables {
 public:
     struct Lights {
@@ -28,6 +33,9 @@ public:
     // Points every binding at a stand-in or at its own buffers. Returns how many bytes of arguments begin_frame()
     // takes.
     VkDeviceSize prepare(gpu::Tables& tables, uint32_t record_count) const;
+
+    // For a camera with no depth buffer.
+    const gpu::Image& no_depth_buffer() const { return no_depth_buffer_; }
 
     // As in FrameState, of the frame last begun.
     uint32_t stamp() const { return static_cast<uint32_t>(frames_.number()) | (1U << 31); }
@@ -51,7 +59,7 @@ public:
     }
 
 private:
-    static constexpr VkDeviceSize kPlanBytes = 3328;
+    static constexpr VkDeviceSize kPlanBytes = 3392;
 
     gpu::Frames& frames_;
     gpu::Buffer frame_;
@@ -61,6 +69,7 @@ private:
     gpu::Buffer no_buffer_;
     gpu::Image no_image_;
     gpu::Image no_depths_;
+    gpu::Image no_depth_buffer_;
     gpu::Range staged_;
     bool initialised_ = false;
 };

@@ -1,5 +1,6 @@
 #include "views/light_grid.h"
 
+#include "shaders/bin_frustum.h"
 #include "shaders/bin_lights.h"
 #include "shaders/place_zooms.h"
 
@@ -7,13 +8,14 @@ namespace gnomon {
 namespace {
 
 VkDeviceSize grid_bytes(ivec4 viewport, uint32_t light_slots) {
-    const gpu::Groups tiles = groups_over(viewport, uvec2(kGridTilePixels));
+    const gpu::Groups tiles = groups_over_tiles(viewport);
     return sizeof(uint32_t) * VkDeviceSize{tiles.x} * tiles.y * grid_tile_words(divide_up(light_slots, 32));
 }
 
 } // namespace
 
 void LightGrid::need_passes(gpu::PassNeeds& needs) {
+    needs.need({shaders::bin_frustum});
     needs.need({shaders::bin_lights});
     needs.need({shaders::place_zooms});
 }
@@ -32,8 +34,8 @@ void LightGrid::begin_frame() noexcept {
     filled_ = {};
 }
 
-void LightGrid::reserve(const CameraRecord& record, uint32_t light_slots) {
-    const VkDeviceSize bytes = filled_.size + grid_bytes(record.viewport, light_slots);
+void LightGrid::reserve(ivec4 viewport, uint32_t light_slots, uint32_t count) {
+    const VkDeviceSize bytes = filled_.size + count * grid_bytes(viewport, light_slots);
     if (grids_ && grids_->range().size >= bytes) return;
     const VkDeviceSize most = device_.limits().maxStorageBufferRange;
     gpu::check_piece(bytes, "the light grids (cameras' pixels times local lights)", most, "maxStorageBufferRange");
@@ -52,18 +54,24 @@ void LightGrid::place(gpu::Commands& commands, uint32_t camera, uint32_t light_s
     const VkDeviceAddress address = grids.address + filled_.size;
     record.light_grid = {static_cast<uint32_t>(address), static_cast<uint32_t>(address >> 32)};
     record.first_grid_word = static_cast<uint32_t>(filled_.size / sizeof(uint32_t));
-    record.tiles_across = groups_over(record.viewport, uvec2(kGridTilePixels)).x;
+    record.tiles_across = groups_over_tiles(record.viewport).x;
     record.light_words = divide_up(light_slots, 32);
     filled_ = grids.part(0, filled_.size + last_bytes_[camera]);
 }
 
-void LightGrid::fill(gpu::Commands& commands, const GridPassParams& params) const {
+void LightGrid::fill(gpu::Commands& commands, const GridPassParams& params) {
     commands.dispatch({shaders::bin_lights}, groups_over_grid(params), params);
     commands.barrier(gpu::kShaders, gpu::kShaders);
 }
 
+void LightGrid::fill(gpu::Commands& commands, const FrustumParams& params) {
+    commands.dispatch({shaders::bin_frustum}, groups_over(params.frustum.viewport, kFrustumThreads, kGridTilePixels),
+                      params);
+    commands.barrier(gpu::kShaders, gpu::kShaders);
+}
+
 void LightGrid::place_zooms(gpu::Commands& commands, const CameraModel& camera, const Bounds& casters,
-                            PlaceZoomsParams params) const {
+                            PlaceZoomsParams params) {
     const glm::dvec4 near = camera.corner(0, camera.near_depth) + camera.corner(3, camera.near_depth);
     const glm::dvec3 middle = glm::dvec3(near) / near.w;
     const double distance = glm::dot(middle, camera.axis());

@@ -22,19 +22,20 @@ public:
     void prepare(gpu::Tables& tables, CameraSet cameras);
     void begin_frame() noexcept;
 
-    // Makes room for one more grid, of the lights numbered below `light_slots`. Grids that are already filled stay
+    // Makes room for `count` more grids, of the lights numbered below `light_slots`. Grids that are already filled stay
     // where they are until place().
-    void reserve(const CameraRecord& record, uint32_t light_slots);
+    void reserve(ivec4 viewport, uint32_t light_slots, uint32_t count = 1);
 
     // Takes that room, and says in the camera's record where it is. May record a copy, for the caller's barrier.
     void place(gpu::Commands& commands, uint32_t camera, uint32_t light_slots, CameraRecord& record) noexcept;
 
     // The camera's depth must be bound.
-    void fill(gpu::Commands& commands, const GridPassParams& params) const;
+    static void fill(gpu::Commands& commands, const GridPassParams& params);
+    static void fill(gpu::Commands& commands, const FrustumParams& params);
 
     // After fill(). `casters` is a box round them all.
-    void place_zooms(gpu::Commands& commands, const CameraModel& camera, const Bounds& casters,
-                     PlaceZoomsParams params) const;
+    static void place_zooms(gpu::Commands& commands, const CameraModel& camera, const Bounds& casters,
+                            PlaceZoomsParams params);
 
 private:
     gpu::Device& device_;

@@ -132,6 +132,10 @@ void add_zooms(uint light) {
 
 void main() {
     const uint thread = gl_LocalInvocationIndex;
+    if (params.leader != params.camera) {
+        if (thread == 0) cameras[params.camera].zoom_count = cameras[params.leader].zoom_count;
+        return;
+    }
     if (frame.receiver_distances[params.camera].y == 0) return;
     if (thread == 0) zoom_count = 0;
 

@@ -101,4 +101,14 @@ Mark mark_in_local_light(uint camera, uint light, vec3 offset, float pixel_size)
     return mark_at(view_of_mip(face, mip), size, texel_of_tangent(light, mip, point.xy / point.z), 1 / point.z);
 }
 
+// For a light of any kind. `margin` is as in Marker.
+void mark_point(uint camera, uint light, vec3 offset, float pixel_size, float margin) {
+    if (lights[light].kind == kVirtualSun) {
+        make_mark(Marker(kClipmapView, is_soft(light), margin),
+                  mark_in_clipmap(sun_map_of(camera, light), light, in_light_axes(light, offset), pixel_size));
+    } else if (lights[light].kind == kLocalLight) {
+        make_mark(Marker(kFaceView, is_soft(light), margin), mark_in_local_light(camera, light, offset, pixel_size));
+    }
+}
+
 #endif

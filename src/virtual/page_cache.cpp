@@ -41,7 +41,9 @@ void PageCache::need_passes(gpu::PassNeeds& needs) {
     needs.need({shaders::allocate_pages});
 }
 
-void PageCache::prepare(gpu::Tables& tables) {
+void PageCache::prepare(gpu::Tables& tables, uint32_t pool_pages) {
+    if (pool_pages != pool_pages_) release();
+    pool_pages_ = pool_pages;
     if (!records_) {
         using Parts = std::initializer_list<gpu::PackedBuffers::Part>;
         frames_.replace(records_, device_, Parts{{kCacheBinding, sizeof(CacheHeader) + sizeof(PoolPage) * pool_pages_}},

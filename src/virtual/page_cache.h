@@ -9,13 +9,12 @@ namespace gnomon {
 
 class PageCache {
 public:
-    PageCache(gpu::Device& device, gpu::Frames& frames, uint32_t pool_pages)
-        : device_(device), frames_(frames), pool_pages_(pool_pages) {}
+    PageCache(gpu::Device& device, gpu::Frames& frames) : device_(device), frames_(frames) {}
 
     static void need_passes(gpu::PassNeeds& needs);
 
-    // Creates what it needs, if this is its first use since release().
-    void prepare(gpu::Tables& tables);
+    // Creates what it needs, if this is its first use since release(), or the pool has another size.
+    void prepare(gpu::Tables& tables, uint32_t pool_pages);
     void release();
 
     // For when a frame's changes will not reach it.
@@ -35,7 +34,7 @@ public:
 private:
     gpu::Device& device_;
     gpu::Frames& frames_;
-    uint32_t pool_pages_;
+    uint32_t pool_pages_ = 0;
     std::shared_ptr<gpu::PackedBuffers> records_;
     bool is_valid_ = false;
 };

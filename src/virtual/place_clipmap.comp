@@ -6,6 +6,7 @@
 
 #include "views/depth_samples.glsl"
 #include "views/sun_view.glsl"
+#include "virtual/plan.glsl"
 
 const uint kThreads = 256;
 const uint kFirstCoarseThread = kThreads - kMostCoarsePages;
@@ -15,9 +16,6 @@ GNOMON_STATIC_ASSERT(kClipmapViews <= kFirstCoarseThread);
 layout(local_size_x = kThreads) in;
 layout(push_constant) uniform Push {
     PlaceClipmapParams params;
-};
-layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer PlanAt {
-    ClipmapPlan it;
 };
 
 shared vec4 lows[kThreads];
@@ -51,13 +49,6 @@ PointBounds measure_receivers() {
     }
     barrier();
     return bounds_between(lows[0], highs[0]);
-}
-
-// Where no sample finds a surface. Nothing says that any will be at the near plane, so the far ones come first.
-PointBounds possible_receivers(PlanAt plan) {
-    const float least_size = max(plan.it.least_texel_size, plan.it.greatest_texel_size / (1 << (kClipmapLevels - 4)));
-    return PointBounds(PixelPoint(plan.it.casters_low, least_size),
-                       PixelPoint(plan.it.casters_high, plan.it.greatest_texel_size));
 }
 
 // The levels left over go mostly above the receivers', where a full pool needs them, and some below, for surfaces that
@@ -115,7 +106,8 @@ View clipmap_view(Anchor anchor, vec3 centre, bool coarse) {
 View level_view(PlanAt plan, int finest, int exponent, PointBounds receivers, bool coarse) {
     View view = clipmap_view(plan.it.anchors[exponent - plan.it.anchors[0].exponent],
                              window_centre(plan, finest, exponent, receivers), coarse);
-    view.range = coarse ? 0 : plan.it.level_range;
+    view.range =
+        coarse || plan.it.level_range == 0 ? 0 : plan.it.level_range + plan.it.level_slack * view.texels_per_unit;
     if (view.range != 0 && (is_uncached(view) || plan.it.forgets_all != 0)) view.flags |= kViewFloored;
     return view;
 }
@@ -152,7 +144,7 @@ void main() {
     PointBounds receivers = measure_receivers();
     const uint thread = gl_LocalInvocationIndex;
     PlanAt plan = PlanAt(params.plan);
-    if (is_empty(receivers)) receivers = possible_receivers(plan);
+    if (is_empty(receivers)) receivers = bounds_between(plan.it.receivers_low, plan.it.receivers_high);
     const int first_planned = plan.it.anchors[0].exponent;
     const int finest = choose_finest_exponent(receivers, first_planned);
     if (thread == 0)

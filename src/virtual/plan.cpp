@@ -9,6 +9,7 @@ namespace {
 using glm::dmat3, glm::dmat4, glm::dvec3, glm::dvec4;
 
 constexpr int kInnerCoarseLevels = 4; // below the outer coarse view
+constexpr double kCoarseBlurTexels = 3;
 
 constexpr CoarsePages kUsualCoarsePages{.side = 4, .views = kCoarseViews};
 constexpr CoarsePages kFewerCoarsePages{.side = 2, .views = kCoarseViews};
@@ -80,19 +81,21 @@ ClipmapPlan plan_clipmap(const CameraModel& camera, const LightModel& sun, const
     const double greatest_size = camera.perspective ? scale * reach / glm::length(dvec3(near)) : least_size;
 
     const dvec4 side = sunlit_side(casters, camera.eye, rotation, sun.size);
-    ClipmapPlan plan{.slice_low = vec4(slice.low, 0),
-                     .slice_high = vec4(slice.high, 0),
-                     .casters_low = around.low,
-                     .least_texel_size = static_cast<float>(least_size),
-                     .casters_high = around.high,
-                     .greatest_texel_size = static_cast<float>(std::max(least_size, greatest_size)),
-                     .coarse_side = coarse.side,
-                     .coarse_views = coarse.views,
-                     .outermost_caster = static_cast<float>(side.w),
-                     .level_range = camera.perspective && sun.size == 0
-                                        ? static_cast<float>(2 / (scale * camera.record().least_w) + kPageTexels)
-                                        : 0,
-                     .outward = vec4(dvec3(side), 0)};
+    ClipmapPlan plan{
+        .slice_low = vec4(slice.low, 0),
+        .slice_high = vec4(slice.high, 0),
+        // Nothing says that any will be at the near plane, so the far ones come first.
+        .receivers_low = vec4(around.low, std::max(least_size, greatest_size / (1 << (kClipmapLevels - 4)))),
+        .receivers_high = vec4(around.high, std::max(least_size, greatest_size)),
+        .casters_low = around.low,
+        .casters_high = around.high,
+        .coarse_side = coarse.side,
+        .coarse_views = coarse.views,
+        .outermost_caster = static_cast<float>(side.w),
+        .level_range = camera.perspective && sun.size == 0
+                           ? static_cast<float>(2 / (scale * camera.record().least_w) + kPageTexels)
+                           : 0,
+        .outward = vec4(dvec3(side), 0)};
     for (int i = 0; i < static_cast<int>(kPlannedAnchors); ++i) {
         plan.anchors[i] = nearest_anchor(rotation, camera.eye, sun.shape.position, exponent_of(least_size) + i);
     }
@@ -102,7 +105,20 @@ ClipmapPlan plan_clipmap(const CameraModel& camera, const LightModel& sun, const
     const int outer = exponent_of(std::min(reach, std::max(furthest.x, furthest.y)) / coarse_texels) + 1;
     plan.coarse_anchors[0] = nearest_anchor(rotation, camera.eye, sun.shape.position, outer - kInnerCoarseLevels);
     plan.coarse_anchors[1] = nearest_anchor(rotation, camera.eye, sun.shape.position, outer);
+    plan.shadow_reach = static_cast<float>(std::ldexp(kCoarseBlurTexels, outer - kExponentBias));
     return plan;
+}
+
+void plan_for_frustum(ClipmapPlan& plan, const FrustumModel& frustum, const LightModel& sun) {
+    const Bounds box = frustum.bounds(sun.light_from_world());
+    const glm::dvec2 sizes = frustum.pixel_sizes() * sun.texel_scale();
+    plan.receivers_low = vec4(box.low, sizes.x);
+    plan.receivers_high = vec4(box.high, sizes.y);
+}
+
+void plan_for_sharing(ClipmapPlan& plan, const CameraModel& camera, const Bounds& casters) {
+    plan.level_range *= static_cast<float>(kMostLensRatio);
+    plan.level_slack = static_cast<float>(camera.sharing_distance(casters));
 }
 
 } // namespace gnomon

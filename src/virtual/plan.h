@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/bounds.h"
-#include "views/camera.h"
+#include "views/frustum.h"
 #include "views/light.h"
 #include "virtual/records.h"
 
@@ -23,5 +23,9 @@ constexpr CoarsePages kFewestCoarsePages{.side = 2, .views = 1};
 CoarsePages choose_coarse_pages(uint32_t clipmaps, uint32_t pool_pages, uint32_t page_budget);
 
 ClipmapPlan plan_clipmap(const CameraModel& camera, const LightModel& sun, const Bounds& casters, CoarsePages coarse);
+
+// For a camera with no depth buffer, and for one whose clipmap others may share.
+void plan_for_frustum(ClipmapPlan& plan, const FrustumModel& frustum, const LightModel& sun);
+void plan_for_sharing(ClipmapPlan& plan, const CameraModel& camera, const Bounds& casters);
 
 } // namespace gnomon

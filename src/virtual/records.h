@@ -13,11 +13,13 @@ namespace gnomon {
 struct ClipmapPlan {
     vec4 slice_low; // round what any one level serves, in its own texels
     vec4 slice_high;
-    // In light space. These four stand in for the receivers' when no sample of the depth buffer finds a surface.
+    // In light space, with the texel sizes that they want: for when no sample of the depth buffer finds a surface.
+    vec4 receivers_low;
+    vec4 receivers_high;
     vec3 casters_low;
-    float least_texel_size;
+    float level_slack; // how far from the eye, in world units, a camera that shares the clipmap may be
     vec3 casters_high;
-    float greatest_texel_size;
+    float shadow_reach;     // how far to the side of the casters any page, however coarse, may show their shadow
     uint coarse_side;       // in pages
     uint coarse_views;      // that are requested, from the outer one inward
     float outermost_caster; // as in Clipmap, like `outward`
@@ -49,16 +51,18 @@ struct MarkPagesParams {
 const uvec2 kMarkThreads = uvec2(16, 8);
 const int kMarkBlock = 4; // pixels along a side, for each thread
 
-struct MarkPointsParams {
-    vec3 origin;       // an offset
-    float pixel_scale; // how many times wider than a pixel a texel may be
-    uint64_t positions;
-    uint count;
-    uint stride;
-    uint camera;
+struct MarkFrustumParams {
+    Frustum frustum; // gives points in the sun's light space
+    uint64_t plan;
+    uint light;
+    uint clipmap;
 };
 
-const uint kPointThreads = 128;
+struct MarkPointsParams {
+    HostPoints points;
+    float pixel_scale; // how many times wider than a pixel a texel may be
+};
+
 const uint kPointLights = 64; // that each row of workgroups marks points for
 
 // To make requests fit, a resolution bias is added to every light's own. At the last, only the coarse pages are left.

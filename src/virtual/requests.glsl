@@ -22,9 +22,10 @@ layout(set = kWorkSet, binding = kCountersBinding, std430) buffer Counters {
     CacheCounters counters;
 };
 
-// For receivers from one quarter of their level to another, counted from its bottom.
-uint request_of_quarters(uint first, uint last) {
-    return bits_between(int(kBiasesPerLevel - 1 - last), int(kBiasesPerLevel - 1 - first));
+// For those of one level, among receivers whose sizes run from one quarter of a level to another.
+uint request_in_level(uint level, uint finest, uint coarsest) {
+    const uint top = (level + 1) * kBiasesPerLevel - 1;
+    return bits_between(int(top - min(coarsest, top)), int(min(top - finest, kBiasesPerLevel - 1)));
 }
 
 uint request_of_quarter(uint quarter) {

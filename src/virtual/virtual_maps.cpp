@@ -1,9 +1,12 @@
 #include "virtual/virtual_maps.h"
 
 #include "shaders/find_busy_levels.h"
+#include "shaders/mark_frustum.h"
+#include "shaders/mark_local_frustum.h"
 #include "shaders/mark_local_pages.h"
 #include "shaders/mark_pages.h"
 #include "shaders/mark_points.h"
+#include "shaders/mark_samples.h"
 #include "shaders/place_clipmap.h"
 #include "shaders/propagate_requests.h"
 #include "shaders/refresh_base_maps.h"
@@ -16,23 +19,41 @@ using gpu::Groups, gpu::kCopies, gpu::kIndirect, gpu::kShaders;
 // What a marking pass must come before: the next one, the next camera's record, or the passes over requests.
 constexpr gpu::Access kAfterMarking = kShaders | kIndirect | kCopies;
 
+void check_coarse_room(uint32_t pool_pages, size_t clipmaps) {
+    if (const size_t least = clipmaps * kFewestCoarsePages.count(); least > pool_pages) {
+        fail(GNOMON_LIMIT_EXCEEDED, "cameras times suns would be %zu, for which pool_pages must be at least %zu",
+             clipmaps, least);
+    }
+}
+
 } // namespace
 
 VirtualMaps::VirtualMaps(gpu::Device& device, gpu::Frames& frames, Rasterizer& rasterizer, uint32_t pool_pages)
     : device_(device),
       frames_(frames),
       rasterizer_(rasterizer),
-      params_{.pool_pages = pool_pages},
-      maps_(device, frames, pool_pages),
-      cache_(device, frames, pool_pages) {}
+      pool_pages_(pool_pages),
+      maps_(device, frames),
+      cache_(device, frames) {}
 
 void VirtualMaps::check_room(size_t clipmaps) const {
     if (const size_t most = maps_.most_dense_views() / kClipmapViews; clipmaps > most)
         fail(GNOMON_LIMIT_EXCEEDED, "cameras times suns would be %zu; this device's limit is %zu", clipmaps, most);
-    if (const size_t least = clipmaps * kFewestCoarsePages.count(); least > params_.pool_pages) {
-        fail(GNOMON_LIMIT_EXCEEDED, "cameras times suns would be %zu, for which pool_pages must be at least %zu",
-             clipmaps, least);
-    }
+    check_coarse_room(pool_pages_, clipmaps);
+}
+
+size_t VirtualMaps::most_clipmaps() const {
+    return std::min<size_t>(
+        {kMaxSunMaps, maps_.most_dense_views() / kClipmapViews, pool_pages_ / kFewestCoarsePages.count()});
+}
+
+void VirtualMaps::resize_pool(uint32_t pool_pages, size_t clipmaps) {
+    check_coarse_room(pool_pages, clipmaps);
+    pool_pages_ = pool_pages;
+}
+
+void VirtualMaps::need_sample_passes(gpu::PassNeeds& needs, const Requirements& required) {
+    if (required.any()) needs.need({shaders::mark_samples});
 }
 
 void VirtualMaps::need_passes(gpu::PassNeeds& needs, const Requirements& required, CasterKinds any,
@@ -48,9 +69,11 @@ void VirtualMaps::need_passes(gpu::PassNeeds& needs, const Requirements& require
     }
     if (required.clipmaps != 0) {
         needs.need({shaders::place_clipmap});
+        needs.need({shaders::mark_frustum});
         Rasterizer::need_passes(needs, kClipmapView, required.any_soft_sun, any, desc);
     }
     if (required.local_slots != 0) {
+        needs.need({shaders::mark_local_frustum});
         needs.need({shaders::mark_local_pages});
         needs.need({shaders::refresh_base_maps});
         Rasterizer::need_passes(needs, kFaceView, required.any_soft_local, any, desc);
@@ -99,8 +122,8 @@ void VirtualMaps::release_unused(const Requirements& required) {
 void VirtualMaps::prepare(gpu::Tables& tables, const Requirements& required) {
     release_unused(required);
     if (!required.any()) return;
-    cache_.prepare(tables);
-    prepare_tables(maps_.prepare(tables, {required.clipmap_slots * kClipmapViews, required.faces()}),
+    cache_.prepare(tables, pool_pages_);
+    prepare_tables(maps_.prepare(tables, pool_pages_, {required.clipmap_slots * kClipmapViews, required.faces()}),
                    required.any_soft_local);
     if (required.any_soft_sun) prepare_receiver_depths(capacity_.dense_views);
 
@@ -114,6 +137,7 @@ void VirtualMaps::prepare(gpu::Tables& tables, const Requirements& required) {
 
 void VirtualMaps::begin_frame(const GnomonFrameDesc& desc, const Requirements& required, uint32_t instances) noexcept {
     required_ = required;
+    params_.pool_pages = pool_pages_;
     params_.instance_count = instances;
     params_.frame = static_cast<uint32_t>(frames_.number());
     params_.view_count = required.clipmap_slots * kClipmapViews;
@@ -146,25 +170,43 @@ ClipmapPlan VirtualMaps::plan(const CameraModel& camera, const LightModel& sun, 
     return plan;
 }
 
-void VirtualMaps::mark_sun(gpu::Commands& commands, const PlaceClipmapParams& params, uint32_t stride,
-                           bool soft) const {
+void VirtualMaps::place_clipmap(gpu::Commands& commands, const PlaceClipmapParams& params) {
     commands.dispatch({shaders::place_clipmap}, Groups{}, params);
     commands.barrier(kShaders, kShaders);
+}
+
+void VirtualMaps::mark_sun(gpu::Commands& commands, const MarkPagesParams& params, bool soft) {
     commands.dispatch({shaders::mark_pages, {soft}},
-                      groups_over(params.depths.viewport, kMarkThreads, kMarkBlock * stride),
-                      MarkPagesParams{params.depths, params.light, params.clipmap, static_cast<int>(stride)});
+                      groups_over(params.depths.viewport, kMarkThreads, kMarkBlock * params.stride), params);
     commands.barrier(kShaders, kAfterMarking);
 }
 
-void VirtualMaps::mark_local_lights(gpu::Commands& commands, const GridPassParams& params) const {
+void VirtualMaps::mark_sun(gpu::Commands& commands, const MarkFrustumParams& params, Groups cells) {
+    commands.dispatch({shaders::mark_frustum}, cells, params);
+    commands.barrier(kShaders, kAfterMarking);
+}
+
+void VirtualMaps::mark_local_lights(gpu::Commands& commands, const GridPassParams& params) {
     commands.dispatch({shaders::mark_local_pages}, groups_over_grid(params), params);
     commands.barrier(kShaders, kAfterMarking);
 }
 
+void VirtualMaps::mark_local_lights(gpu::Commands& commands, const FrustumParams& params, Groups cells) {
+    commands.dispatch({shaders::mark_local_frustum}, cells, params);
+    commands.barrier(kShaders, kAfterMarking);
+}
+
+void VirtualMaps::mark_samples(gpu::Commands& commands, const SamplesParams& params) const {
+    if (!required_.any()) return;
+    commands.dispatch({shaders::mark_samples}, groups_over_tiles(params.depths.viewport), params);
+    commands.barrier(kShaders, kAfterMarking);
+}
+
 void VirtualMaps::mark_points(gpu::Commands& commands, const MarkPointsParams& params, uint32_t light_count) const {
-    if (!required_.any() || params.count == 0) return;
+    if (!required_.any() || params.points.count == 0) return;
     commands.dispatch({shaders::mark_points},
-                      Groups{divide_up(params.count, kPointThreads), divide_up(light_count, kPointLights)}, params);
+                      Groups{divide_up(params.points.count, kPointThreads), divide_up(light_count, kPointLights)},
+                      params);
     commands.barrier(kShaders, kAfterMarking);
 }
 

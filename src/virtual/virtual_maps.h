@@ -37,6 +37,13 @@ public:
     static void need_passes(gpu::PassNeeds& needs, const Requirements& required, CasterKinds any,
                             const GnomonFrameDesc& desc);
 
+    static void need_sample_passes(gpu::PassNeeds& needs, const Requirements& required);
+
+    // From the next frame. Fails, and changes nothing, if it is too small for so many clipmaps.
+    void resize_pool(uint32_t pool_pages, size_t clipmaps);
+    uint32_t pool_pages() const { return pool_pages_; }
+    size_t most_clipmaps() const;
+
     // Does the part of begin_frame() that can fail.
     void prepare(gpu::Tables& tables, const Requirements& required);
     void begin_frame(const GnomonFrameDesc& desc, const Requirements& required, uint32_t instances) noexcept;
@@ -47,9 +54,13 @@ public:
 
     ClipmapPlan plan(const CameraModel& camera, const LightModel& sun, const Bounds& casters) const;
 
-    // For the first two the camera's depth must be bound, and for the second its light grid filled.
-    void mark_sun(gpu::Commands& commands, const PlaceClipmapParams& params, uint32_t stride, bool soft) const;
-    void mark_local_lights(gpu::Commands& commands, const GridPassParams& params) const;
+    // These need the camera's depth to be bound, and those for local lights its light grid to be filled.
+    static void place_clipmap(gpu::Commands& commands, const PlaceClipmapParams& params);
+    static void mark_sun(gpu::Commands& commands, const MarkPagesParams& params, bool soft);
+    static void mark_sun(gpu::Commands& commands, const MarkFrustumParams& params, gpu::Groups cells);
+    static void mark_local_lights(gpu::Commands& commands, const GridPassParams& params);
+    static void mark_local_lights(gpu::Commands& commands, const FrustumParams& params, gpu::Groups cells);
+    void mark_samples(gpu::Commands& commands, const SamplesParams& params) const;
     void mark_points(gpu::Commands& commands, const MarkPointsParams& params, uint32_t light_count) const;
 
     // These come before and after the changed instances are replaced.
@@ -74,7 +85,8 @@ private:
     gpu::Device& device_;
     gpu::Frames& frames_;
     Rasterizer& rasterizer_;
-    CacheParams params_;
+    uint32_t pool_pages_; // of the next frame
+    CacheParams params_{};
     Requirements required_;
 
     PagedMaps maps_;
