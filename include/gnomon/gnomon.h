@@ -213,10 +213,13 @@ GNOMON_API GnomonResult gnomon_destroy_alpha_mask(GnomonContext* context, Gnomon
 typedef enum GnomonGeometryFlagBits {
     /* Instances may take their positions from your GPU buffers: see gnomon_deform_instance. If joints alone move the
      * mesh, give those instead: they need no buffer for each instance, and far ones are drawn more simply. */
-    GNOMON_GEOMETRY_DEFORMS = 1
+    GNOMON_GEOMETRY_DEFORMS = 1,
+    /* A triangle casts a shadow only while its front faces the light's centre. That is the side from which it runs
+     * counter-clockwise in object space, as in glTF, however its instance is mirrored. Far foliage stays triangles. */
+    GNOMON_GEOMETRY_ONE_SIDED = 2
 } GnomonGeometryFlagBits;
 
-/* A triangle list in CPU memory. Triangles cast shadows from both sides. */
+/* A triangle list in CPU memory. By default, triangles cast shadows from both sides. */
 typedef struct GnomonGeometryDesc {
     uint32_t size;
     uint32_t flags; /* GnomonGeometryFlagBits */

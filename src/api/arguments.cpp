@@ -141,7 +141,7 @@ GnomonContextDesc checked(const GnomonContextDesc* given) {
 
 GnomonGeometryDesc checked(const GnomonGeometryDesc* given) {
     GnomonGeometryDesc desc = sized(given, "desc");
-    check_flags(desc.flags, GNOMON_GEOMETRY_DEFORMS);
+    check_flags(desc.flags, GNOMON_GEOMETRY_DEFORMS | GNOMON_GEOMETRY_ONE_SIDED);
     GNOMON_REQUIRE(desc.positions || desc.vertex_count == 0, "positions is NULL");
     GNOMON_REQUIRE(desc.indices || desc.index_count == 0, "indices is NULL, but index_count is %u", desc.index_count);
     const uint32_t corners = desc.indices ? desc.index_count : desc.vertex_count;

@@ -30,6 +30,12 @@ std::optional<Card> quad_of(std::span<const uint8_t> one, std::span<const uint8_
     return Card{one[first], one[(first + 1) % 3], one[(first + 2) % 3], *std::ranges::find_if(other, apart_from(one))};
 }
 
+// A card faces the way that its first triangle does.
+bool faces_like(Card quad, std::span<const uint8_t> second) {
+    const auto last = static_cast<size_t>(std::ranges::find(second, quad[3]) - second.begin());
+    return second[(last + 1) % 3] == quad[2];
+}
+
 bool is_card(const LooseCluster& cluster, Card quad, const Motion& motion) {
     const auto is_even = [&](glm::vec3 Vertex::*field) {
         const auto at = [&](size_t place) { return Point(cluster.vertices[quad[place]].*field); };
@@ -42,7 +48,7 @@ bool is_card(const LooseCluster& cluster, Card quad, const Motion& motion) {
 }
 
 // None unless every triangle is in one, and they share no vertex.
-std::vector<Card> cards_of(const LooseCluster& cluster, const Motion& motion) {
+std::vector<Card> cards_of(const LooseCluster& cluster, const Motion& motion, bool one_sided) {
     if (2 * cluster.corners.size() != 3 * cluster.vertices.size()) return {};
     std::vector<Card> cards;
     std::array<std::span<const uint8_t>, kClusterVertices> users; // a triangle for each
@@ -53,7 +59,7 @@ std::vector<Card> cards_of(const LooseCluster& cluster, const Motion& motion) {
         for (const uint8_t number : triangle) users[number] = triangle;
         if (partner.empty()) continue;
         const std::optional<Card> quad = quad_of(partner, triangle);
-        if (!quad || !is_card(cluster, *quad, motion)) return {};
+        if (!quad || !is_card(cluster, *quad, motion) || (one_sided && !faces_like(*quad, triangle))) return {};
         cards.push_back(*quad);
     }
     std::array<bool, kClusterVertices> is_used{};
@@ -127,8 +133,8 @@ void drop_clear_triangles(LooseCluster& cluster, const Cutout& cutout) {
     cluster.bounds = bounds_of(cluster, cluster.corners, &Vertex::position);
 }
 
-void find_cards(LooseCluster& cluster, const Cutout* cutout, const Motion& motion) {
-    const std::vector<Card> cards = cards_of(cluster, motion);
+void find_cards(LooseCluster& cluster, const Cutout* cutout, const Motion& motion, bool one_sided) {
+    const std::vector<Card> cards = cards_of(cluster, motion, one_sided);
     if (cards.empty()) return;
     cluster.kind = kCardCluster;
     cluster.corners.clear();

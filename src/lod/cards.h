@@ -11,6 +11,6 @@ namespace gnomon::lod {
 void drop_clear_triangles(LooseCluster& cluster, const Cutout& cutout);
 
 // If a cluster of leaves has nothing but cards, puts it in their order, and cuts their clear margins off.
-void find_cards(LooseCluster& cluster, const Cutout* cutout, const Motion& motion);
+void find_cards(LooseCluster& cluster, const Cutout* cutout, const Motion& motion, bool one_sided);
 
 } // namespace gnomon::lod

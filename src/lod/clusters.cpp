@@ -121,6 +121,7 @@ ClusteredMesh build_clusters(const GnomonGeometryDesc& desc, const lod::Cutout* 
     ClusteredMesh mesh{.has_uvs = desc.uvs != nullptr,
                        .has_alphas = desc.alphas != nullptr,
                        .deforms = motion.kind == lod::Motion::Kind::free,
+                       .one_sided = lod::is_one_sided(desc),
                        .joint_count = desc.joint_count};
     if (cutout) mesh.cut = {cutout->fingerprint(), cutout->cutoff()};
     lod::Triangles triangles = lod::read_triangles(desc, motion);

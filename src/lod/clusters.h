@@ -21,6 +21,7 @@ struct ClusteredMesh {
     bool has_foliage = false;
     bool has_splats = false;
     bool deforms = false;
+    bool one_sided = false;
     uint32_t joint_count = 0;
 
     struct Cut {

@@ -13,9 +13,11 @@ namespace {
 // Triangles as far as the first splats, which then take over from all of them at once.
 std::vector<LooseCluster> foliage_levels(Scatter scatter, const GnomonGeometryDesc& desc, const Motion& motion,
                                          const Cutout* cutout) {
-    // Without the mask, nothing says where the leaves are. The host's positions have none for a splat.
+    // Without the mask, nothing says where the leaves are. The host's positions have none for a splat, and a splat
+    // has no front.
     std::vector<LooseCluster> splats;
-    if (motion.kind != Motion::Kind::free && (cutout || !is_alpha_tested(desc))) splats = make_splats(scatter, cutout);
+    if (motion.kind != Motion::Kind::free && (cutout || !is_alpha_tested(desc)) && !is_one_sided(desc))
+        splats = make_splats(scatter, cutout);
     const float end_error = splats.empty() ? kNoCoarser : splats[0].own_error;
     std::vector<LooseCluster> clusters = build_hierarchy(
         std::move(scatter.mesh), {motion.of_sources(scatter.sources), is_alpha_tested(desc), end_error});
@@ -51,7 +53,7 @@ std::vector<LooseCluster> build_levels(Triangles mesh, const GnomonGeometryDesc&
     for (LooseCluster& cluster : clusters) {
         cluster.is_opaque = cluster.is_opaque || !is_alpha_tested(desc);
         if (cutout && !cluster.is_opaque) drop_clear_triangles(cluster, *cutout);
-        if (cluster.kind == kLeafCluster) find_cards(cluster, cutout, motion);
+        if (cluster.kind == kLeafCluster) find_cards(cluster, cutout, motion, is_one_sided(desc));
     }
     std::erase_if(clusters, [](const LooseCluster& cluster) { return cluster.vertices.empty(); });
     return clusters;

@@ -42,8 +42,8 @@ void weld(Triangles& mesh, bool has_uvts, std::span<const Influences> influences
     for (uint32_t& index : mesh.indices) index = first[index];
 }
 
-// Casters are two-sided, so a back face is a repeat too. Left in, it would hide the outline of a leaf.
-void drop_idle_triangles(Triangles& mesh) {
+// In a two-sided mesh, a back face is a repeat too. Left in, it would hide the outline of a leaf.
+void drop_idle_triangles(Triangles& mesh, bool one_sided) {
     std::vector<uint32_t>& indices = mesh.indices;
     std::vector<Words> sorted(indices.size() / 3);
     for (size_t i = 0; i < sorted.size(); ++i) {
@@ -53,6 +53,8 @@ void drop_idle_triangles(Triangles& mesh) {
         const uint32_t least = std::min(a, std::min(b, c));
         const uint32_t greatest = std::max(a, std::max(b, c));
         sorted[i] = {least, a + b + c - least - greatest, greatest};
+        const bool is_reversed = (a == least ? b : b == least ? c : a) == greatest;
+        if (one_sided && is_reversed) std::swap(sorted[i][1], sorted[i][2]);
     }
     const std::vector<uint32_t> first = first_alike(sorted.size(), [&](uint32_t i) { return sorted[i]; });
 
@@ -66,10 +68,10 @@ void drop_idle_triangles(Triangles& mesh) {
     indices.resize(kept);
 }
 
-void close_seams(Triangles& mesh, bool has_uvts) {
+void close_seams(Triangles& mesh, const GnomonGeometryDesc& desc) {
     if (gather_near_vertices(mesh)) {
-        weld(mesh, has_uvts);
-        drop_idle_triangles(mesh);
+        weld(mesh, is_alpha_tested(desc));
+        drop_idle_triangles(mesh, is_one_sided(desc));
     }
     split_t_junctions(mesh);
 }
@@ -104,8 +106,8 @@ Triangles read_triangles(const GnomonGeometryDesc& desc, const Motion& motion) {
 
     // Vertices that meet in the rest pose may part later, unless the same joints move them.
     if (motion.kind != Motion::Kind::free) weld(mesh, is_alpha_tested(desc), motion.influences);
-    drop_idle_triangles(mesh);
-    if (motion.kind == Motion::Kind::rigid) close_seams(mesh, is_alpha_tested(desc));
+    drop_idle_triangles(mesh, is_one_sided(desc));
+    if (motion.kind == Motion::Kind::rigid) close_seams(mesh, desc);
     return mesh;
 }
 

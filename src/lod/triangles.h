@@ -46,6 +46,10 @@ inline bool is_alpha_tested(const GnomonGeometryDesc& desc) {
     return desc.uvs || desc.alphas;
 }
 
+inline bool is_one_sided(const GnomonGeometryDesc& desc) {
+    return (desc.flags & GNOMON_GEOMETRY_ONE_SIDED) != 0;
+}
+
 // An element of one of the host's arrays, which need not be aligned.
 template <typename Value>
 Value read(const void* base, size_t index, size_t stride) {

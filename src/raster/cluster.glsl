@@ -7,9 +7,12 @@
 #include "raster/setup.glsl"
 #include "scene/instances.glsl"
 
-shared vec4 cluster_corners[kClusterVertices];
-shared vec2 cluster_uvs[kClusterVertices];
-shared float cluster_transparencies[kAnyVertexAlpha ? kClusterVertices : 1];
+// A triangle that has it is under no texel.
+const uint kBrokenVertex = kClusterVertices;
+
+shared vec4 cluster_corners[kBrokenVertex + 1];
+shared vec2 cluster_uvs[kBrokenVertex + 1];
+shared float cluster_transparencies[kAnyVertexAlpha ? kBrokenVertex + 1 : 1];
 shared uint cluster_triangles[kClusterTriangles]; // a byte for each vertex
 
 struct ProjectedCluster {
@@ -22,7 +25,31 @@ struct ProjectedCluster {
     uint triangle_count;
 };
 
-// The whole workgroup must call it together.
+Triangle triangle_at(uint index, bool has_uvts) {
+    const uvec4 vertices = unpack_bytes(cluster_triangles[index]);
+    Triangle triangle;
+    [[unroll]] for (int i = 0; i < 3; ++i) {
+        triangle.corners[i] = cluster_corners[vertices[i]];
+        const float transparency = kAnyVertexAlpha ? cluster_transparencies[vertices[i]] : 0;
+        triangle.uvts[i] = has_uvts ? vec3(cluster_uvs[vertices[i]], transparency) : vec3(0);
+    }
+    return triangle;
+}
+
+Triangle triangle_at(ProjectedCluster cluster, uint index) {
+    return triangle_at(index, !is_opaque(cluster.test));
+}
+
+// So the loops that draw need not know of sides. The whole workgroup must call this together, like the next.
+void drop_triangles(View view, uint count, float winding) {
+    if (gl_LocalInvocationIndex == 0) cluster_corners[kBrokenVertex] = vec4(kBrokenCorner);
+    [[dont_unroll]] for (uint index = gl_LocalInvocationIndex; index < count; index += gl_WorkGroupSize.x) {
+        if (planes_of(view, triangle_at(index, false), ivec2(0)).winding * winding > 0)
+            cluster_triangles[index] = pack_bytes(uvec4(kBrokenVertex));
+    }
+    barrier();
+}
+
 ProjectedCluster project_cluster(Draw draw, Instance instance, Cluster cluster) {
     const uint thread = gl_LocalInvocationIndex;
     const View view = load_view(kProjection, draw.view);
@@ -43,6 +70,8 @@ ProjectedCluster project_cluster(Draw draw, Instance instance, Cluster cluster) 
         cluster_triangles[first + thread] = pack_bytes(uvec4(load_triangle(instance, cluster, first + thread), 0));
     }
     barrier();
+    const float idle = idle_winding(view, instance);
+    if (idle != 0) drop_triangles(view, triangle_count(cluster), idle);
     return ProjectedCluster(draw, view, cache_layer_of(view, instance), instance.mesh, test,
                             cluster_style(view, instance, cluster), triangle_count(cluster));
 }
@@ -50,17 +79,6 @@ ProjectedCluster project_cluster(Draw draw, Instance instance, Cluster cluster) 
 ProjectedCluster project_cluster(Draw draw) {
     const Instance instance = instances[draw.instance];
     return project_cluster(draw, instance, load_cluster(instance, draw.node));
-}
-
-Triangle triangle_at(ProjectedCluster cluster, uint index) {
-    const uvec4 vertices = unpack_bytes(cluster_triangles[index]);
-    Triangle triangle;
-    [[unroll]] for (int i = 0; i < 3; ++i) {
-        triangle.corners[i] = cluster_corners[vertices[i]];
-        const float transparency = kAnyVertexAlpha ? cluster_transparencies[vertices[i]] : 0;
-        triangle.uvts[i] = !is_opaque(cluster.test) ? vec3(cluster_uvs[vertices[i]], transparency) : vec3(0);
-    }
-    return triangle;
 }
 
 uint style_of(ProjectedCluster cluster, Triangle triangle, uint index) {

@@ -49,7 +49,7 @@ uint place_triangle() {
     const Rect dirty = dirty_texels(kStorage, draw.view);
     const Rect texels = intersect(texels_under(view, triangle), dirty);
     const Planes planes = planes_of(view, triangle, texels.low - view.window);
-    if (is_empty(texels) || planes.winding == 0) return draw.view;
+    if (is_empty(texels) || planes.winding == 0 || planes.winding * idle_winding(view, instance) > 0) return draw.view;
 
     const float bias = caster_bias(view, triangle, planes.depth, texels.low - view.window);
     const uint own = gl_VertexIndex % 3;

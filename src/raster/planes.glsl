@@ -96,6 +96,15 @@ Planes planes_of(View view, Triangle triangle, ivec2 base) {
     return projected_planes(triangle, base);
 }
 
+// The sign of the winding of those of an instance's triangles that cast nothing in a view; 0 if all cast. A face's z
+// runs away from its light, and half of the faces are left-handed.
+float idle_winding(View view, Instance instance) {
+    if ((instance.flags & kInstanceOneSided) == 0) return 0;
+    const float handedness = sign(dot(cross(view.rows[0].xyz, view.rows[1].xyz), view.rows[2].xyz));
+    const float unmirrored = kProjection == kPerspective ? handedness : -1;
+    return (instance.flags & kInstanceMirrored) != 0 ? -unmirrored : unmirrored;
+}
+
 // Each caster steps back by its own error, which only it knows: a ground of two vast triangles or a simplified statue
 // gets the bias that it needs, and the pebbles beside it get next to none. In an orthographic view this is to be
 // subtracted from depths; in a perspective one, it is the share of them to take off.

@@ -298,6 +298,7 @@ Instance Instances::record_of(uint32_t number) const {
     const bool deformed = slot.positions != 0;
     const bool skinned = slot.mesh.joint_count != 0;
     const auto stretch = static_cast<float>(greatest_stretch(slot.placement.world_from_object));
+    const bool mirrored = slot.mesh.one_sided && glm::determinant(glm::dmat3(rows)) < 0;
     const Bounds bounds = deformed ? Bounds{} : slot.mesh.bounds;
     return {.rows = {vec4(rows[0]), vec4(rows[1]), vec4(rows[2])},
             .translation_low = vec4(translation.low, 0),
@@ -311,7 +312,8 @@ Instance Instances::record_of(uint32_t number) const {
             .pose_stride = slot.position_stride,
             .cluster_count = slot.mesh.cluster_count,
             .flags = kInstanceCasts | (slot.dynamic ? kInstanceDynamic : 0) | (deformed ? kInstanceDeformed : 0) |
-                     (skinned ? kInstanceSkinned : 0) | (slot.mesh.has_splats ? kInstanceHasSplats : 0),
+                     (skinned ? kInstanceSkinned : 0) | (slot.mesh.has_splats ? kInstanceHasSplats : 0) |
+                     (slot.mesh.one_sided ? kInstanceOneSided : 0) | (mirrored ? kInstanceMirrored : 0),
             .caster_groups = slot.placement.caster_groups,
             .changed_in_frame = static_cast<uint32_t>(frames_.number()),
             .first_joint = slot.placement.first_joint,

@@ -20,8 +20,15 @@ Mesh upload_mesh(gpu::Heap& heap, gpu::Uploader& uploader, const ClusteredMesh& 
     header.alpha_cutoff = 255 * alpha_cutoff;
     std::memcpy(out, words.data(), words.size_bytes());
     std::memcpy(out, &header, sizeof header);
-    return {memory,           clusters.cluster_count, clusters.joint_count, clusters.bounds,
-            clusters.deforms, clusters.has_alphas,    clusters.has_foliage, clusters.has_splats};
+    return {.memory = memory,
+            .cluster_count = clusters.cluster_count,
+            .joint_count = clusters.joint_count,
+            .bounds = clusters.bounds,
+            .deforms = clusters.deforms,
+            .one_sided = clusters.one_sided,
+            .has_alphas = clusters.has_alphas,
+            .has_foliage = clusters.has_foliage,
+            .has_splats = clusters.has_splats};
 }
 
 } // namespace gnomon

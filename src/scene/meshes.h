@@ -13,6 +13,7 @@ struct Mesh {
     uint32_t joint_count = 0;
     Bounds bounds;
     bool deforms = false;
+    bool one_sided = false;
     bool has_alphas = false;
     bool has_foliage = false;
     bool has_splats = false;

@@ -49,6 +49,8 @@ const uint kInstanceDeformed = 4;
 const uint kInstanceSkinned = 8;
 const uint kInstanceHasSplats = 16;
 const uint kInstanceBroken = 32; // by a matrix that is not finite
+const uint kInstanceOneSided = 64;
+const uint kInstanceMirrored = 128; // told only of one that is one-sided
 
 const uint kJointColumnsBytes = 64;
 const uint kJointRowsBytes = 48;
