@@ -91,6 +91,7 @@ struct RayScene::Segment {
 struct RayScene::Query : embree::Context {
     const RayScene* scene = nullptr;
     const Segment* segment = nullptr; // none for a camera's ray
+    glm::dvec3 toward_viewer{0};      // the camera or the light
 };
 
 RayScene::RayScene(const Scene& scene, const Pose& pose, glm::dvec3 origin)
@@ -130,6 +131,7 @@ RayScene::RayScene(const Scene& scene, const Pose& pose, glm::dvec3 origin)
 std::optional<SurfacePoint> RayScene::nearest(glm::dvec3 from, glm::dvec3 direction) const {
     Query query;
     query.scene = this;
+    query.toward_viewer = -direction;
     RTCRayHit result{.ray = float_ray(from, direction)};
     result.hit.geomID = result.hit.instID[0] = RTC_INVALID_GEOMETRY_ID;
     embree::intersect(root_.get(), query, result);
@@ -158,6 +160,7 @@ bool RayScene::blocked(const Segment& segment) const {
     Query query;
     query.scene = this;
     query.segment = &segment;
+    query.toward_viewer = segment.direction;
     RTCRay ray = float_ray(segment.start, segment.direction);
     ray.tfar = static_cast<float>(segment.length);
     embree::occluded(root_.get(), query, ray);
@@ -169,6 +172,7 @@ void RayScene::filter(const RTCFilterFunctionNArguments* arguments) {
     const RTCHit hit = rtcGetHitFromHitN(arguments->hit, arguments->N, 0);
     const uint32_t instance = instance_of(hit);
     const bool counts = query.scene->is_solid(instance, hit.primID, weights_of(hit)) &&
+                        !query.scene->shows_its_back(instance, hit.primID, query.toward_viewer) &&
                         (!query.segment || query.segment->crosses(query.scene->plane_of(instance, hit.primID)));
     if (!counts) arguments->valid[0] = 0;
 }
@@ -190,7 +194,8 @@ embree::Owned<RTCGeometry> RayScene::new_triangles(const Mesh& mesh, const std::
     for (size_t i = 0; i < positions.size(); ++i) vertices[i] = transform * glm::dvec4(positions[i], 1);
     std::copy(mesh.indices.begin(), mesh.indices.end(), indices);
 
-    if (scene_.materials[mesh.material].alpha_cutoff) rtcSetGeometryIntersectFilterFunction(geometry.get(), filter);
+    if (scene_.materials[mesh.material].alpha_cutoff || mesh.one_sided)
+        rtcSetGeometryIntersectFilterFunction(geometry.get(), filter);
     rtcSetGeometryOccludedFilterFunction(geometry.get(), filter);
     rtcCommitGeometry(geometry.get());
     return geometry;
@@ -244,6 +249,13 @@ RayScene::Plane RayScene::plane_of(uint32_t instance, uint32_t triangle) const {
             .normal = normal,
             .tracing_error = kTracingError * (glm::dot(glm::abs(normal), local_extent) + placement.instanced_radius),
             .authoring_error = kFloatEpsilon * glm::dot(glm::abs(object_normal), object_extent)};
+}
+
+// Only a one-sided triangle has a back.
+bool RayScene::shows_its_back(uint32_t instance, uint32_t triangle, glm::dvec3 toward_viewer) const {
+    if (!mesh_of(instance).one_sided) return false;
+    const bool mirrored = glm::determinant(glm::dmat3(placements_[instance].local_from_object)) < 0;
+    return (glm::dot(plane_of(instance, triangle).normal, toward_viewer) < 0) != mirrored;
 }
 
 bool RayScene::is_solid(uint32_t instance, uint32_t triangle, glm::dvec3 weights) const {

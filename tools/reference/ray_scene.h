@@ -51,6 +51,7 @@ private:
     const Mesh& mesh_of(uint32_t instance) const { return scene_.meshes[scene_.instances[instance].mesh]; }
     bool blocked(const Segment& segment) const;
     Plane plane_of(uint32_t instance, uint32_t triangle) const;
+    bool shows_its_back(uint32_t instance, uint32_t triangle, glm::dvec3 toward_viewer) const;
     bool is_solid(uint32_t instance, uint32_t triangle, glm::dvec3 weights) const;
 
     const Scene& scene_;

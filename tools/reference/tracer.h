@@ -11,7 +11,7 @@ namespace gnomon::tools {
 
 class RayScene;
 
-// Every triangle is two-sided, and alpha tests apply to the camera's rays as to the light's. A light with a size gets
+// Alpha tests and one-sidedness apply to the camera's rays as to the light's. A light with a size gets
 // 64 rays over its disc, and a rectangle or a tube 256. Calls share one acceleration structure and use every core, so
 // make them one at a time.
 class Tracer {

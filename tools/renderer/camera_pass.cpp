@@ -79,9 +79,10 @@ Eye::Eye(const Shot& shot) : position(shot.eye()), homogeneous(0, 0, 0, 1) {
     glm::dmat4 jittered(1);
     jittered[3] = {2 * shot.jitter.x / viewport.width, 2 * shot.jitter.y / viewport.height, 0, 1};
     clip_from_offset = jittered * shot.clip_from_view * glm::dmat4(glm::dmat3(shot.view_from_world));
-    if (shot.clip_from_view[2].w != 0) return;
     const glm::dvec3 deeper = glm::inverse(clip_from_offset)[2];
-    homogeneous = glm::vec4(glm::normalize(shot.reversed ? deeper : -deeper), 0);
+    if (shot.clip_from_view[2].w == 0) homogeneous = glm::vec4(glm::normalize(shot.reversed ? deeper : -deeper), 0);
+    const glm::dmat4 rows = glm::transpose(clip_from_offset);
+    mirrors = glm::determinant(glm::dmat4(rows[0], rows[1], rows[3], glm::dvec4(homogeneous))) * viewport.height < 0;
 }
 
 Surfaces::Surfaces(const Device& device, glm::uvec2 size, VkFormat depth_format)
@@ -132,8 +133,7 @@ VkPipeline CameraPass::pipeline(VkFormat depth_format, uint32_t variant) {
                                         .fragment = shaders::write_surface.code,
                                         .variant = variant,
                                         .colors = kColorFormats,
-                                        .depth = depth_format,
-                                        .blends = variant == kInkSurface});
+                                        .depth = depth_format});
     return known.get();
 }
 
@@ -143,16 +143,23 @@ std::optional<DrawnInstance> CameraPass::place(const Pose& pose, uint32_t instan
     glm::dmat4 offset_from_object = instance_number(pose, instance).world_from_object;
     offset_from_object[3] -= glm::dvec4(eye.position, 0);
     const glm::dmat4 clip_from_object = eye.clip_from_offset * offset_from_object;
+    const bool mirrored = eye.mirrors != (glm::determinant(glm::dmat3(offset_from_object)) < 0);
+    const int hidden_side = !scene_.meshes[mesh].one_sided ? 0 : mirrored ? 1 : -1;
     if (const VkDeviceAddress deformed = geometry_.deformed(instance)) {
         const VkDeviceAddress normals = deformed + sizeof(glm::vec3) * scene_.meshes[mesh].positions.size();
-        return DrawnInstance{clip_from_object, offset_from_object, deformed, arrays.normals != 0 ? normals : 0};
+        return DrawnInstance{clip_from_object, offset_from_object, deformed, arrays.normals != 0 ? normals : 0, 0,
+                             hidden_side};
     }
     const std::span joints(instance_number(pose, instance).deformation.joint_matrices);
     const Bounds bounds = joints.empty() ? mesh_bounds_[mesh] : skinned_bounds(mesh_bounds_[mesh], joints);
     if (is_beside_frustum(bounds, clip_from_object)) return std::nullopt;
     const std::optional<uint32_t> first = geometry_.first_joint(instance);
-    return DrawnInstance{clip_from_object, offset_from_object, arrays.positions, arrays.normals,
-                         first ? geometry_.joint_matrices() + sizeof(glm::mat3x4) * *first : 0};
+    return DrawnInstance{clip_from_object,
+                         offset_from_object,
+                         arrays.positions,
+                         arrays.normals,
+                         first ? geometry_.joint_matrices() + sizeof(glm::mat3x4) * *first : 0,
+                         hidden_side};
 }
 
 const DescriptorSet& CameraPass::texture_of(uint32_t mesh) const {
@@ -190,16 +197,15 @@ void CameraPass::draw(VkCommandBuffer commands, const Pose& pose, const Shot& sh
     begin_rendering(
         commands, shot, colors,
         attach(commands, target.depth, backdrop ? &backdrop->depth : nullptr, {.depthStencil = {shot.far_depth()}}));
-    for (const bool ink : {false, true}) {
-        for (uint32_t mesh = 0; mesh < by_mesh.size(); ++mesh) {
-            const Material& material = scene_.materials[scene_.meshes[mesh].material];
-            if (by_mesh[mesh].empty() || material.ink != ink) continue;
-            const uint32_t variant = ink ? kInkSurface : material.alpha_cutoff ? kTestedSurface : kPlainSurface;
-            vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline(shot.depth_format, variant));
-            program_.bind(commands, texture_of(mesh));
-            draw_mesh(commands, program_, mesh, by_mesh[mesh],
-                      {.eye = eye.homogeneous, .alpha_cutoff = material.alpha_cutoff.value_or(0)}, arena);
-        }
+    for (uint32_t mesh = 0; mesh < by_mesh.size(); ++mesh) {
+        const Material& material = scene_.materials[scene_.meshes[mesh].material];
+        if (by_mesh[mesh].empty()) continue;
+        const uint32_t variant =
+            material.alpha_cutoff || scene_.meshes[mesh].one_sided ? kTestedSurface : kPlainSurface;
+        vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline(shot.depth_format, variant));
+        program_.bind(commands, texture_of(mesh));
+        draw_mesh(commands, program_, mesh, by_mesh[mesh],
+                  {.eye = eye.homogeneous, .alpha_cutoff = material.alpha_cutoff.value_or(0)}, arena);
     }
     vkCmdEndRendering(commands);
     for (const GpuImage* image : {&target.depth, &target.color, &target.normal}) {

@@ -23,6 +23,7 @@ struct Eye {
     glm::dvec3 position;
     glm::dmat4 clip_from_offset; // jitter included
     glm::vec4 homogeneous;       // as DrawParams has it
+    bool mirrors = false;        // what it sees run counter-clockwise, Vulkan takes for clockwise
 };
 
 // Also sets the dynamic state of a pipeline from Program.

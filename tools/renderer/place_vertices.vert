@@ -13,6 +13,7 @@ layout(location = 1) out vec3 normal;
 layout(location = 2) out vec3 color;
 layout(location = 3) out vec2 uv;
 layout(location = 4) out float transparency; // 1 less the alpha: a zero is interpolated exactly
+layout(location = 5) flat out int hidden_side;
 
 void main() {
     const DrawnInstance instance = InstancesAt(draw.instances).at[gl_InstanceIndex];
@@ -25,6 +26,7 @@ void main() {
         own_normal = vec4(own_normal, 0) * blend;
     }
     gl_Position = instance.clip_from_object * position;
+    hidden_side = instance.hidden_side;
     offset = (instance.offset_from_object * position).xyz;
 
     // The cofactors turn a normal rightly under any scale, up to a sign, which write_surface settles.

@@ -22,13 +22,13 @@ struct DrawnInstance {
     uint64_t positions;
     uint64_t normals;
     uint64_t joint_rows; // 0 unless it is to be skinned
-    uint64_t unused;
+    int hidden_side;     // 1: that which Vulkan takes for the front. -1: the other. 0: neither
+    uint unused;
 };
 
 // The variants of write_surface.
 const uint kPlainSurface = 0;
-const uint kTestedSurface = 1;
-const uint kInkSurface = 2;
+const uint kTestedSurface = 1; // for its alpha and its side
 
 struct DrawParams {
     vec4 base_color;

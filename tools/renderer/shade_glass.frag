@@ -12,7 +12,7 @@ layout(location = 0) out vec4 out_color;
 void main() {
     const vec3 facet = facet_normal();
     const vec4 base = vec4(color, draw.base_color.a * (1 - transparency)) * texture(base_texture, uv);
-    if (passes_alpha_test() || base.a < 0.01) discard;
+    if (passes_alpha_test() || base.a < 0.01 || is_hidden_side()) discard;
 
     const vec3 smoothed = shading_normal(facet);
     const vec3 ray = ray_to(offset);

@@ -11,6 +11,7 @@ layout(location = 1) in vec3 normal;
 layout(location = 2) in vec3 color;
 layout(location = 3) in vec2 uv;
 layout(location = 4) in float transparency;
+layout(location = 5) flat in int hidden_side;
 
 vec3 scaled_to_one(vec3 v) {
     return v / max(max(abs(v.x), abs(v.y)), max(abs(v.z), 1e-30));
@@ -25,6 +26,10 @@ vec3 facet_normal() {
 
 vec3 shading_normal(vec3 facet) {
     return normalize(scaled_to_one(normal == vec3(0) ? facet : dot(normal, facet) < 0 ? -normal : normal));
+}
+
+bool is_hidden_side() {
+    return hidden_side == (gl_FrontFacing ? 1 : -1);
 }
 
 // Without mips, as the ray tracer and the shadow maps test it.

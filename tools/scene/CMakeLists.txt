@@ -53,7 +53,8 @@ add_library(gnomon_scene STATIC
     reading/files.cpp
     reading/instances.cpp
     reading/materials.cpp
-    shapes.cpp)
+    shapes.cpp
+    sides.cpp)
 target_include_directories(gnomon_scene PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
 target_link_libraries(gnomon_scene
     PUBLIC glm::glm fmt::fmt

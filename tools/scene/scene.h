@@ -30,9 +30,9 @@ struct Material {
     std::optional<uint32_t> texture;
     // The surface exists where the texture's alpha, if it has one, times the vertices' is at least this, (0, 1].
     std::optional<float> alpha_cutoff;
-    bool blended = false; // meant to be seen through, with an opacity of `alpha` times those two
-    float alpha = 1;      // of the base colour
-    bool ink = false;     // black and single-sided, as the inside-out shells that draw outlines are
+    bool blended = false;      // meant to be seen through, with an opacity of `alpha` times those two
+    float alpha = 1;           // of the base colour
+    bool single_sided = false; // says the file; see Mesh::one_sided
 };
 
 struct MorphTarget {
@@ -52,6 +52,7 @@ struct Mesh {
     std::vector<MorphTarget> morph_targets;
     std::vector<uint32_t> indices; // never empty
     uint32_t material = 0;
+    bool one_sided = false; // from behind, its triangles stop neither sight nor light
 };
 
 // Parents come before their children.

@@ -57,9 +57,11 @@ const MaterialUse& MaterialReader::use(int material) {
 MaterialUse MaterialReader::read_material(int index) {
     MaterialUse use{.material = static_cast<uint32_t>(scene_.materials.size())};
     Material& material = scene_.materials.emplace_back();
+    material.single_sided = true;
     if (index == kAbsent) return use;
 
     const Value source = document_["materials"].at(index, "material");
+    material.single_sided = !source["doubleSided"].flag(false);
     const BaseColor base = base_color_of(source);
     const std::vector<double> factor = base.factor.numbers();
     const glm::dvec4 color =
@@ -72,8 +74,6 @@ MaterialUse MaterialReader::read_material(int index) {
         use.uv_set = transform["texCoord"].integer(base.texture["texCoord"].integer(0));
         use.texture_from_uv = texture_from_uv(transform);
     }
-
-    material.ink = !source["doubleSided"].flag(false) && !material.texture && glm::length(material.base_color) < 0.03F;
 
     const double cutoff = alpha_ == AlphaHandling::opaque ? 0 : least_alpha(source);
     if (cutoff <= 0) return use;
