@@ -1,7 +1,10 @@
 #include "renderer/camera_pass.h"
 
 #include "shaders/place_vertices.h"
+#include "shaders/write_depth.h"
 #include "shaders/write_surface.h"
+
+#include <fmt/format.h>
 
 #include <bit>
 
@@ -11,6 +14,7 @@ namespace {
 constexpr VkFormat kColorFormats[] = {VK_FORMAT_R8G8B8A8_SRGB, VK_FORMAT_A2B10G10R10_UNORM_PACK32};
 constexpr VkImageUsageFlags kUsage =
     VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
+constexpr VkImageUsageFlags kDepthUsage = kUsage | VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
 constexpr VkImageUsageFlags kColorUsage = kUsage | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
 
 VkSamplerAddressMode address_mode(Wrap wrap) {
@@ -60,6 +64,11 @@ VkRenderingAttachmentInfo attach(VkCommandBuffer commands, const GpuImage& image
             .clearValue = clear};
 }
 
+void finish_drawing(VkCommandBuffer commands, const GpuImage& image) {
+    image.transition(commands, kDrawing, VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL, kAnything,
+                     VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL);
+}
+
 } // namespace
 
 void begin_rendering(VkCommandBuffer commands, const Shot& shot, std::span<const VkRenderingAttachmentInfo> colors,
@@ -85,10 +94,16 @@ Eye::Eye(const Shot& shot) : position(shot.eye()), homogeneous(0, 0, 0, 1) {
     mirrors = glm::determinant(glm::dmat4(rows[0], rows[1], rows[3], glm::dvec4(homogeneous))) * viewport.height < 0;
 }
 
-Surfaces::Surfaces(const Device& device, glm::uvec2 size, VkFormat depth_format)
-    : depth(device, {size, depth_format, kUsage | VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT}),
-      color(device, {size, kColorFormats[0], kColorUsage}),
-      normal(device, {size, kColorFormats[1], kColorUsage}) {}
+Surfaces::Surfaces(const Device& device, const Shot& shot)
+    : depth(device, {shot.size, shot.depth_format, kDepthUsage}),
+      color(device, {shot.size, kColorFormats[0], kColorUsage}),
+      normal(device, {shot.size, kColorFormats[1], kColorUsage}) {
+    if (shot.samples == 1) return;
+    const VkPhysicalDeviceLimits& limits = device.properties().limits;
+    if ((limits.framebufferDepthSampleCounts & limits.sampledImageDepthSampleCounts & shot.samples) == 0)
+        throw std::runtime_error(fmt::format("the device has no depth buffer of {} samples", shot.samples));
+    depth_samples.emplace(device, GpuImage::Shape{shot.size, shot.depth_format, kDepthUsage, 1, 1, shot.samples});
+}
 
 CameraPass::CameraPass(const Device& device, const Scene& scene, const Geometry& geometry)
     : device_(device),
@@ -125,15 +140,17 @@ CameraPass::BoundTexture CameraPass::upload(const Texture& texture) const {
     return bound;
 }
 
-VkPipeline CameraPass::pipeline(VkFormat depth_format, uint32_t variant) {
-    Owned<VkPipeline>& known = pipelines_[{depth_format, variant}];
+VkPipeline CameraPass::pipeline(VkFormat depth_format, uint32_t samples, uint32_t variant) {
+    Owned<VkPipeline>& known = pipelines_[{depth_format, samples, variant}];
     if (known) return known.get();
 
-    known = program_.graphics_pipeline({.vertex = shaders::place_vertices.code,
-                                        .fragment = shaders::write_surface.code,
-                                        .variant = variant,
-                                        .colors = kColorFormats,
-                                        .depth = depth_format});
+    known = program_.graphics_pipeline(
+        {.vertex = shaders::place_vertices.code,
+         .fragment = samples == 1 ? shaders::write_surface.code : shaders::write_depth.code,
+         .variant = variant,
+         .colors = std::span(kColorFormats).first(samples == 1 ? std::size(kColorFormats) : 0),
+         .depth = depth_format,
+         .samples = samples});
     return known.get();
 }
 
@@ -191,27 +208,31 @@ void CameraPass::draw(VkCommandBuffer commands, const Pose& pose, const Shot& sh
             by_mesh[scene_.instances[i].mesh].push_back(*placed);
     }
 
+    const auto draw_to = [&](std::span<const VkRenderingAttachmentInfo> colors, const GpuImage& depth,
+                             const GpuImage* first_depths) {
+        begin_rendering(commands, shot, colors,
+                        attach(commands, depth, first_depths, {.depthStencil = {shot.far_depth()}}));
+        for (uint32_t mesh = 0; mesh < by_mesh.size(); ++mesh) {
+            const Material& material = scene_.materials[scene_.meshes[mesh].material];
+            if (by_mesh[mesh].empty()) continue;
+            const uint32_t variant =
+                material.alpha_cutoff || scene_.meshes[mesh].one_sided ? kTestedSurface : kPlainSurface;
+            vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS,
+                              pipeline(shot.depth_format, depth.samples(), variant));
+            program_.bind(commands, texture_of(mesh));
+            draw_mesh(commands, program_, mesh, by_mesh[mesh],
+                      {.eye = eye.homogeneous, .alpha_cutoff = material.alpha_cutoff.value_or(0)}, arena);
+        }
+        vkCmdEndRendering(commands);
+        finish_drawing(commands, depth);
+    };
     const VkRenderingAttachmentInfo colors[] = {
         attach(commands, target.color, backdrop ? &backdrop->color : nullptr, {}),
         attach(commands, target.normal, backdrop ? &backdrop->normal : nullptr, {})};
-    begin_rendering(
-        commands, shot, colors,
-        attach(commands, target.depth, backdrop ? &backdrop->depth : nullptr, {.depthStencil = {shot.far_depth()}}));
-    for (uint32_t mesh = 0; mesh < by_mesh.size(); ++mesh) {
-        const Material& material = scene_.materials[scene_.meshes[mesh].material];
-        if (by_mesh[mesh].empty()) continue;
-        const uint32_t variant =
-            material.alpha_cutoff || scene_.meshes[mesh].one_sided ? kTestedSurface : kPlainSurface;
-        vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline(shot.depth_format, variant));
-        program_.bind(commands, texture_of(mesh));
-        draw_mesh(commands, program_, mesh, by_mesh[mesh],
-                  {.eye = eye.homogeneous, .alpha_cutoff = material.alpha_cutoff.value_or(0)}, arena);
-    }
-    vkCmdEndRendering(commands);
-    for (const GpuImage* image : {&target.depth, &target.color, &target.normal}) {
-        image->transition(commands, kDrawing, VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL, kAnything,
-                          VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL);
-    }
+    draw_to(colors, target.depth, backdrop ? &backdrop->depth : nullptr);
+    finish_drawing(commands, target.color);
+    finish_drawing(commands, target.normal);
+    if (target.depth_samples) draw_to({}, *target.depth_samples, backdrop ? &backdrop->depth_for_shadows() : nullptr);
 }
 
 } // namespace gnomon::tools

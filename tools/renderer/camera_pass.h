@@ -9,11 +9,14 @@
 namespace gnomon::tools {
 
 struct Surfaces {
-    Surfaces(const Device& device, glm::uvec2 size, VkFormat depth_format);
+    Surfaces(const Device& device, const Shot& shot);
+
+    const GpuImage& depth_for_shadows() const { return depth_samples ? *depth_samples : depth; }
 
     GpuImage depth;
     GpuImage color;
     GpuImage normal; // world space, times 0.5 plus 0.5
+    std::optional<GpuImage> depth_samples;
 };
 
 // What shaders need of a shot. "Offset" is world space with the eye at its origin.
@@ -53,13 +56,13 @@ private:
     };
 
     BoundTexture upload(const Texture& texture) const;
-    VkPipeline pipeline(VkFormat depth_format, uint32_t variant);
+    VkPipeline pipeline(VkFormat depth_format, uint32_t samples, uint32_t variant);
 
     const Device& device_;
     const Scene& scene_;
     const Geometry& geometry_;
     Program program_;
-    std::map<std::pair<VkFormat, uint32_t>, Owned<VkPipeline>> pipelines_;
+    std::map<std::tuple<VkFormat, uint32_t, uint32_t>, Owned<VkPipeline>> pipelines_;
     std::vector<BoundTexture> textures_; // the scene's, then a white one
     std::vector<Bounds> mesh_bounds_;
 };

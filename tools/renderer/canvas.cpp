@@ -44,11 +44,18 @@ Canvas::Canvas(const Device& device, Shape wanted)
       radiance(device, {shape.paints ? masks.size() : glm::uvec2(1), kRadianceFormat,
                         kCanvasUsage | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT}),
       fog(device, {shape.fogs ? masks.size() : glm::uvec2(1), kRadianceFormat, kCanvasUsage}),
-      picture(device, {radiance.size(), VK_FORMAT_R8G8B8A8_UNORM, kCanvasUsage}) {}
+      picture(device, {radiance.size(), VK_FORMAT_R8G8B8A8_UNORM, kCanvasUsage}) {
+    for (uint32_t layer = 0; surfaces.depth_samples && layer < shape.layers; ++layer) {
+        sample_masks.emplace_back(device, GpuImage::Shape{masks.size(), VK_FORMAT_R8_UNORM, kCanvasUsage, 1,
+                                                          surfaces.depth_samples->samples()});
+    }
+}
 
 void Canvas::discard(VkCommandBuffer commands) const {
     for (const GpuImage* image : {&masks, &local_mask, &radiance, &fog, &picture})
         image->transition(commands, kAnything, VK_IMAGE_LAYOUT_UNDEFINED, kCompute, VK_IMAGE_LAYOUT_GENERAL);
+    for (const GpuImage& image : sample_masks)
+        image.transition(commands, kAnything, VK_IMAGE_LAYOUT_UNDEFINED, kCompute, VK_IMAGE_LAYOUT_GENERAL);
 }
 
 } // namespace gnomon::tools

@@ -35,17 +35,25 @@ struct Canvas {
     Shape shape;
     const Surfaces& surfaces;
     GpuImage masks;
+    std::vector<GpuImage> sample_masks; // with a multisampled depth, what Gnomon writes in place of each layer of those
     GpuImage local_mask;
     GpuImage radiance;
     GpuImage fog;
     GpuImage picture;
-    DescriptorSet set; // of all these, for shading
+    DescriptorSet set;                      // of all these, for shading
+    std::vector<DescriptorSet> sample_sets; // for each of the sample masks
 };
 
 struct Target {
     Shot shot;
     std::shared_ptr<const Canvas> canvas;
     bool observes = false; // the shadows of the shot with the same camera number, which stands elsewhere
+    bool is_marked = true; // Gnomon saw its depth buffer before it drew
+
+    // Otherwise a local light's mask comes out of the packed one.
+    bool resolves(const FrameRequest& request, uint32_t light) const {
+        return !request.packed_masks || !request.is_local(light) || observes;
+    }
 };
 
 } // namespace gnomon::tools

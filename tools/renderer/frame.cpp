@@ -19,7 +19,8 @@ bool Shot::sees_the_same(const Shot& other) const {
     const auto all_of = [](const Shot& shot) {
         const VkViewport area = shot.area();
         return std::tuple(shot.size, shot.view_from_world, shot.clip_from_view, shot.jitter, shot.reversed,
-                          shot.depth_format, area.x, area.y, area.width, area.height, area.minDepth, area.maxDepth);
+                          shot.depth_format, shot.samples, area.x, area.y, area.width, area.height, area.minDepth,
+                          area.maxDepth);
     };
     return all_of(*this) == all_of(other);
 }

@@ -17,6 +17,7 @@ struct Shot {
     glm::vec2 jitter{0};
     bool reversed = true; // near is 1
     VkFormat depth_format = VK_FORMAT_D32_SFLOAT;
+    uint32_t samples = 1; // of the depth buffer that Gnomon gets; the picture and the masks are of pixels' centres
     std::optional<VkViewport> viewport; // none: all of `size`
 
     VkViewport area() const;
@@ -76,6 +77,9 @@ struct FrameRequest {
     bool no_lod = false;
     bool no_occlusion = false;
     bool smooth_terminators = true; // hands the shading normals to Gnomon
+    bool two_sided = false;         // surfaces that face away from a light get the shadow on their other side
+    bool no_prepass = false;        // cameras are marked by their frusta, out to the next distance
+    float frustum_distance = 0;
 
     bool masks = true;
     std::optional<std::vector<uint32_t>> mask_lights; // whose masks come back, each once; none: all

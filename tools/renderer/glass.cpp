@@ -73,20 +73,28 @@ std::vector<glm::vec3> Glass::points_in_view(const FrameRequest& request, const 
     return offsets;
 }
 
+VkPipeline Glass::pipeline_for(VkFormat depth_format) {
+    Owned<VkPipeline>& pipeline = pipelines_[depth_format];
+    if (!pipeline) {
+        pipeline = program_.graphics_pipeline({.vertex = shaders::place_vertices.code,
+                                               .fragment = shaders::shade_glass.code,
+                                               .colors = {&kRadianceFormat, 1},
+                                               .depth = depth_format,
+                                               .blends = true,
+                                               .writes_depth = false});
+    }
+    return pipeline.get();
+}
+
+void Glass::prepare(const FrameRequest& request, const Shot& shot) {
+    if (!furthest_first(request, Eye(shot)).empty()) pipeline_for(shot.depth_format);
+}
+
 void Glass::draw(VkCommandBuffer commands, const FrameRequest& request, const Target& target, VkDeviceAddress lighting,
                  Arena& arena) {
     const Eye eye(target.shot);
     const std::vector<Pane> panes = furthest_first(request, eye);
     if (panes.empty()) return;
-    Owned<VkPipeline>& pipeline = pipelines_[target.shot.depth_format];
-    if (!pipeline) {
-        pipeline = program_.graphics_pipeline({.vertex = shaders::place_vertices.code,
-                                               .fragment = shaders::shade_glass.code,
-                                               .colors = {&kRadianceFormat, 1},
-                                               .depth = target.shot.depth_format,
-                                               .blends = true,
-                                               .writes_depth = false});
-    }
 
     const VkRenderingAttachmentInfo color{.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
                                           .imageView = target.canvas->radiance.view(),
@@ -97,7 +105,7 @@ void Glass::draw(VkCommandBuffer commands, const FrameRequest& request, const Ta
                      .imageView = target.canvas->surfaces.depth.view(),
                      .imageLayout = VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL,
                      .storeOp = VK_ATTACHMENT_STORE_OP_NONE});
-    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline.get());
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline_for(target.shot.depth_format));
     for (const Pane& pane : panes) {
         const Material& material = world_.scene.materials[world_.scene.meshes[pane.mesh].material];
         program_.bind(commands, world_.camera_pass.texture_of(pane.mesh), shadows_.set());

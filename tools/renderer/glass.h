@@ -13,6 +13,9 @@ public:
     // Offsets from the eye, spread over the glass.
     std::vector<glm::vec3> points_in_view(const FrameRequest& request, const Eye& eye) const;
 
+    // Makes its pipeline, if the shot sees any.
+    void prepare(const FrameRequest& request, const Shot& shot);
+
     // Blends it over the canvas's radiance, between compute passes.
     void draw(VkCommandBuffer commands, const FrameRequest& request, const Target& target, VkDeviceAddress lighting,
               Arena& arena);
@@ -25,6 +28,7 @@ private:
     };
 
     std::vector<Pane> furthest_first(const FrameRequest& request, const Eye& eye) const;
+    VkPipeline pipeline_for(VkFormat depth_format);
 
     const World& world_;
     const Shadows& shadows_;

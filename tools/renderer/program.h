@@ -19,6 +19,7 @@ struct GraphicsDesc {
     uint32_t variant = 0; // the fragment shader's constant 0
     std::span<const VkFormat> colors;
     VkFormat depth = VK_FORMAT_UNDEFINED;
+    uint32_t samples = 1;
     bool blends = false; // premultiplied colour over what is there
     bool writes_depth = true;
 };

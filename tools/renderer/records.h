@@ -84,6 +84,7 @@ struct Lighting {
     float haze_density;
     float sky_brightness;
     float fog_distance;
+    uint has_local_mask;
 };
 
 struct ProbeParams {

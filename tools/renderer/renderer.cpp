@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <thread>
 
 namespace gnomon::tools {
 namespace {
@@ -45,7 +46,8 @@ Renderer::Renderer(std::shared_ptr<World> world, const SceneClusters& clusters, 
     : world_(std::move(world)),
       device_(world_->device),
       shadows_(device_, settings, world_->scene, world_->geometry, clusters),
-      shading_(*world_, shadows_) {
+      shading_(*world_, shadows_),
+      awaits_pipelines_(settings.compiles_in_parallel) {
     slots_.reserve(settings.frames_in_flight);
     for (uint32_t i = 0; i < settings.frames_in_flight; ++i) {
         slots_.push_back({device_.command_buffer(),
@@ -94,6 +96,14 @@ const GpuImage& Renderer::last_picture() const {
     return slots_[(next_slot_ + slots_.size() - 1) % slots_.size()].targets.back().canvas->picture;
 }
 
+void Renderer::create_pipelines(const FrameRequest& request, const MaskLayers& layers) {
+    std::vector<std::future<void>> jobs;
+    shading_.start_pipelines(request, jobs);
+    for (uint32_t i = 0; i < std::thread::hardware_concurrency(); ++i)
+        jobs.push_back(std::async(std::launch::async, [&] { shadows_.create_pipelines(request, layers); }));
+    for (std::future<void>& job : jobs) job.get();
+}
+
 void Renderer::draw_targets(Slot& slot, const FrameRequest& request, const MaskLayers& layers) {
     const auto add = [&](const Shot& shot, bool observes) {
         const std::optional<uint32_t> name = observes ? std::nullopt : std::optional(shot.camera);
@@ -103,11 +113,11 @@ void Renderer::draw_targets(Slot& slot, const FrameRequest& request, const MaskL
         std::shared_ptr<const Canvas>& known = canvases_[name];
         if (!known || known->shape != shape) {
             const auto canvas = std::make_shared<Canvas>(device_, shape);
-            canvas->set = shading_.set_for(*canvas);
+            shading_.make_sets(*canvas);
             known = canvas;
         }
         known->discard(slot.commands.get());
-        slot.targets.push_back({shot, known, observes});
+        slot.targets.push_back({shot, known, observes, !observes && !request.no_prepass});
     };
     slot.targets.clear();
     for (const Shot& shot : request.shots) add(shot, false);
@@ -118,6 +128,7 @@ void Renderer::draw_targets(Slot& slot, const FrameRequest& request, const MaskL
 
 void Renderer::record(Slot& slot, const FrameRequest& request) {
     const MaskLayers layers = mask_layers(request);
+    if (std::exchange(awaits_pipelines_, false)) create_pipelines(request, layers);
     VkCommandBuffer commands = slot.commands.get();
     slot.uploads.reset();
     slot.downloads.reset();
@@ -141,6 +152,7 @@ void Renderer::record(Slot& slot, const FrameRequest& request) {
     // Gnomon's passes are timed, so nothing earlier may overlap them.
     barrier(commands, kAnything, kAnything);
     const Shadows::Recorded frame = shadows_.record(commands, request, slot.targets, layers, points);
+    for (const Target& target : slot.targets) shading_.pick_samples(commands, request, target, layers);
     if (!request.given_masks.empty())
         replace_masks(commands, request, layers, slot.targets[0].canvas->masks, slot.uploads);
     barrier(commands, kCompute, kCompute);

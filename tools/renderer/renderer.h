@@ -51,6 +51,7 @@ private:
         Shadows::Recorded frame; // number 0: nothing is queued here
     };
 
+    void create_pipelines(const FrameRequest& request, const MaskLayers& layers);
     void draw_targets(Slot& slot, const FrameRequest& request, const MaskLayers& layers);
     void record(Slot& slot, const FrameRequest& request);
     static void read_back(Slot& slot, const FrameRequest& request, const MaskLayers& layers);
@@ -63,6 +64,7 @@ private:
     std::map<std::optional<uint32_t>, std::shared_ptr<const Canvas>> canvases_; // by camera; none is the observer
     std::vector<Slot> slots_;
     size_t next_slot_ = 0;
+    bool awaits_pipelines_;
 };
 
 } // namespace gnomon::tools

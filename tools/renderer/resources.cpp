@@ -88,7 +88,7 @@ GpuImage::GpuImage(const Device& device, const Shape& shape)
                             .extent = {shape.size.x, shape.size.y, 1},
                             .mipLevels = shape.mips,
                             .arrayLayers = shape.layers,
-                            .samples = VK_SAMPLE_COUNT_1_BIT,
+                            .samples = static_cast<VkSampleCountFlagBits>(shape.samples),
                             .usage = shape.usage});
     VkMemoryRequirements requirements{};
     vkGetImageMemoryRequirements(device.handle(), handle(), &requirements);

@@ -78,12 +78,14 @@ public:
         VkImageUsageFlags usage;
         uint32_t mips = 1;
         uint32_t layers = 1;
+        uint32_t samples = 1;
     };
 
     GpuImage(const Device& device, const Shape& shape);
 
     VkImage handle() const { return image_.get(); }
     glm::uvec2 size() const { return shape_.size; }
+    uint32_t samples() const { return shape_.samples; }
     VkImageView view(uint32_t layer = 0) const { return layer_views_[layer].get(); }
     VkImageView array_view() const { return array_view_.get(); }
 

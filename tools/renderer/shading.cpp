@@ -3,6 +3,7 @@
 #include "shaders/develop_picture.h"
 #include "shaders/march_fog.h"
 #include "shaders/meter_lights.h"
+#include "shaders/pick_samples.h"
 #include "shaders/probe_points.h"
 #include "shaders/shade_packed.h"
 #include "shaders/shade_pixels.h"
@@ -94,9 +95,10 @@ Shading::Shading(const World& world, const Shadows& shadows)
       glass_(world, shadows),
       program_(world.device, VK_SHADER_STAGE_COMPUTE_BIT,
                {kSampled, kSampled, kSampled, kStored, kStored, kStored, kStored, kStored}, shadows.set_layout()),
+      sample_program_(world.device, VK_SHADER_STAGE_COMPUTE_BIT, {kSampled, kSampled, kStored, kStored}),
       sampler_(world.device.create(vkCreateSampler, vkDestroySampler, {VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO})) {}
 
-DescriptorSet Shading::set_for(const Canvas& canvas) const {
+void Shading::make_sets(Canvas& canvas) const {
     const VkDescriptorImageInfo images[] = {
         {sampler_.get(), canvas.surfaces.depth.view(), VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL},
         {sampler_.get(), canvas.surfaces.color.view(), VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL},
@@ -106,7 +108,40 @@ DescriptorSet Shading::set_for(const Canvas& canvas) const {
         {VK_NULL_HANDLE, canvas.radiance.view(), VK_IMAGE_LAYOUT_GENERAL},
         {VK_NULL_HANDLE, canvas.fog.view(), VK_IMAGE_LAYOUT_GENERAL},
         {VK_NULL_HANDLE, canvas.picture.view(), VK_IMAGE_LAYOUT_GENERAL}};
-    return program_.set(images);
+    canvas.set = program_.set(images);
+    for (uint32_t layer = 0; layer < canvas.sample_masks.size(); ++layer) {
+        const VkDescriptorImageInfo picked[] = {
+            images[0],
+            {sampler_.get(), canvas.surfaces.depth_for_shadows().view(), VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL},
+            {VK_NULL_HANDLE, canvas.sample_masks[layer].array_view(), VK_IMAGE_LAYOUT_GENERAL},
+            {VK_NULL_HANDLE, canvas.masks.view(layer), VK_IMAGE_LAYOUT_GENERAL}};
+        canvas.sample_sets.push_back(sample_program_.set(picked));
+    }
+}
+
+void Shading::start_pipelines(const FrameRequest& request, std::vector<std::future<void>>& jobs) {
+    if (!request.pictures || request.debug) return;
+    const auto start = [&](std::span<const uint32_t> shader) {
+        Owned<VkPipeline>& pipeline = pipelines_[shader.data()];
+        jobs.push_back(std::async(std::launch::async,
+                                  [this, &pipeline, shader] { pipeline = program_.compute_pipeline(shader); }));
+    };
+    start(request.has_local_lights() ? shaders::shade_packed.code : shaders::shade_pixels.code);
+    start(shaders::develop_picture.code);
+    if (request.fog_distance > 0) start(shaders::march_fog.code);
+    jobs.push_back(std::async(std::launch::async, [&] { glass_.prepare(request, request.shots.at(0)); }));
+}
+
+void Shading::pick_samples(VkCommandBuffer commands, const FrameRequest& request, const Target& target,
+                           const MaskLayers& layers) {
+    for (uint32_t layer = 0; layer < target.canvas->sample_sets.size(); ++layer) {
+        if (!target.resolves(request, layers.lights[layer])) continue;
+        if (!pick_samples_) pick_samples_ = sample_program_.compute_pipeline(shaders::pick_samples.code);
+        barrier(commands, kCompute, kCompute);
+        vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pick_samples_.get());
+        sample_program_.bind(commands, target.canvas->sample_sets[layer]);
+        cover(commands, target);
+    }
 }
 
 Lighting Shading::lighting_of(const FrameRequest& request, const Target& target, const MaskLayers& layers,
@@ -135,7 +170,8 @@ Lighting Shading::lighting_of(const FrameRequest& request, const Target& target,
             .far_depth = shot.far_depth(),
             .haze_density = scene_.haze_density,
             .sky_brightness = scene_.sky_brightness,
-            .fog_distance = static_cast<float>(request.fog_distance)};
+            .fog_distance = static_cast<float>(request.fog_distance),
+            .has_local_mask = target.is_marked};
 }
 
 void Shading::bind(VkCommandBuffer commands, const Target& target, std::span<const uint32_t> shader) {

@@ -3,13 +3,22 @@
 
 #include "renderer/glass.h"
 
+#include <future>
+
 namespace gnomon::tools {
 
 class Shading {
 public:
     Shading(const World& world, const Shadows& shadows);
 
-    DescriptorSet set_for(const Canvas& canvas) const;
+    void make_sets(Canvas& canvas) const;
+
+    // Starts making the slow pipelines that a request will need. Wait for them before any other call.
+    void start_pipelines(const FrameRequest& request, std::vector<std::future<void>>& jobs);
+
+    // Fills the layers of the canvas's masks from its sample masks.
+    void pick_samples(VkCommandBuffer commands, const FrameRequest& request, const Target& target,
+                      const MaskLayers& layers);
 
     // The points off the depth buffer at which shade() will ask Gnomon, for glass and fog.
     void request_pages(const FrameRequest& request, const Shot& shot, Arena& arena,
@@ -36,6 +45,8 @@ private:
     const Shadows& shadows_;
     Glass glass_;
     Program program_;
+    Program sample_program_;
+    Owned<VkPipeline> pick_samples_;
     Owned<VkSampler> sampler_;
     // Made at first use, since those that include gnomon.glsl are slow to compile on a software driver.
     std::map<const uint32_t*, Owned<VkPipeline>> pipelines_;

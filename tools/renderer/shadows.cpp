@@ -12,8 +12,9 @@ GnomonDepthDesc depth_desc(const Shot& shot, const Surfaces& surfaces) {
     GnomonDepthDesc desc{.size = sizeof desc,
                          .jitter = {shot.jitter.x, shot.jitter.y},
                          .viewport = shot.area(),
-                         .view = surfaces.depth.view(),
-                         .format = shot.depth_format};
+                         .view = surfaces.depth_for_shadows().view(),
+                         .format = shot.depth_format,
+                         .samples = shot.samples};
     std::copy_n(glm::value_ptr(shot.view_from_world), 16, desc.view_from_world);
     std::copy_n(glm::value_ptr(shot.clip_from_view), 16, desc.clip_from_view);
     return desc;
@@ -98,6 +99,28 @@ void Shadows::create_meshes(const SceneClusters& clusters) {
     }
 }
 
+void Shadows::create_pipelines(const FrameRequest& frame, const MaskLayers& layers) const {
+    std::vector<GnomonLightDesc> lights;
+    for (size_t i = 0; i < frame.pose.lights.size(); ++i)
+        lights.push_back(light_desc(frame.pose.lights[i], frame.light(i)));
+    const auto unless = [](bool used, uint32_t bit) { return used ? 0 : bit; };
+    const auto is_posed = [](const Mesh& mesh) { return !mesh.joints.empty() || !mesh.morph_targets.empty(); };
+    const auto has_alphas = [](const Mesh& mesh) { return !mesh.alphas.empty(); };
+    const auto is_local = [&](uint32_t light) { return frame.is_local(light); };
+    const GnomonFrameDesc desc = frame_desc(frame, geometry_);
+    const GnomonWorkloadDesc workload{
+        .size = sizeof workload,
+        .light_count = static_cast<uint32_t>(lights.size()),
+        .lights = lights.data(),
+        .frame = &desc,
+        .omissions = GNOMON_OMIT_POINTS | unless(std::ranges::any_of(scene_.meshes, is_posed), GNOMON_OMIT_POSES) |
+                     unless(std::ranges::any_of(scene_.meshes, has_alphas), GNOMON_OMIT_VERTEX_ALPHA) |
+                     unless(std::ranges::any_of(layers.lights, is_local), GNOMON_OMIT_LOCAL_LIGHT_MASKS) |
+                     unless(frame.debug.has_value(), GNOMON_OMIT_DEBUG_VIEWS),
+        .samples = frame.shots.at(0).samples};
+    call(gnomon_create_pipelines, context(), &workload);
+}
+
 void Shadows::update(const FrameRequest& frame) {
     for (size_t i = 0; i < casters_.size(); ++i) update_caster(i, frame);
     update_lights(frame);
@@ -168,11 +191,13 @@ Shadows::Recorded Shadows::record(VkCommandBuffer commands, const FrameRequest& 
     call(gnomon_begin_frame, context(), &desc, &number);
     for (const Target& target : targets) {
         if (target.observes) continue;
-        const GnomonDepthDesc depth = depth_desc(target.shot, target.canvas->surfaces);
+        GnomonDepthDesc depth = depth_desc(target.shot, target.canvas->surfaces);
+        if (!target.is_marked) depth.view = VK_NULL_HANDLE;
         const GnomonMarkDesc mark{.size = sizeof mark,
                                   .stride = frame.mark_stride,
                                   .camera = cameras_.at(target.shot.camera),
-                                  .depth = &depth};
+                                  .depth = &depth,
+                                  .distance = frame.frustum_distance};
         call(gnomon_cmd_mark, context(), commands, &mark);
     }
     for (const Points& group : points) {
@@ -197,21 +222,23 @@ void Shadows::resolve(VkCommandBuffer commands, const FrameRequest& frame, const
     std::vector<VkImageView> masks;
     for (uint32_t layer = 0; layer < layers.lights.size(); ++layer) {
         const uint32_t light = layers.lights[layer];
-        if (frame.packed_masks && frame.is_local(light) && !target.observes) continue;
+        if (!target.resolves(frame, light)) continue;
         lights.push_back(lights_[light]);
-        masks.push_back(canvas.masks.view(layer));
+        masks.push_back(canvas.sample_masks.empty() ? canvas.masks.view(layer)
+                                                    : canvas.sample_masks[layer].array_view());
     }
     const GnomonDepthDesc depth = depth_desc(target.shot, canvas.surfaces);
     const GnomonResolveDesc desc{
         .size = sizeof desc,
         .light_count = static_cast<uint32_t>(lights.size()),
         .camera = cameras_.at(target.shot.camera),
-        .depth = target.observes ? &depth : nullptr,
+        .depth = target.is_marked ? nullptr : &depth,
         .lights = lights.data(),
         .masks = masks.data(),
         .normals = frame.smooth_terminators ? canvas.surfaces.normal.view() : VK_NULL_HANDLE,
         .normal_encoding = GNOMON_NORMALS_UNSIGNED,
-        .local_mask = canvas.shape.packs && !target.observes ? canvas.local_mask.view() : VK_NULL_HANDLE};
+        .local_mask = canvas.shape.packs && target.is_marked ? canvas.local_mask.view() : VK_NULL_HANDLE,
+        .flags = frame.two_sided ? uint32_t{GNOMON_RESOLVE_TWO_SIDED} : 0};
     call(gnomon_cmd_resolve, context(), commands, &desc);
 }
 
@@ -221,7 +248,7 @@ void Shadows::paint(VkCommandBuffer commands, const DebugRequest& debug, const T
                                .view = debug.view,
                                .camera = cameras_.at(target.shot.camera),
                                .light = lights_.at(debug.light),
-                               .depth = target.observes ? &depth : nullptr,
+                               .depth = target.is_marked ? nullptr : &depth,
                                .picture = target.canvas->picture.view()};
     call(gnomon_cmd_debug, context(), commands, &desc);
 }

@@ -10,7 +10,8 @@ struct RendererSettings {
     uint32_t frames_in_flight = 1;
     uint32_t pool_pages = 0; // 0 is Gnomon's default, like the next
     uint32_t work_capacity = 0;
-    Progress progress = nullptr; // of building clusters
+    bool compiles_in_parallel = false; // the first frame's pipelines
+    Progress progress = nullptr;       // of building clusters
 };
 
 class Shadows {
@@ -31,6 +32,9 @@ public:
             const SceneClusters& clusters);
 
     GnomonContext* context() const { return context_.get(); }
+
+    // Makes those that such a request needs. Threads that call it together share the work.
+    void create_pipelines(const FrameRequest& frame, const MaskLayers& layers) const;
 
     // Tells Gnomon what differs from the last request.
     void update(const FrameRequest& frame);

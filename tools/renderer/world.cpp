@@ -28,9 +28,9 @@ std::vector<uint32_t> Sight::shown_instances(bool moving) const {
 
 std::shared_ptr<const Surfaces> Sight::look(VkCommandBuffer commands, const FrameRequest& frame, const Shot& shot,
                                             World& world, Arena& arena) {
-    if (!images_ || images_->surfaces.depth.size() != shot.size || images_->depth_format != shot.depth_format)
-        images_ =
-            std::make_shared<Images>(Images{Surfaces(world.device, shot.size, shot.depth_format), shot.depth_format});
+    if (!images_ || images_->surfaces.depth.size() != shot.size || images_->depth_format != shot.depth_format ||
+        images_->surfaces.depth_for_shadows().samples() != shot.samples)
+        images_ = std::make_shared<Images>(Images{Surfaces(world.device, shot), shot.depth_format});
     const auto draw = [&](bool moving, const Surfaces& target, const Surfaces* backdrop) {
         world.camera_pass.draw(commands, frame.pose, shot, shown_instances(moving), target, backdrop, arena);
     };
@@ -43,7 +43,7 @@ std::shared_ptr<const Surfaces> Sight::look(VkCommandBuffer commands, const Fram
         backdrop_is_current_ = false;
     } else if (changed) {
         std::optional<Surfaces>& backdrop = images_->backdrop;
-        if (!backdrop) backdrop.emplace(world.device, shot.size, shot.depth_format);
+        if (!backdrop) backdrop.emplace(world.device, shot);
         if (!backdrop_is_current_) draw(false, *backdrop, nullptr);
         backdrop_is_current_ = true;
         draw(true, images_->surfaces, &*backdrop);
