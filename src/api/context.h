@@ -12,6 +12,7 @@ public:
 
     gnomon::Casters& casters() { return casters_; }
     gnomon::Lighting& lighting() { return lighting_; }
+    const gnomon::gpu::Device& device() const { return device_; }
     const gnomon::gpu::Tables& tables() const { return tables_; }
 
     VkDescriptorSetLayout set_layout() const { return layout_.set(gnomon::gpu::kIncludeSet); }

@@ -136,7 +136,9 @@ Mask BareHost::render(const GnomonDepthDesc* other) {
                                     .depth = other,
                                     .lights = &light,
                                     .masks = &view,
-                                    .normals = normals_ ? normals_->view() : VK_NULL_HANDLE};
+                                    .normals = normals_ ? normals_->view() : VK_NULL_HANDLE,
+                                    .normal_encoding = normal_encoding,
+                                    .flags = resolve_flags};
     device().run([&](VkCommandBuffer commands) {
         mask_.transition(commands, kCopying, VK_IMAGE_LAYOUT_UNDEFINED, kCompute, VK_IMAGE_LAYOUT_GENERAL);
         tell(gnomon_begin_frame, &frame, &frame_number);

@@ -63,6 +63,8 @@ public:
     GnomonLightDesc sun{.size = sizeof(GnomonLightDesc), .direction = {0, -1, 0}};
     GnomonFrameDesc frame{.size = sizeof(GnomonFrameDesc), .raster = GNOMON_RASTER_COMPUTE};
     GnomonDepthDesc depth{};
+    GnomonNormalEncoding normal_encoding = GNOMON_NORMALS_SIGNED;
+    uint32_t resolve_flags = 0;
     uint64_t frame_number = 0;
 
 private:

@@ -208,7 +208,8 @@ TEST_F(Mistakes, InAFrame) {
                     {"viewport", [](auto& d) { d.viewport.minDepth = d.viewport.maxDepth = 1; }},
                     {"order", [](auto& d) { set_unknown(d.order); }},
                     {"format", [](auto& d) { d.format = VK_FORMAT_R8_UNORM; }},
-                    {"depth.view", [](auto& d) { d.view = VK_NULL_HANDLE; }}});
+                    {"depth.samples", [](auto& d) { d.samples = 3; }},
+                    {"depth.samples", [](auto& d) { d.samples = 16; }}});
     host.tell(gnomon_create_camera, &late);
     const GnomonMarkDesc mark_late{.size = sizeof mark_late, .camera = late, .depth = &host.depth};
     expect(try_mark(&mark_late), GNOMON_WRONG_ORDER, "camera");
@@ -221,6 +222,7 @@ TEST_F(Mistakes, InAFrame) {
     expect_refused(resolve, try_resolve,
                    {{"lights", [](auto& d) { d.lights = nullptr; }},
                     {"masks", [](auto& d) { d.masks = nullptr; }},
+                    {"flags", [](auto& d) { d.flags = 4; }},
                     {"normal_encoding", [](auto& d) { set_unknown(d.normal_encoding); }}});
     GnomonResolveDesc unmarked = resolve;
     unmarked.camera = idle;

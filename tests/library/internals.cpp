@@ -25,6 +25,10 @@ std::vector<Record> download(const GnomonContext* context, uint32_t binding, VkD
 
 } // namespace
 
+uint64_t bytes_held(const GnomonContext* context) {
+    return context->device().bytes_allocated();
+}
+
 std::string audit_pool(const GnomonContext* context, const GnomonStatistics& statistics) {
     const auto table = download<uint32_t>(context, kPageTableBinding);
     const auto pages = download<PoolPage>(context, kCacheBinding, sizeof(CacheHeader));
