@@ -26,6 +26,7 @@ add_library(gnomon
     lod/bindings.cpp
     lod/cards.cpp
     lod/clusters.cpp
+    lod/consistency.cpp
     lod/collapse.cpp
     lod/cover.cpp
     lod/cutout.cpp
@@ -37,6 +38,7 @@ add_library(gnomon
     lod/motion.cpp
     lod/packing.cpp
     lod/parts.cpp
+    lod/saved.cpp
     lod/scatter.cpp
     lod/seams.cpp
     lod/splat_cover.cpp

@@ -70,6 +70,7 @@ typedef enum GnomonResult {
     GNOMON_OUT_OF_MEMORY = 6, /* on the CPU or the GPU */
     GNOMON_VULKAN_FAILED = 7,
     GNOMON_NOT_READY = 8, /* the GPU has not finished the frame that was asked about */
+    GNOMON_BAD_DATA = 9,  /* saved clusters that are damaged, are not Gnomon's, or are of a later version */
     GNOMON_RESULT_MAX_ENUM = 0x7fffffff
 } GnomonResult;
 
@@ -253,6 +254,16 @@ typedef struct GnomonGeometryDesc {
  * no context, so run it on your loading threads. Nothing in `desc` is kept. */
 GNOMON_API GnomonResult gnomon_build_clusters(const GnomonGeometryDesc* desc, GnomonClusters** clusters,
                                               GnomonError* error);
+
+/* Writes the clusters to `bytes`, which has room for *byte_count, and sets that to how many they take; with `bytes` NULL
+ * it does only the latter. Any later version loads them, on any platform. */
+GNOMON_API GnomonResult gnomon_save_clusters(const GnomonClusters* clusters, void* bytes, size_t* byte_count,
+                                             GnomonError* error);
+
+/* Far faster than building, and safe with any bytes, which need no alignment and are not kept. Clusters that were built
+ * with a cutout still need an alpha mask made from the same texture and cutoff. */
+GNOMON_API GnomonResult gnomon_load_clusters(const void* bytes, size_t byte_count, GnomonClusters** clusters,
+                                             GnomonError* error);
 
 /* NULL is allowed. Meshes made from the clusters live on. */
 GNOMON_API void gnomon_free_clusters(GnomonClusters* clusters);

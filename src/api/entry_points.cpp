@@ -1,6 +1,7 @@
 // The functions of gnomon.h. No exception gets past them.
 #include "api/arguments.h"
 #include "api/context.h"
+#include "lod/saved.h"
 
 #include <new>
 
@@ -97,6 +98,26 @@ GnomonResult gnomon_build_clusters(const GnomonGeometryDesc* desc, GnomonCluster
         const GnomonGeometryDesc geometry = checked(desc);
         const lod::Cutout* const cutout = geometry.cutout ? &geometry.cutout->shape : nullptr;
         place = std::make_unique<GnomonClusters>(GnomonClusters{build_clusters(geometry, cutout)}).release();
+    });
+}
+
+GnomonResult gnomon_save_clusters(const GnomonClusters* clusters, void* bytes, size_t* byte_count, GnomonError* error) {
+    return guarded(error, [&] {
+        const ClusteredMesh& mesh = required(clusters, "clusters").mesh;
+        size_t& room = required(byte_count, "byte_count");
+        const size_t size = saved_size(mesh);
+        GNOMON_REQUIRE(!bytes || room >= size, "byte_count is %zu, but the clusters take %zu", room, size);
+        if (bytes) save_clusters(mesh, {static_cast<std::byte*>(bytes), size});
+        room = size;
+    });
+}
+
+GnomonResult gnomon_load_clusters(const void* bytes, size_t byte_count, GnomonClusters** clusters, GnomonError* error) {
+    return guarded(error, [&] {
+        GnomonClusters*& place = required(clusters, "clusters");
+        GNOMON_REQUIRE(bytes || byte_count == 0, "bytes is NULL");
+        const std::span saved(static_cast<const std::byte*>(bytes), byte_count);
+        place = std::make_unique<GnomonClusters>(GnomonClusters{load_clusters(saved)}).release();
     });
 }
 

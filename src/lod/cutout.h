@@ -20,7 +20,7 @@ public:
 
     glm::uvec2 size() const { return size_; }
     float cutoff() const { return cutoff_; }
-    // The same for masks that cut alike, whatever their cutoffs.
+    // The same for masks that cut alike, whatever their cutoffs. Saved clusters hold it, so it must never change.
     uint64_t fingerprint() const { return fingerprint_; }
     // Row by row, inside a border of one texel that the wrap fills.
     std::span<const uint8_t> bordered_alphas() const { return alphas_; }

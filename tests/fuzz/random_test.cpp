@@ -1,3 +1,5 @@
+#include "geometry/samples.h"
+#include "saved.h"
 #include "target.h"
 
 #include <gtest/gtest.h>
@@ -27,6 +29,18 @@ TEST(RandomInput, IsPosedOrRefused) {
 
 TEST(RandomInput, IsClusteredOrRefused) {
     expect_both_outcomes(build_clusters, 300);
+}
+
+TEST(RandomInput, SavedClustersAreRefusedOrSafeToDraw) {
+    expect_both_outcomes(
+        [](Choices& choices) {
+            const std::vector<tests::SavedSample>& samples = tests::saved_samples();
+            tests::SavedBytes bytes = samples[choices.below(static_cast<int>(samples.size()))].version_1_file();
+            for (int left = 1 + choices.below(3); left > 0; --left)
+                bytes[choices.below(static_cast<int>(bytes.size()))] ^= std::byte{1} << choices.below(8);
+            return load_and_walk(bytes) ? Outcome::accepted : Outcome::refused;
+        },
+        4000);
 }
 
 } // namespace

@@ -9,6 +9,7 @@ set_source_files_properties(faults.cpp internals.cpp occlusion_test.cpp
 set_target_properties(gnomon_library_tests PROPERTIES C_STANDARD 99 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
 target_compile_options(gnomon_library_tests PRIVATE $<$<COMPILE_LANG_AND_ID:C,GNU,Clang>:-pedantic-errors>)
 target_link_libraries(gnomon_library_tests PRIVATE gnomon_reference gnomon_renderer rapidcheck GTest::gtest_main)
+target_link_libraries(gnomon_library_tests PRIVATE gnomon_saved_samples)
 
 file(GLOB library_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/*/*.h)
 set(layouts ${CMAKE_CURRENT_BINARY_DIR}/generated/layouts.cpp)
