@@ -44,7 +44,7 @@ public:
         : options_(options),
           benchmark_(make_benchmark(name, options.models, options.parameters)),
           size_(options.size.x != 0 ? options.size : benchmark_.size),
-          clusters_(build_clusters(benchmark_.scene, show_progress)) {
+          clusters_(build_clusters(benchmark_.scene, build_options(options))) {
         const auto world = std::make_shared<World>(host.device(), benchmark_.scene);
         const bool sunlit = std::ranges::any_of(pose(0).lights, is_sun);
         for (const Run& run : chosen_runs(options, sunlit)) {
@@ -82,6 +82,7 @@ public:
         for (const Instance& instance : benchmark_.scene.instances)
             placed += benchmark_.scene.meshes[instance.mesh].indices.size() / 3;
         const auto triangles = static_cast<double>(clusters_.triangles);
+        const auto built = static_cast<double>(clusters_.built_triangles);
         const auto geometry_bytes = static_cast<double>(runners_[0].results.back().statistics.geometry_bytes);
         Json runs = Json::array();
         for (const Runner& runner : runners_) {
@@ -98,7 +99,8 @@ public:
                 {"placed_triangles", placed},
                 {"source_triangles", clusters_.triangles},
                 {"geometry_bytes_a_triangle", geometry_bytes / triangles},
-                {"triangles_built_a_core_second", triangles / clusters_.core_seconds},
+                {"triangles_built", clusters_.built_triangles},
+                {"triangles_built_a_core_second", built != 0 ? Json(built / clusters_.core_seconds) : Json()},
                 {"runs", runs}};
     }
 

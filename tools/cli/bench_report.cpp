@@ -94,13 +94,15 @@ Json summarise(const Run& run, std::span<const FrameResult> frames) {
 
 std::string benchmark_table(const Json& benchmark) {
     const auto number = [&](const char* key) { return benchmark[key].get<double>(); };
-    std::string text = fmt::format(
-        "{}, {:.0f}x{:.0f}{}\n  {} triangles in {} instances; {:.1f} bytes a source triangle; {} triangles built a "
-        "second a core\n",
-        benchmark["name"].get<std::string>(), number("width"), number("height"),
-        benchmark["stand_in"].get<bool>() ? " (generated stand-in: not the benchmark's own models)" : "",
-        rounded(number("placed_triangles")), rounded(number("instances")), number("geometry_bytes_a_triangle"),
-        rounded(number("triangles_built_a_core_second")));
+    std::string building = "all clusters loaded";
+    if (number("triangles_built") != 0)
+        building = rounded(number("triangles_built_a_core_second")) + " triangles built a second a core";
+    std::string text =
+        fmt::format("{}, {:.0f}x{:.0f}{}\n  {} triangles in {} instances; {:.1f} bytes a source triangle; {}\n",
+                    benchmark["name"].get<std::string>(), number("width"), number("height"),
+                    benchmark["stand_in"].get<bool>() ? " (generated stand-in: not the benchmark's own models)" : "",
+                    rounded(number("placed_triangles")), rounded(number("instances")),
+                    number("geometry_bytes_a_triangle"), building);
 
     std::vector<std::vector<std::string>> rows{{""}, {"rasteriser"}};
     std::vector<std::string> passes;

@@ -174,6 +174,12 @@ void add_shadow_flags(CLI::App& app, Options& options, bool with_ray_tracing) {
     app.add_flag("--no-lod", options.no_lod, "Draw every caster at full detail");
     app.add_flag("--no-occlusion", options.no_occlusion, "Draw the casters that others hide from the light");
     add_choice(app, "--layering", kLayerings, options.layering, "How casters reach the cascades; default: one-pass");
+    const auto set_cluster_cache = [&](const std::string& folder) {
+        if (folder.empty()) throw CLI::ValidationError("--cluster-cache", "name a folder");
+        options.cluster_cache = std::make_shared<ClusterCache>(folder);
+    };
+    app.add_option_function<std::string>("--cluster-cache", set_cluster_cache, "Keep built clusters here, by content")
+        ->type_name("DIR");
     app.add_flag("--validate", options.validate, "Run under Vulkan's validation layer, and fail on any message");
 }
 

@@ -31,11 +31,15 @@ Host::Host(const Options& options, const std::vector<const char*>& window_extens
                                     }, window_extensions),
       device_(instance_, instance_.choose(options.device), window_extensions.empty() ? std::vector<const char*>() : std::vector<const char*>{VK_KHR_SWAPCHAIN_EXTENSION_NAME}) {}
 
+BuildOptions build_options(const Options& options) {
+    return {show_progress, options.cluster_cache.get()};
+}
+
 RendererSettings renderer_settings(const Options& options) {
     return {.frames_in_flight = options.frames_in_flight,
             .pool_pages = options.pool_pages,
             .work_capacity = options.work_capacity,
-            .progress = show_progress};
+            .progress = build_options(options)};
 }
 
 FrameRequest frame_request(const Options& options, Pose pose, const Shot& shot) {

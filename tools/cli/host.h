@@ -26,6 +26,7 @@ private:
     Device device_;
 };
 
+BuildOptions build_options(const Options& options);
 RendererSettings renderer_settings(const Options& options);
 FrameRequest frame_request(const Options& options, Pose pose, const Shot& shot);
 

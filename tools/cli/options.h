@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bench/benchmarks.h"
+#include "cli/cluster_cache.h"
 #include "renderer/frame.h"
 
 #include <filesystem>
@@ -53,6 +54,7 @@ struct Options {
     uint32_t frames_in_flight = 2;
     bool no_cache = false;
     bool validate = false;
+    std::shared_ptr<ClusterCache> cluster_cache;
 
     double time = 0;
     uint32_t frames = 0;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 #include <future>
+#include <mutex>
 #include <numeric>
 #include <thread>
 
@@ -15,37 +16,41 @@ GnomonWrap wrap_of(Wrap wrap) {
     return wrap == Wrap::clamp ? GNOMON_WRAP_CLAMP : wrap == Wrap::mirror ? GNOMON_WRAP_MIRROR : GNOMON_WRAP_REPEAT;
 }
 
-UniqueCutout build(const Texture& texture, float cutoff) {
-    const GnomonAlphaMaskDesc desc{
-        .size = sizeof desc,
-        .width = texture.width,
-        .height = texture.height,
-        .texel_stride = 4,
-        .alpha = &texture.texels[0].a,
-        .wrap_u = wrap_of(texture.wrap_u),
-        .wrap_v = wrap_of(texture.wrap_v),
-        .filter = texture.filter == Filter::nearest ? GNOMON_FILTER_NEAREST : GNOMON_FILTER_LINEAR,
-        .cutoff = cutoff};
+GnomonAlphaMaskDesc cutout_desc_of(const Texture& texture, float cutoff) {
+    return {.size = sizeof(GnomonAlphaMaskDesc),
+            .width = texture.width,
+            .height = texture.height,
+            .texel_stride = 4,
+            .alpha = &texture.texels[0].a,
+            .wrap_u = wrap_of(texture.wrap_u),
+            .wrap_v = wrap_of(texture.wrap_v),
+            .filter = texture.filter == Filter::nearest ? GNOMON_FILTER_NEAREST : GNOMON_FILTER_LINEAR,
+            .cutoff = cutoff};
+}
+
+UniqueCutout build(const GnomonAlphaMaskDesc& desc) {
     GnomonCutout* cutout = nullptr;
     call(gnomon_build_cutout, &desc, &cutout);
     return UniqueCutout(cutout);
 }
 
-UniqueClusters build(const Mesh& mesh, const Material& material, const GnomonCutout* cutout) {
+GnomonGeometryDesc geometry_desc_of(const Mesh& mesh, const Material& material, const GnomonCutout* cutout) {
     const uint32_t joints = joint_count(mesh);
-    const GnomonGeometryDesc desc{
-        .size = sizeof desc,
-        .flags = mesh.morph_targets.empty() ? 0 : uint32_t{GNOMON_GEOMETRY_DEFORMS},
-        .vertex_count = static_cast<uint32_t>(mesh.positions.size()),
-        .index_count = static_cast<uint32_t>(mesh.indices.size()),
-        .positions = mesh.positions.data(),
-        .uvs = cutout ? mesh.uvs.data() : nullptr,
-        .indices = mesh.indices.data(),
-        .alphas = material.alpha_cutoff && !mesh.alphas.empty() ? mesh.alphas.data() : nullptr,
-        .cutout = cutout,
-        .joints = joints != 0 ? mesh.joints.data() : nullptr,
-        .weights = joints != 0 ? mesh.joint_weights.data() : nullptr,
-        .joint_count = joints};
+    return {.size = sizeof(GnomonGeometryDesc),
+            .flags = mesh.morph_targets.empty() ? 0 : uint32_t{GNOMON_GEOMETRY_DEFORMS},
+            .vertex_count = static_cast<uint32_t>(mesh.positions.size()),
+            .index_count = static_cast<uint32_t>(mesh.indices.size()),
+            .positions = mesh.positions.data(),
+            .uvs = cutout ? mesh.uvs.data() : nullptr,
+            .indices = mesh.indices.data(),
+            .alphas = material.alpha_cutoff && !mesh.alphas.empty() ? mesh.alphas.data() : nullptr,
+            .cutout = cutout,
+            .joints = joints != 0 ? mesh.joints.data() : nullptr,
+            .weights = joints != 0 ? mesh.joint_weights.data() : nullptr,
+            .joint_count = joints};
+}
+
+UniqueClusters build(const GnomonGeometryDesc& desc) {
     GnomonClusters* clusters = nullptr;
     call(gnomon_build_clusters, &desc, &clusters);
     return UniqueClusters(clusters);
@@ -61,26 +66,22 @@ std::vector<size_t> largest_first(const Scene& scene) {
     return order;
 }
 
-// Calls job(i) for each i under `count`, and `waiting` now and then. Returns the seconds, summed over the threads.
-double on_every_core(size_t count, const auto& job, const auto& waiting) {
+// Calls job(i) for each i under `count`, and `waiting` now and then.
+void on_every_core(size_t count, const auto& job, const auto& waiting) {
     std::atomic<size_t> next = 0;
     const auto work = [&] {
-        const auto start = std::chrono::steady_clock::now();
         for (size_t i = next++; i < count; i = next++) job(i);
-        return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     };
-    std::vector<std::future<double>> workers(std::max(std::thread::hardware_concurrency(), 1U));
-    for (std::future<double>& worker : workers) worker = std::async(std::launch::async, work);
-    double seconds = 0;
-    for (std::future<double>& worker : workers) {
+    std::vector<std::future<void>> workers(std::max(std::thread::hardware_concurrency(), 1U));
+    for (std::future<void>& worker : workers) worker = std::async(std::launch::async, work);
+    for (std::future<void>& worker : workers) {
         while (worker.wait_for(std::chrono::milliseconds(200)) == std::future_status::timeout) waiting();
-        seconds += worker.get();
+        worker.get();
     }
-    return seconds;
 }
 
-// One for each pair of a texture and a cutoff that a mesh has.
-void build_cutouts(const Scene& scene, SceneClusters& built) {
+// One for each pair of a texture and a cutoff that a mesh has. Returns what each was built from.
+std::vector<GnomonAlphaMaskDesc> build_cutouts(const Scene& scene, SceneClusters& built) {
     std::vector<std::pair<uint32_t, float>> pairs;
     for (const Mesh& mesh : scene.meshes) {
         const Material& material = scene.materials[mesh.material];
@@ -91,30 +92,48 @@ void build_cutouts(const Scene& scene, SceneClusters& built) {
         if (number == pairs.size()) pairs.push_back(pair);
     }
     built.cutouts.resize(pairs.size());
-    const auto job = [&](size_t i) { built.cutouts[i] = build(scene.textures[pairs[i].first], pairs[i].second); };
+    std::vector<GnomonAlphaMaskDesc> descs;
+    descs.reserve(pairs.size());
+    for (const auto& [texture, cutoff] : pairs) descs.push_back(cutout_desc_of(scene.textures[texture], cutoff));
+    const auto job = [&](size_t i) { built.cutouts[i] = build(descs[i]); };
     on_every_core(pairs.size(), job, [] {});
+    return descs;
 }
 
 } // namespace
 
-SceneClusters build_clusters(const Scene& scene, Progress progress) {
+SceneClusters build_clusters(const Scene& scene, const BuildOptions& options) {
     SceneClusters built{std::vector<UniqueClusters>(scene.meshes.size())};
     for (const Mesh& mesh : scene.meshes) built.triangles += mesh.indices.size() / 3;
-    build_cutouts(scene, built);
+    const std::vector<GnomonAlphaMaskDesc> cutout_descs = build_cutouts(scene, built);
 
     const std::vector<size_t> order = largest_first(scene);
     std::atomic<uint64_t> triangles_done = 0;
+    std::mutex totals;
     const auto job = [&](size_t i) {
         const Mesh& mesh = scene.meshes[order[i]];
         const std::optional<size_t> cutout = built.cutout_of[order[i]];
+        const GnomonGeometryDesc desc =
+            geometry_desc_of(mesh, scene.materials[mesh.material], cutout ? built.cutouts[*cutout].get() : nullptr);
+        const auto timed_build = [&] {
+            const auto start = std::chrono::steady_clock::now();
+            UniqueClusters clusters = build(desc);
+            const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+            const std::scoped_lock lock(totals);
+            built.core_seconds += taken.count();
+            built.built_triangles += mesh.indices.size() / 3;
+            return clusters;
+        };
         built.meshes[order[i]] =
-            build(mesh, scene.materials[mesh.material], cutout ? built.cutouts[*cutout].get() : nullptr);
+            options.store ? options.store->find_or_build(desc, cutout ? &cutout_descs[*cutout] : nullptr, timed_build)
+                          : timed_build();
         triangles_done += mesh.indices.size() / 3;
     };
-    built.core_seconds = on_every_core(order.size(), job, [&] {
-        if (progress) progress(static_cast<double>(triangles_done) / static_cast<double>(built.triangles + 1));
+    on_every_core(order.size(), job, [&] {
+        if (options.progress)
+            options.progress(static_cast<double>(triangles_done) / static_cast<double>(built.triangles + 1));
     });
-    if (progress) progress(1);
+    if (options.progress) options.progress(1);
     return built;
 }
 

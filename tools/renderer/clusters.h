@@ -5,20 +5,42 @@
 
 #include <gnomon/gnomon.hpp>
 
+#include <functional>
+
 namespace gnomon::tools {
 
-// Told the share that is done, and last of all 1.
-using Progress = void (*)(double share);
+// Keeps clusters from one run to the next. Many threads call it at once.
+class ClusterStore {
+public:
+    virtual ~ClusterStore() = default;
+
+    // `cutout` is what the geometry's was built from, if it has one.
+    virtual UniqueClusters find_or_build(const GnomonGeometryDesc& geometry, const GnomonAlphaMaskDesc* cutout,
+                                         const std::function<UniqueClusters()>& build) = 0;
+};
+
+struct BuildOptions {
+    // Told the share that is done, and last of all 1.
+    constexpr BuildOptions(void (*told)(double share) = nullptr, ClusterStore* kept_in = nullptr)
+        : progress(told), store(kept_in) {}
+
+    void (*progress)(double share);
+    ClusterStore* store;
+};
+
+// As RendererSettings names them.
+using Progress = BuildOptions;
 
 struct SceneClusters {
     std::vector<UniqueClusters> meshes;
     std::vector<UniqueCutout> cutouts;
     std::vector<std::optional<size_t>> cutout_of; // each mesh
     uint64_t triangles = 0;
-    double core_seconds = 0; // on the meshes, summed over the threads
+    uint64_t built_triangles = 0; // of the meshes that the store did not have
+    double core_seconds = 0;      // on building those, summed over the threads
 };
 
 // On every core.
-SceneClusters build_clusters(const Scene& scene, Progress progress = nullptr);
+SceneClusters build_clusters(const Scene& scene, const BuildOptions& options = {});
 
 } // namespace gnomon::tools

@@ -110,6 +110,8 @@ void add_shadows(Line& line, const Options& options) {
     line.flag("--noisy", options.noisy);
     line.flag("--no-lod", options.no_lod);
     line.flag("--no-occlusion", options.no_occlusion);
+    if (options.cluster_cache)
+        line.add("--cluster-cache", shell_word(std::filesystem::absolute(options.cluster_cache->folder()).string()));
 }
 
 void add_cascades(Line& line, const GnomonCascadeDesc& cascades) {
