@@ -4,8 +4,14 @@
 # macros while it is read, so the library's shaders keep their plain names and none of them can meet a host's.
 cmake_minimum_required(VERSION 3.22)
 
-function(read_joined file result)
+function(read_source file result)
     file(READ ${ROOT}/${file} text)
+    string(REGEX REPLACE "#line [^\n]*\n" "" text "${text}")
+    set(${result} "${text}" PARENT_SCOPE)
+endfunction()
+
+function(read_joined file result)
+    read_source(${file} text)
     set_property(GLOBAL APPEND PROPERTY joined ${file})
     string(REGEX MATCHALL "#include \"[^\"]+\"" includes "${text}")
     foreach(line IN LISTS includes)
@@ -20,9 +26,12 @@ function(read_joined file result)
     set(${result} "${text}" PARENT_SCOPE)
 endfunction()
 
-file(READ ${ROOT}/${SOURCE} api)
+read_source(${SOURCE} api)
 string(REGEX MATCH "\n#include \"([^\"]+)\"" inclusion "${api}")
 read_joined(${CMAKE_MATCH_1} text)
+
+# The passes' push constants come with the headers, and hold addresses.
+string(REGEX REPLACE "\n(//[^\n]*\n)*struct [A-Za-z]+Params {[^}]*};\n" "" text "${text}")
 
 # What starts a line is a constant, a function or a struct; what follows a layout is a block with members, or a sampler.
 set(word "[A-Za-z_][A-Za-z0-9_]*")

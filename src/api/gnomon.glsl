@@ -14,6 +14,10 @@
 #ifndef GNOMON_GLSL
 #define GNOMON_GLSL
 
+// Gnomon uses neither. They are on for hosts that count on that, and cost a shader nothing unless it uses them.
+#extension GL_EXT_buffer_reference : enable
+#extension GL_EXT_shader_explicit_arithmetic_types_int64 : enable
+
 // The build puts the library's own look-up here, with gnomon_internal_ before its names. The API follows it.
 #include "lookup/anywhere.glsl"
 
@@ -49,5 +53,8 @@ GnomonLocalLights gnomon_local_lights(uint camera, ivec2 pixel, uvec4 local_mask
 bool gnomon_next_light(inout GnomonLocalLights lights) {
     return gnomon_internal_walk_on(lights.walk, lights.index, lights.visibility);
 }
+
+// In place of `local_mask`, for a host that has none: every light is then looked up at `offset` and `normal`.
+const uvec4 gnomon_no_local_mask = gnomon_internal_kUnresolvedMask;
 
 #endif

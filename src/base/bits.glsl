@@ -75,12 +75,12 @@ float from_ordered(uint ordered) {
     return uintBitsToFloat(ordered ^ (uint(int(~ordered) >> 31) | 0x80000000u));
 }
 
-vec3 from_ordered(uvec3 ordered) {
-    return vec3(from_ordered(ordered.x), from_ordered(ordered.y), from_ordered(ordered.z));
+vec4 from_ordered(uvec4 ordered) {
+    return uintBitsToFloat(ordered ^ (uvec4(ivec4(~ordered) >> 31) | 0x80000000u));
 }
 
-vec4 from_ordered(uvec4 ordered) {
-    return vec4(from_ordered(ordered.xyz), from_ordered(ordered.w));
+vec3 from_ordered(uvec3 ordered) {
+    return from_ordered(ordered.xyzz).xyz;
 }
 
 uint pack_bytes(uvec4 bytes) {

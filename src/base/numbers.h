@@ -16,10 +16,6 @@ GNOMON_SHARED_FUNCTION uint divide_up(uint value, uint divisor) {
     return (value + divisor - 1) / divisor;
 }
 
-GNOMON_SHARED_FUNCTION uint64_t round_up(uint64_t value, uint64_t multiple) {
-    return (value + multiple - 1) / multiple * multiple;
-}
-
 // Maps floats to unsigned integers in the same order, for atomics. 0 is below every float.
 GNOMON_SHARED_FUNCTION uint to_ordered(float value) {
     const uint bits = floatBitsToUint(value);
@@ -27,6 +23,10 @@ GNOMON_SHARED_FUNCTION uint to_ordered(float value) {
 }
 
 #ifdef __cplusplus
+constexpr uint64_t round_up(uint64_t value, uint64_t multiple) {
+    return (value + multiple - 1) / multiple * multiple;
+}
+
 } // namespace gnomon
 #endif
 

@@ -30,9 +30,12 @@ constexpr uint floatBitsToUint(float value) {
 
 } // namespace gnomon
 #else
-#extension GL_EXT_buffer_reference : require
 #extension GL_EXT_control_flow_attributes : require
+// What hosts include does without these, since HLSL has to.
+#ifndef GNOMON_GLSL
+#extension GL_EXT_buffer_reference : require
 #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
+#endif
 
 #define GNOMON_SHARED_FUNCTION
 // GLSL has no static_assert, but it refuses an array of negative size.

@@ -38,7 +38,7 @@ int area_of(Rect rect) {
 
 // Row by row; past the last, y exceeds the rectangle's.
 ivec2 next_in(Rect rect, ivec2 place) {
-    return place.x < rect.high.x ? place + ivec2(1, 0) : ivec2(rect.low.x, place.y + 1);
+    return mix(ivec2(rect.low.x, place.y + 1), place + ivec2(1, 0), bvec2(place.x < rect.high.x));
 }
 
 ivec2 place_in_rows(uint number, uint columns) {
@@ -52,7 +52,7 @@ ivec2 place_in_block(uint number, ivec2 block) {
 
 // In the order (0, 0), (1, 0), (0, 1), (1, 1), as is the next.
 ivec2 place_in_quad(uint number) {
-    return place_in_block(number, ivec2(2));
+    return ivec2(number, number >> 1) & 1;
 }
 
 ivec2 corner_of(Rect rect, uint corner) {

@@ -15,7 +15,7 @@ float largest(vec3 v) {
 }
 
 float largest(vec4 v) {
-    return largest(max(v.xy, v.zw));
+    return max(max(v.x, v.z), max(v.y, v.w));
 }
 
 float smallest(vec4 v) {

@@ -3,6 +3,7 @@
 #define GNOMON_CASCADES_SELECT_CASCADE_GLSL
 
 #include "filter/query.glsl"
+#include "maps/page_table.glsl"
 
 // The filter keeps one width in a cascade, so a point keeps its value for as long as it stays there.
 const float kCascadeTexelWidth = 1.33;
@@ -31,6 +32,17 @@ LevelSelection select_cascade(uint camera, uint light, Surface surface) {
     const float blend = blends ? (distance - slice.blend_start) / (slice.end - slice.blend_start) : 0;
     return LevelSelection(sun_query(ViewGroup(kCascadeView, set), light, surface, true), cascade, kCascadeTexelWidth,
                           blend);
+}
+
+// From `cascade` on; at least the set's count, if there is none.
+uint first_cascade_with_point(ShadowQuery query, uint cascade) {
+    bool is_found = false;
+    while (!is_found && cascade < level_count(query.group)) {
+        const MapCoord coord = sun_coord(view_of_level(query.group, cascade), query.point);
+        is_found = in_map(kCascadeView, coord.view, texel_under(query, coord));
+        cascade += uint(!is_found);
+    }
+    return cascade;
 }
 
 // For all points within `radius` of one in light space. False unless they get one cascade, with no blend.

@@ -44,7 +44,7 @@ uint storage_of(March march) {
 // Heights count from the receiver itself, as the slices do, and not from where its depth bias puts it.
 March start_march(ShadowQuery query, uint level, uint light) {
     query.point.z -= query.plane.depth_bias;
-    const MapCoord coord = map_coord(query, level);
+    const MapCoord coord = sun_coord(view_of_level(query.group, level), query.point);
     const float spread = lights[light].size;
     const float top = (highest_caster(query.group) - query.point.z) * coord.scale * spread;
     return March(query, level, coord, spread, top, query.plane.depth_bias * coord.scale, vec2(0), false);
@@ -78,21 +78,27 @@ uint level_of_band(March march, uint number) {
 
 float top_of_band(March march, uint number) {
     const uint level = level_of_band(march, number);
-    if (storage_of(march) != kDensePages || level < kClipmapLevels)
-        return kSoftTexels * power_of(kExponentBias + number);
-    if (level == kClipmapViews - 1) return -kNoCaster;
-    return kSoftTexels * march.coord.scale / views[view_of_level(march.query.group, level)].texels_per_unit;
+    const bool is_coarse = storage_of(march) == kDensePages && level >= kClipmapLevels;
+    return !is_coarse ? kSoftTexels * power_of(kExponentBias + number)
+           : level == kClipmapViews - 1
+               ? -kNoCaster
+               : kSoftTexels * march.coord.scale / views[view_of_level(march.query.group, level)].texels_per_unit;
 }
 
-// What the slices of a whole band's pages have in common, and all their busy levels.
+// With the busy levels of both.
+Slice common_to(Slice a, Slice b) {
+    return Slice(max(a.floor, b.floor), min(a.ceiling, b.ceiling), 0, a.busy_levels | b.busy_levels);
+}
+
+// What the slices of a whole band's pages have in common.
 Slice slice_of(March march, Band band) {
-    if (storage_of(march) != kDensePages || band.level >= kClipmapLevels) return kAllDepths;
-    Slice all = slice_of(band.pages.entries.x);
-    if (band.pages.entries.x == band.pages.entries.w) return all;
-    [[unroll]] for (int corner = 1; corner < 4; ++corner) {
-        const Slice slice = slice_of(band.pages.entries[corner]);
-        all =
-            Slice(max(all.floor, slice.floor), min(all.ceiling, slice.ceiling), 0, all.busy_levels | slice.busy_levels);
+    Slice all = kAllDepths;
+    if (storage_of(march) == kDensePages && band.level < kClipmapLevels) {
+        all = slice_of(band.pages.entries.x);
+        if (band.pages.entries.x != band.pages.entries.w) {
+            [[unroll]] for (int corner = 1; corner < 4; ++corner) all =
+                common_to(all, slice_of(band.pages.entries[corner]));
+        }
     }
     return all;
 }
@@ -109,9 +115,11 @@ Band place_band(March march, uint number, float low) {
     band.low = low;
     band.high = top_of_band(march, number);
     band.level = level_of_band(march, number);
-    band.coord = map_coord(march.query, band.level);
+    band.coord = sun_coord(view_of_level(march.query.group, band.level), march.query.point);
     band.texel = march.coord.scale / band.coord.scale;
     band.per_depth = march.spread * band.texel;
+    band.is_whole = false;
+    band.pages = kNoPages;
     return band;
 }
 
@@ -125,7 +133,7 @@ Band band_at(March march, uint number, float low) {
     Band band = place_band(march, number, low);
     const Rect texels = texels_within(march, band, reach_in(march, band));
     if (type.storage == kImageLayer) {
-        band.is_whole = in_map(type, band.coord.view, texels.low) && in_map(type, band.coord.view, texels.high);
+        band.is_whole = in_map(type, band.coord.view, texels);
     } else {
         band.is_whole = find_page_quad(type, band.coord.view, texels, march.query.marked, band.pages);
     }
@@ -142,8 +150,7 @@ bool can_be_read(March march, Band band) {
 // Whether a march can start from this band.
 bool has_point(March march, Band first) {
     if (storage_of(march) == kDensePages || first.is_whole) return first.is_whole;
-    const ivec2 texel = texel_under(march.query, first.coord);
-    return depth_in(march.query.group.type, first.coord.view, texel, march.query.marked) != kUnknownDepth;
+    return in_map(kCascadeView, first.coord.view, texel_under(march.query, first.coord));
 }
 
 // Those above a march's first, a bit for each.
@@ -175,14 +182,15 @@ Band band_among(March march, FarBands bands, uint number) {
     return band_at(march, number, number == 0 ? 0 : top_of_band(march, findMSB(bands.readable & low_bits(number))));
 }
 
-// The depth of the caster `offset` of the band's texels to the side, from its level or else the next one that has it.
+// The depth of the caster `offset` of the band's texels to the side, from its cascade or else the next one that has it.
 float find_depth(March march, Band band, vec2 offset) {
     ShadowQuery query = march.query;
     query.point.xy += offset / band.coord.scale;
     for (uint level = band.level; level < level_count(query.group); ++level) {
-        const MapCoord coord = map_coord(query, level);
-        const float depth = depth_in(query.group.type, coord.view, texel_under(query, coord), query.marked);
-        if (depth == kUnknownDepth) continue;
+        const MapCoord coord = sun_coord(view_of_level(query.group, level), query.point);
+        const ivec2 texel = texel_under(query, coord);
+        if (!in_map(kCascadeView, coord.view, texel)) continue;
+        const float depth = layer_quad(coord.view, texel).x;
         return band.coord.depth + max(depth - coord.depth, -1e9) * (band.coord.scale / coord.scale);
     }
     return kNoCaster;
@@ -194,21 +202,24 @@ bool is_whole(March march, Band band) {
 
 // Of a whole band.
 float depth_in_band(March march, Band band, ivec2 texel) {
-    if (storage_of(march) == kImageLayer) return layer_quad(band.coord.view, texel).x;
-    return page_depth(entry_at(band.pages, texel), texel);
+    return storage_of(march) == kImageLayer ? layer_quad(band.coord.view, texel).x
+                                            : page_depth(entry_at(band.pages, texel), texel);
 }
 
 // In the order of place_in_quad(), from `first`.
 vec4 quad_in_band(March march, Band band, ivec2 first) {
-    if (is_whole(march, band) && storage_of(march) == kImageLayer) return layer_quad(band.coord.view, first);
-    if (is_whole(march, band) && page_of_texel(first) == page_of_texel(first + 1))
-        return page_quad(entry_at(band.pages, first), texel_in_page(first));
-    vec4 depths;
-    [[dont_unroll]] for (int i = 0; i < 4; ++i) {
-        const ivec2 texel = first + place_in_quad(i);
-        const float depth = is_whole(march, band) ? depth_in_band(march, band, texel)
-                                                  : find_depth(march, band, texel + 0.5 - band.coord.texel);
-        depths = vec4(depths.yzw, depth);
+    vec4 depths = vec4(0);
+    if (is_whole(march, band) && storage_of(march) == kImageLayer) {
+        depths = layer_quad(band.coord.view, first);
+    } else if (is_whole(march, band) && page_of_texel(first) == page_of_texel(first + 1)) {
+        depths = page_quad(entry_at(band.pages, first), texel_in_page(first));
+    } else {
+        [[dont_unroll]] for (int i = 0; i < 4; ++i) {
+            const ivec2 texel = first + place_in_quad(i);
+            const float depth = is_whole(march, band) ? depth_in_band(march, band, texel)
+                                                      : find_depth(march, band, texel + 0.5 - band.coord.texel);
+            depths = vec4(depths.yzw, depth);
+        }
     }
     return depths;
 }

@@ -103,11 +103,11 @@ Creases find_creases(ShadowQuery query, uint view, mat4 heights, vec2 first) {
     return Creases(covered, !plane.is_facet && (is_all_ceiling || is_at_ceiling || is_at_wall));
 }
 
-// For a soft shadow, whose filter has no use for so many texels.
-Creases creases_at(ShadowQuery query, uint level) {
-    Taps taps;
-    if (!find_taps(query, level, taps)) return Creases(true, false);
-    mat4 rows = gather_taps(query.group.type.storage, taps);
+// What is taken to be there where a level lacks the texels.
+const Creases kUnknownCreases = Creases(true, false);
+
+// These two are for a soft shadow, whose filter has no use for so many texels. `rows` are the taps' depths.
+Creases creases_in(ShadowQuery query, Taps taps, mat4 rows) {
     if (query.group.type.storage == kDensePages && (views[taps.coord.view].flags & kViewSoft) != 0) {
         float floor = kNoCaster;
         [[unroll]] for (int i = 0; i < 4; ++i) floor = max(floor, slice_of(taps.pages.entries[i]).floor);
@@ -115,6 +115,12 @@ Creases creases_at(ShadowQuery query, uint level) {
     }
     const mat4 heights = (rows - taps.coord.depth) * (1 / taps.coord.depth_per_texel);
     return find_creases(query, taps.coord.view, heights, offset_of_first(taps));
+}
+
+Creases creases_at(ShadowQuery query, uint level) {
+    Taps taps;
+    if (!find_taps(query, level, taps)) return kUnknownCreases;
+    return creases_in(query, taps, gather_taps(query.group.type.storage, taps));
 }
 
 #endif

@@ -43,6 +43,7 @@ bool find_lamp_band(LampRays rays, uint number, out LampBand band) {
     band.top = ratio_of_height(rays, mip, 0.999 * reach / (1 + reach / band.focal));
     band.middle = mip_texels(mip) / 2;
     band.is_cube = false;
+    band.pages = kNoPages;
     const vec2 centre = rays.point.xy * band.focal + band.middle;
     band.texels = Rect(ivec2(floor(centre - reach)), ivec2(floor(centre + reach)));
     bool is_whole =
@@ -90,9 +91,8 @@ struct LampSurvey {
     vec2 blockers; // of what a ray may meet in the band
 };
 
-// `foot` is the band's. Casters down to `least` count as if they were there.
+// Not for the cube. `foot` is the band's. Casters down to `least` count as if they were there.
 LampSurvey survey_lamp_band(LampRays rays, LampBand band, float foot, float least) {
-    if (band.is_cube) return LampSurvey(vec2(0, kAnyRatio), vec2(foot, kAnyRatio));
     const float z = 1 / rays.point.z;
     // A caster's ratio follows its depth, but also how far along the face's axis the ray has come.
     const float lean = band.top * most_on_lamp(rays.is_round, vec2(rays.edges[0].z, rays.edges[1].z));

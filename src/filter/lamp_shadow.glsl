@@ -32,12 +32,16 @@ struct LampOpenness {
     float lowest; // the least ratio at which they have been blocked
 };
 
+// At the rays' ends.
+LampSlab last_lamp_slab(LampRays rays, LampBand band) {
+    const float end = kEndTangent / rays.spread;
+    return LampSlab(end, kAnyRatio, end, kAnyRatio, own_floor(rays, band, end));
+}
+
 // The one that starts at the lowest of `blockers`. `last` is where the one before was sampled.
 LampSlab next_lamp_slab(LampRays rays, LampBand band, vec2 blockers, float contact, float last) {
     const float low = blockers.x;
     const float tangent = low * rays.spread;
-    const float end = kEndTangent / rays.spread;
-    if (tangent > 4 * kWidestTangent) return LampSlab(end, kAnyRatio, end, kAnyRatio, own_floor(rays, band, end));
     // Next to the receiver a slab is only a texel or two across, however thick. Near the lamp, a ray's direction
     // changes ever less.
     const bool is_thick =
@@ -97,14 +101,18 @@ const uint kGoingBack = 2;     // to where it meets the rays: those that were hi
 
 void cross_lamp_band(LampRays rays, LampBand band, vec2 blockers, float contact, inout LampProgress progress) {
     const uint all_rays = bits_between(0, rays.batches * kBatchRays - 1);
-    LampSlab slab;
+    LampSlab slab = LampSlab(0, 0, 0, 0, vec3(0));
     uint purpose = kGoingUp;
-    uint returning;
-    float meeting;
+    uint returning = 0;
+    float meeting = 0;
     // In one loop, so that a shader holds the sampling once.
     [[dont_unroll]] while (progress.open != 0 && (purpose != kGoingUp || blockers.x <= blockers.y)) {
         if (purpose == kGoingUp) {
-            slab = next_lamp_slab(rays, band, blockers, contact, progress.last);
+            if (blockers.x * rays.spread > 4 * kWidestTangent) {
+                slab = last_lamp_slab(rays, band);
+            } else {
+                slab = next_lamp_slab(rays, band, blockers, contact, progress.last);
+            }
             blockers.x = slab.high * 1.0001;
         }
         const LampSamples samples = sample_lamp_slab(rays, band, slab);
@@ -122,16 +130,17 @@ void cross_lamp_band(LampRays rays, LampBand band, vec2 blockers, float contact,
             const int over = bitCount(samples.over);
             const int seen = bitCount(all_rays & ~samples.under);
             const float least = max(0.5 * progress.hiding, kSoftBiasTexels / band.focal);
-            if (emerged == 0 || 4 * over <= seen) continue;
-            Backdrop backdrop;
-            if (!find_backdrop(rays, band, slab.middle, emerged, least, backdrop)) {
-                if (is_shared_wall(rays, backdrop)) progress.has_seen_out = true;
-                continue;
+            if (emerged != 0 && 4 * over > seen) {
+                Backdrop backdrop;
+                if (find_backdrop(rays, band, slab.middle, emerged, least, backdrop)) {
+                    returning = 2 * bitCount(emerged) > seen ? emerged : 0;
+                    meeting = backdrop.meeting;
+                    slab = slab_behind(rays, backdrop, slab.middle);
+                    purpose = kLookingBehind;
+                } else if (is_shared_wall(rays, backdrop)) {
+                    progress.has_seen_out = true;
+                }
             }
-            returning = 2 * bitCount(emerged) > seen ? emerged : 0;
-            meeting = backdrop.meeting;
-            slab = slab_behind(rays, backdrop, slab.middle);
-            purpose = kLookingBehind;
         }
     }
 }
@@ -152,8 +161,9 @@ LampOpenness trace_lamp(LampRays rays, uint mip, Horizon horizon, bool is_hidden
         const float reached =
             max(goes_on ? 0.98 * foot - 2 / band.focal : foot, band.is_cube && is_hidden ? 0.6 * contact : contact);
         const bool is_under = (progress.hidden & progress.open) != 0;
-        const LampSurvey found =
-            survey_lamp_band(rays, band, reached, is_under ? kLeastEmergingShare * reached : reached);
+        LampSurvey found = LampSurvey(vec2(0, kAnyRatio), vec2(reached, kAnyRatio));
+        if (!band.is_cube)
+            found = survey_lamp_band(rays, band, reached, is_under ? kLeastEmergingShare * reached : reached);
         if (found.all.x > 2 * rays.own_error / band.focal && found.all.y <= band.top)
             block(progress, ~0u, max(found.all.x, foot));
         if (found.all.y > band.top || band.is_cube) progress.hiding = min(progress.hiding, foot == contact ? 0 : foot);
@@ -174,11 +184,13 @@ bool find_lamp_quad(ShadowQuery query, MapCoord coord, out vec4 depths) {
         return true;
     }
     PageQuad pages;
+    depths = vec4(0);
     if (!find_page_quad(kFaceView, coord.view, Rect(first, first + 1), query.marked, pages)) return false;
     if (page_corner(first) == pages.border) {
         depths = page_quad(pages.entries.x, texel_in_page(first));
     } else {
-        depths = page_depths(pages.entries, ivec2[](first, first + ivec2(1, 0), first + ivec2(0, 1), first + 1));
+        depths = page_depths(kHashedPages, pages.entries,
+                             ivec2[](first, first + ivec2(1, 0), first + ivec2(0, 1), first + 1));
     }
     const uint mip = mip_of_view(coord.view);
     return query.marked || mip == kLastMip ||

@@ -34,22 +34,22 @@ CubePlace place_in_cube(uint light, vec3 direction) {
 
 // Their depths, each times its direction's z.
 vec4 casters_in_cube(uint light, mat4x3 directions) {
-    uvec4 faces;
     uvec4 entries;
-    ivec2 texels[kBatchRays];
+    ivec2 texels[kBatchRays]; // as if all faces lay in a row, which saves a register for each
     vec4 distances;
     [[unroll]] for (int i = 0; i < kBatchRays; ++i) {
         const CubePlace place = place_in_cube(light, directions[i]);
-        faces[i] = place.face;
         entries[i] = place.entry;
-        texels[i] = place.texel;
+        texels[i] = place.texel + ivec2(place.face * kPageTexels, 0);
         distances[i] = place.direction.z;
     }
-    vec4 depths = page_depths(max(entries, 1), texels);
+    vec4 depths = page_depths(kHashedPages, max(entries, 1), texels);
     if (any(equal(entries, uvec4(0)))) {
         vec4 coarse;
-        [[unroll]] for (int i = 0; i < kBatchRays; ++i) coarse[i] =
-            fetch_depth(base_maps, base_map_corner(view_of_mip(faces[i], kBaseMip)) + texels[i] / kBaseTexelWidth);
+        [[unroll]] for (int i = 0; i < kBatchRays; ++i) {
+            const ivec2 corner = base_map_corner(view_of_mip(page_of_texel(texels[i]).x, kBaseMip));
+            coarse[i] = fetch_depth(base_maps, corner + texel_in_page(texels[i]) / kBaseTexelWidth);
+        }
         depths = mix(depths, coarse, equal(entries, uvec4(0)));
     }
     return max(depths, 0) * distances;
@@ -97,7 +97,9 @@ LampSamples sample_lamp_slab(LampRays rays, LampBand band, LampSlab slab) {
     int batch = 0;
     do {
         const mat4x2 points = points_on_lamp(rays, batch);
-        vec4 found;
+        // Before the samples, so that the points need no registers meanwhile.
+        const vec4 floors = slab.floor.xy * points + slab.floor.z;
+        vec4 found = vec4(0);
         if (band.is_cube) {
             found = casters_in_cube(light_of_face(rays.face), mat4x3(origin, origin, origin, origin) + edges * points);
         } else {
@@ -107,10 +109,9 @@ LampSamples sample_lamp_slab(LampRays rays, LampBand band, LampSlab slab) {
                 texels[i] = ivec2(direction.xy * (band.focal / direction.z) + band.middle);
                 found[i] = direction.z;
             }
-            found *= page_depths(band.pages, texels);
+            found *= page_depths(kHashedPages, band.pages, texels);
         }
         const vec4 ratios = found * z - 1;
-        const vec4 floors = slab.floor.xy * points + slab.floor.z;
         samples.under = with_batch(samples.under, greaterThan(ratios, max(floors, slab.low)));
         samples.just_over = with_batch(samples.just_over, greaterThan(ratios, max(floors, slab.last_low)));
         samples.hidden = with_batch(samples.hidden, greaterThan(ratios, vec4(slab.high)));

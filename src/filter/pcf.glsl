@@ -96,11 +96,10 @@ float distance_to_caster(ShadowQuery query, MapCoord coord, float height) {
     return length(vec3(query.point.xy, 1)) * (1 / coord.depth - 1 / (coord.depth + height * coord.depth_per_texel));
 }
 
-// `texel_width` is as in LevelSelection.
-Shadow filter_pcf(ShadowQuery query, Taps taps, float texel_width) {
+// `rows` are the taps' depths, and `texel_width` is as in LevelSelection.
+Shadow filter_pcf(ShadowQuery query, Taps taps, mat4 rows, float texel_width) {
     const ReceiverPlane plane = query.plane;
     const MapCoord coord = taps.coord;
-    const mat4 rows = gather_taps(query.group.type.storage, taps);
     const vec2 first = offset_of_first(taps);
     const float per_depth = 1 / coord.depth_per_texel;
     const vec4 rises_x = rises_at(first.x + vec4(0, 1, 2, 3), plane.slope.x, plane.slope_error);
@@ -139,10 +138,11 @@ Shadow filter_pcf(ShadowQuery query, Taps taps, float texel_width) {
         const float past_weight = !may_end ? 1 : plane.slope_error != 0 ? kPastRoughWeight : kPastFlatWeight;
         const Edge edge = edge_in_box(plane, over, first, kBoxWidth * sqrt(texel_width), least, past_weight);
         shadow.visible = is_speckled ? edge.lit : sharpened(edge, plane.slope, highest / texel_width);
-        if (shadow.visible == 0) return shadow;
-        if (query.sight.is_overlapped) shadow.caster_distance = distance_to_caster(query, coord, height);
+        if (query.sight.is_overlapped && shadow.visible != 0)
+            shadow.caster_distance = distance_to_caster(query, coord, height);
     }
-    if (has_only_leaves || highest_inner <= least_rise || highest_inner >= kCliffTexels) return shadow;
+    if (shadow.visible == 0 || has_only_leaves || highest_inner <= least_rise || highest_inner >= kCliffTexels)
+        return shadow;
 
     [[unroll]] for (int y = 0; y < 4; ++y) over[y] += rises_x + rises_y[y];
     const Creases creases = find_creases(query, coord.view, over, first);

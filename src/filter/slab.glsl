@@ -46,7 +46,7 @@ const float kLeastBeneathSlope = 0.4;
 
 // The depths at a batch's offsets, in the band's texels.
 vec4 sample_band(March march, Band band, mat4x2 offsets) {
-    vec4 depths;
+    vec4 depths = vec4(0);
     if (!is_whole(march, band)) {
         [[dont_unroll]] for (int i = 0; i < kBatchRays; ++i) {
             depths = vec4(depths.yzw, find_depth(march, band, offsets[0]));
@@ -59,7 +59,7 @@ vec4 sample_band(March march, Band band, mat4x2 offsets) {
     } else {
         ivec2 texels[kBatchRays];
         [[unroll]] for (int i = 0; i < kBatchRays; ++i) texels[i] = ivec2(band.coord.texel + offsets[i]);
-        depths = page_depths(band.pages, texels);
+        depths = page_depths(kDensePages, band.pages, texels);
     }
     return depths;
 }
@@ -97,6 +97,8 @@ struct Samples {
     vec2 met;     // and in a probe of those that they hit
 };
 
+const Samples kNoSamples = Samples(0, 0, 0, 0, kEmptyRange, kEmptyRange);
+
 // A probe sends a few rays first, where there may well be nothing. An edge that comes over the light crosses its rim
 // first, so all but the last batch go there.
 const int kProbeBatches = 3;
@@ -111,11 +113,13 @@ Samples sample_slab(March march, Band band, Slab slab, float floor, Rays rays, b
     const float under_surface = 2 * (own.depth - band.coord.depth) + own.bump;
     // A probe's batches are spaced as those of all the rays are.
     const vec2 noise = is_probe ? fract(rays.noise) : rays.noise;
-    Samples samples = Samples(0, 0, 0, 0, kEmptyRange, kEmptyRange);
+    Samples samples = kNoSamples;
     [[dont_unroll]] for (int batch = 0; batch < (is_probe ? kProbeBatches : rays.batches); ++batch) {
         const mat4x2 offsets = points_on_disc(radius, batch, noise, is_probe && batch < kProbeBatches - 1);
+        // Before the samples, so that the offsets need no registers meanwhile.
+        const vec4 surface = own.depth + own.slope * offsets;
         const vec4 found = sample_band(march, band, offsets);
-        const vec4 over_surface = found - (own.depth + own.slope * offsets);
+        const vec4 over_surface = found - surface;
         bvec4 is_under;
         bvec4 is_over;
         bvec4 is_bare;
@@ -162,7 +166,7 @@ const int kStrayRays = 2; // a lower slab that blocks no more changes too little
 
 void cross_slab(March march, Band band, Slab slab, float floor, bool probes, inout Rays rays) {
     // In a loop, so that a shader holds the sampling once.
-    Samples samples;
+    Samples samples = kNoSamples;
     [[dont_unroll]] for (bool is_probe = probes;; is_probe = false) {
         samples = sample_slab(march, band, slab, floor, rays, is_probe);
         if (!is_probe || is_settled_by_probe(band, rays, slab, samples)) break;

@@ -60,13 +60,9 @@ void add_square(inout Search search, March march, Band band, ivec2 square, bool 
     add_range(search, ranges.upper, own);
 }
 
-Survey survey_band(March march, Band band) {
+// Of a whole band. What it finds means nothing unless it is known.
+Survey search_band(March march, Band band, float reach, float foot) {
     const bool in_layer = storage_of(march) == kImageLayer;
-    const float reach = in_layer ? band.high : kSoftTexels;
-    const float foot = foot_of(march, band);
-    const Survey unknown = Survey(false, vec2(kNoCaster, -kNoCaster), vec2(foot, band.high), band.high, kContactHeight);
-    if (!is_whole(march, band) || reach > 2 * kTileTexels) return unknown;
-
     const vec2 slope = march.query.plane.slope;
     const float cell_rise = (abs(slope.x) + abs(slope.y)) * kCellTexels * march.spread;
     const float contact = max(cell_rise + kBumpHeight, kContactHeight);
@@ -87,12 +83,22 @@ Survey survey_band(March march, Band band) {
         [[unroll]] for (int i = 0; i < 4; ++i)
             add_square(search, march, band, min(squares.low + 2 * quad + place_in_quad(i), squares.high), by_tile);
     }
-    if (!search.found.is_known) return unknown;
     const vec2 blockers = heights_of(band, search.found.blockers);
     const bool is_own = search.is_all_own && !is_empty(blockers);
-    return Survey(true, heights_of(band, search.found.all),
+    return Survey(search.found.is_known, heights_of(band, search.found.all),
                   is_own ? kEmptyRange : vec2(max(blockers.x, foot), min(blockers.y, band.high)),
                   heights_of(band, vec2(search.found.under)).x, is_own ? contact : kContactHeight);
+}
+
+Survey survey_band(March march, Band band) {
+    const float reach = storage_of(march) == kImageLayer ? band.high : kSoftTexels;
+    const float foot = foot_of(march, band);
+    Survey survey = Survey(false, vec2(kNoCaster, -kNoCaster), vec2(foot, band.high), band.high, kContactHeight);
+    if (is_whole(march, band) && reach <= 2 * kTileTexels) {
+        const Survey found = search_band(march, band, reach, foot);
+        if (found.is_known) survey = found;
+    }
+    return survey;
 }
 
 // Of the height of the casters. A receiver that would rise further within their penumbra gets little light.

@@ -10,8 +10,9 @@ vec2 bilinear_moments(MomentMap map, vec2 texel, int mip) {
     const vec2 position = texel / (2 << mip) - 0.5;
     const ivec2 first = ivec2(floor(position));
     const vec2 share = position - first;
-    return mix(mix(load_moments(map, first, mip), load_moments(map, first + ivec2(1, 0), mip), share.x),
-               mix(load_moments(map, first + ivec2(0, 1), mip), load_moments(map, first + 1, mip), share.x), share.y);
+    mat4x2 quad = mat4x2(0);
+    [[unroll]] for (int i = 0; i < 4; ++i) quad[i] = load_moments(map, first + place_in_quad(i), mip);
+    return mix(mix(quad[0], quad[1], share.x), mix(quad[2], quad[3], share.x), share.y);
 }
 
 // What some depths' moments say of a receiver: at most this share of them light it, by Chebyshev's inequality. That is
@@ -89,37 +90,50 @@ float blur_lit_shares(ShadowQuery query, uint level, MapCoord coord, MomentMap m
 
 const vec2 kContactBiases = vec2(32, 96); // heights, in the moments' own bias, between which a caster stops being low
 
+// What the moments say.
+struct MomentShadow {
+    float visible;
+    float bias; // their own, if shut_at_contact() has yet to be asked; or 0
+};
+
 // Moments blur a wall's foot into the ground outside it. So where the casters are low, no more light passes than the
-// depths themselves let through. `bias` is the moments' own.
-float shut_at_contact(ShadowQuery query, uint level, float bias, float visible) {
-    Taps taps;
-    if (visible == 0 || !find_taps(query, level, taps)) return visible;
-    const mat4 rows = gather_taps(query.group.type.storage, taps);
+// depths themselves let through. This is how far that holds, from the taps' `rows`.
+float contact_share(MomentShadow shadow, Taps taps, mat4 rows) {
     const float height = largest(max(max(rows[0], rows[1]), max(rows[2], rows[3]))) - taps.coord.depth;
-    const float contact = 1 - smoothstep(kContactBiases.x, kContactBiases.y, height / bias);
-    return contact == 0 ? visible : mix(visible, min(visible, filter_pcf(query, taps, 1).visible), contact);
+    return 1 - smoothstep(kContactBiases.x, kContactBiases.y, height / shadow.bias);
 }
 
-const float kNotInMap = -1; // in place of a share of the light
+float shut_at_contact(MomentShadow shadow, float contact, float by_depths) {
+    return mix(shadow.visible, min(shadow.visible, by_depths), contact);
+}
 
-// The group must have moments. `pixel_size` is in world units.
-float filter_variance(ShadowQuery query, uint level, float pixel_size) {
+// The group must have moments, and the level the point. `pixel_size` is in world units.
+MomentShadow filter_moments(ShadowQuery query, uint level, float pixel_size) {
     const uint set = query.group.index;
     const MapCoord coord = map_coord(query, level);
-    if (!in_map(query.group.type, coord.view, texel_under(query, coord))) return kNotInMap;
     const MomentMap map = moments_of(set, level);
     const float mip = clamp(log2(0.5 * pixel_size * coord.scale), 0, map.mips - 1);
     if (frame.cascade_sets[set].blur != 0) {
         // It is as wide in the world in every cascade.
         const float texels_per_first = coord.scale / views[frame.cascade_sets[set].first_view].texels_per_unit;
         const float blur = frame.cascade_sets[set].blur * min(texels_per_first, 1);
-        return blur_lit_shares(query, level, coord, map, max(2 + blur, 2 * exp2(mip)));
+        return MomentShadow(blur_lit_shares(query, level, coord, map, max(2 + blur, 2 * exp2(mip))), 0);
     }
     const vec2 moments = mix(bilinear_moments(map, coord.texel, int(mip)),
                              bilinear_moments(map, coord.texel, int(ceil(mip))), fract(mip));
     const float bias = variance_bias(query.plane, mip);
     const float visible = without_bleeding(set, bound_lit_share(set, level, moments, coord.depth + bias).share);
-    return shut_at_contact(query, level, bias, visible);
+    return MomentShadow(visible, visible != 0 ? bias : 0);
+}
+
+// As filter_moments(), and shut at contact.
+float filter_variance(ShadowQuery query, uint level, float pixel_size) {
+    const MomentShadow shadow = filter_moments(query, level, pixel_size);
+    if (shadow.bias == 0) return shadow.visible;
+    const Taps taps = place_taps(query, level);
+    const mat4 rows = layer_rows(taps.coord.view, taps.first);
+    const float contact = contact_share(shadow, taps, rows);
+    return contact == 0 ? shadow.visible : shut_at_contact(shadow, contact, filter_pcf(query, taps, rows, 1).visible);
 }
 
 #endif

@@ -2,9 +2,8 @@
 #ifndef GNOMON_LOOKUP_ANYWHERE_GLSL
 #define GNOMON_LOOKUP_ANYWHERE_GLSL
 
-#include "lookup/lamp_look_up.glsl"
+#include "lookup/any_light.glsl"
 #include "lookup/local_mask.glsl"
-#include "lookup/visibility.glsl"
 #include "views/light_grid.glsl"
 
 // A host may pass anything, and helper invocations do. The record of a camera that this frame has not marked may point
@@ -45,11 +44,6 @@ Surface surface_of_host(uint camera, vec3 offset, vec3 normal, float magnitude) 
     return surface;
 }
 
-float local_visibility(uint camera, uint light, Surface surface) {
-    return is_soft(light) ? lamp_visibility(camera, light, surface, kBatches)
-                          : find_local_shadow(camera, light, surface).visible;
-}
-
 // `index` is the host's, like the one that walk_on() gives.
 float visibility_at(uint camera, uint index, vec3 offset, vec3 normal, float magnitude) {
     if (!is_marked(camera) || index >= kMaxLights || frame.light_slots[index] == 0) return 0;
@@ -57,11 +51,7 @@ float visibility_at(uint camera, uint index, vec3 offset, vec3 normal, float mag
     const uint kind = lights[light].kind;
     normal = unit_normal(normal);
     if (!is_shone_on(kind, camera, light, offset, normal)) return 0;
-    const Surface surface = surface_of_host(camera, offset, normal, magnitude);
-    if (kind == kLocalLight) return local_visibility(camera, light, surface);
-    if (kind == kVirtualSun) return sun_visibility(kVirtualSun, camera, light, surface);
-    if (kind == kCascadeSun) return sun_visibility(kCascadeSun, camera, light, surface);
-    return find_shadow(kVarianceSun, false, camera, light, surface).visible;
+    return any_visibility(camera, light, surface_of_host(camera, offset, normal, magnitude));
 }
 
 float visibility_in_world(uint camera, uint index, vec3 position, vec3 normal) {
@@ -70,7 +60,7 @@ float visibility_in_world(uint camera, uint index, vec3 position, vec3 normal) {
 
 struct LightWalk {
     uint camera;
-    ivec2 pixel;
+    GridTileAt tile;
     uvec4 mask;
     vec3 offset;
     vec3 normal;
@@ -80,25 +70,30 @@ struct LightWalk {
 };
 
 LightWalk start_walk(uint camera, ivec2 pixel, uvec4 mask, vec3 offset, vec3 normal) {
-    const uint count =
-        is_marked(camera) && has_grid_tile(camera, pixel) ? tile_light_count(grid_tile_at(camera, pixel)) : 0;
-    return LightWalk(camera, pixel, mask, offset, unit_normal(normal), count, 0, kBeforeFirstLight);
+    const GridTileAt tile = grid_tile_at(camera % kMaxCameras, pixel);
+    const uint count = is_marked(camera) && has_grid_tile(camera, pixel) ? tile_light_count(tile) : 0;
+    return LightWalk(camera, tile, mask, offset, unit_normal(normal), count, 0, kBeforeFirstLight);
 }
 
 bool walk_on(inout LightWalk walk, out uint index, out float visibility) {
-    if (walk.rank == walk.count) return false;
-    const uint light = next_light(grid_tile_at(walk.camera, walk.pixel), walk.cursor);
-    index = lights[light].index;
-    if (walk.rank < kPackedLights) {
-        visibility = unpack_visibility(walk.mask, walk.count, walk.rank);
-    } else if (is_shone_on(kLocalLight, walk.camera, light, walk.offset, walk.normal)) {
-        const Surface surface = surface_of_host(walk.camera, walk.offset, walk.normal, 0);
-        visibility = local_visibility(walk.camera, light, surface);
-    } else {
-        visibility = 0;
+    const bool has_more = walk.rank != walk.count;
+    index = 0;
+    visibility = 0;
+    if (has_more) {
+        const uint light = next_light(walk.tile, walk.cursor);
+        if (walk.rank < kPackedLights && walk.mask != kUnresolvedMask) {
+            visibility = unpack_visibility(walk.mask, walk.count, walk.rank);
+        } else {
+            if (is_shone_on(kLocalLight, walk.camera, light, walk.offset, walk.normal))
+                visibility =
+                    local_visibility(walk.camera, light, surface_of_host(walk.camera, walk.offset, walk.normal, 0));
+            // It has no more to give, and so needs no registers during a look-up.
+            walk.mask = kUnresolvedMask;
+        }
+        index = lights[light].index;
+        ++walk.rank;
     }
-    ++walk.rank;
-    return true;
+    return has_more;
 }
 
 #endif

@@ -26,6 +26,11 @@ float texel_width_in(LevelSelection selected, uint level) {
     return level < selected.level ? 2 : 1;
 }
 
+// Of what the first attempt finds, or the second where cascades blend.
+float blend_share(LevelSelection selected, uint attempt) {
+    return attempt == 0 ? 1 - selected.blend : selected.blend;
+}
+
 ShadowQuery query_in(LevelSelection selected, uint level) {
     ShadowQuery query = selected.query;
     query.marked = query.marked && level == selected.level;

@@ -18,9 +18,8 @@ struct NearLamp {
     bool is_in_doubt; // as in Shadow
 };
 
-NearLamp look_near(uint camera, uint light, Surface surface) {
+NearLamp look_near(uint camera, LevelSelection selected, Surface surface) {
     NearLamp near;
-    LevelSelection selected = select_face_mip(camera, light, surface);
     const uint serving = light_of_face(selected.query.group.index);
     const bool is_round = lights[serving].shape == kSphere;
     near.from_light = surface.offset - offset_of_light(camera, serving);
@@ -59,22 +58,33 @@ NearLamp look_near(uint camera, uint light, Surface surface) {
     return near;
 }
 
+NearLamp look_near(uint camera, uint light, Surface surface) {
+    return look_near(camera, select_face_mip(camera, light, surface), surface);
+}
+
+// Settles its doubt.
+void heed_creases(inout NearLamp near, Creases creases) {
+    // If nothing covers it, the casters next to it are the other side of a lit crease.
+    near.past_contact = creases.under_ceiling ? 0 : creases.covered ? near.past_contact : 1;
+    if (!creases.covered) near.lowest = kAnyRatio;
+}
+
 LampOpenness trace_from(NearLamp near, Surface surface, int batches) {
     const mat2x3 edges = half_edges_of(light_of_face(near.query.group.index), near.from_light);
     return trace_lamp(start_lamp_rays(near.query, edges, surface, batches), near.mip,
                       horizon_of(edges, near.from_light, surface), near.lowest < kAnyRatio);
 }
 
-float lamp_visibility(uint camera, uint light, Surface surface, int batches) {
-    NearLamp near = look_near(camera, light, surface);
-    if (near.is_in_doubt) {
-        const Creases creases = creases_at(near.query, near.mip);
-        // If nothing covers it, the casters next to it are the other side of a lit crease.
-        near.past_contact = creases.under_ceiling ? 0 : creases.covered ? near.past_contact : 1;
-        if (!creases.covered) near.lowest = kAnyRatio;
-    }
+// With no doubt left.
+float lamp_visibility(NearLamp near, Surface surface, int batches) {
     const float visible = near.over_horizon * near.past_contact;
     return visible != 0 ? visible * trace_from(near, surface, batches).share : 0;
+}
+
+float lamp_visibility(uint camera, uint light, Surface surface, int batches) {
+    NearLamp near = look_near(camera, light, surface);
+    if (near.is_in_doubt) heed_creases(near, creases_at(near.query, near.mip));
+    return lamp_visibility(near, surface, batches);
 }
 
 #endif

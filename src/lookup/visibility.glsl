@@ -16,15 +16,25 @@ LevelSelection select_level(uint light_kind, uint camera, uint light, Surface su
 
 // These three are from the first level that has the point, of those from `attempt` on; lit if none has.
 Shadow soft_shadow_from(LevelSelection selected, uint attempt, uint light, Surface surface) {
-    March march;
-    Band first;
-    for (;; ++attempt) {
-        if (attempt >= attempt_count(selected)) return plain_shadow(1);
-        const uint level = level_to_try(selected, attempt);
-        march = start_march(query_in(selected, level), level, light);
-        first = band_at(march, 0, 0);
-        if (has_point(march, first)) break;
+    uint level = 0;
+    PageQuad pages = kNoPages;
+    bool is_whole = false;
+    bool is_found = false;
+    for (; !is_found && attempt < attempt_count(selected); ++attempt) {
+        level = level_to_try(selected, attempt);
+        const March march = start_march(query_in(selected, level), level, light);
+        const Band first = band_at(march, 0, 0);
+        pages = first.pages;
+        is_whole = first.is_whole;
+        is_found = has_point(march, first);
     }
+    if (!is_found) return plain_shadow(1);
+
+    // Worked out again, since all that leaves a loop takes registers twice.
+    const March march = start_march(query_in(selected, level), level, light);
+    Band first = place_band(march, 0, 0);
+    first.pages = pages;
+    first.is_whole = is_whole;
     return filter_soft(march, first, surface);
 }
 
@@ -36,14 +46,14 @@ Shadow hard_shadow_from(LevelSelection selected, uint attempt) {
         level = level_to_try(selected, attempt);
         if (find_taps(query_in(selected, level), level, taps)) break;
     }
-    return filter_pcf(selected.query, taps, texel_width_in(selected, level));
+    return filter_pcf(selected.query, taps, gather_taps(selected.query.group.type.storage, taps),
+                      texel_width_in(selected, level));
 }
 
 Shadow variance_shadow_from(LevelSelection selected, uint attempt, float pixel_size) {
-    float visible = kNotInMap;
-    for (; visible == kNotInMap && attempt < attempt_count(selected); ++attempt)
-        visible = filter_variance(selected.query, level_to_try(selected, attempt), pixel_size);
-    return plain_shadow(visible == kNotInMap ? 1 : visible);
+    const uint level = first_cascade_with_point(selected.query, selected.level + attempt);
+    return plain_shadow(level < level_count(selected.query.group) ? filter_variance(selected.query, level, pixel_size)
+                                                                  : 1);
 }
 
 // A lamp's is left to lamp_look_up.glsl. `light_kind` is a constant, and so is `soft` where a pass knows it, so that
@@ -57,7 +67,7 @@ Shadow find_shadow(uint light_kind, bool soft, uint camera, uint light, Surface 
                              : soft                     ? soft_shadow_from(selected, attempt, light, surface)
                                                         : hard_shadow_from(selected, attempt);
         if (!blends) return found;
-        shadow = Shadow(shadow.visible + (attempt == 0 ? 1 - selected.blend : selected.blend) * found.visible,
+        shadow = Shadow(shadow.visible + blend_share(selected, attempt) * found.visible,
                         max(shadow.caster_distance, found.caster_distance), shadow.is_in_doubt || found.is_in_doubt);
         if (attempt == 1) return shadow;
     }
@@ -74,12 +84,6 @@ bool is_under_ceiling(uint light_kind, uint camera, uint light, Surface surface)
 // is far less for them to work through than find_shadow().
 Shadow find_local_shadow(uint camera, uint light, Surface surface) {
     return hard_shadow_from(select_face_mip(camera, light, surface), 0);
-}
-
-// With no doubt left.
-float sun_visibility(uint light_kind, uint camera, uint light, Surface surface) {
-    const Shadow shadow = find_shadow(light_kind, is_soft(light), camera, light, surface);
-    return shadow.is_in_doubt && is_under_ceiling(light_kind, camera, light, surface) ? 0 : shadow.visible;
 }
 
 #endif

@@ -50,12 +50,13 @@ uint hashed_slot(uint view, ivec2 page) {
     const uint address = address_of(view, page);
     // It ends at a slot and not after a count, or compilers write every probe out.
     const uint end = probed_slot(address, kMostProbes + 1);
+    uint found = kNoSlot;
     for (uint probe = 0, slot = probed_slot(address, 0); slot != end; slot = probed_slot(address, ++probe)) {
         const uint key = page_keys[slot];
-        if (key == key_of(address)) return slot;
-        if (key == 0) break;
+        found = key == key_of(address) ? slot : kNoSlot;
+        if (any(equal(uvec2(key), uvec2(key_of(address), 0)))) break;
     }
-    return kNoSlot;
+    return found;
 }
 
 uint slot_of(uint storage, uint view, ivec2 page) {
@@ -120,12 +121,13 @@ uint with_dynamic_page(uint entry, uint dynamic_page) {
 }
 
 bool has_own_dynamic_page(uint entry) {
-    return pool_page(entry, kDynamicLayer) != 0 && pool_page(entry, kDynamicLayer) != pool_page(entry, kStaticLayer);
+    return all(notEqual(uvec2(pool_page(entry, kDynamicLayer)), uvec2(0, pool_page(entry, kStaticLayer))));
 }
 
 // What to add to the static page's depths to get the view's.
 int static_depth_offset(uint entry) {
-    return (entry_state(entry) == kBeingDrawn ? 0 : int(entry_state(entry)) - kCachedAtOrigin) * kAnchorTexels;
+    const uint state = entry_state(entry);
+    return mix(int(state) - kCachedAtOrigin, 0, state == kBeingDrawn) * kAnchorTexels;
 }
 
 // The pool page that casters of `layer` are drawn into in this frame, or 0.
@@ -139,12 +141,16 @@ uint complete_entry(uint storage, uint view, Rect texels, bool marked) {
     const ivec2 page = page_of_texel(texels.low);
     const uint slot = slot_of(storage, view, page);
     const uint entry = page_table[slot];
-    if (marked || pool_page(entry, kDynamicLayer) == 0) return entry;
-    return (cells_under(texels, page) & ~receiver_masks[slot]) == kNoCells ? entry : 0;
+    const bool is_all_drawn = marked || pool_page(entry, kDynamicLayer) == 0;
+    return is_all_drawn || (cells_under(texels, page) & ~receiver_masks[slot]) == kNoCells ? entry : 0;
 }
 
 bool in_map(ViewType type, uint view, ivec2 texel) {
     return all(lessThan(uvec2(texel), uvec2(side_of_view(type, view))));
+}
+
+bool in_map(ViewType type, uint view, Rect texels) {
+    return all(lessThan(uvec4(texels.low, texels.high), uvec4(side_of_view(type, view))));
 }
 
 // The entries of the pages under some texels, which span at most two pages each way.
@@ -153,9 +159,32 @@ struct PageQuad {
     ivec2 border;  // the first texel of the last page
 };
 
-// False if the view lacks any of them, as complete_entry() judges it.
+const PageQuad kNoPages = PageQuad(uvec4(0), ivec2(0));
+
+// These two are false if the view lacks any of them, as complete_entry() judges it. The second is for a few texels,
+// which are mostly in one page. In a host's shader size counts for most, so there they search a table in one place.
+#ifdef GNOMON_GLSL
 bool find_page_quad(ViewType type, uint view, Rect texels, bool marked, out PageQuad quad) {
-    if (!in_map(type, view, texels.low) || !in_map(type, view, texels.high)) return false;
+    quad = PageQuad(uvec4(0), page_corner(texels.high));
+    const Rect pages = pages_of(texels);
+    bool complete = in_map(type, view, texels);
+    [[dont_unroll]] for (ivec2 page = pages.low; complete && page.y <= pages.high.y; page = next_in(pages, page)) {
+        const uint entry = complete_entry(type.storage, view, part_in_page(texels, page), marked);
+        const bvec2 is_first = equal(page, pages.low);
+        // Each page takes the corners that later ones may not.
+        quad.entries = mix(quad.entries, uvec4(entry), bvec4(all(is_first), is_first.y, is_first.x, true));
+        complete = entry != 0;
+    }
+    return complete;
+}
+
+bool find_few_pages(ViewType type, uint view, Rect texels, bool marked, out PageQuad quad) {
+    return find_page_quad(type, view, texels, marked, quad);
+}
+#else
+bool find_page_quad(ViewType type, uint view, Rect texels, bool marked, out PageQuad quad) {
+    quad = kNoPages;
+    if (!in_map(type, view, texels)) return false;
     const Rect pages = pages_of(texels);
     quad.border = page_corner(texels.high);
     if (type.storage == kHashedPages) {
@@ -175,14 +204,23 @@ bool find_page_quad(ViewType type, uint view, Rect texels, bool marked, out Page
     return complete;
 }
 
+bool find_few_pages(ViewType type, uint view, Rect texels, bool marked, out PageQuad quad) {
+    if (page_of_texel(texels.low) != page_of_texel(texels.high))
+        return find_page_quad(type, view, texels, marked, quad);
+    quad = PageQuad(uvec4(complete_entry(type.storage, view, texels, marked)), page_corner(texels.low));
+    return quad.entries.x != 0;
+}
+#endif
+
 uint entry_at(PageQuad quad, ivec2 texel) {
-    const uvec2 row = texel.y < quad.border.y ? quad.entries.xy : quad.entries.zw;
-    return texel.x < quad.border.x ? row.x : row.y;
+    const uvec2 row = mix(quad.entries.zw, quad.entries.xy, bvec2(texel.y < quad.border.y));
+    return mix(row.y, row.x, texel.x < quad.border.x);
 }
 
 uvec4 entries_at(PageQuad quad, ivec2 texels[4]) {
-    return uvec4(entry_at(quad, texels[0]), entry_at(quad, texels[1]), entry_at(quad, texels[2]),
-                 entry_at(quad, texels[3]));
+    uvec4 entries = uvec4(0);
+    [[unroll]] for (int i = 0; i < 4; ++i) entries[i] = entry_at(quad, texels[i]);
+    return entries;
 }
 
 #endif

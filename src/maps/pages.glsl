@@ -109,10 +109,10 @@ bool has_cell(uvec2 cells, uint number) {
 uvec2 cells_under(Rect texels, ivec2 page) {
     const uvec2 low = uvec2(max(texels.low - page * kPageTexels, 0)) / kCellTexels;
     const uvec2 high = uvec2(min(texels.high - page * kPageTexels, kPageTexels - 1)) / kCellTexels;
-    const uint in_every_row = 0x01010101u;
-    const uint columns = ((2u << high.x) - (1u << low.x)) * in_every_row;
-    const uint64_t rows = (~0ul << (kPageCells * low.y)) & (~0ul >> (kPageCells * (kPageCells - 1 - high.y)));
-    return unpackUint2x32(rows) & columns;
+    const uvec2 spans = (uvec2(2) << high) - (uvec2(1) << low);
+    const uvec2 rows = uvec2(spans.y & 0xf, spans.y >> 4);
+    // The product moves each of four bits to the start of its own byte.
+    return ((rows * 0x204081u) & 0x01010101u) * spans.x;
 }
 
 // The texels of a page, from 0, that hold all of a set of cells. It must not be empty.

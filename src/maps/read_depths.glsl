@@ -21,9 +21,14 @@ vec3 gather_coordinate(ivec2 texel, ivec3 map_size, uint layer) {
     return vec3(vec2(texel + 1) / map_size.xy, layer);
 }
 
+// The only gather of integers, since SPIRV-Cross cannot translate one: cmake/translate_shader.cmake writes it in HLSL.
+uvec4 gather_words(usampler2DArray map, vec3 coordinate) {
+    return textureGather(map, coordinate);
+}
+
 // In the order of place_in_quad(), like all the quads below.
 vec4 gather_depths(usampler2DArray map, ivec2 texel, uint layer) {
-    return from_ordered(textureGather(map, gather_coordinate(texel, textureSize(map, 0), layer))).wzxy;
+    return from_ordered(gather_words(map, gather_coordinate(texel, textureSize(map, 0), layer))).wzxy;
 }
 
 // A depth of 0 is how an attachment is cleared.
@@ -40,51 +45,57 @@ vec4 offset_by(vec4 offsets, vec4 depths) {
 
 float page_depth(uint entry, ivec2 texel) {
     const ivec2 within = texel_in_page(texel);
-    const float depth = offset_by(vec4(static_depth_offset(entry)),
-                                  vec4(fetch_depth(pool, pool_corner(pool_page(entry, kStaticLayer)) + within)))
-                            .x;
-    if (!has_own_dynamic_page(entry)) return depth;
-    return max(depth, fetch_depth(pool, pool_corner(pool_page(entry, kDynamicLayer)) + within));
+    float depth = offset_by(vec4(static_depth_offset(entry)),
+                            vec4(fetch_depth(pool, pool_corner(pool_page(entry, kStaticLayer)) + within)))
+                      .x;
+    if (has_own_dynamic_page(entry))
+        depth = max(depth, fetch_depth(pool, pool_corner(pool_page(entry, kDynamicLayer)) + within));
+    return depth;
 }
 
 // Each texel has its own entry. No read waits for a branch, so all four are under way together.
-vec4 page_depths(uvec4 entries, ivec2 texels[4]) {
-    vec4 depths;
-    vec4 offsets;
+vec4 page_depths(uint storage, uvec4 entries, ivec2 texels[4]) {
+    vec4 depths = vec4(0);
+    vec4 offsets = vec4(0);
+    bvec4 has_dynamic = bvec4(false);
     [[unroll]] for (int i = 0; i < 4; ++i) {
         const ivec2 corner = pool_corner(pool_page(entries[i], kStaticLayer));
         depths[i] = fetch_depth(pool, corner + texel_in_page(texels[i]));
         offsets[i] = static_depth_offset(entries[i]);
+        has_dynamic[i] = has_own_dynamic_page(entries[i]);
     }
-    depths = offset_by(offsets, depths);
-    const bvec4 has_dynamic = bvec4(has_own_dynamic_page(entries.x), has_own_dynamic_page(entries.y),
-                                    has_own_dynamic_page(entries.z), has_own_dynamic_page(entries.w));
-    if (!any(has_dynamic)) return depths;
-    [[unroll]] for (int i = 0; i < 4; ++i) {
-        const float other = fetch_depth(pool, pool_corner(summarised_page(entries[i])) + texel_in_page(texels[i]));
-        depths[i] = has_dynamic[i] ? max(depths[i], other) : depths[i];
+    // A face has only one depth origin.
+    if (storage == kDensePages) depths = offset_by(offsets, depths);
+    if (any(has_dynamic)) {
+        [[unroll]] for (int i = 0; i < 4; ++i) {
+            const float other = fetch_depth(pool, pool_corner(summarised_page(entries[i])) + texel_in_page(texels[i]));
+            depths[i] = mix(depths[i], max(depths[i], other), has_dynamic[i]);
+        }
     }
     return depths;
 }
 
 // Of four texels among some pages, and perhaps without their tags. Mostly they are in one, which takes far less work to
 // find.
-vec4 page_depths(PageQuad pages, ivec2 texels[4]) {
-    vec4 depths;
+vec4 page_depths(uint storage, PageQuad pages, ivec2 texels[4]) {
+    vec4 depths = vec4(0);
     if (pages.entries.x == pages.entries.w && !has_own_dynamic_page(pages.entries.x)) {
         const ivec2 shift = pool_corner(pool_page(pages.entries.x, kStaticLayer)) - pages.border;
         [[unroll]] for (int i = 0; i < 4; ++i) depths[i] = fetch_depth(pool, texels[i] + shift);
-        return depths + static_depth_offset(pages.entries.x);
+        if (storage == kDensePages) depths += static_depth_offset(pages.entries.x);
+    } else {
+        depths = page_depths(storage, entries_at(pages, texels), texels);
     }
-    return page_depths(entries_at(pages, texels), texels);
+    return depths;
 }
 
 // `within` counts from the page's corner. Those of the four that are outside it mean nothing.
 vec4 page_quad(uint entry, ivec2 within) {
-    const vec4 depths = offset_by(vec4(static_depth_offset(entry)),
-                                  gather_depths(pool, pool_corner(pool_page(entry, kStaticLayer)) + within, 0));
-    if (!has_own_dynamic_page(entry)) return depths;
-    return max(depths, gather_depths(pool, pool_corner(pool_page(entry, kDynamicLayer)) + within, 0));
+    vec4 depths = offset_by(vec4(static_depth_offset(entry)),
+                            gather_depths(pool, pool_corner(pool_page(entry, kStaticLayer)) + within, 0));
+    if (has_own_dynamic_page(entry))
+        depths = max(depths, gather_depths(pool, pool_corner(pool_page(entry, kDynamicLayer)) + within, 0));
+    return depths;
 }
 
 vec4 layer_quad(uint view, ivec2 texel) {
@@ -105,7 +116,7 @@ mat4 gather_rows(uint storage, usampler2DArray map, ivec2 texel) {
     const vec2 per_texel = 1.0 / textureSize(map, 0).xy;
     vec4 quads[4];
     [[unroll]] for (int i = 0; i < 4; ++i) {
-        const uvec4 words = textureGather(map, vec3((vec2(texel) + 1 + 2 * place_in_quad(i)) * per_texel, 0)).wzxy;
+        const uvec4 words = gather_words(map, vec3((vec2(texel) + 1 + 2 * place_in_quad(i)) * per_texel, 0)).wzxy;
         quads[i] = storage == kHashedPages ? -uintBitsToFloat(words) : from_ordered(words);
     }
     return rows_of_quads(quads);
