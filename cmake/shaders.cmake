@@ -1,6 +1,7 @@
 # gnomon_embed_shaders(<target> <include root> <file>...)
 #
-# Compiles each GLSL file and generates "shaders/<name>.h", which defines gnomon::shaders::<name>: its name and words.
+# Compiles each GLSL file and generates "shaders/<name>.h", which defines
+# gnomon::shaders::<name>: its name and words.
 find_program(GNOMON_GLSLC glslc HINTS $ENV{VULKAN_SDK}/bin REQUIRED)
 
 set(GNOMON_GENERATED_INCLUDES ${PROJECT_BINARY_DIR}/include)
@@ -9,13 +10,17 @@ function(gnomon_embed_shaders target root)
     set(folder ${CMAKE_CURRENT_BINARY_DIR}/generated)
     foreach(source IN LISTS ARGN)
         get_filename_component(name ${source} NAME_WE)
+        set(path ${CMAKE_CURRENT_SOURCE_DIR}/${source})
+        # The library's own are compiled from copies: see shader_sources.cmake.
+        if(root STREQUAL "${shader_copies}")
+            set(path ${root}/${source})
+        endif()
         set(words ${folder}/shaders/${name}.words)
         add_custom_command(
             OUTPUT ${words}
             COMMAND ${GNOMON_GLSLC} --target-env=vulkan1.3 -Werror -mfmt=num -MD -MF ${words}.d -o ${words}
-                    -I ${root} -I ${GNOMON_GENERATED_INCLUDES}
-                    ${CMAKE_CURRENT_SOURCE_DIR}/${source}
-            DEPENDS ${source}
+                    -I ${root} -I ${GNOMON_GENERATED_INCLUDES} ${path}
+            DEPENDS ${path}
             DEPFILE ${words}.d
             COMMENT "Compiling ${source}"
             VERBATIM)

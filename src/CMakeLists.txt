@@ -69,7 +69,8 @@ add_library(gnomon
     virtual/virtual_maps.cpp)
 add_library(gnomon::gnomon ALIAS gnomon)
 
-gnomon_embed_shaders(gnomon ${CMAKE_CURRENT_SOURCE_DIR}
+include(${PROJECT_SOURCE_DIR}/cmake/shader_sources.cmake)
+gnomon_embed_shaders(gnomon ${shader_copies}
     cascades/fit_cascades.comp
     cascades/halve_moments.comp
     cascades/make_moments.comp
@@ -131,17 +132,6 @@ gnomon_embed_shaders(gnomon ${CMAKE_CURRENT_SOURCE_DIR}
     virtual/propagate_requests.comp
     virtual/rebuild_page_table.comp
     virtual/refresh_base_maps.comp)
-
-file(GLOB shader_includes CONFIGURE_DEPENDS */*.glsl */*.h)
-add_custom_command(
-    OUTPUT ${GNOMON_GENERATED_INCLUDES}/gnomon/gnomon.glsl
-    COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_CURRENT_SOURCE_DIR} -DSOURCE=api/gnomon.glsl
-            -DOUTPUT=${GNOMON_GENERATED_INCLUDES}/gnomon/gnomon.glsl -P ${PROJECT_SOURCE_DIR}/cmake/join_shader.cmake
-    DEPENDS ${shader_includes} ${PROJECT_SOURCE_DIR}/cmake/join_shader.cmake
-    COMMENT "Joining gnomon/gnomon.glsl"
-    VERBATIM)
-add_custom_target(gnomon_glsl DEPENDS ${GNOMON_GENERATED_INCLUDES}/gnomon/gnomon.glsl)
-set(GNOMON_SHADER_INCLUDE_DIR ${GNOMON_GENERATED_INCLUDES} CACHE INTERNAL "Holds gnomon/gnomon.glsl")
 
 target_include_directories(gnomon PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
