@@ -4,6 +4,7 @@ set(scripts ${CMAKE_CURRENT_LIST_DIR})
 set(shader_copies ${CMAKE_CURRENT_BINARY_DIR}/by_value)
 set(copied ${CMAKE_CURRENT_BINARY_DIR}/by_value.stamp)
 set(glsl ${GNOMON_GENERATED_INCLUDES}/gnomon/gnomon.glsl)
+set(hlsli ${GNOMON_GENERATED_INCLUDES}/gnomon/gnomon.hlsli)
 
 file(GLOB shader_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
      */*.glsl */*.h */*.comp */*.vert */*.geom */*.frag)
@@ -26,5 +27,19 @@ add_custom_command(
     COMMENT "Joining gnomon/gnomon.glsl"
     VERBATIM)
 
-add_custom_target(gnomon_glsl DEPENDS ${glsl})
-set(GNOMON_SHADER_INCLUDE_DIR ${GNOMON_GENERATED_INCLUDES} CACHE INTERNAL "Holds gnomon/gnomon.glsl")
+if(GNOMON_SPIRV_CROSS)
+    add_custom_command(
+        OUTPUT ${hlsli}
+        COMMAND ${CMAKE_COMMAND} -DGLSLC=${GNOMON_GLSLC} -DSPIRV_CROSS=${GNOMON_SPIRV_CROSS} -DGLSL=${glsl}
+                -DAPI=${CMAKE_CURRENT_SOURCE_DIR}/api/gnomon.hlsli -DWORK=${CMAKE_CURRENT_BINARY_DIR}/hlsl
+                -DOUTPUT=${hlsli} -P ${scripts}/translate_shader.cmake
+        DEPENDS ${glsl} api/gnomon.hlsli ${scripts}/translate_shader.cmake
+        COMMENT "Translating gnomon/gnomon.hlsli"
+        VERBATIM)
+else()
+    message(STATUS "Gnomon: spirv-cross was not found, so there will be no gnomon.hlsli")
+    set(hlsli "")
+endif()
+
+add_custom_target(gnomon_glsl DEPENDS ${glsl} ${hlsli})
+set(GNOMON_SHADER_INCLUDE_DIR ${GNOMON_GENERATED_INCLUDES} CACHE INTERNAL "Holds gnomon/gnomon.glsl and gnomon.hlsli")

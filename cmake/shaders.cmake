@@ -1,8 +1,9 @@
 # gnomon_embed_shaders(<target> <include root> <file>...)
 #
-# Compiles each GLSL file and generates "shaders/<name>.h", which defines
+# Compiles each GLSL file, or HLSL compute shader, and generates "shaders/<name>.h", which defines
 # gnomon::shaders::<name>: its name and words.
 find_program(GNOMON_GLSLC glslc HINTS $ENV{VULKAN_SDK}/bin REQUIRED)
+find_program(GNOMON_SPIRV_CROSS spirv-cross HINTS $ENV{VULKAN_SDK}/bin)
 
 set(GNOMON_GENERATED_INCLUDES ${PROJECT_BINARY_DIR}/include)
 
@@ -15,10 +16,15 @@ function(gnomon_embed_shaders target root)
         if(root STREQUAL "${shader_copies}")
             set(path ${root}/${source})
         endif()
+        set(language --target-env=vulkan1.3)
+        # For later versions, glslc 2023.2 makes invalid SPIR-V of any storage buffer in HLSL.
+        if(source MATCHES "\\.hlsl$")
+            set(language -fshader-stage=compute --target-env=vulkan1.1)
+        endif()
         set(words ${folder}/shaders/${name}.words)
         add_custom_command(
             OUTPUT ${words}
-            COMMAND ${GNOMON_GLSLC} --target-env=vulkan1.3 -Werror -mfmt=num -MD -MF ${words}.d -o ${words}
+            COMMAND ${GNOMON_GLSLC} ${language} -Werror -mfmt=num -MD -MF ${words}.d -o ${words}
                     -I ${root} -I ${GNOMON_GENERATED_INCLUDES} ${path}
             DEPENDS ${path}
             DEPFILE ${words}.d

@@ -1,9 +1,12 @@
 find_package(rapidcheck REQUIRED)
+if(NOT GNOMON_SPIRV_CROSS)
+    message(FATAL_ERROR "GNOMON_BUILD_TESTS needs spirv-cross, for gnomon.hlsli")
+endif()
 
 file(GLOB sources CONFIGURE_DEPENDS *.c *.cpp)
 add_executable(gnomon_library_tests ${sources})
 gnomon_embed_shaders(gnomon_library_tests ${CMAKE_CURRENT_SOURCE_DIR}
-                     ask_local_lights.comp ask_visibility.comp do_nothing.comp)
+                     ask_local_lights.comp ask_visibility.comp do_nothing.comp picture_by_glsl.comp picture_by_hlsl.hlsl)
 set_source_files_properties(faults.cpp internals.cpp occlusion_test.cpp
                             PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/src)
 set_target_properties(gnomon_library_tests PROPERTIES C_STANDARD 99 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
@@ -27,6 +30,10 @@ add_test(NAME layers
 add_test(NAME glsl_names
          COMMAND ${CMAKE_COMMAND} -DGLSLC=${GNOMON_GLSLC} -DINCLUDES=${GNOMON_GENERATED_INCLUDES}
                  -DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/host_shader.glsl -P ${CMAKE_CURRENT_SOURCE_DIR}/names_test.cmake)
+add_test(NAME hlsl_names
+         COMMAND ${CMAKE_COMMAND} -DGLSLC=${GNOMON_GLSLC} -DINCLUDES=${GNOMON_GENERATED_INCLUDES}
+                 -DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/host_shader.hlsl
+                 -P ${CMAKE_CURRENT_SOURCE_DIR}/hlsl_names_test.cmake)
 
 find_program(GNOMON_GLSLANG glslangValidator HINTS $ENV{VULKAN_SDK}/bin REQUIRED)
 add_test(NAME glslang_includes COMMAND ${GNOMON_GLSLANG} --target-env vulkan1.3 -I${GNOMON_GENERATED_INCLUDES}
