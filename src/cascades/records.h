@@ -2,6 +2,7 @@
 #ifndef GNOMON_CASCADES_RECORDS_H
 #define GNOMON_CASCADES_RECORDS_H
 
+#include "views/receivers.h"
 #include "views/view.h"
 
 #ifdef __cplusplus

@@ -146,8 +146,8 @@ Device::Device(const GnomonContextDesc& desc, Purpose purpose)
         reinterpret_cast<PFN_vkCmdEndDebugUtilsLabelEXT>(loader(desc.instance, "vkCmdEndDebugUtilsLabelEXT"));
     if (purpose == Purpose::drawing) return;
     memory_.allocator.reset();
-    leave_out(vkAllocateMemory, vkMapMemory, vkBindBufferMemory, vkBindImageMemory, vkGetBufferDeviceAddress,
-              vkCreateImageView, vkUpdateDescriptorSets);
+    leave_out(vkAllocateMemory, vkFreeMemory, vkMapMemory, vkBindBufferMemory, vkBindImageMemory,
+              vkGetBufferDeviceAddress, vkCreateImageView, vkUpdateDescriptorSets);
 }
 
 } // namespace gnomon::gpu

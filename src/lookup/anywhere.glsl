@@ -44,18 +44,21 @@ Surface surface_of_host(uint camera, vec3 offset, vec3 normal, float magnitude) 
     return surface;
 }
 
-// `index` is the host's, like the one that walk_on() gives.
+// `index` is the host's, like the one that walk_on() gives. Here and in start_walk(), so is the eye that `offset` is
+// from.
 float visibility_at(uint camera, uint index, vec3 offset, vec3 normal, float magnitude) {
     if (!is_marked(camera) || index >= kMaxLights || frame.light_slots[index] == 0) return 0;
     const uint light = frame.light_slots[index] - 1;
     const uint kind = lights[light].kind;
+    offset += cameras[camera].apex.xyz;
     normal = unit_normal(normal);
     if (!is_shone_on(kind, camera, light, offset, normal)) return 0;
     return any_visibility(camera, light, surface_of_host(camera, offset, normal, magnitude));
 }
 
 float visibility_in_world(uint camera, uint index, vec3 position, vec3 normal) {
-    return visibility_at(camera, index, offset_from_eye(camera % kMaxCameras, position), normal, length(position));
+    const vec3 offset = offset_from_eye(camera % kMaxCameras, position) - cameras[camera % kMaxCameras].apex.xyz;
+    return visibility_at(camera, index, offset, normal, length(position));
 }
 
 struct LightWalk {
@@ -70,9 +73,10 @@ struct LightWalk {
 };
 
 LightWalk start_walk(uint camera, ivec2 pixel, uvec4 mask, vec3 offset, vec3 normal) {
-    const GridTileAt tile = grid_tile_at(camera % kMaxCameras, pixel);
+    GridTileAt tile = grid_tile_at(camera % kMaxCameras, pixel);
     const uint count = is_marked(camera) && has_grid_tile(camera, pixel) ? tile_light_count(tile) : 0;
-    return LightWalk(camera, tile, mask, offset, unit_normal(normal), count, 0, kBeforeFirstLight);
+    return LightWalk(camera, tile, mask, offset + cameras[camera % kMaxCameras].apex.xyz, unit_normal(normal), count, 0,
+                     kBeforeFirstLight);
 }
 
 bool walk_on(inout LightWalk walk, out uint index, out float visibility) {

@@ -3,7 +3,7 @@
 #define GNOMON_LOOKUP_LOCAL_MASK_GLSL
 
 #include "base/bits.glsl"
-#include "lookup/records.h"
+#include "views/records.h"
 
 // In place of a pixel's mask, it has a host's shader look each light up. If a real one matches, that costs only time.
 const uvec4 kUnresolvedMask = uvec4(0x6d1c93a7u, 0x2be85f41u, 0xc7349ad2u, 0x85f1267bu);

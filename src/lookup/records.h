@@ -2,7 +2,7 @@
 #ifndef GNOMON_LOOKUP_RECORDS_H
 #define GNOMON_LOOKUP_RECORDS_H
 
-#include "views/records.h"
+#include "views/receivers.h"
 
 #ifdef __cplusplus
 namespace gnomon {
@@ -32,8 +32,6 @@ const uint kBlockArrays = 6;
 GNOMON_SHARED_FUNCTION uint corners_along(int pixels) {
     return divide_up(uint(pixels), kMaskBlock) + 1;
 }
-
-const uint kPackedLights = 32; // at most, in a pixel of the local mask
 
 const int kTileBlocks = kGridTilePixels / kMaskBlock; // along a side of a tile of the light grid
 const uint kTileCorners = kTileBlocks * kTileBlocks;

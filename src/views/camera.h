@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/bounds.h"
-#include "views/records.h"
+#include "views/receivers.h"
 
 #include <gnomon/gnomon.h>
 

@@ -3,6 +3,7 @@
 #define GNOMON_VIEWS_DEPTH_BUFFER_GLSL
 
 #include "views/frame.glsl"
+#include "views/receivers.h"
 
 // One sample of each pixel makes a depth buffer like any other, only shifted. A shader that reads those defines this.
 #ifdef GNOMON_MULTISAMPLED

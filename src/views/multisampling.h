@@ -2,6 +2,7 @@
 #pragma once
 
 #include "views/frame_tables.h"
+#include "views/receivers.h"
 
 namespace gnomon {
 

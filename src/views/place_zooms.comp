@@ -4,6 +4,7 @@
 #define GNOMON_FRAME_ACCESS
 #include "base/hash.glsl"
 #include "views/faces.glsl"
+#include "views/receivers.h"
 
 const uint kThreads = 256;
 layout(local_size_x = kThreads) in;

@@ -3,7 +3,7 @@
 #define GNOMON_VIEWS_POINTS_GLSL
 
 #include "scene/meshes.glsl"
-#include "views/frame.glsl"
+#include "views/receivers.h"
 
 layout(local_size_x = kPointThreads) in;
 

@@ -4,6 +4,7 @@
 
 #include "gpu/queue.h"
 #include "maps/records.h"
+#include "views/receivers.h"
 
 #ifdef __cplusplus
 namespace gnomon {

@@ -40,7 +40,7 @@ add_test(NAME glslang_includes COMMAND ${GNOMON_GLSLANG} --target-env vulkan1.3 
                                        -o walk_lights.spv ${CMAKE_CURRENT_SOURCE_DIR}/walk_lights.frag)
 
 # Compiling shaders is most of the time, so tests that use the same ones share a process.
-set(calls Header.*:Errors.*:Memory.*:Mistakes.*)
+set(calls Header.*:Errors.*:Memory.*:Mistakes.*:Workloads.*)
 set(local_or_soft *Local*:*Soft*:Anywhere.*:DebugViews.*:Limits.*:Properties.NoLight*:Techniques.*)
 add_test(NAME library_calls COMMAND gnomon_library_tests --gtest_filter=${calls})
 add_test(NAME library_suns COMMAND gnomon_library_tests --gtest_filter=-${local_or_soft}:${calls})

@@ -10,22 +10,22 @@
 namespace gnomon::tests {
 namespace {
 
-// The sun is behind it and to the side, so its lit top stands before its own shadow, and its dark side before the sun.
+// Its lit top stands before its own shadow, and its dark side before the sunlit floor.
 Setting ball_on_floor() {
     Scene scene = ground(30);
     add_instance(scene, add_mesh(scene, sphere_mesh(1, 48)), {.translation = {0, 1, 0}});
-    return {scene, look_at({0, 4, 3.5}, {0, 0.5, 0}), sun_toward({0.3, 0.7, 0.9})};
+    return {scene, look_at({0, 3.5, 2.5}, {0, 0.5, 0}), sun_toward({0.7, 0.7, 0.3})};
 }
 
-// Lit bars, a pixel or two wide, over ground that a roof out of view shades.
+// Lit bars, a pixel or two wide, over ground that a wall out of view shades.
 Setting bars_over_shade() {
     Scene scene = ground(30);
-    add_instance(scene, add_mesh(scene, grid_mesh({-9, 0.5, -9}, {0, 0, 18}, {18, 0, 0})));
-    const uint32_t bar = add_mesh(scene, box_mesh({0.09, 0.02, 8}));
+    add_instance(scene, add_mesh(scene, grid_mesh({10, 0, -12}, {0, 0, 24}, {0, 5.6, 0})));
+    const uint32_t bar = add_mesh(scene, grid_mesh({0, 0, -3}, {0, 0, 6}, {0.07, 0, 0}));
     for (int i = -6; i <= 6; ++i)
         add_instance(scene, bar,
-                     {.translation = {0.5 * i, 2, 0}, .rotation = glm::angleAxis(0.2, glm::dvec3(0, 1, 0))});
-    return {scene, look_at({0, 6, 0.1}, {0, 0, 0}), sun_toward({0.5, 1, 0.1})};
+                     {.translation = {0.3 * i, 4, 0}, .rotation = glm::angleAxis(0.2, glm::dvec3(0, 1, 0))});
+    return {scene, look_at({0, 7, 0.1}, {0, 0, 0}), sun_toward(direction_at(20, 0))};
 }
 
 void expect_samples_as_good_as_centres(Rig& rig) {
@@ -42,6 +42,7 @@ void expect_samples_as_good_as_centres(Rig& rig) {
 
 TEST(Multisampling, EachSurfaceAtAnEdgeHasItsOwnShadow) {
     for (const Setting& setting : {ball_on_floor(), bars_over_shade(), yard()}) {
+        SCOPED_TRACE(setting.scene.instances.size());
         Rig rig(setting);
         expect_samples_as_good_as_centres(rig);
     }
@@ -63,7 +64,7 @@ TEST(Multisampling, WorksUnderSoftAndLocalLights) {
     expect_samples_as_good_as_centres(rig);
     for (const bool packed : {false, true}) {
         rig.frame.packed_masks = packed;
-        rig.frame.pose.lights = {point_light({1, 4, 4}, packed ? 0 : 0.2, 20)};
+        rig.frame.pose.lights = {point_light({3, 4, 1}, packed ? 0 : 0.2, 20)};
         expect_samples_as_good_as_centres(rig);
     }
 }

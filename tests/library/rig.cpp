@@ -114,7 +114,7 @@ Truth Rig::truth(size_t shot, size_t light) const {
         shown.instances.erase(shown.instances.begin() + i);
         pose.instances.erase(pose.instances.begin() + i);
     }
-    return Tracer(shown, pose).trace(cameras_[shot], frame.shots[shot].size, pose.lights[light]);
+    return Tracer(shown, pose).trace(cameras_[shot], frame.shots[shot].size, pose.lights[light], frame.two_sided);
 }
 
 double percent_differing(const Mask& a, const Mask& b, int tolerance) {

@@ -125,7 +125,7 @@ private:
             const Pose& posed = request.pose;
             const Tracer tracer(benchmark_.scene, posed);
             const uint32_t light = most_seen_light(tracer, posed);
-            truths_[frame] = {light, tracer.trace(posed.cameras[0], size_, posed.lights[light])};
+            truths_[frame] = {light, tracer.trace(posed.cameras[0], size_, posed.lights[light], options_.two_sided)};
         }
         return truths_[frame];
     }

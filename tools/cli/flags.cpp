@@ -171,6 +171,17 @@ void add_shadow_flags(CLI::App& app, Options& options, bool with_ray_tracing) {
         ->type_name("N");
     app.add_flag("--no-cache", options.no_cache, "Draw every page in every frame");
     app.add_flag("--noisy", options.noisy, "Cheap soft shadows, as for a renderer with TAA");
+    app.add_option("--msaa", options.samples, "Samples of the depth buffer; masks are still of the pixels' centres")
+        ->check(CLI::IsMember({1, 2, 4, 8}))
+        ->type_name("N");
+    app.add_flag("--two-sided", options.two_sided, "A surface that faces away gets the shadow on its other side");
+    CLI::Option* const no_prepass = app.add_flag("--no-prepass", options.no_prepass,
+                                                 "Request pages for the whole frustum, as with no depth buffer");
+    app.add_option("--frustum-distance", options.frustum_distance,
+                   "How far it does; 0, the default, is past the casters")
+        ->check(between(0, 1e12))
+        ->needs(no_prepass)
+        ->type_name("DISTANCE");
     app.add_flag("--no-lod", options.no_lod, "Draw every caster at full detail");
     app.add_flag("--no-occlusion", options.no_occlusion, "Draw the casters that others hide from the light");
     add_choice(app, "--layering", kLayerings, options.layering, "How casters reach the cascades; default: one-pass");

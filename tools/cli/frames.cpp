@@ -63,7 +63,8 @@ private:
 
     Truth trace(uint32_t frame, size_t light) const {
         const Pose pose = stage_.pose(frame);
-        return Tracer(stage_.scene(), pose).trace(stage_.camera(pose), options_.size, pose.lights[light]);
+        return Tracer(stage_.scene(), pose)
+            .trace(stage_.camera(pose), options_.size, pose.lights[light], options_.two_sided);
     }
 
     std::vector<Mask> traced_masks(uint32_t frame) const {
@@ -72,7 +73,7 @@ private:
         std::vector<Mask> masks;
         masks.reserve(pose.lights.size());
         for (const Light& light : pose.lights)
-            masks.push_back(tracer.trace(stage_.camera(pose), options_.size, light).visibility);
+            masks.push_back(tracer.trace(stage_.camera(pose), options_.size, light, options_.two_sided).visibility);
         return masks;
     }
 

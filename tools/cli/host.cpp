@@ -39,10 +39,12 @@ RendererSettings renderer_settings(const Options& options) {
     return {.frames_in_flight = options.frames_in_flight,
             .pool_pages = options.pool_pages,
             .work_capacity = options.work_capacity,
+            .compiles_in_parallel = true,
             .progress = build_options(options)};
 }
 
-FrameRequest frame_request(const Options& options, Pose pose, const Shot& shot) {
+FrameRequest frame_request(const Options& options, Pose pose, Shot shot) {
+    shot.samples = options.samples;
     return {.pose = std::move(pose),
             .shots = {shot},
             .other_lights = options.shadows,
@@ -54,6 +56,9 @@ FrameRequest frame_request(const Options& options, Pose pose, const Shot& shot) 
             .noisy = options.noisy,
             .no_lod = options.no_lod,
             .no_occlusion = options.no_occlusion,
+            .two_sided = options.two_sided,
+            .no_prepass = options.no_prepass,
+            .frustum_distance = options.frustum_distance,
             .masks = false};
 }
 

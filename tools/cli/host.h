@@ -28,7 +28,7 @@ private:
 
 BuildOptions build_options(const Options& options);
 RendererSettings renderer_settings(const Options& options);
-FrameRequest frame_request(const Options& options, Pose pose, const Shot& shot);
+FrameRequest frame_request(const Options& options, Pose pose, Shot shot);
 
 // A bar, if standard error is a terminal.
 void show_progress(double share);

@@ -45,6 +45,10 @@ struct Options {
     bool noisy = false;
     bool no_lod = false;
     bool no_occlusion = false;
+    uint32_t samples = 1;
+    bool two_sided = false;
+    bool no_prepass = false;
+    float frustum_distance = 0;
     std::optional<GnomonDebugView> debug;
     std::optional<uint32_t> device;
     uint32_t pool_pages = 0;

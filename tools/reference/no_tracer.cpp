@@ -12,7 +12,7 @@ namespace {
 
 } // namespace
 
-Truth Tracer::trace(const Camera&, glm::uvec2, const Light&) const {
+Truth Tracer::trace(const Camera&, glm::uvec2, const Light&, bool) const {
     refuse();
 }
 

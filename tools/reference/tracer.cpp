@@ -75,11 +75,12 @@ glm::dvec2 shift_at(glm::dvec2 pixel) {
 
 } // namespace
 
-Truth Tracer::trace(const Camera& camera, glm::uvec2 size, const Light& light) const {
+Truth Tracer::trace(const Camera& camera, glm::uvec2 size, const Light& light, bool two_sided) const {
     const RayScene& rays = rays_for(camera);
     Truth truth{Mask(size, 255), Image<uint8_t>(size, 0)};
-    for_each_seen_point(rays, camera, size, [&](glm::uvec2 pixel, const SurfacePoint& point) {
+    for_each_seen_point(rays, camera, size, [&](glm::uvec2 pixel, SurfacePoint point) {
         const std::optional<LightRays> seen = LightRays::seen_from(point.position, light, rays.origin());
+        if (two_sided && seen && glm::dot(point.normal, seen->centre().direction) < 0) point.normal = -point.normal;
         const double cosine = seen ? glm::dot(point.normal, seen->centre().direction) : 0;
         const auto arrives = [&](const LightRay& ray) {
             return glm::dot(point.normal, ray.direction) > 0 && !rays.blocked(point, ray.direction, ray.distance);

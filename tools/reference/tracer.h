@@ -21,8 +21,8 @@ public:
     Tracer(Scene&&, Pose) = delete;
 
     // One ray through each pixel's centre, with no near or far limit, and shadow rays from there. Pixel (0, 0) is at
-    // the top left.
-    Truth trace(const Camera& camera, glm::uvec2 size, const Light& light) const;
+    // the top left. With `two_sided`, a surface that faces away gets what its other side does.
+    Truth trace(const Camera& camera, glm::uvec2 size, const Light& light, bool two_sided = false) const;
 
     // The world position that each pixel's centre shows; none for sky.
     Image<std::optional<glm::dvec3>> seen_points(const Camera& camera, glm::uvec2 size) const;

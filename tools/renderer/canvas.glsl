@@ -21,6 +21,12 @@ bool is_on_canvas(ivec2 pixel) {
     return all(lessThan(uvec2(pixel), uvec2(textureSize(depths, 0))));
 }
 
+#ifdef GNOMON_GLSL
+uvec4 local_mask_at(ivec2 pixel) {
+    return lighting.has_local_mask != 0 ? imageLoad(local_mask, pixel) : gnomon_no_local_mask;
+}
+#endif
+
 bool is_sky(ivec2 pixel) {
     return texelFetch(depths, pixel, 0).r == lighting.far_depth;
 }

@@ -16,7 +16,7 @@ void main() {
 
     const vec3 offset = offset_at(pixel);
     const vec3 facet = facet_at(pixel, offset, normal_at(pixel));
-    GnomonLocalLights walk = gnomon_local_lights(lighting.camera, pixel, imageLoad(local_mask, pixel), offset, facet);
+    GnomonLocalLights walk = gnomon_local_lights(lighting.camera, pixel, local_mask_at(pixel), offset, facet);
     while (gnomon_next_light(walk)) {
         const uint layer = light_with_index(walk.index).layer;
         if (layer != kNoLayer) imageStore(masks, ivec3(pixel, layer), vec4(walk.visibility));

@@ -108,6 +108,10 @@ void add_shadows(Line& line, const Options& options) {
     line.add("--mark-stride", options.mark_stride, options.mark_stride != 1);
     line.flag("--no-cache", options.no_cache);
     line.flag("--noisy", options.noisy);
+    line.add("--msaa", options.samples, options.samples != 1);
+    line.flag("--two-sided", options.two_sided);
+    line.flag("--no-prepass", options.no_prepass);
+    if (options.no_prepass) line.add_unless_zero("--frustum-distance", options.frustum_distance);
     line.flag("--no-lod", options.no_lod);
     line.flag("--no-occlusion", options.no_occlusion);
     if (options.cluster_cache)

@@ -74,6 +74,13 @@ void shadow_settings(Visit& visit) {
     ImGui::Checkbox("no LOD", &options.no_lod);
     ImGui::SameLine();
     ImGui::Checkbox("no occlusion", &options.no_occlusion);
+    bool multisampled = options.samples != 1;
+    // Every device has 4.
+    if (ImGui::Checkbox("MSAA", &multisampled)) options.samples = multisampled ? 4 : 1;
+    ImGui::SameLine();
+    ImGui::Checkbox("two-sided", &options.two_sided);
+    ImGui::SameLine();
+    ImGui::Checkbox("no pre-pass", &options.no_prepass);
 }
 
 void light_number(const char* label, uint32_t& light, size_t light_count) {
