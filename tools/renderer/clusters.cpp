@@ -1,6 +1,7 @@
 #include "renderer/clusters.h"
 
 #include "renderer/device.h"
+#include "scene/pose.h"
 
 #include <algorithm>
 #include <atomic>
