@@ -30,9 +30,6 @@ read_source(${SOURCE} api)
 string(REGEX MATCH "\n#include \"([^\"]+)\"" inclusion "${api}")
 read_joined(${CMAKE_MATCH_1} text)
 
-# The passes' push constants come with the headers, and hold addresses.
-string(REGEX REPLACE "\n(//[^\n]*\n)*struct [A-Za-z]+Params {[^}]*};\n" "" text "${text}")
-
 # What starts a line is a constant, a function or a struct; what follows a layout is a block with members, or a sampler.
 set(word "[A-Za-z_][A-Za-z0-9_]*")
 string(REGEX REPLACE "(//|\nusing )[^\n]*" "" code "${text}")

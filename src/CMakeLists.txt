@@ -84,6 +84,8 @@ gnomon_embed_shaders(gnomon ${shader_copies}
     lookup/resolve_mask.comp
     lookup/resolve_points.comp
     lookup/resolve_samples.comp
+    lookup/resolve_soft_mask.comp
+    lookup/resolve_variance_mask.comp
     lookup/smooth_corners.comp
     lookup/trace_corners.comp
     lookup/trace_lamp_corners.comp

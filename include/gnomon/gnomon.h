@@ -255,8 +255,8 @@ typedef struct GnomonGeometryDesc {
 GNOMON_API GnomonResult gnomon_build_clusters(const GnomonGeometryDesc* desc, GnomonClusters** clusters,
                                               GnomonError* error);
 
-/* Writes the clusters to `bytes`, which has room for *byte_count, and sets that to how many they take; with `bytes` NULL
- * it does only the latter. Any later version loads them, on any platform. */
+/* Writes the clusters to `bytes`, which has room for *byte_count, and sets that to how many they take; with `bytes`
+ * NULL it does only the latter. Any later version loads them, on any platform. */
 GNOMON_API GnomonResult gnomon_save_clusters(const GnomonClusters* clusters, void* bytes, size_t* byte_count,
                                              GnomonError* error);
 
@@ -504,7 +504,8 @@ typedef enum GnomonOmissionBits {
     GNOMON_OMIT_SUN_MASKS = 4,         /* GnomonResolveDesc.masks for suns */
     GNOMON_OMIT_LOCAL_LIGHT_MASKS = 8, /* and for local lights */
     GNOMON_OMIT_POINTS = 16,           /* gnomon_cmd_resolve_points */
-    GNOMON_OMIT_DEBUG_VIEWS = 32
+    GNOMON_OMIT_NORMAL_DECODING = 32,  /* octahedral and view-space normals */
+    GNOMON_OMIT_DEBUG_VIEWS = 64
 } GnomonOmissionBits;
 
 /* What frames will be like, for the next two calls. */

@@ -39,12 +39,14 @@ void need_passes_of_light(gpu::PassNeeds& needs, const GnomonWorkloadDesc& workl
             need_frame_passes(needs, required, {.posed = posed, .foliage = true, .vertex_alpha = vertex_alpha}, frame);
     }
     if (workload.samples != 1) VirtualMaps::need_sample_passes(needs, required.virtual_maps);
-    if (!light.is_sun()) Resolver::need_passes(needs, required.local_lights);
     if (uses(GNOMON_OMIT_POINTS)) Resolver::need_point_passes(needs);
-    if (uses(GNOMON_OMIT_DEBUG_VIEWS)) need_debug_passes(needs, light.shape.kind);
-    if (!has_own_mask(workload, light)) return;
-    Resolver::need_passes(needs, variant_of(light));
-    if (workload.samples != 1) Resolver::need_sample_passes(needs, variant_of(light));
+    if (uses(GNOMON_OMIT_DEBUG_VIEWS)) need_debug_passes(needs, variant_of(light));
+    for (const bool decodes : {false, uses(GNOMON_OMIT_NORMAL_DECODING)}) {
+        if (!light.is_sun()) Resolver::need_passes(needs, required.local_lights, decodes);
+        if (!has_own_mask(workload, light)) continue;
+        Resolver::need_passes(needs, variant_of(light), decodes);
+        if (workload.samples != 1) Resolver::need_sample_passes(needs, variant_of(light), decodes);
+    }
 }
 
 } // namespace
@@ -68,7 +70,10 @@ std::vector<gpu::Pass> passes_of(const GnomonWorkloadDesc& workload, std::span<c
         const auto [kind, soft] = variant_of(light);
         if (!std::exchange(seen[kind][soft], true)) need_passes_of_light(list, workload, light, frame);
     }
-    if (seen[kLocalLight][0] && seen[kLocalLight][1]) Resolver::need_passes(list, LocalLights{.count = 2, .lamps = 1});
+    for (const bool decodes : {false, (workload.omissions & GNOMON_OMIT_NORMAL_DECODING) == 0}) {
+        if (seen[kLocalLight][0] && seen[kLocalLight][1])
+            Resolver::need_passes(list, LocalLights{.count = 2, .lamps = 1}, decodes);
+    }
     return std::move(list.passes);
 }
 

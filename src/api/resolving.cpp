@@ -24,20 +24,21 @@ void GnomonContext::resolve(VkCommandBuffer handle, const GnomonResolveDesc& des
     DepthBuffer& depths = found.depths;
     describe_normals(depths, found.desc, desc);
     depths.flags |= (desc.flags & GNOMON_RESOLVE_TWO_SIDED) ? kDepthsTwoSided : 0;
+    const bool decodes = decodes_normals(depths);
     const bool has_samples = found.desc.samples != 1;
     const uint32_t camera = gnomon_camera_index(desc.camera);
     const std::span<const GnomonLight> lights(desc.lights, desc.light_count);
     for (const GnomonLight light : lights) {
         const LightVariant variant = lighting_.in_frame(light, "one of lights").variant;
-        Resolver::need_passes(pipelines_, variant);
+        Resolver::need_passes(pipelines_, variant, decodes);
         resolver_.prepare(variant, camera, depths.viewport);
         if (!has_samples) continue;
-        Resolver::need_sample_passes(pipelines_, variant);
+        Resolver::need_sample_passes(pipelines_, variant, decodes);
         multisampling_.reserve(Multisampling::kMaskSlot, depths.viewport);
     }
     const bool packs = desc.local_mask && has_local_lights();
     if (packs) {
-        Resolver::need_passes(pipelines_, required_.local_lights);
+        Resolver::need_passes(pipelines_, required_.local_lights, decodes);
         resolver_.prepare_local(required_.local_lights, camera, depths.viewport);
     }
     frames_.reserve_images(has_samples ? 2 * lights.size() + 2 : lights.size() + 1);
@@ -82,17 +83,16 @@ void GnomonContext::debug(VkCommandBuffer handle, const GnomonDebugDesc& desc) {
     require_after_draw("gnomon_cmd_debug");
     const Receivers found = receivers(desc.camera, desc.depth);
     const FrameLight light = lighting_.in_frame(desc.light, "light");
-    const uint32_t kind = light.variant.kind;
     GNOMON_REQUIRE(desc.view != GNOMON_DEBUG_OVERDRAW || rasterizer_.counts_texels(),
                    "view is GNOMON_DEBUG_OVERDRAW, but the frame was begun without GNOMON_FRAME_COUNT_TEXELS");
-    need_debug_passes(pipelines_, kind);
+    need_debug_passes(pipelines_, light.variant);
     frames_.reserve_images(2);
 
     gpu::Commands commands = record(handle);
     gpu::HostImages images = single_sampled(commands, found, desc.depth != nullptr);
     images.mask = desc.picture;
     commands.bind(images);
-    paint_debug_view(commands, kind,
+    paint_debug_view(commands, light.variant,
                      {.depths = found.depths,
                       .camera = gnomon_camera_index(desc.camera),
                       .light = light.slot,

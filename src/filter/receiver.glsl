@@ -8,6 +8,9 @@
 
 layout(set = kHostSet, binding = kNormalsBinding) uniform sampler2D normal_image;
 
+// Whether they may be octahedral or turned. Only asking would slow a hard sun's mask by a tenth.
+layout(constant_id = 2) const bool kDecodesNormals = false;
+
 // In pixels.
 const float kFlatMiss = 0.005;
 const float kSteepestGuess = 8;    // depth per pixel that is believed without a second neighbour's support
@@ -38,11 +41,11 @@ vec3 shading_normal(DepthBuffer depths, ivec2 pixel) {
     vec3 normal = texelFetch(normal_image, clamp_to_viewport(depths, pixel), 0).xyz;
     if ((depths.flags & kDepthsUnsignedNormals) != 0) normal = normal * 2 - 1;
     // Cigolle and others, "A Survey of Efficient Representations for Independent Unit Vectors".
-    if ((depths.flags & kDepthsOctahedralNormals) != 0) {
+    if (kDecodesNormals && (depths.flags & kDepthsOctahedralNormals) != 0) {
         normal.z = 1 - abs(normal.x) - abs(normal.y);
         normal.xy += mix(vec2(1), vec2(-1), lessThan(normal.xy, vec2(0))) * min(normal.z, 0);
     }
-    if ((depths.flags & kDepthsTurnedNormals) != 0) {
+    if (kDecodesNormals && (depths.flags & kDepthsTurnedNormals) != 0) {
         const vec4 turn = depths.normal_turn;
         normal += 2 * cross(turn.xyz, cross(turn.xyz, normal) + turn.w * normal);
         if ((depths.flags & kDepthsNegatedNormals) != 0) normal = -normal;

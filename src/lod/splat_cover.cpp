@@ -58,6 +58,19 @@ uint32_t probes_for(size_t parts) {
     return kSides * static_cast<uint32_t>(std::clamp<size_t>(kMeasuredTexels / parts, 1, kMostRepeats));
 }
 
+// The least and the greatest x at which a triangle with a corner at the origin meets a row.
+glm::vec2 span_of_row(const glm::mat2& sides, float y) {
+    const glm::vec2 corners[] = {{0, 0}, sides[0], sides[1], {0, 0}};
+    glm::vec2 span(4e6F, -4e6F);
+    for (int i = 0; i < 3; ++i) {
+        const glm::vec2 from = corners[i], to = corners[i + 1];
+        if (from.y == to.y || (from.y - y) * (to.y - y) > 0) continue;
+        const float x = glm::mix(from.x, to.x, (y - from.y) / (to.y - from.y));
+        span = {std::min(span.x, x), std::max(span.y, x)};
+    }
+    return span;
+}
+
 void draw_triangle(Probe& probe, const Vertex& a, const Vertex& b, const Vertex& c, const Cutout* cutout) {
     const glm::vec2 first = probe.project(a.position);
     const glm::mat2 sides(probe.project(b.position) - first, probe.project(c.position) - first);
@@ -67,7 +80,10 @@ void draw_triangle(Probe& probe, const Vertex& a, const Vertex& b, const Vertex&
     const glm::mat2 inverse = glm::inverse(sides);
     const glm::ivec2 last(high - low);
     for (glm::ivec2 step(0); step.y <= last.y; ++step.y) {
-        for (step.x = 0; step.x <= last.x; ++step.x) {
+        // A sliver's box can be vast, so each row is tried only between its edges.
+        const glm::vec2 span = span_of_row(sides, low.y + static_cast<float>(step.y) - first.y) + (first.x - low.x);
+        for (step.x = std::max(static_cast<int>(span.x), 0); step.x <= std::min(static_cast<int>(span.y) + 1, last.x);
+             ++step.x) {
             const glm::vec2 weights = inverse * (low + glm::vec2(step) - first);
             if (!(weights.x >= 0 && weights.y >= 0 && weights.x + weights.y <= 1)) continue;
             const glm::vec3 uvt = a.uvt * (1 - weights.x - weights.y) + b.uvt * weights.x + c.uvt * weights.y;

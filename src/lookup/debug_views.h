@@ -1,14 +1,13 @@
 // Paints what a light's maps look like from a camera.
 #pragma once
 
-#include "gpu/commands.h"
-#include "lookup/records.h"
+#include "lookup/resolver.h"
 
 namespace gnomon {
 
-void need_debug_passes(gpu::PassNeeds& needs, uint32_t light_kind);
+void need_debug_passes(gpu::PassNeeds& needs, LightVariant variant);
 
 // The depth and the picture must be bound.
-void paint_debug_view(gpu::Commands& commands, uint32_t light_kind, const DebugParams& params);
+void paint_debug_view(gpu::Commands& commands, LightVariant variant, const DebugParams& params);
 
 } // namespace gnomon

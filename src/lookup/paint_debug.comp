@@ -1,12 +1,11 @@
 #version 460
 // The debug views.
-#include "lookup/lamp_look_up.glsl"
+#include "lookup/lone_pixel.glsl"
 #include "lookup/outlines.glsl"
 #include "lookup/resolve.glsl"
 #include "raster/overdraw.glsl"
 #include "virtual/records.h"
 
-layout(constant_id = 0) const uint kLightKind = kVirtualSun;
 layout(push_constant) uniform Push {
     DebugParams params;
 };
@@ -123,22 +122,9 @@ vec3 pool_inset_color(vec2 place) {
     return depth == kNoCaster ? kSky : vec3(0.3 + 0.7 * abs(2 * fract(asinh(depth)) - 1));
 }
 
-float visibility_on(Receiver receiver) {
-    const Surface surface = receiver.surface;
-    if (kLightKind == kLocalLight && is_soft(params.light)) {
-        const vec3 toward = toward_lit_side(kLightKind, params.camera, params.light, surface.offset, surface.normal);
-        if (!may_be_lit(params.depths, toward, receiver)) return 0;
-        return lamp_visibility(params.camera, params.light, receiver.surface, kBatches);
-    }
-    const bool soft = kLightKind != kLocalLight && is_soft(params.light);
-    const Shadow shadow = shadow_on(kLightKind, soft, params.camera, params.light, params.depths, receiver);
-    return shadow.is_in_doubt && is_under_ceiling(kLightKind, params.camera, params.light, surface) ? 0
-                                                                                                    : shadow.visible;
-}
-
 vec3 surface_color(Receiver receiver) {
     const Surface surface = receiver.surface;
-    const float visible = visibility_on(receiver);
+    const float visible = visibility_on(params.camera, params.light, params.depths, receiver);
     if (params.debug_view == kDebugMask || params.debug_view == kDebugMaps) return vec3(visible);
     if (params.debug_view == kDebugPositions) return chequer_color(surface);
     const float shade = mix(0.4, 0.8, visible) + 0.2 * abs(dot(surface.normal, cameras[params.camera].axis.xyz));

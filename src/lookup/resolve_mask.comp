@@ -1,19 +1,7 @@
 #version 460
-// One light's visibility at each pixel of the blocks that need a whole look-up. For a soft light, those are where its
-// penumbra is only a few pixels wide.
+// A hard light's blocks.
+#include "lookup/resolve_blocks.glsl"
 
-#include "lookup/blocks.glsl"
-
-Shadow shadow_at(ivec2 pixel) {
-    const float depth = depth_at(params.depths, pixel);
-    if (depth == kSkyDepth) return plain_shadow(1);
-
-    return shadow_on(kLightKind, kSoft, params.camera, params.light, params.depths,
-                     find_receiver(params.depths, pixel, depth));
-}
-
-void main() {
-    ListedBlock block;
-    ivec2 pixel;
-    if (take_listed_pixel(kResolvedList, block, pixel)) store_shadow(block, pixel, shadow_at(pixel));
+Shadow filter_from(LevelSelection selected, uint attempt, uint light, Surface surface) {
+    return hard_shadow_from(selected, attempt);
 }

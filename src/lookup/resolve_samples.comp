@@ -2,13 +2,10 @@
 // One light's visibility at each sample of a multisampled depth buffer. Those at edges are looked up, and the others
 // take their pixel's centre's.
 #define GNOMON_MULTISAMPLED
-#include "lookup/lamp_look_up.glsl"
-#include "lookup/shadow_on.glsl"
+#include "lookup/lone_pixel.glsl"
 #include "views/edges.glsl"
 
 layout(local_size_x = kSampleThreads) in;
-layout(constant_id = 0) const uint kLightKind = kVirtualSun;
-layout(constant_id = 1) const bool kSoft = false;
 layout(set = kHostSet, binding = kCentreMaskBinding) uniform sampler2D centre_mask;
 layout(set = kHostSet, binding = kMaskBinding) uniform writeonly image2DArray mask;
 
@@ -26,17 +23,7 @@ float visibility_of_sample(DepthBuffer depths, ivec2 pixel) {
     const float depth = depth_at(depths, pixel);
     if (depth == kSkyDepth) return 1;
     if (is_outline(depths, pixel, depth)) depths.flags &= ~kDepthsHaveNormals;
-    Receiver receiver = find_receiver(depths, pixel, depth);
-    if (kLightKind == kLocalLight && kSoft) {
-        const Surface surface = receiver.surface;
-        const vec3 toward = toward_lit_side(kLocalLight, params.camera, params.light, surface.offset, surface.normal);
-        if (!may_be_lit(depths, toward, receiver)) return 0;
-        return lamp_visibility(params.camera, params.light, receiver.surface, kBatches);
-    }
-    const Shadow shadow = shadow_on(kLightKind, kSoft, params.camera, params.light, depths, receiver);
-    const bool is_roofed =
-        kSoft && shadow.is_in_doubt && is_under_ceiling(kLightKind, params.camera, params.light, receiver.surface);
-    return is_roofed ? 0 : shadow.visible;
+    return visibility_on(params.camera, params.light, depths, find_receiver(depths, pixel, depth));
 }
 
 void main() {

@@ -8,6 +8,8 @@
 #include "shaders/resolve_mask.h"
 #include "shaders/resolve_points.h"
 #include "shaders/resolve_samples.h"
+#include "shaders/resolve_soft_mask.h"
+#include "shaders/resolve_variance_mask.h"
 #include "shaders/smooth_corners.h"
 #include "shaders/trace_corners.h"
 #include "shaders/trace_lamp_corners.h"
@@ -27,6 +29,21 @@ constexpr VkDeviceSize kQueueBytes = kBlockLists * sizeof(Queue);
 
 bool is_lamp(LightVariant variant) {
     return variant.soft && variant.kind == kLocalLight;
+}
+
+gpu::Constants constants_of(LightVariant variant, bool decodes) {
+    return {variant.kind, variant.soft, decodes};
+}
+
+gpu::Shader resolve_shader(LightVariant variant) {
+    if (variant.kind == kVarianceSun) return shaders::resolve_variance_mask;
+    if (variant.soft) return shaders::resolve_soft_mask;
+    return shaders::resolve_mask;
+}
+
+// For the passes that take only local lights.
+gpu::Constants local_constants(bool decodes, bool only_lamps = false) {
+    return {only_lamps, 0, decodes};
 }
 
 uvec2 corner_count(ivec4 viewport) {
@@ -61,16 +78,16 @@ void Resolver::reserve(uint32_t camera, VkDeviceSize bytes, VkDeviceSize likely_
     if (!blocks_ || blocks_->range().size < bytes) frames_.replace(blocks_, device_, bytes);
 }
 
-void Resolver::need_passes(gpu::PassNeeds& needs, LightVariant variant) {
+void Resolver::need_passes(gpu::PassNeeds& needs, LightVariant variant, bool decodes) {
+    const gpu::Constants constants = constants_of(variant, decodes);
     if (is_lamp(variant)) {
-        needs.need({shaders::trace_lamp_corners});
-        needs.need({shaders::upsample_lamp});
-        needs.need({shaders::resolve_lamp});
+        needs.need({shaders::trace_lamp_corners, local_constants(decodes)});
+        needs.need({shaders::upsample_lamp, local_constants(decodes)});
+        needs.need({shaders::resolve_lamp, local_constants(decodes)});
         return;
     }
-    const gpu::Constants constants{variant.kind, variant.soft};
     needs.need({shaders::classify_blocks, constants});
-    needs.need({shaders::resolve_mask, constants});
+    needs.need({resolve_shader(variant), constants});
     if (!variant.soft) return;
     needs.need({shaders::refine_pixels, constants});
     needs.need({shaders::trace_corners, constants});
@@ -78,16 +95,16 @@ void Resolver::need_passes(gpu::PassNeeds& needs, LightVariant variant) {
     needs.need({shaders::upsample_mask, constants});
 }
 
-void Resolver::need_passes(gpu::PassNeeds& needs, LocalLights lights) {
+void Resolver::need_passes(gpu::PassNeeds& needs, LocalLights lights, bool decodes) {
     needs.need({shaders::unresolve_edges});
-    if (lights.lamps == 0) return needs.need({shaders::resolve_local});
-    needs.need({shaders::trace_lamp_corners});
-    needs.need({shaders::upsample_lamps, {lights.are_all_lamps()}});
-    needs.need({shaders::resolve_lamps});
+    if (lights.lamps == 0) return needs.need({shaders::resolve_local, local_constants(decodes)});
+    needs.need({shaders::trace_lamp_corners, local_constants(decodes)});
+    needs.need({shaders::upsample_lamps, local_constants(decodes, lights.are_all_lamps())});
+    needs.need({shaders::resolve_lamps, local_constants(decodes)});
 }
 
-void Resolver::need_sample_passes(gpu::PassNeeds& needs, LightVariant variant) {
-    needs.need({shaders::resolve_samples, {variant.kind, variant.soft}});
+void Resolver::need_sample_passes(gpu::PassNeeds& needs, LightVariant variant, bool decodes) {
+    needs.need({shaders::resolve_samples, constants_of(variant, decodes)});
 }
 
 void Resolver::need_point_passes(gpu::PassNeeds& needs) {
@@ -107,8 +124,10 @@ void Resolver::prepare_local(LocalLights lights, uint32_t camera, ivec4 viewport
 }
 
 void Resolver::resolve(gpu::Commands& commands, LightVariant variant, ResolveMaskParams params) const {
-    if (is_lamp(variant)) return shade_lamps(commands, {shaders::upsample_lamp}, {shaders::resolve_lamp}, params);
-    const gpu::Constants constants{variant.kind, variant.soft};
+    const bool decodes = decodes_normals(params.depths);
+    if (is_lamp(variant))
+        return shade_lamps(commands, {shaders::upsample_lamp, local_constants(decodes)}, shaders::resolve_lamp, params);
+    const gpu::Constants constants = constants_of(variant, decodes);
     const auto list = [&](uint32_t number) { return blocks_->range().part(number * sizeof(Queue), sizeof(Queue)); };
     params.blocks = blocks_->range().address;
     commands.barrier(kShaders | kIndirect, kCopies);
@@ -128,7 +147,7 @@ void Resolver::resolve(gpu::Commands& commands, LightVariant variant, ResolveMas
         commands.dispatch({shaders::upsample_mask, constants}, list(kUpsampledList), params);
         commands.barrier(kShaders | kIndirect, kShaders | kIndirect);
     }
-    commands.dispatch({shaders::resolve_mask, constants}, list(kResolvedList), params);
+    commands.dispatch({resolve_shader(variant), constants}, list(kResolvedList), params);
     if (!variant.soft) return;
     commands.barrier(kShaders | kIndirect, kShaders | kIndirect);
     commands.dispatch({shaders::refine_pixels, constants}, list(kRefinedList), params);
@@ -137,15 +156,17 @@ void Resolver::resolve(gpu::Commands& commands, LightVariant variant, ResolveMas
 void Resolver::resolve_local(gpu::Commands& commands, LocalLights lights, const DepthBuffer& depths,
                              uint32_t camera) const {
     const ResolveMaskParams params{.depths = depths, .camera = camera, .light = kAllLocalLights};
+    const bool decodes = decodes_normals(depths);
     if (lights.lamps != 0)
-        return shade_lamps(commands, {shaders::upsample_lamps, {lights.are_all_lamps()}}, {shaders::resolve_lamps},
-                           params);
-    commands.dispatch({shaders::resolve_local}, groups_over(depths.viewport, kResolveThreads), params);
+        return shade_lamps(commands, {shaders::upsample_lamps, local_constants(decodes, lights.are_all_lamps())},
+                           shaders::resolve_lamps, params);
+    commands.dispatch({shaders::resolve_local, local_constants(decodes)}, groups_over(depths.viewport, kResolveThreads),
+                      params);
 }
 
 void Resolver::resolve_samples(gpu::Commands& commands, LightVariant variant, const SamplesParams& params) {
     commands.barrier(kShaders, kShaders);
-    commands.dispatch({shaders::resolve_samples, {variant.kind, variant.soft}},
+    commands.dispatch({shaders::resolve_samples, constants_of(variant, decodes_normals(params.depths))},
                       groups_over_tiles(params.depths.viewport), params);
 }
 
@@ -158,16 +179,17 @@ void Resolver::resolve_points(gpu::Commands& commands, const ResolvePointsParams
     commands.dispatch({shaders::resolve_points}, gpu::Groups{divide_up(params.points.count, kPointThreads)}, params);
 }
 
-void Resolver::shade_lamps(gpu::Commands& commands, const gpu::Pass& upsample, const gpu::Pass& resolve,
+void Resolver::shade_lamps(gpu::Commands& commands, const gpu::Pass& upsample, const gpu::Shader& resolve,
                            ResolveMaskParams params) const {
     params.blocks = blocks_->range().address;
     const gpu::Groups tiles = groups_over_tiles(params.depths.viewport);
+    const gpu::Constants constants = local_constants(decodes_normals(params.depths));
     commands.barrier(kShaders | kIndirect, kShaders);
-    commands.dispatch({shaders::trace_lamp_corners}, tiles, params);
+    commands.dispatch({shaders::trace_lamp_corners, constants}, tiles, params);
     commands.barrier(kShaders, kShaders);
     commands.dispatch(upsample, tiles, params);
     commands.barrier(kShaders, kShaders);
-    commands.dispatch(resolve, tiles, params);
+    commands.dispatch({resolve, constants}, tiles, params);
 }
 
 } // namespace gnomon

@@ -17,6 +17,11 @@ inline LightVariant variant_of(const LightModel& light) {
     return {light.shape.kind, light.size > 0};
 }
 
+// Passes are specialised for this too.
+inline bool decodes_normals(const DepthBuffer& depths) {
+    return (depths.flags & (kDepthsOctahedralNormals | kDepthsTurnedNormals)) != 0;
+}
+
 // A frame's.
 struct LocalLights {
     uint32_t count = 0;
@@ -33,10 +38,10 @@ public:
     void keep_only_for(CameraSet cameras);
 
     // For a light's own mask, and for the local mask.
-    static void need_passes(gpu::PassNeeds& needs, LightVariant variant);
-    static void need_passes(gpu::PassNeeds& needs, LocalLights lights);
+    static void need_passes(gpu::PassNeeds& needs, LightVariant variant, bool decodes);
+    static void need_passes(gpu::PassNeeds& needs, LocalLights lights, bool decodes);
 
-    static void need_sample_passes(gpu::PassNeeds& needs, LightVariant variant);
+    static void need_sample_passes(gpu::PassNeeds& needs, LightVariant variant, bool decodes);
     static void need_point_passes(gpu::PassNeeds& needs);
 
     // Each makes room for its lists.
@@ -61,7 +66,7 @@ private:
     };
 
     void reserve(uint32_t camera, VkDeviceSize bytes, VkDeviceSize likely_bytes);
-    void shade_lamps(gpu::Commands& commands, const gpu::Pass& upsample, const gpu::Pass& resolve,
+    void shade_lamps(gpu::Commands& commands, const gpu::Pass& upsample, const gpu::Shader& resolve,
                      ResolveMaskParams params) const;
 
     gpu::Device& device_;

@@ -56,23 +56,6 @@ Shadow variance_shadow_from(LevelSelection selected, uint attempt, float pixel_s
                                                                   : 1);
 }
 
-// A lamp's is left to lamp_look_up.glsl. `light_kind` is a constant, and so is `soft` where a pass knows it, so that
-// the pass holds only the code that it needs. Only cascades blend.
-Shadow find_shadow(uint light_kind, bool soft, uint camera, uint light, Surface surface) {
-    const LevelSelection selected = select_level(light_kind, camera, light, surface);
-    const bool blends = selected.query.group.type.storage == kImageLayer && selected.blend != 0;
-    Shadow shadow = plain_shadow(0);
-    [[dont_unroll]] for (uint attempt = 0;; ++attempt) {
-        const Shadow found = light_kind == kVarianceSun ? variance_shadow_from(selected, attempt, surface.pixel_size)
-                             : soft                     ? soft_shadow_from(selected, attempt, light, surface)
-                                                        : hard_shadow_from(selected, attempt);
-        if (!blends) return found;
-        shadow = Shadow(shadow.visible + blend_share(selected, attempt) * found.visible,
-                        max(shadow.caster_distance, found.caster_distance), shadow.is_in_doubt || found.is_in_doubt);
-        if (attempt == 1) return shadow;
-    }
-}
-
 // Settles a shadow's doubt. It selects the level again, so that nothing need be kept while the rays are sent.
 bool is_under_ceiling(uint light_kind, uint camera, uint light, Surface surface) {
     const LevelSelection selected = select_level(light_kind, camera, light, surface);
@@ -80,8 +63,7 @@ bool is_under_ceiling(uint light_kind, uint camera, uint light, Surface surface)
            creases_at(selected.query, selected.level).under_ceiling;
 }
 
-// Of a local light with no size. Compilers inline all that a call could reach before they fold any constant, so this
-// is far less for them to work through than find_shadow().
+// Of a local light with no size.
 Shadow find_local_shadow(uint camera, uint light, Surface surface) {
     return hard_shadow_from(select_face_mip(camera, light, surface), 0);
 }

@@ -24,26 +24,32 @@ bool is_mine(uint dirty_members, uint member) {
     return has_bit(dirty_members, member) && member % gl_NumWorkGroups.z == gl_WorkGroupID.z;
 }
 
-// The levels' windows nest, so an instance outside one is outside all the finer ones.
-void cull_in_clipmap(uint clipmap, Instance instance) {
-    const uint dirty_members = work.dirty_members[clipmap];
-    for (uint level = kClipmapViews; dirty_members != 0 && level-- > 0;) {
-        const uint member = member_of_level(clipmap, level);
-        if (!is_mine(dirty_members, member)) continue;
-        const View view = load_view(kProjection, view_of_member(clipmap, member));
-        if (touches_window(kProjection, view, instance)) {
-            cull_in_view(view_of_member(clipmap, member), view, instance);
-        } else if (level < kClipmapLevels) {
-            return;
-        }
-    }
+// A bit for each of a group's views that may need the instance.
+uint dirty_members_for(uint group, Instance instance) {
+    if (kStorage == kImageLayer) return 1;
+    if (kStorage == kDensePages) return work.dirty_members[group];
+    return touches_window(kProjection, load_view(kProjection, view_of_mip(group, 0)), instance)
+               ? dirty_faces[group].mips
+               : 0;
 }
 
-void cull_in_face(uint face, Instance instance) {
-    if (!touches_window(kProjection, load_view(kProjection, view_of_mip(face, 0)), instance)) return;
-    for (uint mip = 0; mip < kFaceViews; ++mip) {
-        const uint view = view_of_mip(face, mip);
-        if (is_mine(dirty_faces[face].mips, mip)) cull_in_view(view, load_view(kProjection, view), instance);
+// `group` is a clipmap, a face or an image layer. Its views are taken from the coarsest.
+void cull_in_group(uint group, Instance instance) {
+    const uint dirty_members = dirty_members_for(group, instance);
+    const uint levels = kStorage == kDensePages ? kClipmapViews : kStorage == kHashedPages ? kFaceViews : 1;
+    for (uint level = levels; dirty_members != 0 && level-- > 0;) {
+        const uint member = kStorage == kDensePages ? member_of_level(group, level) : level;
+        if (!is_mine(dirty_members, member)) continue;
+        const uint index = kStorage == kDensePages    ? view_of_member(group, member)
+                           : kStorage == kHashedPages ? view_of_mip(group, member)
+                                                      : params.first_view + group;
+        const View view = load_view(kProjection, index);
+        if (kStorage != kDensePages || touches_window(kProjection, view, instance)) {
+            cull_in_view(index, view, instance);
+        } else if (level < kClipmapLevels) {
+            // The levels' windows nest, so it is outside all the finer ones too.
+            return;
+        }
     }
 }
 
@@ -51,10 +57,6 @@ void main() {
     if (gl_GlobalInvocationID.x >= params.instance_count) return;
     const Instance instance = instances[gl_GlobalInvocationID.x];
     const uint groups = kStorage == kHashedPages ? list_length(kDirtyFaceQueue, kMaxFaces) : params.view_groups;
-    for (uint i = gl_WorkGroupID.y; i < groups; i += gl_NumWorkGroups.y) {
-        if (kStorage == kDensePages) cull_in_clipmap(i, instance);
-        if (kStorage == kHashedPages) cull_in_face(dirty_lists.faces[i], instance);
-        if (kStorage == kImageLayer)
-            cull_in_view(params.first_view + i, load_view(kProjection, params.first_view + i), instance);
-    }
+    for (uint i = gl_WorkGroupID.y; i < groups; i += gl_NumWorkGroups.y)
+        cull_in_group(kStorage == kHashedPages ? dirty_lists.faces[i] : i, instance);
 }

@@ -33,9 +33,8 @@ struct Share {
     uint count;
 };
 
-// Returns how many passed. The whole workgroup calls it together, as it does all that follow.
+// Returns how many passed. The whole workgroup calls it together, as it does the functions that draw.
 uint gather(uint depth, bool passes, uint candidate) {
-    barrier();
     if (gl_LocalInvocationIndex == 0) passed_counts[depth] = 0;
     barrier();
     if (passes) passed[depth][atomicAdd(passed_counts[depth], 1)] = candidate;
@@ -94,43 +93,6 @@ void draw_cluster(Draw draw, Rect texels, Share share) {
     }
 }
 
-Rect cull(Draw draw, uint tier) {
-    const View view = load_view(kProjection, draw.view);
-    return cull_node(draw.view, view, instances[draw.instance], tier, draw.node, dirty_texels(kStorage, draw.view));
-}
-
-bool has_own_page(Draw draw, Rect texels, Share share) {
-    if (is_empty(texels) || first_own_page(draw, share) >= area_of(pages_of(texels))) return false;
-    return !culls_occluded() || !is_occluded(draw, load_view(kProjection, draw.view), instances[draw.instance], texels);
-}
-
-// Of the batches that have passed.
-void draw_batches(uint view, uint instance, uint batches, Share share) {
-    const uint thread = gl_LocalInvocationIndex;
-    for (uint first = 0; first < batches; first += kThreads / kNodeChildren) {
-        const uint batch = first + thread / kNodeChildren;
-        const Draw own = Draw(view, instance, passed[kBatchDepth][batch] * kNodeChildren + thread % kNodeChildren);
-        const Rect texels = batch < batches ? cull(own, kClusterTier) : kEmptyRect;
-        const uint clusters = gather(kClusterDepth, has_own_page(own, texels, share), thread);
-        cluster_texels[thread] = texels;
-        barrier();
-        for (uint i = 0; i < clusters; ++i) {
-            const uint finder = passed[kClusterDepth][i];
-            const uint node =
-                passed[kBatchDepth][first + finder / kNodeChildren] * kNodeChildren + finder % kNodeChildren;
-            draw_cluster(Draw(view, instance, node), cluster_texels[finder], share);
-        }
-    }
-}
-
-void draw_in_view(uint view, uint instance, Share share) {
-    for (uint first = 0; first < node_count(instances[instance], kBatchTier); first += kThreads) {
-        const uint batch = first + gl_LocalInvocationIndex;
-        const bool needed = !is_empty(cull(Draw(view, instance, batch), kBatchTier));
-        draw_batches(view, instance, gather(kBatchDepth, needed, batch), share);
-    }
-}
-
 uint round_view_count() {
     if (kStorage == kHashedPages) return list_length(kDirtyFaceQueue, kMaxFaces) * kFaceViews;
     return params.view_groups * (kStorage == kDensePages ? kClipmapViews : 1);
@@ -141,32 +103,88 @@ uint round_view(uint index) {
     return kStorage == kImageLayer ? params.first_view + index : index;
 }
 
-void draw_instance(uint instance, Share share) {
-    for (uint first = 0; first < round_view_count(); first += kThreads) {
-        const uint index = first + gl_LocalInvocationIndex;
-        const uint view = round_view(min(index, round_view_count() - 1));
-        const bool needed =
-            index < round_view_count() && is_spilled_in(spills[instance], view) &&
-            needs_instance(view, load_view(kProjection, view), instances[instance], dirty_texels(kStorage, view));
-        const uint count = gather(kViewDepth, needed, view);
-        for (uint i = 0; i < count; ++i) draw_in_view(passed[kViewDepth][i], instance, share);
-    }
-}
-
 // An instance's workgroups are consecutive, from a scattered one of its team.
 Share share_of(uint instance) {
     const uint first = hash_below(instance * kHashFactors.x, params.team_groups);
     return Share((group_index() - first) & (params.team_groups - 1), sharers_of(spills[instance]));
 }
 
+// Where the search is. It is one loop and not four in one another, which would take several times as long to compile.
+struct Search {
+    uint team;
+    Draw draw; // its node is the place in `passed` of the first batch whose clusters are being tested
+    Share share;
+    uint batch_count;
+};
+
+uint candidate_count(uint depth, Search search) {
+    if (depth == kInstanceDepth)
+        return divide_up(max(params.instance_count, search.team) - search.team, params.spill_teams);
+    if (depth == kViewDepth) return round_view_count();
+    return depth == kBatchDepth ? node_count(instances[search.draw.instance], kBatchTier) : kThreads;
+}
+
+uint cluster_of(Search search, uint thread) {
+    return passed[kBatchDepth][search.draw.node + thread / kNodeChildren] * kNodeChildren + thread % kNodeChildren;
+}
+
+// Whether a candidate passes. It comes back as what the search is to follow.
+bool test(uint depth, Search search, inout uint candidate) {
+    if (depth == kInstanceDepth) {
+        candidate = search.team + candidate * params.spill_teams;
+        return share_of(candidate).number < share_of(candidate).count;
+    }
+    Draw draw = search.draw;
+    if (depth == kViewDepth) draw.view = candidate = round_view(candidate);
+    const View view = load_view(kProjection, draw.view);
+    const Instance instance = instances[draw.instance];
+    const Rect dirty = dirty_texels(kStorage, draw.view);
+    if (depth == kViewDepth)
+        return is_spilled_in(spills[draw.instance], draw.view) && needs_instance(draw.view, view, instance, dirty);
+
+    const bool is_cluster = depth == kClusterDepth;
+    if (is_cluster && draw.node + candidate / kNodeChildren >= search.batch_count) return false;
+    draw.node = is_cluster ? cluster_of(search, candidate) : candidate;
+    const Rect texels = cull_node(draw.view, view, instance, is_cluster ? kClusterTier : kBatchTier, draw.node, dirty);
+    if (is_empty(texels) || !is_cluster) return !is_empty(texels);
+    cluster_texels[candidate] = texels;
+    return first_own_page(draw, search.share) < area_of(pages_of(texels)) &&
+           !(culls_occluded() && is_occluded(draw, view, instance, texels));
+}
+
 void main() {
     const uint team = group_index() / params.team_groups;
     if (team >= params.spill_teams) return;
-    for (uint first = team; first < params.instance_count; first += kThreads * params.spill_teams) {
-        const uint instance = first + gl_LocalInvocationIndex * params.spill_teams;
-        const Share share = share_of(min(instance, params.instance_count - 1));
-        const bool is_mine = instance < params.instance_count && share.number < share.count;
-        const uint count = gather(kInstanceDepth, is_mine, instance);
-        for (uint i = 0; i < count; ++i) draw_instance(passed[kInstanceDepth][i], share_of(passed[kInstanceDepth][i]));
+    Search search = Search(team, Draw(0, 0, 0), Share(0, 1), 0);
+    // For each depth: its candidates that have been tested, those of the last few that passed, and those followed.
+    uvec4 tested = uvec4(0);
+    uvec4 counts = uvec4(0);
+    uvec4 followed = uvec4(0);
+    for (int depth = 0; depth >= 0;) {
+        if (followed[depth] < counts[depth]) {
+            const uint found = passed[depth][followed[depth]];
+            if (depth == kClusterDepth) {
+                draw_cluster(Draw(search.draw.view, search.draw.instance, cluster_of(search, found)),
+                             cluster_texels[found], search.share);
+                ++followed[depth];
+                continue;
+            }
+            if (depth == kInstanceDepth) search = Search(team, Draw(0, found, 0), share_of(found), 0);
+            if (depth == kViewDepth) search.draw.view = found;
+            search.draw.node = followed[depth];
+            search.batch_count = counts[depth];
+            followed[depth] += depth == kBatchDepth ? kThreads / kNodeChildren : 1;
+            ++depth;
+            tested[depth] = counts[depth] = 0;
+        } else if (tested[depth] < candidate_count(depth, search)) {
+            uint candidate = tested[depth] + gl_LocalInvocationIndex;
+            barrier();
+            const bool passes = candidate < candidate_count(depth, search) && test(depth, search, candidate);
+            counts[depth] = gather(depth, passes, candidate);
+            tested[depth] += kThreads;
+            followed[depth] = 0;
+        } else {
+            --depth;
+        }
     }
 }

@@ -57,8 +57,8 @@ void draw_splats(View view, Instance instance, Cluster cluster, Target target, R
         }
         const float reach = min(0.5 * sqrt(texels), kSplatReach);
         const vec2 centre = point.xy - page_centres;
-        const Rect covered =
-            Rect(ivec2(ceil(max(centre - reach, limits.xy))), ivec2(floor(min(centre + reach, limits.zw))));
+        const Rect covered = Rect(ivec2(ceil(clamp(centre - reach, limits.xy, vec2(kPageTexels)))),
+                                  ivec2(floor(clamp(centre + reach, vec2(-1), limits.zw))));
         if (!is_finite(point) || is_empty(covered)) continue;
         [[dont_unroll]] for (ivec2 texel = covered.low; texel.y <= covered.high.y; texel = next_in(covered, texel)) {
             count_texel(target, texel);

@@ -86,6 +86,8 @@ uint64_t rehearse_frame(BareHost& host, std::span<const GnomonCamera> cameras, s
                                         .camera = camera,
                                         .lights = lights.data(),
                                         .masks = masks.data(),
+                                        .normals = host.depth.view,
+                                        .normal_encoding = host.normal_encoding,
                                         .local_mask = masks[0]};
         host.tell(gnomon_cmd_resolve, commands, &resolve);
         const GnomonDebugDesc debug{.size = sizeof debug, .camera = camera, .light = lights[0], .picture = masks[0]};
@@ -124,6 +126,7 @@ TEST(Workloads, OnceItsPipelinesAreMadeNoCallMakesAny) {
         const GnomonInstance deformed = host.add_instance(host.add_mesh(geometry));
         host.tell(gnomon_deform_instance, deformed, VkDeviceAddress{256}, 0U);
         use_every_depth();
+        host.normal_encoding = GNOMON_NORMALS_OCTAHEDRAL;
         geometry.alphas = alphas.data();
         host.add_instance(host.add_mesh(geometry));
         use_every_depth();

@@ -40,7 +40,7 @@ RendererSettings renderer_settings(const Options& options) {
             .pool_pages = options.pool_pages,
             .work_capacity = options.work_capacity,
             .compiles_in_parallel = true,
-            .progress = build_options(options)};
+            .building = build_options(options)};
 }
 
 FrameRequest frame_request(const Options& options, Pose pose, Shot shot) {

@@ -20,16 +20,9 @@ public:
 };
 
 struct BuildOptions {
-    // Told the share that is done, and last of all 1.
-    constexpr BuildOptions(void (*told)(double share) = nullptr, ClusterStore* kept_in = nullptr)
-        : progress(told), store(kept_in) {}
-
-    void (*progress)(double share);
-    ClusterStore* store;
+    void (*progress)(double share) = nullptr; // told the share that is done, and last of all 1
+    ClusterStore* store = nullptr;
 };
-
-// As RendererSettings names them.
-using Progress = BuildOptions;
 
 struct SceneClusters {
     std::vector<UniqueClusters> meshes;

@@ -40,7 +40,7 @@ bool has_picture(const FrameRequest& request, const Target& target) {
 } // namespace
 
 Renderer::Renderer(const Device& device, const Scene& scene, const RendererSettings& settings)
-    : Renderer(std::make_shared<World>(device, scene), build_clusters(scene, settings.progress), settings) {}
+    : Renderer(std::make_shared<World>(device, scene), build_clusters(scene, settings.building), settings) {}
 
 Renderer::Renderer(std::shared_ptr<World> world, const SceneClusters& clusters, const RendererSettings& settings)
     : world_(std::move(world)),

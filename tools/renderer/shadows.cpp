@@ -113,7 +113,8 @@ void Shadows::create_pipelines(const FrameRequest& frame, const MaskLayers& laye
         .light_count = static_cast<uint32_t>(lights.size()),
         .lights = lights.data(),
         .frame = &desc,
-        .omissions = GNOMON_OMIT_POINTS | unless(std::ranges::any_of(scene_.meshes, is_posed), GNOMON_OMIT_POSES) |
+        .omissions = GNOMON_OMIT_POINTS | GNOMON_OMIT_NORMAL_DECODING |
+                     unless(std::ranges::any_of(scene_.meshes, is_posed), GNOMON_OMIT_POSES) |
                      unless(std::ranges::any_of(scene_.meshes, has_alphas), GNOMON_OMIT_VERTEX_ALPHA) |
                      unless(std::ranges::any_of(layers.lights, is_local), GNOMON_OMIT_LOCAL_LIGHT_MASKS) |
                      unless(frame.debug.has_value(), GNOMON_OMIT_DEBUG_VIEWS),

@@ -11,7 +11,7 @@ struct RendererSettings {
     uint32_t pool_pages = 0; // 0 is Gnomon's default, like the next
     uint32_t work_capacity = 0;
     bool compiles_in_parallel = false; // the first frame's pipelines
-    Progress progress = nullptr;       // of building clusters
+    BuildOptions building{};
 };
 
 class Shadows {
