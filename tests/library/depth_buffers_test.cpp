@@ -209,6 +209,32 @@ TEST_F(Mistakes, ACameraWithNoDepthBufferIsResolvedOnlyWithAnother) {
     });
 }
 
+TEST(Anywhere, ABufferOfPointsGetsItsVisibilities) {
+    BareHost host;
+    host.add_instance(host.add_mesh(geometry_of(roof_mesh({1, 1}, 2))));
+    // From the roof's middle, and padded: under it, over it, on either side of its edge, and nowhere.
+    const std::vector<glm::vec4> points{{0, -1, 0, 9}, {0, 1, 0, 9}, {0.8, -4, 0, 9}, {1.2, -4, 0, 9}, {NAN, 0, 0, 9}};
+    const Buffer positions(device(), std::as_bytes(std::span(points)));
+    const Buffer results(device(), sizeof(float) * (points.size() + 1), Buffer::Place::read_back);
+    std::ranges::fill(results.bytes(), std::byte{0});
+    const GnomonMarkDesc mark{.size = sizeof mark, .camera = host.camera, .depth = &host.depth};
+    const GnomonPointsDesc desc{.size = sizeof desc, .count = static_cast<uint32_t>(points.size()), .camera = host.camera,
+                                .positions = positions.address(), .origin = {1, 5, 1}, .stride = sizeof points[0]};
+    device().run([&](VkCommandBuffer commands) {
+        host.tell(gnomon_begin_frame, &host.frame, nullptr);
+        host.tell(gnomon_cmd_mark, commands, &mark);
+        host.tell(gnomon_cmd_mark_points, commands, &desc);
+        expect(attempt(gnomon_cmd_resolve_points, host.context, commands, &desc, host.light, results.address()),
+               GNOMON_WRONG_ORDER, "gnomon_cmd_draw");
+        host.tell(gnomon_cmd_draw, commands);
+        host.tell(gnomon_cmd_resolve_points, commands, &desc, host.light, results.address());
+        barrier(commands, kCompute, kCpuReading);
+    });
+    std::vector<float> visibilities(points.size() + 1);
+    std::ranges::copy(results.bytes(), std::as_writable_bytes(std::span(visibilities)).begin());
+    EXPECT_EQ(visibilities, (std::vector<float>{0, 1, 0, 1, 0, 0}));
+}
+
 // Returns the pages that the pair draws, over those of the first eye alone.
 double share_of_pair(Rig& rig, glm::dvec3 eye, glm::dvec3 step, double near) {
     const auto look = [&](size_t shot, glm::dvec3 shift) {
