@@ -56,7 +56,10 @@ add_library(gnomon
     scene/coverage.cpp
     scene/instances.cpp
     scene/meshes.cpp
+    scene/slot_buffer.cpp
+    scene/transforms.cpp
     views/camera.cpp
+    views/caster_box.cpp
     views/caster_heights.cpp
     views/frame_tables.cpp
     views/frustum.cpp
@@ -75,6 +78,7 @@ gnomon_embed_shaders(gnomon ${shader_copies}
     cascades/halve_moments.comp
     cascades/make_moments.comp
     cascades/measure_depths.comp
+    cascades/widen_cascades.comp
     lookup/classify_blocks.comp
     lookup/paint_debug.comp
     lookup/refine_pixels.comp
@@ -109,11 +113,14 @@ gnomon_embed_shaders(gnomon ${shader_copies}
     raster/summarise_pages.comp
     raster/test_alpha.frag
     raster/write_texels.frag
+    scene/apply_transforms.comp
     scene/pose_instances.comp
     scene/refit_clusters.comp
     scene/store_instances.comp
+    scene/store_links.comp
     views/bin_frustum.comp
     views/bin_lights.comp
+    views/bound_casters.comp
     views/bound_deformed.comp
     views/find_centres.comp
     views/place_zooms.comp
@@ -122,6 +129,7 @@ gnomon_embed_shaders(gnomon ${shader_copies}
     virtual/count_pages.comp
     virtual/evict_pages.comp
     virtual/find_busy_levels.comp
+    virtual/invalidate_moved_casters.comp
     virtual/invalidate_new_casters.comp
     virtual/invalidate_old_casters.comp
     virtual/mark_frustum.comp
@@ -133,7 +141,8 @@ gnomon_embed_shaders(gnomon ${shader_copies}
     virtual/place_clipmap.comp
     virtual/propagate_requests.comp
     virtual/rebuild_page_table.comp
-    virtual/refresh_base_maps.comp)
+    virtual/refresh_base_maps.comp
+    virtual/widen_clipmap.comp)
 
 target_include_directories(gnomon PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})

@@ -297,7 +297,12 @@ typedef enum GnomonMobility {
     GNOMON_MOBILITY_MAX_ENUM = 0x7fffffff
 } GnomonMobility;
 
-typedef enum GnomonInstanceFlagBits { GNOMON_INSTANCE_HIDDEN = 1 } GnomonInstanceFlagBits;
+typedef enum GnomonInstanceFlagBits {
+    GNOMON_INSTANCE_HIDDEN = 1,
+    /* It is placed by world_from_object times one of GnomonFrameDesc.transforms, so moving it costs the CPU nothing.
+     * Those are floats: far from the world's origin, let world_from_object carry it most of the way. */
+    GNOMON_INSTANCE_GPU_TRANSFORM = 2
+} GnomonInstanceFlagBits;
 
 typedef struct GnomonInstanceDesc {
     uint32_t size;
@@ -307,6 +312,7 @@ typedef struct GnomonInstanceDesc {
     GnomonMobility mobility;
     uint32_t caster_groups; /* a bit for each group that it is in; 0 is 1. See GnomonLightDesc.caster_groups. */
     uint32_t first_joint;   /* of a skinned mesh: where its joint_count matrices start among each frame's */
+    uint32_t transform;     /* with GNOMON_INSTANCE_GPU_TRANSFORM: which of each frame's; instances may share one */
 } GnomonInstanceDesc;
 
 GNOMON_API GnomonResult gnomon_create_instance(GnomonContext* context, const GnomonInstanceDesc* desc,
@@ -451,7 +457,7 @@ typedef enum GnomonFrameFlagBits {
     GNOMON_FRAME_NO_CACHE = 1, /* forget every page first */
     GNOMON_FRAME_TIMED = 2,    /* measure each pass for GnomonStatistics; the queue must support timestamps */
     GNOMON_FRAME_NOISY = 4,    /* for hosts with TAA: soft shadows take few rays, and other ones in each frame */
-    /* Each of joint_matrices is its three rows, 48 bytes, as in VkTransformMatrixKHR. */
+    /* Each of joint_matrices and transforms is its three rows, 48 bytes, as in VkTransformMatrixKHR. */
     GNOMON_FRAME_JOINT_ROWS = 64,
     /* The rest are for measuring. */
     GNOMON_FRAME_COUNT_TEXELS = 8, /* fill GnomonStatistics.texels_drawn, which slows the frame */
@@ -489,13 +495,19 @@ typedef struct GnomonFrameDesc {
     GnomonLayering layering;
     /* Required while any instance is skinned: the matrices of all their joints, each 16 floats, column by column. They
      * are affine, and go from a mesh's rest pose to its instance's object space. Leave the placing to
-     * world_from_object, which is all that the CPU sees. Gnomon finds for itself which have changed, so you may pass
+     * world_from_object or to `transforms`. Gnomon finds for itself which have changed, so you may pass
      * another buffer in each frame. Make your writes visible to the shaders of gnomon_cmd_draw, and keep the buffer
      * valid and unchanged until the frame has finished. An instance with a matrix that is not finite casts no shadow.
      * The address is a multiple of 16. While any instance is skinned or deformed, casters are drawn by other pipelines.
      */
     uint32_t joint_matrix_count;
     VkDeviceAddress joint_matrices;
+    /* Required while any instance has GNOMON_INSTANCE_GPU_TRANSFORM. They are laid out, kept and watched for changes
+     * as joint_matrices are, but gnomon_cmd_mark reads them too. They may put an instance anywhere; it casts no shadow
+     * while its product has a number that is not finite, or is over 1e15 in size. Under a turning sun, edges are
+     * steadiest near the instances that the CPU places, or near the eye if none is in view. */
+    uint32_t transform_count;
+    VkDeviceAddress transforms;
 } GnomonFrameDesc;
 
 typedef enum GnomonOmissionBits {

@@ -192,7 +192,7 @@ GnomonMeshDesc checked(const GnomonMeshDesc* given) {
 
 GnomonInstanceDesc checked(const GnomonInstanceDesc* given) {
     GnomonInstanceDesc desc = sized(given, "desc");
-    check_flags(desc.flags, GNOMON_INSTANCE_HIDDEN);
+    check_flags(desc.flags, GNOMON_INSTANCE_HIDDEN | GNOMON_INSTANCE_GPU_TRANSFORM);
     check_enum(desc.mobility, GNOMON_MOBILITY_DYNAMIC, "mobility");
     default_to(desc.caster_groups, 1);
     return desc;
@@ -254,6 +254,8 @@ GnomonFrameDesc checked(const GnomonFrameDesc* given) {
     check_enum(desc.layering, GNOMON_LAYERING_GEOMETRY_SHADER, "layering");
     GNOMON_REQUIRE(desc.joint_matrices != 0 || desc.joint_matrix_count == 0, "joint_matrices is 0");
     GNOMON_REQUIRE(desc.joint_matrices % 16 == 0, "joint_matrices is not a multiple of 16");
+    GNOMON_REQUIRE(desc.transforms != 0 || desc.transform_count == 0, "transforms is 0");
+    GNOMON_REQUIRE(desc.transforms % 16 == 0, "transforms is not a multiple of 16");
     return desc;
 }
 

@@ -10,8 +10,12 @@ constexpr GnomonAlphaMaskDesc kSolidMask{
     .width = 1, .height = 1, .texel_stride = 1, .alpha = &kSolid, .row_stride = 1, .cutoff = 1};
 
 Placement placement_of(const GnomonInstanceDesc& desc) {
-    return {checked_placement(desc.world_from_object), desc.mobility, desc.caster_groups, desc.first_joint,
-            (desc.flags & GNOMON_INSTANCE_HIDDEN) != 0};
+    return {.world_from_object = checked_placement(desc.world_from_object),
+            .mobility = desc.mobility,
+            .caster_groups = desc.caster_groups,
+            .first_joint = desc.first_joint,
+            .transform = (desc.flags & GNOMON_INSTANCE_GPU_TRANSFORM) ? std::optional(desc.transform) : std::nullopt,
+            .hidden = (desc.flags & GNOMON_INSTANCE_HIDDEN) != 0};
 }
 
 } // namespace

@@ -69,7 +69,7 @@ uint64_t GnomonContext::begin_frame(GnomonFrameDesc desc) {
         fail(GNOMON_WRONG_ORDER, "the last frame has had neither gnomon_cmd_draw nor gnomon_discard_frame");
     }
     desc.raster = rasterizer_.choose(desc);
-    instances_.check_joints(desc.joint_matrix_count);
+    instances_.check_matrices(desc);
     const FrameRequirements required = lighting_.assign_maps((desc.flags & GNOMON_FRAME_NO_CACHE) != 0);
     need_frame_passes(pipelines_, required, instances_.kinds(), desc);
     const Prepared next = prepare_frame(desc, required);
@@ -206,6 +206,7 @@ gpu::Commands GnomonContext::record(VkCommandBuffer handle) {
         cascade_maps_.start(commands);
         // Marking and drawing both begin with more copies, and their barriers serve for these too.
         commands.timestamp("clear_tables");
+        instances_.start(commands);
         state_ = State::marking;
     }
     return commands;

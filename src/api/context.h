@@ -74,7 +74,7 @@ private:
     gnomon::gpu::HostImages single_sampled(gnomon::gpu::Commands& commands, const Receivers& receivers, bool is_new);
 
     VkDeviceAddress write_plan(gnomon::gpu::Commands& commands, const gnomon::SunMap& map, const Marking& marking);
-    static void mark_sun(gnomon::gpu::Commands& commands, const gnomon::SunMap& map, const Marking& marking);
+    void mark_sun(gnomon::gpu::Commands& commands, const gnomon::SunMap& map, const Marking& marking);
     void mark_local_lights(gnomon::gpu::Commands& commands, const Marking& marking) const;
     void upload(gnomon::gpu::Commands& commands) const;
 

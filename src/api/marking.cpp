@@ -1,6 +1,7 @@
 // The calls that come before a frame is drawn, and say which pages it needs.
 #include "api/arguments.h"
 #include "api/context.h"
+#include "views/caster_box.h"
 
 using namespace gnomon;
 
@@ -60,6 +61,7 @@ void GnomonContext::mark(VkCommandBuffer handle, const GnomonMarkDesc& desc) {
     commands.barrier(gpu::kCopies, gpu::kShaders | gpu::kIndirect | gpu::kCopies);
 
     commands.bind(single_sampled(commands, receivers, true));
+    if (instances_.frame().any.linked) measure_caster_box(commands, instances_.frame(), index, model.eye);
     for (const SunMap& map : lighting_.sun_maps()) {
         if (map.camera.id == leader.id) mark_sun(commands, map, marking);
     }
@@ -86,6 +88,15 @@ void GnomonContext::mark_sun(gpu::Commands& commands, const SunMap& map, const M
     const glm::dmat3 rotation = map.sun.light_from_world();
     const DepthBuffer depths = marking.depths(rotation);
     const VkDeviceAddress plan = marking.plans[map.sun_number];
+    if (instances_.frame().any.linked) {
+        const CameraModel& planned = lighting_.camera(map.camera).model;
+        if (map.sun.has_cascades()) {
+            CascadeMaps::widen(commands, {plan, marking.index, map.light}, planned, map.sun);
+        } else {
+            virtual_maps_.widen(commands, {plan, marking.index, map.light}, planned, map.sun,
+                                marking.frustum.has_value());
+        }
+    }
     if (map.sun.has_cascades())
         return CascadeMaps::fit(commands, {depths, plan, map.light, map.index}, map.sun.cascades, marking.index);
     if (marking.leads()) VirtualMaps::place_clipmap(commands, {depths, plan, map.light, map.index});

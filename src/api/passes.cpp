@@ -1,6 +1,7 @@
 #include "api/passes.h"
 
 #include "lookup/debug_views.h"
+#include "views/caster_box.h"
 #include "views/caster_heights.h"
 #include "views/multisampling.h"
 
@@ -36,7 +37,8 @@ void need_passes_of_light(gpu::PassNeeds& needs, const GnomonWorkloadDesc& workl
     const FrameRequirements required = requirements_of_lone(light);
     for (const bool posed : {false, uses(GNOMON_OMIT_POSES)}) {
         for (const bool vertex_alpha : {false, uses(GNOMON_OMIT_VERTEX_ALPHA)})
-            need_frame_passes(needs, required, {.posed = posed, .foliage = true, .vertex_alpha = vertex_alpha}, frame);
+            need_frame_passes(needs, required,
+                              {.posed = posed, .foliage = true, .vertex_alpha = vertex_alpha, .linked = true}, frame);
     }
     if (workload.samples != 1) VirtualMaps::need_sample_passes(needs, required.virtual_maps);
     if (uses(GNOMON_OMIT_POINTS)) Resolver::need_point_passes(needs);
@@ -54,6 +56,7 @@ void need_passes_of_light(gpu::PassNeeds& needs, const GnomonWorkloadDesc& workl
 void need_frame_passes(gpu::PassNeeds& needs, const FrameRequirements& required, CasterKinds any,
                        const GnomonFrameDesc& desc) {
     Instances::need_passes(needs, any);
+    need_caster_box_passes(needs, any);
     if (required.virtual_maps.local_slots != 0) LightGrid::need_passes(needs);
     if (required.any_soft_sun()) need_caster_height_passes(needs, any);
     VirtualMaps::need_passes(needs, required.virtual_maps, any, desc);
@@ -63,7 +66,8 @@ void need_frame_passes(gpu::PassNeeds& needs, const FrameRequirements& required,
 std::vector<gpu::Pass> passes_of(const GnomonWorkloadDesc& workload, std::span<const LightModel> lights,
                                  const GnomonFrameDesc& frame) {
     PassList list;
-    Instances::need_passes(list, {.posed = (workload.omissions & GNOMON_OMIT_POSES) == 0});
+    Instances::need_passes(list, {.posed = (workload.omissions & GNOMON_OMIT_POSES) == 0, .linked = true});
+    need_caster_box_passes(list, {.linked = true});
     if (workload.samples != 1) Multisampling::need_passes(list);
     bool seen[kLightKinds][2] = {}; // the last index: whether it is soft
     for (const LightModel& light : lights) {

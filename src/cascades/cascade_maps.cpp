@@ -5,6 +5,7 @@
 #include "shaders/halve_moments.h"
 #include "shaders/make_moments.h"
 #include "shaders/measure_depths.h"
+#include "shaders/widen_cascades.h"
 #include "views/frame_tables.h"
 
 #include <algorithm>
@@ -32,6 +33,7 @@ CascadeMaps::CascadeMaps(gpu::Device& device, gpu::Frames& frames, Rasterizer& r
 void CascadeMaps::need_passes(gpu::PassNeeds& needs, const Requirements& required, CasterKinds any,
                               const GnomonFrameDesc& desc) {
     if (required.sets == 0) return;
+    if (any.linked) needs.need({shaders::widen_cascades});
     needs.need({shaders::measure_depths});
     needs.need({shaders::fit_cascades});
     Rasterizer::need_passes(needs, kCascadeView, required.any_soft, any, desc);
@@ -84,6 +86,11 @@ CascadePlan CascadeMaps::plan(uint32_t set, uint32_t camera_index, const CameraM
         variance_sets_[variance_count_++] = {set, sun.cascades};
     }
     return plan;
+}
+
+void CascadeMaps::widen(gpu::Commands& commands, NarrowPlan plan, const CameraModel& camera, const LightModel& sun) {
+    commands.dispatch({shaders::widen_cascades}, Groups{}, cascade_rules(plan, camera, sun.cascades));
+    commands.barrier(kShaders, kShaders);
 }
 
 void CascadeMaps::fit(gpu::Commands& commands, const FitCascadesParams& params, const GnomonCascadeDesc& desc,

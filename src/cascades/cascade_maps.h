@@ -36,6 +36,9 @@ public:
     CascadePlan plan(uint32_t set, uint32_t camera_index, const CameraModel& camera, const LightModel& sun,
                      const Bounds& casters);
 
+    // Makes a plan hold the casters that the GPU places, once their box is measured.
+    static void widen(gpu::Commands& commands, NarrowPlan plan, const CameraModel& camera, const LightModel& sun);
+
     // The camera's depth must be bound.
     static void fit(gpu::Commands& commands, const FitCascadesParams& params, const GnomonCascadeDesc& desc,
                     uint32_t camera);

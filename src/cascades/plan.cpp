@@ -15,7 +15,6 @@ static_assert(kFitSphere == GNOMON_FIT_SPHERE && kFitBox == GNOMON_FIT_BOX && kF
               kFitTight == GNOMON_FIT_TIGHT);
 
 constexpr double kUnfaded = (kFadeParts - 1.0) / kFadeParts; // of the range
-constexpr double kWidestRatio = 1024;                        // of its end to its start, for logarithmic splits
 
 // Offsets from the eye. An edge is at origin + t * ray at the distance t along the axis.
 struct FrustumEdges {
@@ -185,10 +184,25 @@ CascadePlan plan_cascades(const CameraModel& camera, const LightModel& sun, cons
             manual ? desc.manual_splits[i] : static_cast<float>(split_at(span, (i + 1.0) / desc.count, logarithmic));
     }
     const double widest = std::max(span.end - span.start, glm::length(frustum.origins[3] - frustum.origins[0]));
-    const int first_exponent = exponent_of(widest / side) - static_cast<int>(kPlannedAnchors) * 2 / 3;
+    // None is spent far under what the near plane needs, so that widen_cascades finds some for any range.
+    const double narrowest =
+        glm::length(frustum.origins[3] - frustum.origins[0] + (frustum.rays[3] - frustum.rays[0]) * frustum.near);
+    const int first_exponent = std::max(exponent_of(widest / side) - static_cast<int>(kPlannedAnchors) * 2 / 3,
+                                        exponent_of(narrowest / side / 64));
     for (int i = 0; i < static_cast<int>(kPlannedAnchors); ++i)
         plan.anchors[i] = nearest_anchor(rotation, camera.eye, sun.shape.position, first_exponent + i);
     return plan;
+}
+
+WidenCascadesParams cascade_rules(NarrowPlan plan, const CameraModel& camera, const GnomonCascadeDesc& desc) {
+    const FrustumEdges frustum = frustum_of(camera);
+    return {.plan = plan,
+            .near = static_cast<float>(frustum.near),
+            .far = static_cast<float>(std::min(frustum.far, 1e30)),
+            .distance = desc.distance,
+            .log_share = static_cast<float>(log_share(camera, desc)),
+            .perspective = camera.perspective,
+            .manual_count = desc.splits == GNOMON_SPLITS_MANUAL ? desc.count - 1 : 0};
 }
 
 } // namespace gnomon

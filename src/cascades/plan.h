@@ -11,4 +11,7 @@ namespace gnomon {
 // Without its views and moments.
 CascadePlan plan_cascades(const CameraModel& camera, const LightModel& sun, const Bounds& casters);
 
+// What widen_cascades needs to plan for other casters.
+WidenCascadesParams cascade_rules(NarrowPlan plan, const CameraModel& camera, const GnomonCascadeDesc& desc);
+
 } // namespace gnomon

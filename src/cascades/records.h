@@ -2,6 +2,7 @@
 #ifndef GNOMON_CASCADES_RECORDS_H
 #define GNOMON_CASCADES_RECORDS_H
 
+#include "views/caster_records.h"
 #include "views/receivers.h"
 #include "views/view.h"
 
@@ -44,6 +45,8 @@ struct KeptSplits {
     Extension extension;
 };
 
+const float kWidestRatio = 1024; // of a range's end to its start, for logarithmic splits
+
 // What the CPU works out in doubles. Points are in light space.
 struct CascadePlan {
     vec4 origins[4]; // the frustum's edge at distance t along the camera's axis is at origin + t * ray
@@ -72,6 +75,16 @@ struct CascadePlan {
     uvec3 unused;
     uint camera;
     Anchor anchors[kPlannedAnchors]; // of consecutive exponents
+};
+
+struct WidenCascadesParams {
+    NarrowPlan plan;
+    float near; // the camera's planes, along its axis
+    float far;
+    float distance; // as the host gave it
+    float log_share;
+    uint perspective;
+    uint manual_count; // of the ends that the host gave
 };
 
 struct MeasureDepthsParams {

@@ -13,10 +13,6 @@
 namespace gnomon {
 namespace {
 
-// Each return to the static layer redraws the pages under a caster, so one that keeps stopping and starting waits
-// twice as long each time.
-constexpr uint32_t kMostSettleFrames = 256;
-
 constexpr uint32_t kNoInstanceSlot = ~0U;
 
 // An instance that moves to another slot redraws its pages, so this many holes are left alone.
@@ -45,10 +41,15 @@ gpu::Groups groups_for_instances(uint32_t instance_count, uint32_t tasks) {
 }
 
 Instances::Instances(gpu::Device& device, gpu::Frames& frames, gpu::Heap& heap)
-    : device_(device), frames_(frames), heap_(heap) {}
+    : device_(device),
+      frames_(frames),
+      heap_(heap),
+      list_(device, frames, sizeof(Instance)),
+      transforms_(device, frames) {}
 
 void Instances::need_passes(gpu::PassNeeds& needs, CasterKinds any) {
     needs.need({shaders::store_instances});
+    if (any.linked) Transforms::need_passes(needs);
     if (!any.posed) return;
     needs.need({shaders::refit_clusters});
     needs.need({shaders::pose_instances});
@@ -71,7 +72,7 @@ void Instances::add(uint32_t index, const Mesh& mesh, const Placement& placement
     slot.own_memory = std::move(own_memory);
     set_mesh(slot, mesh);
     slot.index = index;
-    slot.placement = placement;
+    set_placement(slot, placement);
     slot.settle_frames = 0;
     slot.fresh = true;
     note_change(number, false);
@@ -81,7 +82,8 @@ void Instances::update(uint32_t index, const Mesh& mesh, const Placement& placem
     Slot& slot = slots_[slot_numbers_[index]];
     const bool other_mesh = slot.mesh.memory != mesh.memory;
     if (!other_mesh && slot.placement == placement) return;
-    const bool moved = other_mesh || slot.placement.world_from_object != placement.world_from_object;
+    const bool moved = other_mesh || slot.placement.world_from_object != placement.world_from_object ||
+                       slot.placement.transform != placement.transform;
     if (other_mesh) {
         gpu::Span own_memory = skin_memory_for(mesh);
         frames_.keep(slot.own_memory);
@@ -89,7 +91,7 @@ void Instances::update(uint32_t index, const Mesh& mesh, const Placement& placem
         set_positions(slot, 0);
         set_mesh(slot, mesh);
     }
-    slot.placement = placement;
+    set_placement(slot, placement);
     note_change(slot_numbers_[index], moved);
 }
 
@@ -116,13 +118,14 @@ void Instances::remove(uint32_t index) {
     set_dynamic(slot, false);
     set_positions(slot, 0);
     set_mesh(slot, {});
+    set_placement(slot, {});
     vacate(std::exchange(slot_numbers_[index], kNoInstanceSlot));
     while (!slot_numbers_.empty() && slot_numbers_.back() == kNoInstanceSlot) slot_numbers_.pop_back();
 }
 
 void Instances::vacate(uint32_t number) noexcept {
     Slot& slot = slots_[number];
-    slot = {.in_changed = slot.in_changed, .in_settling = slot.in_settling};
+    slot = {.in_changed = slot.in_changed, .in_settling = slot.in_settling, .has_link = slot.has_link};
     in_use_.release(number);
     queue(number);
 }
@@ -133,14 +136,12 @@ void Instances::note_change(uint32_t number, bool shape_moved) noexcept {
     if (slot.placement.mobility != GNOMON_MOBILITY_AUTO) {
         set_dynamic(slot, slot.placement.mobility == GNOMON_MOBILITY_DYNAMIC);
     } else if (slot.dynamic || (shape_moved && !slot.fresh)) {
-        const bool restarts = !slot.dynamic && frame - slot.last_change < kMostSettleFrames;
-        if (!slot.dynamic) slot.settle_frames = restarts ? 2 * slot.settle_frames : 0;
-        slot.settle_frames = std::clamp(slot.settle_frames, kLeastSettleFrames, kMostSettleFrames);
+        if (!slot.dynamic) slot.settle_frames = next_settle_frames(slot.settle_frames, frame - slot.last_change);
+        slot.settle_frames = std::max(slot.settle_frames, kLeastSettleFrames);
         set_dynamic(slot, true);
         if (!std::exchange(slot.in_settling, true)) settling_.push_back(number);
     }
     slot.last_change = frame;
-    joints_end_ = std::max(joints_end_, slot.joints_end());
     queue(number);
 }
 
@@ -162,6 +163,15 @@ void Instances::set_mesh(Slot& slot, const Mesh& mesh) noexcept {
     skinned_count_ += static_cast<uint32_t>(mesh.joint_count != 0) - static_cast<uint32_t>(slot.mesh.joint_count != 0);
     foliage_count_ += static_cast<uint32_t>(mesh.has_foliage) - static_cast<uint32_t>(slot.mesh.has_foliage);
     slot.mesh = mesh;
+}
+
+// After its mesh.
+void Instances::set_placement(Slot& slot, const Placement& placement) noexcept {
+    linked_count_ += static_cast<uint32_t>(placement.transform.has_value()) -
+                     static_cast<uint32_t>(slot.placement.transform.has_value());
+    slot.placement = placement;
+    joints_end_ = std::max(joints_end_, slot.joints_end());
+    transforms_end_ = std::max(transforms_end_, slot.transforms_end());
 }
 
 void Instances::set_dynamic(Slot& slot, bool dynamic) noexcept {
@@ -196,6 +206,7 @@ void Instances::close_holes() {
         if (moved.in_settling && !slots_[to].in_settling) settling_.push_back(to);
         moved.in_settling = moved.in_settling || slots_[to].in_settling;
         moved.in_changed = slots_[to].in_changed;
+        moved.has_link = slots_[to].has_link;
         slot_numbers_[moved.index] = to;
         slots_[to] = std::move(moved);
         queue(to);
@@ -218,22 +229,24 @@ void Instances::fit_memory() {
     give_back_room(changed_, slots_.size());
     give_back_room(settling_, slots_.size());
 
-    const VkDeviceSize needed = std::max<size_t>(slots_.size(), 1) * sizeof(Instance);
-    if (!buffer_ || !buffer_->suits(needed)) {
-        const VkDeviceSize size = std::min<VkDeviceSize>(needed + needed / 8, device_.limits().maxStorageBufferRange);
-        frames_.replace(buffer_, device_, size / sizeof(Instance) * sizeof(Instance));
-    }
-    world_.resize(buffer_->range().size / sizeof(Instance));
+    list_.prepare(std::max<size_t>(slots_.size(), 1), device_.limits().maxStorageBufferRange);
+    world_.resize(list_.range().size / sizeof(Instance));
 }
 
-void Instances::check_joints(uint32_t matrix_count) {
-    if (joints_end_ <= matrix_count) return;
-    joints_end_ = 0;
-    for (const Slot& slot : slots_) joints_end_ = std::max(joints_end_, slot.joints_end());
+void Instances::check_matrices(const GnomonFrameDesc& desc) {
+    if (joints_end_ <= desc.joint_matrix_count && transforms_end_ <= desc.transform_count) return;
+    joints_end_ = transforms_end_ = 0;
+    for (const Slot& slot : slots_) {
+        joints_end_ = std::max(joints_end_, slot.joints_end());
+        transforms_end_ = std::max(transforms_end_, slot.transforms_end());
+    }
     GNOMON_REQUIRE(
-        joints_end_ <= matrix_count,
+        joints_end_ <= desc.joint_matrix_count,
         "joint_matrix_count is %u, but an instance's first_joint and its mesh's joint_count come to %" PRIu64,
-        matrix_count, joints_end_);
+        desc.joint_matrix_count, joints_end_);
+    GNOMON_REQUIRE(transforms_end_ <= desc.transform_count,
+                   "transform_count is %u, but an instance's transform is %" PRIu64, desc.transform_count,
+                   transforms_end_ - 1);
 }
 
 void Instances::prepare(gpu::Tables& tables, gpu::Frames::Requirements& frame) {
@@ -242,8 +255,8 @@ void Instances::prepare(gpu::Tables& tables, gpu::Frames::Requirements& frame) {
     // The GPU need not hear of those that came and went since the last frame.
     drop_slots_from(std::max(in_use_.end(), frame_.slots));
     fit_memory();
-    frames_.keep(inherited_);
-    tables.buffers[kInstancesBinding] = buffer_->range();
+    transforms_.prepare(linked_count_ != 0 ? slots_.size() : 0, changed_.size(), frame);
+    tables.buffers[kInstancesBinding] = list_.range();
 
     VkDeviceSize jobs = 0;
     for (const uint32_t number : changed_) {
@@ -255,9 +268,9 @@ void Instances::prepare(gpu::Tables& tables, gpu::Frames::Requirements& frame) {
 }
 
 void Instances::begin_frame(const GnomonFrameDesc& desc) noexcept {
-    is_new_buffer_ = submitted_buffer_ != buffer_;
-    inherited_ = is_new_buffer_ ? submitted_buffer_ : nullptr;
-    submitted_buffer_ = buffer_;
+    const uint32_t matrix_stride = (desc.flags & GNOMON_FRAME_JOINT_ROWS) ? kJointRowsBytes : kJointColumnsBytes;
+    list_.begin_frame();
+    frame_.links = transforms_.begin_frame(slot_count(), desc.transforms, matrix_stride);
 
     const gpu::Range changes = frames_.take_arguments(changed_.size() * sizeof(Instance));
     const gpu::Range jobs = frames_.take_arguments(refit_job_bytes_);
@@ -265,6 +278,7 @@ void Instances::begin_frame(const GnomonFrameDesc& desc) noexcept {
     refit_jobs_ = {.address = jobs.address};
     for (const uint32_t number : changed_) {
         Slot& slot = slots_[number];
+        replace_link(number);
         slot.in_changed = false;
         slot.fresh = false;
         push(changes, frame_.changes, record_of(number));
@@ -277,16 +291,17 @@ void Instances::begin_frame(const GnomonFrameDesc& desc) noexcept {
     drop_slots_from(in_use_.end());
     frame_.slots = slot_count();
     frame_.world = world_.all();
-    frame_.any_dynamic = dynamic_count_ != 0 || skinned_count_ != 0;
+    frame_.any_dynamic = dynamic_count_ != 0 || skinned_count_ != 0 || linked_count_ != 0;
     frame_.any = kinds();
     poses_ = {.matrices = desc.joint_matrices,
-              .stride = (desc.flags & GNOMON_FRAME_JOINT_ROWS) ? kJointRowsBytes : kJointColumnsBytes,
+              .stride = matrix_stride,
               .instance_count = skinned_count_ != 0 ? frame_.slots : 0,
               .frame = static_cast<uint32_t>(frames_.number())};
 }
 
 void Instances::discard_frame() noexcept {
-    submitted_buffer_ = nullptr;
+    list_.discard_frame();
+    transforms_.discard_frame();
     for (uint32_t number = 0; number < slots_.size(); ++number) queue(number);
 }
 
@@ -317,15 +332,28 @@ Instance Instances::record_of(uint32_t number) const {
             .caster_groups = slot.placement.caster_groups,
             .changed_in_frame = static_cast<uint32_t>(frames_.number()),
             .first_joint = slot.placement.first_joint,
-            .placed_stretch = stretch};
+            .placed_stretch = stretch,
+            .deformed_stretch_bits = floatBitsToUint(1)};
 }
 
-void Instances::record_resizing(gpu::Commands& commands) const {
-    if (!is_new_buffer_) return;
-    const gpu::Range& whole = buffer_->range();
-    const VkDeviceSize kept = inherited_ ? std::min(inherited_->range().size, whole.size) : 0;
-    if (kept != 0) commands.copy(inherited_->range().part(0, kept), whole);
-    if (kept != whole.size) commands.clear(whole.part(kept, whole.size - kept));
+void Instances::replace_link(uint32_t number) noexcept {
+    Slot& slot = slots_[number];
+    const Placement& placement = slot.placement;
+    const bool had_link = std::exchange(slot.has_link, placement.transform && slot.casts());
+    if (!slot.has_link) {
+        if (had_link) transforms_.replace({.index = number});
+        return;
+    }
+    const glm::dmat4 rows = glm::transpose(placement.world_from_object);
+    transforms_.replace({.rows = {vec4(rows[0]), vec4(rows[1]), vec4(rows[2])},
+                         .translation_low = split(placement.world_from_object[3]).low,
+                         .transform = placement.transform.value_or(0),
+                         .low = slot.mesh.bounds.low,
+                         .index = number,
+                         .high = slot.mesh.bounds.high,
+                         .flags = kLinkCasts | (slot.fresh || !had_link ? kLinkIsNew : 0) |
+                                  (placement.mobility == GNOMON_MOBILITY_AUTO ? kLinkSettles : 0) |
+                                  (slot.dynamic ? kLinkDynamic : 0)});
 }
 
 void Instances::record_changes(gpu::Commands& commands) const {
@@ -334,6 +362,7 @@ void Instances::record_changes(gpu::Commands& commands) const {
                           frame_.changes);
         commands.barrier(gpu::kShaders, gpu::kShaders);
     }
+    transforms_.apply(commands);
     if (refit_jobs_.count != 0) {
         commands.dispatch({shaders::refit_clusters}, gpu::in_rows(refit_jobs_.count), refit_jobs_);
         commands.barrier(gpu::kShaders, gpu::kShaders);

@@ -4,7 +4,9 @@
 #include "base/bounds_tree.h"
 #include "base/index_pool.h"
 #include "scene/meshes.h"
-#include "scene/records.h"
+#include "scene/transforms.h"
+
+#include <optional>
 
 namespace gnomon {
 
@@ -13,6 +15,7 @@ struct Placement {
     GnomonMobility mobility = GNOMON_MOBILITY_AUTO;
     uint32_t caster_groups = 0;
     uint32_t first_joint = 0;
+    std::optional<uint32_t> transform; // among the host's on the GPU, by which the matrix is multiplied
     bool hidden = false;
 
     bool operator==(const Placement&) const = default;
@@ -23,15 +26,17 @@ struct CasterKinds {
     bool posed = false; // skinned or deformed
     bool foliage = false;
     bool vertex_alpha = false;
+    bool linked = false; // to one of the host's transforms
 };
 
 // What the frame last begun works with.
 struct CasterFrame {
     uint32_t slots = 0;       // length of the GPU's list, holes included
     ListParams changes{};     // Instance records that replace the ones at their index
-    bool any_dynamic = false; // or skinned, which may be
+    bool any_dynamic = false; // or skinned or linked, which may be
     CasterKinds any;
-    Bounds world; // round all casters, in their rest poses
+    Links links{};
+    Bounds world; // round all casters but the linked ones, in their rest poses
 };
 
 // Rows for a pass with a thread for each instance whose rows share out `tasks`: enough to fill a GPU, and to keep each
@@ -53,8 +58,8 @@ public:
     void deform(uint32_t index, VkDeviceAddress positions, uint32_t stride);
     void remove(uint32_t index);
 
-    // Fails unless every skinned instance has its matrices among so many.
-    void check_joints(uint32_t matrix_count);
+    // Fails unless the frame has every instance's joints and transform.
+    void check_matrices(const GnomonFrameDesc& desc);
 
     // Does the part of begin_frame() that can fail, and adds the arguments that it will take to `frame`.
     void prepare(gpu::Tables& tables, gpu::Frames::Requirements& frame);
@@ -68,12 +73,15 @@ public:
     CasterKinds kinds() const {
         return {.posed = most_refit_jobs_ != 0 || skinned_count_ != 0,
                 .foliage = foliage_count_ != 0,
-                .vertex_alpha = vertex_alpha_count_ != 0};
+                .vertex_alpha = vertex_alpha_count_ != 0,
+                .linked = linked_count_ != 0};
     }
 
+    // Comes first in a frame.
+    void start(gpu::Commands& commands) const { transforms_.start(commands); }
     // Brings the GPU's list to its new length, still holding the instances as they were.
-    void record_resizing(gpu::Commands& commands) const;
-    // Replaces those that changed, and bounds those that deform or are skinned.
+    void record_resizing(gpu::Commands& commands) const { list_.record_resizing(commands); }
+    // Replaces those that changed, moves the linked ones, and bounds those that deform or are skinned.
     void record_changes(gpu::Commands& commands) const;
 
 private:
@@ -90,13 +98,15 @@ private:
         bool dynamic = false;
         bool in_changed = false;
         bool in_settling = false;
+        bool has_link = false; // on the GPU
 
         bool casts() const { return mesh.cluster_count != 0 && !placement.hidden; }
         uint64_t joints_end() const {
             return mesh.joint_count != 0 ? uint64_t{placement.first_joint} + mesh.joint_count : 0;
         }
+        uint64_t transforms_end() const { return placement.transform ? uint64_t{*placement.transform} + 1 : 0; }
         Bounds world_bounds() const {
-            return casts() ? mesh.bounds.transformed(placement.world_from_object) : Bounds{};
+            return casts() && !placement.transform ? mesh.bounds.transformed(placement.world_from_object) : Bounds{};
         }
     };
 
@@ -105,9 +115,11 @@ private:
     void queue(uint32_t number) noexcept;
     void vacate(uint32_t number) noexcept;
     Instance record_of(uint32_t number) const;
+    void replace_link(uint32_t number) noexcept;
 
     gpu::Span skin_memory_for(const Mesh& mesh);
     void set_mesh(Slot& slot, const Mesh& mesh) noexcept;
+    void set_placement(Slot& slot, const Placement& placement) noexcept;
     void set_dynamic(Slot& slot, bool dynamic) noexcept;
     void set_positions(Slot& slot, VkDeviceAddress positions) noexcept;
     void settle() noexcept;
@@ -128,15 +140,15 @@ private:
     uint32_t vertex_alpha_count_ = 0;
     uint32_t skinned_count_ = 0;
     uint32_t foliage_count_ = 0;
-    uint64_t joints_end_ = 0; // no instance has a matrix past it, though none may reach it any longer
+    uint32_t linked_count_ = 0;
+    uint64_t joints_end_ = 0; // no instance has a matrix past these two, though none may reach them any longer
+    uint64_t transforms_end_ = 0;
     uint64_t cluster_count_ = 0;
     uint64_t most_refit_jobs_ = 0; // of all that are deformed
     BoundsTree world_;             // by slot, as the last frame had them
 
-    std::shared_ptr<gpu::Buffer> buffer_;
-    std::shared_ptr<gpu::Buffer> submitted_buffer_; // what the last frame left the instances in; null: nothing valid
-    std::shared_ptr<gpu::Buffer> inherited_;        // what this frame copies to the start of buffer_
-    bool is_new_buffer_ = false;
+    SlotBuffer list_;
+    Transforms transforms_;
     VkDeviceSize refit_job_bytes_ = 0;
     ListParams refit_jobs_{};
     PoseParams poses_{};

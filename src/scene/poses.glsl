@@ -9,11 +9,15 @@ layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Ve
     vec4 at[];
 };
 
-// The three rows of a joint's matrix, as the columns of this. A point times it is the moved point.
-mat3x4 load_joint(Instance instance, uint joint) {
-    VectorsAt vectors = VectorsAt(instance.pose + joint * instance.pose_stride);
-    if (instance.pose_stride == kJointRowsBytes) return mat3x4(vectors.at[0], vectors.at[1], vectors.at[2]);
+// The three rows of one of the host's matrices, as the columns of this. A point times it is the moved point.
+mat3x4 load_matrix(uint64_t address, uint stride) {
+    VectorsAt vectors = VectorsAt(address);
+    if (stride == kJointRowsBytes) return mat3x4(vectors.at[0], vectors.at[1], vectors.at[2]);
     return transpose(mat4x3(vectors.at[0].xyz, vectors.at[1].xyz, vectors.at[2].xyz, vectors.at[3].xyz));
+}
+
+mat3x4 load_joint(Instance instance, uint joint) {
+    return load_matrix(instance.pose + joint * instance.pose_stride, instance.pose_stride);
 }
 
 struct Bindings {

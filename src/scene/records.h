@@ -57,6 +57,14 @@ const uint kJointRowsBytes = 48;
 
 // Still frames after which a caster is cached again.
 const uint kLeastSettleFrames = 8;
+const uint kMostSettleFrames = 256;
+
+// For a cached caster that moves. Each return to the static layer redraws the pages under it, so one that keeps
+// stopping and starting waits twice as long each time.
+GNOMON_SHARED_FUNCTION uint next_settle_frames(uint last, uint64_t frames_still) {
+    if (last == 0 || frames_still >= kMostSettleFrames) return kLeastSettleFrames;
+    return last < kMostSettleFrames ? 2 * last : last;
+}
 
 struct Instance {
     vec4 rows[3];         // of world_from_object, with the floats nearest to its translation
@@ -74,10 +82,56 @@ struct Instance {
     uint caster_groups;
     uint changed_in_frame;
     uint first_joint;
-    float sway;           // in world units, the most that its joints have moved it since it was at rest
-    float cached_sway;    // the less of that and the last frame's
-    float placed_stretch; // without its pose
+    float sway;                 // in world units, the most that its joints have moved it since it was at rest
+    float cached_sway;          // the less of that and the last frame's
+    float placed_stretch;       // without its pose
+    uint deformed_stretch_bits; // the rest of it, if it is deformed
+};
+
+const uint kLinkCasts = 1; // otherwise the slot has no link
+const uint kLinkIsNew = 2;
+const uint kLinkSettles = 4; // its mobility is automatic
+const uint kLinkDynamic = 8; // whatever its transform does
+
+// What ties an instance to one of the host's transforms.
+struct Link {
+    vec4 rows[3]; // of what the transform is multiplied by; as in Instance, like the next
+    vec3 translation_low;
+    uint transform;
+    vec3 low; // of its mesh in the rest pose
+    uint index;
+    vec3 high;
+    uint flags;
+};
+
+// What the GPU alone knows of a link. It starts as zeros.
+struct LinkHistory {
+    uvec4 transform[3]; // the bits of the last one's rows
+    uint last_move;     // a frame's number
+    uint settle_frames;
+    uint is_settling; // it is dynamic for having moved
+    uint has_transform;
+};
+
+// There is one for each instance's slot, while any has a link.
+struct LinkSlot {
+    Link link;
+    LinkHistory history;
+};
+
+struct Links {
+    uint64_t table;
+    uint64_t transforms;
+    uint count; // of slots; 0: there is no table
+    uint stride;
+    uint frame;
     uint unused;
+};
+
+struct StoreLinksParams {
+    uint64_t table;
+    uint64_t changes;
+    uint count;
 };
 
 struct SkinState {

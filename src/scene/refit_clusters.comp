@@ -72,6 +72,7 @@ void main() {
         stretch = max(stretch, stretches[other]);
     }
     atomicMax(instances[job.instance].stretch_bits, floatBitsToUint(min(stretch * instance.placed_stretch, 1e30)));
+    atomicMax(instances[job.instance].deformed_stretch_bits, floatBitsToUint(stretch));
     BoxesAt(instance.own_memory).at[index] = box_between(low, high);
     [[unroll]] for (uint axis = 0; axis < 3; ++axis) {
         atomicMin(instances[job.instance].low[axis], to_ordered(low[axis]));

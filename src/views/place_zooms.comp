@@ -3,6 +3,7 @@
 // first. The threads share out the lights.
 #define GNOMON_FRAME_ACCESS
 #include "base/hash.glsl"
+#include "views/caster_box.glsl"
 #include "views/faces.glsl"
 #include "views/receivers.h"
 
@@ -23,6 +24,10 @@ const float kZoomStep = kZoomHalfWidth / 4; // between the places that it may be
 
 shared uint neediest; // its number of zooms above the light's own
 shared uint zoom_count;
+
+float caster_reach() {
+    return has_caster_box(params.camera) ? reach_of(caster_box(params.camera)) : params.caster_reach;
+}
 
 // Along the camera's middle ray: the least and the greatest.
 vec2 receiver_distances() {
@@ -54,8 +59,8 @@ Exponents exponents_wanted(uint light) {
         return Exponents(0, 2);
 
     // One that takes in every caster will do for all that is further off.
-    const float coarsest = min(0.7 * own_texel, 8 * params.caster_reach / kZoomHalfWidth);
-    const int finest = even_exponent_of(max(wanted, 2 * min(distance, 2 * params.caster_reach) / kZoomDistance));
+    const float coarsest = min(0.7 * own_texel, 8 * caster_reach() / kZoomHalfWidth);
+    const int finest = even_exponent_of(max(wanted, 2 * min(distance, 2 * caster_reach()) / kZoomDistance));
     return Exponents(max(even_exponent_of(coarsest), finest), finest);
 }
 
@@ -105,7 +110,7 @@ LightRecord zoom_of(uint light, float texel, float widest_texel) {
     const vec3 y = normalize(cross(z, abs(dot(z, askew)) < 0.9 ? askew : askew.yzx));
     zoom.axes = vec4[](vec4(cross(y, z), 0), vec4(y, 0), vec4(z, 0));
 
-    const float furthest = max(kZoomDistance * texel, power_of(exponent_of(params.caster_reach) + 1));
+    const float furthest = max(kZoomDistance * texel, power_of(exponent_of(caster_reach()) + 1));
     const float distance = min(length(to_aim), furthest);
     if (distance == furthest) {
         zoom.size *= distance / length(to_aim);

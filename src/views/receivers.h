@@ -62,7 +62,7 @@ struct PlaceZoomsParams {
     vec3 origin; // the middle of the view is at origin + t * ray, at the distance t along the camera's axis
     uint camera;
     vec3 ray;
-    float caster_reach; // no caster is further from the eye
+    float caster_reach; // no caster is further from the eye, unless the camera has a CasterBox
     uint first_zoom;
     uint capacity;
     uint leader; // the camera whose pages it shares, or itself

@@ -63,6 +63,13 @@ GNOMON_SHARED_FUNCTION uint grid_tile_words(uint light_words) {
     return 1 + light_words;
 }
 
+// Round all casters in their rest poses, as offsets and through to_ordered(). It starts as zeros, and bound_casters
+// grows it only while the GPU places any.
+struct CasterBox {
+    uvec4 negated_low;
+    uvec4 high;
+};
+
 struct CameraRecord {
     vec4 eye_high;
     vec4 eye_low;
@@ -70,6 +77,7 @@ struct CameraRecord {
     vec4 rows[3]; // from an offset to (pixel x, pixel y, 1) times the clip-space w
     vec4 axis;    // unit length
     ivec4 viewport;
+    CasterBox casters;
     uvec2 light_grid; // its address, for the library's passes
     uint tiles_across;
     uint light_words;  // 0: there is no grid

@@ -11,6 +11,11 @@ layout(push_constant) uniform Push {
     InvalidateParams params;
 };
 
+// Before this frame's changes.
+bool was_cached(uint index) {
+    return (instances[index].flags & (kInstanceCasts | kInstanceDynamic)) == kInstanceCasts;
+}
+
 // An instance is in each view's cached pages or its dynamic ones, by how far it sways there.
 bool belongs_in(uint plane, uint projection, View view, Instance instance) {
     if (is_uncached(view)) return false;

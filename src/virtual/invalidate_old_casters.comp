@@ -5,6 +5,5 @@
 void main() {
     if (gl_GlobalInvocationID.x >= params.caster_count) return;
     const uint index = InstancesAt(params.changes).at[gl_GlobalInvocationID.x].index;
-    const bool was_cached = (instances[index].flags & (kInstanceCasts | kInstanceDynamic)) == kInstanceCasts;
-    if (was_cached) flag_pages_under(kInvalidPlane, instances[index]);
+    if (was_cached(index)) flag_pages_under(kInvalidPlane, instances[index]);
 }

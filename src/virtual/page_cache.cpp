@@ -4,6 +4,7 @@
 #include "shaders/allocate_pages.h"
 #include "shaders/count_pages.h"
 #include "shaders/evict_pages.h"
+#include "shaders/invalidate_moved_casters.h"
 #include "shaders/invalidate_new_casters.h"
 #include "shaders/invalidate_old_casters.h"
 #include "shaders/rebuild_page_table.h"
@@ -20,7 +21,8 @@ bool invalidates_any(const CacheParams& params, const CasterFrame& casters) {
 void invalidate(gpu::Commands& commands, const gpu::Pass& pass, const CacheParams& params, const CasterFrame& casters,
                 uint32_t caster_count) {
     commands.dispatch(pass, groups_for_instances(caster_count, params.view_count + params.face_count),
-                      InvalidateParams{.changes = casters.changes.address,
+                      InvalidateParams{.links = casters.links,
+                                       .changes = casters.changes.address,
                                        .caster_count = caster_count,
                                        .view_count = params.view_count,
                                        .face_count = params.face_count,
@@ -31,7 +33,8 @@ void invalidate(gpu::Commands& commands, const gpu::Pass& pass, const CacheParam
 
 } // namespace
 
-void PageCache::need_passes(gpu::PassNeeds& needs) {
+void PageCache::need_passes(gpu::PassNeeds& needs, CasterKinds any) {
+    if (any.linked) needs.need({shaders::invalidate_moved_casters});
     needs.need({shaders::invalidate_old_casters});
     needs.need({shaders::invalidate_new_casters});
     needs.need({shaders::rebuild_page_table});
@@ -65,6 +68,8 @@ void PageCache::invalidate_old_casters(gpu::Commands& commands, const CacheParam
                                        const CasterFrame& casters) const {
     if (invalidates_any(params, casters))
         invalidate(commands, {shaders::invalidate_old_casters}, params, casters, casters.changes.count);
+    if (casters.any.linked && params.forget_all == 0)
+        invalidate(commands, {shaders::invalidate_moved_casters}, params, casters, casters.slots);
 }
 
 void PageCache::invalidate_new_casters(gpu::Commands& commands, const CacheParams& params,

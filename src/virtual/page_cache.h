@@ -11,7 +11,7 @@ class PageCache {
 public:
     PageCache(gpu::Device& device, gpu::Frames& frames) : device_(device), frames_(frames) {}
 
-    static void need_passes(gpu::PassNeeds& needs);
+    static void need_passes(gpu::PassNeeds& needs, CasterKinds any);
 
     // Creates what it needs, if this is its first use since release(), or the pool has another size.
     void prepare(gpu::Tables& tables, uint32_t pool_pages);

@@ -8,9 +8,6 @@ namespace {
 
 using glm::dmat3, glm::dmat4, glm::dvec3, glm::dvec4;
 
-constexpr int kInnerCoarseLevels = 4; // below the outer coarse view
-constexpr double kCoarseBlurTexels = 3;
-
 constexpr CoarsePages kUsualCoarsePages{.side = 4, .views = kCoarseViews};
 constexpr CoarsePages kFewerCoarsePages{.side = 2, .views = kCoarseViews};
 static_assert(kUsualCoarsePages.count() <= kMostCoarsePages);
@@ -58,6 +55,11 @@ dvec4 sunlit_side(const Bounds& box, const dvec3& eye, const dmat3& rotation, do
     return side;
 }
 
+// The camera is within half a page of the middle of the coarse pages, and the filter needs a few texels.
+double coarse_texels(CoarsePages coarse) {
+    return (coarse.side - 1) * kPageTexels / 2.0 - 4;
+}
+
 } // namespace
 
 CoarsePages choose_coarse_pages(uint32_t clipmaps, uint32_t pool_pages, uint32_t page_budget) {
@@ -100,9 +102,7 @@ ClipmapPlan plan_clipmap(const CameraModel& camera, const LightModel& sun, const
         plan.anchors[i] = nearest_anchor(rotation, camera.eye, sun.shape.position, exponent_of(least_size) + i);
     }
 
-    // The camera is within half a page of the middle of the coarse pages, and the filter needs a few texels.
-    const double coarse_texels = (coarse.side - 1) * kPageTexels / 2.0 - 4;
-    const int outer = exponent_of(std::min(reach, std::max(furthest.x, furthest.y)) / coarse_texels) + 1;
+    const int outer = exponent_of(std::min(reach, std::max(furthest.x, furthest.y)) / coarse_texels(coarse)) + 1;
     plan.coarse_anchors[0] = nearest_anchor(rotation, camera.eye, sun.shape.position, outer - kInnerCoarseLevels);
     plan.coarse_anchors[1] = nearest_anchor(rotation, camera.eye, sun.shape.position, outer);
     plan.shadow_reach = static_cast<float>(std::ldexp(kCoarseBlurTexels, outer - kExponentBias));
@@ -119,6 +119,17 @@ void plan_for_frustum(ClipmapPlan& plan, const FrustumModel& frustum, const Ligh
 void plan_for_sharing(ClipmapPlan& plan, const CameraModel& camera, const Bounds& casters) {
     plan.level_range *= static_cast<float>(kMostLensRatio);
     plan.level_slack = static_cast<float>(camera.sharing_distance(casters));
+}
+
+WidenClipmapParams clipmap_rules(NarrowPlan plan, const CameraModel& camera, const LightModel& sun,
+                                 CoarsePages coarse) {
+    const double scale = camera.pixel_scale() * sun.texel_scale();
+    const double size_per_reach = scale / glm::length(dvec3(camera.corner(0, camera.near_depth)));
+    return {.plan = plan,
+            .far_reach = static_cast<float>(std::min(far_reach(camera), 3e38)),
+            .size_per_reach = camera.perspective ? static_cast<float>(size_per_reach) : 0,
+            .coarse_texels = static_cast<float>(coarse_texels(coarse)),
+            .least_size = static_cast<float>(scale / std::abs(camera.corner(0, camera.near_depth).w))};
 }
 
 } // namespace gnomon

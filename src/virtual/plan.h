@@ -28,4 +28,7 @@ ClipmapPlan plan_clipmap(const CameraModel& camera, const LightModel& sun, const
 void plan_for_frustum(ClipmapPlan& plan, const FrustumModel& frustum, const LightModel& sun);
 void plan_for_sharing(ClipmapPlan& plan, const CameraModel& camera, const Bounds& casters);
 
+// What widen_clipmap needs to plan for other casters.
+WidenClipmapParams clipmap_rules(NarrowPlan plan, const CameraModel& camera, const LightModel& sun, CoarsePages coarse);
+
 } // namespace gnomon

@@ -4,6 +4,7 @@
 
 #include "gpu/queue.h"
 #include "maps/records.h"
+#include "views/caster_records.h"
 #include "views/receivers.h"
 
 #ifdef __cplusplus
@@ -30,6 +31,18 @@ struct ClipmapPlan {
     uint forgets_all;
     Anchor anchors[kPlannedAnchors]; // of consecutive exponents
     Anchor coarse_anchors[kCoarseViews];
+};
+
+const int kInnerCoarseLevels = 4; // below the outer coarse view
+const float kCoarseBlurTexels = 3;
+
+struct WidenClipmapParams {
+    NarrowPlan plan;
+    float far_reach;      // from the eye to the far plane's corners
+    float size_per_reach; // of the texels that a point wants; 0 for an orthographic camera
+    float coarse_texels;  // from the camera to the edge of the coarse pages, at the least
+    float least_size;     // that any point wants
+    uint has_receivers;   // the plan's are a frustum's, and stay
 };
 
 const uint kMostCoarsePages = 32; // of a clipmap
@@ -91,6 +104,7 @@ const uint kNearestArray = 2;    // the same, of those under the page as well
 const uint kFaceReceiverArrays = 3;
 
 struct InvalidateParams {
+    Links links;
     uint64_t changes;  // as in CasterFrame
     uint caster_count; // of those, or of all instances
     uint view_count;   // dense ones

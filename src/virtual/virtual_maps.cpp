@@ -10,6 +10,7 @@
 #include "shaders/place_clipmap.h"
 #include "shaders/propagate_requests.h"
 #include "shaders/refresh_base_maps.h"
+#include "shaders/widen_clipmap.h"
 
 namespace gnomon {
 namespace {
@@ -59,7 +60,7 @@ void VirtualMaps::need_sample_passes(gpu::PassNeeds& needs, const Requirements& 
 void VirtualMaps::need_passes(gpu::PassNeeds& needs, const Requirements& required, CasterKinds any,
                               const GnomonFrameDesc& desc) {
     if (!required.any()) return;
-    PageCache::need_passes(needs);
+    PageCache::need_passes(needs, any);
     needs.need({shaders::mark_points});
     needs.need({shaders::propagate_requests});
     if (required.any_hard_sun) needs.need({shaders::mark_pages, {0}});
@@ -68,6 +69,7 @@ void VirtualMaps::need_passes(gpu::PassNeeds& needs, const Requirements& require
         needs.need({shaders::find_busy_levels});
     }
     if (required.clipmaps != 0) {
+        if (any.linked) needs.need({shaders::widen_clipmap});
         needs.need({shaders::place_clipmap});
         needs.need({shaders::mark_frustum});
         Rasterizer::need_passes(needs, kClipmapView, required.any_soft_sun, any, desc);
@@ -168,6 +170,15 @@ ClipmapPlan VirtualMaps::plan(const CameraModel& camera, const LightModel& sun, 
                                     choose_coarse_pages(required_.clipmaps, params_.pool_pages, params_.page_budget));
     plan.forgets_all = params_.forget_all;
     return plan;
+}
+
+void VirtualMaps::widen(gpu::Commands& commands, NarrowPlan plan, const CameraModel& camera, const LightModel& sun,
+                        bool has_frustum) const {
+    const CoarsePages coarse = choose_coarse_pages(required_.clipmaps, params_.pool_pages, params_.page_budget);
+    WidenClipmapParams params = clipmap_rules(plan, camera, sun, coarse);
+    params.has_receivers = has_frustum;
+    commands.dispatch({shaders::widen_clipmap}, Groups{}, params);
+    commands.barrier(kShaders, kShaders);
 }
 
 void VirtualMaps::place_clipmap(gpu::Commands& commands, const PlaceClipmapParams& params) {

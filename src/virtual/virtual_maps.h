@@ -54,6 +54,10 @@ public:
 
     ClipmapPlan plan(const CameraModel& camera, const LightModel& sun, const Bounds& casters) const;
 
+    // Makes a plan hold the casters that the GPU places, once their box is measured.
+    void widen(gpu::Commands& commands, NarrowPlan plan, const CameraModel& camera, const LightModel& sun,
+               bool has_frustum) const;
+
     // These need the camera's depth to be bound, and those for local lights its light grid to be filled.
     static void place_clipmap(gpu::Commands& commands, const PlaceClipmapParams& params);
     static void mark_sun(gpu::Commands& commands, const MarkPagesParams& params, bool soft);

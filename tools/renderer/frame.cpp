@@ -25,6 +25,16 @@ bool Shot::sees_the_same(const Shot& other) const {
     return all_of(*this) == all_of(other);
 }
 
+CasterOptions FrameRequest::caster(size_t index) const {
+    CasterOptions options = index < casters.size() ? casters[index] : CasterOptions{};
+    options.gpu_transform = options.gpu_transform || gpu_transforms;
+    return options;
+}
+
+bool FrameRequest::has_gpu_transforms() const {
+    return gpu_transforms || std::ranges::any_of(casters, &CasterOptions::gpu_transform);
+}
+
 bool FrameRequest::has_local_lights() const {
     return std::ranges::any_of(pose.lights, [](const Light& light) { return light.type != LightType::sun; });
 }

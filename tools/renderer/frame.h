@@ -36,6 +36,7 @@ struct CasterOptions {
     GnomonMobility mobility = GNOMON_MOBILITY_AUTO;
     uint32_t groups = 0;
     bool only_receives = false; // the camera sees it, and Gnomon is not told of it
+    bool gpu_transform = false; // Gnomon reads its matrix from a buffer
 
     bool operator==(const CasterOptions&) const = default;
 };
@@ -67,6 +68,7 @@ struct FrameRequest {
     std::vector<CasterOptions> casters; // for the first instances; the rest have the defaults
     std::vector<LightOptions> lights;   // for the first lights
     LightOptions other_lights;
+    bool gpu_transforms = false; // for every caster
     bool no_cache = false;
     uint32_t page_budget = 0;
     uint32_t mark_stride = 1;
@@ -95,7 +97,8 @@ struct FrameRequest {
     std::optional<Shot> observer;
     std::vector<Mask> given_masks; // one for each light, to shade the first shot with in place of Gnomon's
 
-    CasterOptions caster(size_t index) const { return index < casters.size() ? casters[index] : CasterOptions{}; }
+    CasterOptions caster(size_t index) const;
+    bool has_gpu_transforms() const;
     const LightOptions& light(size_t index) const { return index < lights.size() ? lights[index] : other_lights; }
     bool is_local(size_t index) const { return pose.lights.at(index).type != LightType::sun; }
     bool has_local_lights() const;

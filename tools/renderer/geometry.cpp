@@ -3,6 +3,7 @@
 #include "shaders/deform_vertices.h"
 
 #include <algorithm>
+#include <cstring>
 
 namespace gnomon::tools {
 namespace {
@@ -46,7 +47,8 @@ const InstancePose& instance_number(const Pose& pose, size_t number) {
 }
 
 Geometry::Geometry(const Device& device, const Scene& scene)
-    : scene_(scene),
+    : device_(device),
+      scene_(scene),
       rest_(device, pack_meshes()),
       deformed_(device, place_deformers(), Buffer::Place::gpu),
       joints_(device, std::span(joint_rows_).size_bytes(), Buffer::Place::gpu),
@@ -147,6 +149,32 @@ void Geometry::deform(VkCommandBuffer commands, const Pose& pose, Arena& arena) 
         vkCmdCopyBuffer(commands, rows.buffer, joints_.handle(), 1, &all);
     }
     barrier(commands, kAnything, kAnything);
+}
+
+void Geometry::write_transforms(VkCommandBuffer commands, const Pose& pose, Arena& arena) {
+    const size_t bytes = pose.instances.size() * sizeof(glm::mat3x4);
+    if (bytes == 0) return;
+    if (!transforms_) {
+        transforms_.emplace(device_, bytes, Buffer::Place::gpu);
+        for (const InstancePose& instance : pose.instances) origins_.emplace_back(instance.world_from_object[3]);
+    }
+    const Arena::Piece piece = arena.take(bytes);
+    for (size_t i = 0; i < origins_.size(); ++i) {
+        glm::dmat4 origin_from_object = pose.instances[i].world_from_object;
+        origin_from_object[3] -= glm::dvec4(origins_[i], 0);
+        const glm::mat3x4 rows = rows_of(origin_from_object);
+        std::memcpy(piece.bytes + i * sizeof rows, &rows, sizeof rows);
+    }
+    const VkBufferCopy all{piece.offset, 0, bytes};
+    barrier(commands, kAnything, kCopying);
+    vkCmdCopyBuffer(commands, piece.buffer, transforms_->handle(), 1, &all);
+    barrier(commands, kCopying, kAnything);
+}
+
+glm::dmat4 Geometry::world_from_origin(size_t instance) const {
+    glm::dmat4 shift(1);
+    shift[3] = {origins_.at(instance), 1};
+    return shift;
 }
 
 void Geometry::forget_poses() {

@@ -38,6 +38,13 @@ public:
     // Brings the deformed vertices and the matrices to the pose.
     void deform(VkCommandBuffer commands, const Pose& pose, Arena& arena);
 
+    // Puts each instance's matrix in a buffer, as three rows. Floats would not do far from the world's origin, so each
+    // has an origin of its own, where the first call found it.
+    void write_transforms(VkCommandBuffer commands, const Pose& pose, Arena& arena);
+    VkDeviceAddress transforms() const { return transforms_ ? transforms_->address() : 0; }
+    uint32_t transform_count() const { return static_cast<uint32_t>(origins_.size()); }
+    glm::dmat4 world_from_origin(size_t instance) const;
+
     // What the last deform() recorded will not be submitted.
     void forget_poses();
 
@@ -49,6 +56,7 @@ private:
         uint64_t revision = 0;
     };
 
+    const Device& device_;
     const Scene& scene_;
     std::vector<Arrays> arrays_;
     std::vector<std::optional<Deformer>> deformers_; // for each instance
@@ -56,6 +64,8 @@ private:
     Buffer rest_;
     Buffer deformed_;
     Buffer joints_;
+    std::vector<glm::dvec3> origins_;
+    std::optional<Buffer> transforms_;
     Program program_;
     Owned<VkPipeline> pipeline_;
 

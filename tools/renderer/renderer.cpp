@@ -135,6 +135,7 @@ void Renderer::record(Slot& slot, const FrameRequest& request) {
     begin(commands);
 
     world_->geometry.deform(commands, request.pose, slot.uploads);
+    if (request.has_gpu_transforms()) world_->geometry.write_transforms(commands, request.pose, slot.uploads);
     shadows_.update(request);
     draw_targets(slot, request, layers);
 

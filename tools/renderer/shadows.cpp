@@ -65,7 +65,9 @@ GnomonFrameDesc frame_desc(const FrameRequest& frame, const Geometry& geometry) 
             .raster = frame.raster,
             .layering = frame.layering,
             .joint_matrix_count = geometry.joint_matrix_count(),
-            .joint_matrices = geometry.joint_matrices()};
+            .joint_matrices = geometry.joint_matrices(),
+            .transform_count = geometry.transform_count(),
+            .transforms = geometry.transforms()};
 }
 
 } // namespace
@@ -133,7 +135,8 @@ void Shadows::update(const FrameRequest& frame) {
 void Shadows::update_caster(size_t index, const FrameRequest& frame) {
     Caster& caster = casters_[index];
     const CasterOptions options = frame.caster(index);
-    const glm::dmat4& world_from_object = frame.pose.instances[index].world_from_object;
+    const glm::dmat4 world_from_object =
+        options.gpu_transform ? geometry_.world_from_origin(index) : frame.pose.instances[index].world_from_object;
     const bool exists = caster.instance.id != 0;
     if (options.presence == CasterOptions::Presence::absent || options.only_receives) {
         if (exists) call(gnomon_destroy_instance, context(), std::exchange(caster.instance, {}));
@@ -146,10 +149,12 @@ void Shadows::update_caster(size_t index, const FrameRequest& frame) {
     } else {
         GnomonInstanceDesc desc{
             .size = sizeof desc,
-            .flags = options.presence == CasterOptions::Presence::hidden ? uint32_t{GNOMON_INSTANCE_HIDDEN} : 0,
+            .flags = (options.presence == CasterOptions::Presence::hidden ? uint32_t{GNOMON_INSTANCE_HIDDEN} : 0) |
+                     (options.gpu_transform ? uint32_t{GNOMON_INSTANCE_GPU_TRANSFORM} : 0),
             .mesh = meshes_[scene_.instances[index].mesh],
             .caster_groups = options.groups,
-            .first_joint = geometry_.first_joint(index).value_or(0)};
+            .first_joint = geometry_.first_joint(index).value_or(0),
+            .transform = static_cast<uint32_t>(index)};
         std::copy_n(glm::value_ptr(world_from_object), 16, desc.world_from_object);
         if (!exists) {
             // What is about to move starts in the dynamic layer, so that its first step redraws nothing static.
