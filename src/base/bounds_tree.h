@@ -20,7 +20,14 @@ public:
         std::vector<Bounds> nodes(2 * count);
         std::copy_n(nodes_.data() + size(), std::min(count, size()), nodes.data() + count);
         nodes_.swap(nodes);
-        for (size_t node = count; node-- > 1;) nodes_[node] = round_children(node);
+        refit();
+    }
+
+    // Quicker than set() where many change. Call refit() after the last.
+    void set_leaf(size_t index, const Bounds& box) noexcept { nodes_[size() + index] = box; }
+
+    void refit() noexcept {
+        for (size_t node = size(); node-- > 1;) nodes_[node] = round_children(node);
     }
 
     void set(size_t index, Bounds box) noexcept {

@@ -18,6 +18,9 @@ constexpr uint32_t kNoInstanceSlot = ~0U;
 // An instance that moves to another slot redraws its pages, so this many holes are left alone.
 constexpr uint32_t kSlackSlots = 1024;
 
+// Once one slot in so many has changed, it is quicker to go through memory in order, and to refit the whole tree.
+constexpr size_t kManyChanges = 3;
+
 uvec3 ordered_point(vec3 point) {
     return {to_ordered(point.x), to_ordered(point.y), to_ordered(point.z)};
 }
@@ -139,6 +142,7 @@ void Instances::note_change(uint32_t number, bool shape_moved) noexcept {
         if (!slot.dynamic) slot.settle_frames = next_settle_frames(slot.settle_frames, frame - slot.last_change);
         slot.settle_frames = std::max(slot.settle_frames, kLeastSettleFrames);
         set_dynamic(slot, true);
+        first_settling_ = std::min(first_settling_, frame + slot.settle_frames);
         if (!std::exchange(slot.in_settling, true)) settling_.push_back(number);
     }
     slot.last_change = frame;
@@ -186,10 +190,16 @@ void Instances::set_positions(Slot& slot, VkDeviceAddress positions) noexcept {
 }
 
 void Instances::settle() noexcept {
+    const uint64_t frame = frames_.number() + 1;
+    if (frame < first_settling_) return;
+    first_settling_ = UINT64_MAX;
     std::erase_if(settling_, [&](uint32_t number) {
         Slot& slot = slots_[number];
         if (slot.dynamic && slot.placement.mobility == GNOMON_MOBILITY_AUTO) {
-            if (frames_.number() + 1 < slot.last_change + slot.settle_frames) return false;
+            if (const uint64_t due = slot.last_change + slot.settle_frames; frame < due) {
+                first_settling_ = std::min(first_settling_, due);
+                return false;
+            }
             set_dynamic(slot, false);
             queue(number);
         }
@@ -259,7 +269,7 @@ void Instances::prepare(gpu::Tables& tables, gpu::Frames::Requirements& frame) {
     tables.buffers[kInstancesBinding] = list_.range();
 
     VkDeviceSize jobs = 0;
-    for (const uint32_t number : changed_) {
+    for (const uint32_t number : std::span(changed_).first(most_refit_jobs_ != 0 ? changed_.size() : 0)) {
         if (slots_[number].positions != 0) jobs += refit_jobs_of(slots_[number].mesh);
     }
     refit_job_bytes_ = round_up(jobs * sizeof(RefitJob), 16);
@@ -276,8 +286,11 @@ void Instances::begin_frame(const GnomonFrameDesc& desc) noexcept {
     const gpu::Range jobs = frames_.take_arguments(refit_job_bytes_);
     frame_.changes = {.address = changes.address};
     refit_jobs_ = {.address = jobs.address};
-    for (const uint32_t number : changed_) {
+    const bool are_many = changed_.size() * kManyChanges > world_.size();
+    for (uint32_t i = 0; i < (are_many ? slots_.size() : changed_.size()); ++i) {
+        const uint32_t number = are_many ? i : changed_[i];
         Slot& slot = slots_[number];
+        if (!slot.in_changed) continue;
         replace_link(number);
         slot.in_changed = false;
         slot.fresh = false;
@@ -285,8 +298,13 @@ void Instances::begin_frame(const GnomonFrameDesc& desc) noexcept {
         for (uint32_t first = 0; slot.positions != 0 && first < slot.mesh.cluster_count; first += kRefitClusters) {
             push(jobs, refit_jobs_, RefitJob{number, first});
         }
-        world_.set(number, slot.world_bounds());
+        if (are_many) {
+            world_.set_leaf(number, slot.world_bounds());
+        } else {
+            world_.set(number, slot.world_bounds());
+        }
     }
+    if (are_many) world_.refit();
     changed_.clear();
     drop_slots_from(in_use_.end());
     frame_.slots = slot_count();

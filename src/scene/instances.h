@@ -136,6 +136,7 @@ private:
     std::vector<Slot> slots_;        // those past the last in use stay until a frame has emptied them on the GPU
     std::vector<uint32_t> changed_;  // both have room for every slot
     std::vector<uint32_t> settling_; // dynamic only for having moved
+    uint64_t first_settling_ = 0;    // none of those is due before this frame
     uint32_t dynamic_count_ = 0;
     uint32_t vertex_alpha_count_ = 0;
     uint32_t skinned_count_ = 0;
