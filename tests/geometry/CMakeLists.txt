@@ -8,7 +8,7 @@ target_link_libraries(gnomon_saved_samples PUBLIC gnomon gnomon_scene)
 
 add_executable(gnomon_geometry_tests
     bounds_test.cpp cover_test.cpp coverage_test.cpp decoded.cpp hierarchy_test.cpp models.cpp saved_test.cpp
-    storage_test.cpp)
+    sides_test.cpp storage_test.cpp)
 target_include_directories(gnomon_geometry_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(gnomon_geometry_tests PRIVATE gnomon gnomon_saved_samples gnomon_scene rapidcheck GTest::gtest_main)
 gtest_discover_tests(gnomon_geometry_tests PROPERTIES LABELS cpu)
