@@ -504,8 +504,9 @@ typedef struct GnomonFrameDesc {
     VkDeviceAddress joint_matrices;
     /* Required while any instance has GNOMON_INSTANCE_GPU_TRANSFORM. They are laid out, kept and watched for changes
      * as joint_matrices are, but gnomon_cmd_mark reads them too. They may put an instance anywhere; it casts no shadow
-     * while its product has a number that is not finite, or is over 1e15 in size. Under a turning sun, edges are
-     * steadiest near the instances that the CPU places, or near the eye if none is in view. */
+     * while its product has a number that is not finite, or is over 1e15 in size. Only two things learn where they are
+     * frames_in_flight frames late: a GnomonMarkDesc.distance of 0, which until then may leave them to coarse pages,
+     * and the point that a turning sun's edges are steadiest round. */
     uint32_t transform_count;
     VkDeviceAddress transforms;
 } GnomonFrameDesc;

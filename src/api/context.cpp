@@ -77,6 +77,7 @@ uint64_t GnomonContext::begin_frame(GnomonFrameDesc desc) {
     // Nothing fails from here on.
     required_ = required;
     tables_ = next.tables;
+    instances_.note_past_box(caster_box_of(frames_.slot(frames_.number() + 1)));
     frames_.begin(tables_, (desc.flags & GNOMON_FRAME_TIMED) != 0);
     reset_counters(frames_.current(), virtual_maps_.pool_pages(), desc.raster, rasterizer_.capacity(),
                    next.drawing.load);

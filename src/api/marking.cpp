@@ -1,6 +1,7 @@
 // The calls that come before a frame is drawn, and say which pages it needs.
 #include "api/arguments.h"
 #include "api/context.h"
+#include "api/statistics.h"
 #include "views/caster_box.h"
 
 using namespace gnomon;
@@ -61,7 +62,10 @@ void GnomonContext::mark(VkCommandBuffer handle, const GnomonMarkDesc& desc) {
     commands.barrier(gpu::kCopies, gpu::kShaders | gpu::kIndirect | gpu::kCopies);
 
     commands.bind(single_sampled(commands, receivers, true));
-    if (instances_.frame().any.linked) measure_caster_box(commands, instances_.frame(), index, model.eye);
+    if (instances_.frame().any.linked) {
+        measure_caster_box(commands, instances_.frame(), index, model.eye);
+        copy_caster_box(commands, frames_.current(), frame_tables_.caster_box(index), model.eye);
+    }
     for (const SunMap& map : lighting_.sun_maps()) {
         if (map.camera.id == leader.id) mark_sun(commands, map, marking);
     }

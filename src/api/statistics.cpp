@@ -11,6 +11,12 @@ uint64_t widen(uvec2 halves) {
     return (uint64_t{halves.y} << 32) | halves.x;
 }
 
+// Undoes to_ordered().
+glm::dvec3 unordered(uvec4 ordered) {
+    const auto one = [](uint32_t bits) { return std::bit_cast<float>((bits >> 31) != 0 ? bits ^ (1U << 31) : ~bits); };
+    return {one(ordered.x), one(ordered.y), one(ordered.z)};
+}
+
 Readback readback_of(const gpu::Frame& frame) {
     Readback readback;
     std::memcpy(&readback, frame.readback.range().mapped, sizeof readback);
@@ -40,6 +46,21 @@ void copy_counters(gpu::Commands& commands, const gpu::Frame& frame, const Raste
         copy(rasterizer.overdraw()->range().part(0, kOverdrawTotalBytes), offsetof(Readback, texels));
     commands.barrier(gpu::kCopies, gpu::kCpuReads);
     commands.timestamp("copy_statistics");
+}
+
+void copy_caster_box(gpu::Commands& commands, const gpu::Frame& frame, const gpu::Range& box, const glm::dvec3& eye) {
+    const gpu::Range& readback = frame.readback.range();
+    std::memcpy(readback.mapped + offsetof(Readback, eye), &eye, sizeof eye);
+    commands.copy(box, readback.part(offsetof(Readback, casters), sizeof(CasterBox)));
+    commands.barrier(gpu::kCopies, gpu::kShaders | gpu::kCopies);
+}
+
+std::optional<Bounds> caster_box_of(const gpu::Frame& frame) {
+    if (frame.number == 0) return std::nullopt;
+    const Readback readback = readback_of(frame);
+    if (readback.casters.high.x == 0) return std::nullopt;
+    return Bounds{readback.eye - unordered(readback.casters.negated_low),
+                  readback.eye + unordered(readback.casters.high)};
 }
 
 std::optional<PastWork> work_of(const gpu::Frame& frame) {

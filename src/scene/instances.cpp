@@ -240,7 +240,8 @@ void Instances::fit_memory() {
     give_back_room(settling_, slots_.size());
 
     list_.prepare(std::max<size_t>(slots_.size(), 1), device_.limits().maxStorageBufferRange);
-    world_.resize(list_.range().size / sizeof(Instance));
+    if (world_.size() != 0) world_.set(world_.size() - 1, {});
+    world_.resize(list_.range().size / sizeof(Instance) + 1);
 }
 
 void Instances::check_matrices(const GnomonFrameDesc& desc) {
@@ -305,9 +306,13 @@ void Instances::begin_frame(const GnomonFrameDesc& desc) noexcept {
         }
     }
     if (are_many) world_.refit();
+    world_.set(world_.size() - 1, {});
     changed_.clear();
     drop_slots_from(in_use_.end());
     frame_.slots = slot_count();
+    frame_.placed = world_.all();
+    if (linked_count_ == 0) past_box_ = {};
+    world_.set(world_.size() - 1, past_box_);
     frame_.world = world_.all();
     frame_.any_dynamic = dynamic_count_ != 0 || skinned_count_ != 0 || linked_count_ != 0;
     frame_.any = kinds();

@@ -36,7 +36,8 @@ struct CasterFrame {
     bool any_dynamic = false; // or skinned or linked, which may be
     CasterKinds any;
     Links links{};
-    Bounds world; // round all casters but the linked ones, in their rest poses
+    Bounds placed; // round all casters but the linked ones, in their rest poses
+    Bounds world;  // and round those too, but as a finished frame had them
 };
 
 // Rows for a pass with a thread for each instance whose rows share out `tasks`: enough to fill a GPU, and to keep each
@@ -60,6 +61,9 @@ public:
 
     // Fails unless the frame has every instance's joints and transform.
     void check_matrices(const GnomonFrameDesc& desc);
+
+    // Takes the box round all casters that the GPU measured in a finished frame, if it did.
+    void note_past_box(const std::optional<Bounds>& box) noexcept { past_box_ = box.value_or(past_box_); }
 
     // Does the part of begin_frame() that can fail, and adds the arguments that it will take to `frame`.
     void prepare(gpu::Tables& tables, gpu::Frames::Requirements& frame);
@@ -146,7 +150,8 @@ private:
     uint64_t transforms_end_ = 0;
     uint64_t cluster_count_ = 0;
     uint64_t most_refit_jobs_ = 0; // of all that are deformed
-    BoundsTree world_;             // by slot, as the last frame had them
+    BoundsTree world_;             // by slot, as the last frame had them; and last of all, past_box_
+    Bounds past_box_;
 
     SlotBuffer list_;
     Transforms transforms_;

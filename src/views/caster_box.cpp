@@ -10,7 +10,7 @@ void need_caster_box_passes(gpu::PassNeeds& needs, CasterKinds any) {
 }
 
 void measure_caster_box(gpu::Commands& commands, const CasterFrame& casters, uint32_t camera, const glm::dvec3& eye) {
-    const Bounds placed = casters.world.empty() ? Bounds{} : casters.world.around(eye, glm::dmat3(1));
+    const Bounds placed = casters.placed.empty() ? Bounds{} : casters.placed.around(eye, glm::dmat3(1));
     commands.dispatch(
         {shaders::bound_casters}, gpu::Groups{divide_up(casters.links.count, kInstanceThreads)},
         BoundCastersParams{.low = placed.low, .camera = camera, .high = placed.high, .links = casters.links});

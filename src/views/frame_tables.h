@@ -48,6 +48,10 @@ public:
     void start(gpu::Commands& commands);
     void write_camera(gpu::Commands& commands, uint32_t index, const CameraRecord& camera) const;
 
+    gpu::Range caster_box(uint32_t camera) const {
+        return frame_.range().part(camera * sizeof(CameraRecord) + offsetof(CameraRecord, casters), sizeof(CasterBox));
+    }
+
     // Returns where shaders find it. It is in the GPU's own memory, which they read many times sooner than the CPU's.
     template <typename Plan>
     VkDeviceAddress write_plan(gpu::Commands& commands, const Plan& plan) {

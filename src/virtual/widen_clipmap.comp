@@ -24,10 +24,15 @@ void main() {
     const float reach = min(params.far_reach, length(furthest));
     plan.it.casters_low = around.low;
     plan.it.casters_high = around.high;
-    plan.it.greatest_texel_size = max(plan.it.least_texel_size, params.size_per_reach * reach);
+    if (params.has_receivers == 0) {
+        const float greatest_size = max(params.least_size, params.size_per_reach * reach);
+        plan.it.receivers_low = vec4(around.low, max(params.least_size, greatest_size / (1 << (kClipmapLevels - 4))));
+        plan.it.receivers_high = vec4(around.high, greatest_size);
+    }
     plan.it.outermost_caster = extent_along(box, in_world_axes(params.plan.light, plan.it.outward.xyz)).y;
 
     const int outer = int(exponent_of(min(reach, largest(furthest.xy)) / params.coarse_texels)) + 1;
     plan.it.coarse_anchors[0] = plan.it.anchors[anchor_number(plan, outer - kInnerCoarseLevels)];
     plan.it.coarse_anchors[1] = plan.it.anchors[anchor_number(plan, outer)];
+    plan.it.shadow_reach = kCoarseBlurTexels * power_of(plan.it.coarse_anchors[1].exponent);
 }

@@ -164,6 +164,14 @@ TEST(Anywhere, PointsThatWereNotMarkedAreShadedByFarGpuTransforms) {
     EXPECT_EQ(rig.renderer.render(rig.frame).probes.at(0), (std::vector<float>{0, 1}));
 }
 
+TEST(Transforms, AFrustumWithNoDepthBufferComesToReachThem) {
+    TransformTwins twins(yard());
+    twins.moved.frame.no_prepass = true;
+    twins.render();
+    EXPECT_LT(std::abs(measure_error(twins.mask, twins.moved.truth()).shadow_lost_percent), 25);
+    EXPECT_LE(twins.render(), kRoundedPixels);
+}
+
 class LinkedRoof : public testing::Test {
 protected:
     GnomonInstance add(uint32_t transform, const glm::dmat4& world_from_object = glm::dmat4(0)) {
