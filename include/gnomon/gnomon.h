@@ -721,7 +721,7 @@ typedef struct GnomonDebugDesc {
 GNOMON_API GnomonResult gnomon_cmd_debug(GnomonContext* context, VkCommandBuffer commands, const GnomonDebugDesc* desc,
                                          GnomonError* error);
 
-#define GNOMON_MAX_PASSES 64
+#define GNOMON_MAX_PASSES 96
 
 typedef struct GnomonPassTime {
     const char* name; /* static, and the name of the pass's shader; which passes exist may change between versions */

@@ -4,8 +4,6 @@
 namespace gnomon::tests {
 namespace {
 
-constexpr float kDownward[] = {0, -1, 0, 0, -1, 0, 0, -1, 0, 0, -1, 0, 0, -1, 0, 0, -1, 0};
-
 // The same floor, with a pane of faint glass in place of the roof and the roof above that.
 std::string glass_scene() {
     Json scene = Json::parse(kScene);
@@ -117,23 +115,17 @@ TEST_F(Cli, GlassIsSeenThroughAndReceivesShadows) {
     EXPECT_GT(picture.on_floor_at(0.5, 0), 200);
 }
 
-TEST_F(Cli, AnOutlinesShellTakesTheColourBehindItButStillCasts) {
+TEST_F(Cli, ARoofThatFacesDownIsThereFromAboveUnlessItIsOneSided) {
     Json scene = Json::parse(kScene);
-    scene.erase("animations");
-    std::ofstream(root / "normals.bin", std::ios::binary)
-        .write(reinterpret_cast<const char*>(kDownward), sizeof kDownward);
-    scene["buffers"].push_back({{"uri", "normals.bin"}, {"byteLength", sizeof kDownward}});
-    scene["bufferViews"].push_back({{"buffer", 1}, {"byteLength", sizeof kDownward}});
-    scene["accessors"].push_back({{"bufferView", 1}, {"componentType", 5126}, {"count", 6}, {"type", "VEC3"}});
-    scene["meshes"].push_back({{"primitives", {{{"attributes", {{"POSITION", 0}, {"NORMAL", 3}}}, {"material", 0}}}}});
+    scene["nodes"][1]["scale"] = {1, -1, 1};
+    scene["meshes"].push_back({{"primitives", {{{"attributes", {{"POSITION", 0}}}, {"material", 0}}}}});
     scene["nodes"][1]["mesh"] = 1;
-    for (const bool double_sided : {false, true}) {
-        scene["materials"] = {
-            {{"doubleSided", double_sided}, {"pbrMetallicRoughness", {{"baseColorFactor", {0, 0, 0, 1}}}}}};
-        std::ofstream(root / "scene.gltf") << scene;
-        expect_success("render" + kView + "-o p.png --mask m.png");
-        EXPECT_EQ(png("p.png").on_floor_at(-1, 0) < 50, double_sided);
-        EXPECT_EQ(png("m.png").on_floor_at(-1, 2), 0);
+    scene["materials"] = {{{"pbrMetallicRoughness", {{"baseColorFactor", {0, 0, 0, 1}}}}}};
+    std::ofstream(root / "scene.gltf") << scene;
+    for (const bool one_sided : {false, true}) {
+        expect_success("render" + kView + "-o p.png --mask m.png" + (one_sided ? " --one-sided --gpu-transforms" : ""));
+        EXPECT_EQ(png("p.png").on_floor_at(-1, 0) > 50, one_sided);
+        EXPECT_EQ(png("m.png").on_floor_at(-1, 2), one_sided ? 255 : 0);
     }
 }
 

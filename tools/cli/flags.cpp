@@ -169,6 +169,7 @@ void add_shadow_flags(CLI::App& app, Options& options, bool with_ray_tracing) {
     app.add_option("--frames-in-flight", options.frames_in_flight, "Default: 2")
         ->check(between(1, GNOMON_MAX_FRAMES_IN_FLIGHT))
         ->type_name("N");
+    app.add_flag("--gpu-transforms", options.gpu_transforms, "Pass the casters' matrices in a buffer on the GPU");
     app.add_flag("--no-cache", options.no_cache, "Draw every page in every frame");
     app.add_flag("--noisy", options.noisy, "Cheap soft shadows, as for a renderer with TAA");
     app.add_option("--msaa", options.samples, "Samples of the depth buffer; masks are still of the pixels' centres")

@@ -48,6 +48,7 @@ FrameRequest frame_request(const Options& options, Pose pose, Shot shot) {
     return {.pose = std::move(pose),
             .shots = {shot},
             .other_lights = options.shadows,
+            .gpu_transforms = options.gpu_transforms,
             .no_cache = options.no_cache,
             .page_budget = options.page_budget,
             .mark_stride = options.mark_stride,

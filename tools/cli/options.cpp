@@ -12,7 +12,9 @@ constexpr uint32_t kMostFrames = 1000000;
 void add_view_flags(CLI::App& app, Options& options) {
     app.add_option("scene", options.scene, "A .gltf, .glb or .obj file; without one, the built-in demo");
     app.add_flag("--night", options.night, "The demo by night")->excludes("scene");
-    app.add_flag("--opaque", options.opaque, "Ignore the file's alpha tests");
+    app.add_flag("--opaque", options.opaque, "Ignore the file's alpha tests, and see through no back");
+    app.add_flag("--one-sided", options.one_sided,
+                 "Let sight and light through the back of every single-sided material");
     CLI::Option* const eye = add_vector(
         app, "--eye", [&](glm::dvec3 point) { options.eye = point; }, "Where the camera is");
     CLI::Option* const target = add_vector(

@@ -24,6 +24,7 @@ struct Options {
     Command command = Command::render;
     std::filesystem::path scene; // empty: the demo
     bool opaque = false;
+    bool one_sided = false;
     bool night = false;
 
     std::optional<glm::dvec3> eye;
@@ -56,6 +57,7 @@ struct Options {
     uint32_t page_budget = 0;
     uint32_t mark_stride = 1;
     uint32_t frames_in_flight = 2;
+    bool gpu_transforms = false;
     bool no_cache = false;
     bool validate = false;
     std::shared_ptr<ClusterCache> cluster_cache;

@@ -3,6 +3,7 @@
 #include "cli/host.h"
 #include "scene/demo.h"
 #include "scene/load.h"
+#include "scene/sides.h"
 
 #include <fmt/format.h>
 
@@ -46,6 +47,7 @@ Stage::Stage(const Options& options) : options_(options), scene_(load(options)) 
         throw std::runtime_error(fmt::format("{}: --camera is {}, but it has {} cameras, counted from 0", name(),
                                              options.camera.value_or(0), scene_.cameras.size()));
     }
+    choose_sides();
     const Pose first = pose(0);
     if (options.light >= first.lights.size()) {
         throw UsageError(
@@ -55,6 +57,12 @@ Stage::Stage(const Options& options) : options_(options), scene_(load(options)) 
     if (std::ranges::none_of(first.lights, is_sun)) scene_.sky_brightness = std::min(scene_.sky_brightness, kDusk);
     bounds_ = world_bounds(scene_, first);
     if (!(bounds_.low.x <= bounds_.high.x)) bounds_ = {glm::dvec3(-1), glm::dvec3(1)};
+}
+
+void Stage::choose_sides() {
+    tools::choose_sides(scene_, options_.one_sided ? Sides::as_authored
+                                : options_.opaque  ? Sides::both
+                                                   : Sides::automatic);
 }
 
 Pose Stage::pose(uint32_t frame) const {

@@ -21,6 +21,9 @@ public:
     const Scene& scene() const { return scene_; }
     const Bounds& bounds() const { return bounds_; }
 
+    // Again, after the options have changed. No renderer may have the scene.
+    void choose_sides();
+
     // Of the part that is worth looking at.
     double size() const;
 

@@ -38,7 +38,8 @@ UniqueCutout build(const GnomonAlphaMaskDesc& desc) {
 GnomonGeometryDesc geometry_desc_of(const Mesh& mesh, const Material& material, const GnomonCutout* cutout) {
     const uint32_t joints = joint_count(mesh);
     return {.size = sizeof(GnomonGeometryDesc),
-            .flags = mesh.morph_targets.empty() ? 0 : uint32_t{GNOMON_GEOMETRY_DEFORMS},
+            .flags = (mesh.morph_targets.empty() ? 0 : uint32_t{GNOMON_GEOMETRY_DEFORMS}) |
+                     (mesh.one_sided ? uint32_t{GNOMON_GEOMETRY_ONE_SIDED} : 0),
             .vertex_count = static_cast<uint32_t>(mesh.positions.size()),
             .index_count = static_cast<uint32_t>(mesh.indices.size()),
             .positions = mesh.positions.data(),

@@ -3,13 +3,11 @@
 #include "scene/gltf.h"
 #include "scene/obj.h"
 #include "scene/obj/text.h"
-#include "scene/sides.h"
 
 namespace gnomon::tools {
 
 Scene load_scene(const std::filesystem::path& path, AlphaHandling alpha) {
     Scene scene = obj::lower_case(path.extension().string()) == ".obj" ? load_obj(path, alpha) : load_gltf(path, alpha);
-    choose_sides(scene, alpha == AlphaHandling::opaque ? Sides::both : Sides::automatic);
     scene.files.push_back(path);
     return scene;
 }

@@ -9,7 +9,7 @@ namespace gnomon::tools {
 
 enum class AlphaHandling {
     as_authored, // MASK is an alpha test, and so is BLEND, at 0.5
-    opaque,      // every triangle is kept and two-sided, and no material has a cutoff
+    opaque,      // every triangle is kept, and no material has a cutoff
 };
 
 // OBJ if the name ends in .obj, in any case; else glTF. Throws std::runtime_error with one line, "<path>: <cause>".

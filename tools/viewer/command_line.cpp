@@ -62,6 +62,7 @@ void add_view(Line& line, const Options& options) {
     line.text += options.scene.empty() ? "" : " " + shell_word(std::filesystem::absolute(options.scene).string());
     line.flag("--night", options.night);
     line.flag("--opaque", options.opaque);
+    line.flag("--one-sided", options.one_sided);
     line.add("--size", fmt::format("{}x{}", options.size.x, options.size.y));
     line.add_if_set("--camera", options.camera);
     line.add_if_set("--eye", options.eye);
@@ -106,6 +107,7 @@ void add_shadows(Line& line, const Options& options) {
     line.add_unless_zero("--pool-pages", options.pool_pages);
     line.add_unless_zero("--page-budget", options.page_budget);
     line.add("--mark-stride", options.mark_stride, options.mark_stride != 1);
+    line.flag("--gpu-transforms", options.gpu_transforms);
     line.flag("--no-cache", options.no_cache);
     line.flag("--noisy", options.noisy);
     line.add("--msaa", options.samples, options.samples != 1);

@@ -81,6 +81,9 @@ void shadow_settings(Visit& visit) {
     ImGui::Checkbox("two-sided", &options.two_sided);
     ImGui::SameLine();
     ImGui::Checkbox("no pre-pass", &options.no_prepass);
+    ImGui::Checkbox("one-sided", &options.one_sided);
+    ImGui::SameLine();
+    ImGui::Checkbox("GPU transforms", &options.gpu_transforms);
 }
 
 void light_number(const char* label, uint32_t& light, size_t light_count) {

@@ -79,6 +79,12 @@ private:
         return std::make_unique<Renderer>(host_.device(), visit.stage.scene(), settings);
     }
 
+    void renew_renderer() {
+        renderer_.reset();
+        visit_->stage.choose_sides();
+        renderer_ = renderer_for(*visit_);
+    }
+
     void open(const Options& options) {
         auto visit = std::make_unique<Visit>(options);
         renderer_ = renderer_for(*visit);
@@ -121,6 +127,7 @@ private:
         Screen::end_widgets();
         visit_->options.size = window_.size();
         try {
+            if (visit_->options.one_sided != before.one_sided) renew_renderer();
             render();
         } catch (const std::runtime_error& error) {
             // A setting that the device cannot meet leaves a frame half recorded, so the renderer starts anew.
@@ -128,8 +135,7 @@ private:
             has_drawn_ = false;
             say(error.what());
             visit_->options = before;
-            renderer_.reset();
-            renderer_ = renderer_for(*visit_);
+            renew_renderer();
             return;
         }
         has_drawn_ = true;
