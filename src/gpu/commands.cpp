@@ -13,9 +13,7 @@ Commands::Commands(VkCommandBuffer handle, const Pipelines& pipelines, Frames& f
 }
 
 void Commands::bind(const HostImages& images) {
-    const DescriptorSet& set = frames_.take_images();
-    set.write(images);
-    const VkDescriptorSet handle = set.get();
+    const VkDescriptorSet handle = frames_.take_images(images);
     device_.vkCmdBindDescriptorSets(handle_, VK_PIPELINE_BIND_POINT_COMPUTE, layout_, kHostSet, 1, &handle, 0, nullptr);
 }
 

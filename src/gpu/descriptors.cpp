@@ -90,18 +90,17 @@ void DescriptorSet::write_buffer(uint32_t binding, const Range& range) const {
     device_->vkUpdateDescriptorSets(device_->handle(), 1, &write, 0, nullptr);
 }
 
-void DescriptorSet::write(const HostImages& images) const {
+// Vulkan wants an image at every binding that a shader could read. Lavapipe 22 follows the others too, so none may keep
+// one from the set's last use, which may be gone.
+void DescriptorSet::write(const HostImages& images, const Image& stand_in) const {
     write_image(kDepthBinding, images.depth, images.depth_layout);
-    // Vulkan wants an image at every binding that a shader could read, and lavapipe 22 at every one with a sampler.
     write_image(kNormalsBinding, images.normals ? images.normals : images.depth,
                 images.normals ? images.normals_layout : images.depth_layout);
-    write_image(kCentreMaskBinding, images.centre_mask ? images.centre_mask : images.depth,
-                images.centre_mask ? VK_IMAGE_LAYOUT_GENERAL : images.depth_layout);
-    write_image(kMaskBinding, images.mask, VK_IMAGE_LAYOUT_GENERAL);
+    write_image(kCentreMaskBinding, images.centre_mask ? images.centre_mask : stand_in.view(), VK_IMAGE_LAYOUT_GENERAL);
+    write_image(kMaskBinding, images.mask ? images.mask : stand_in.view(), VK_IMAGE_LAYOUT_GENERAL);
 }
 
 void DescriptorSet::write_image(uint32_t binding, VkImageView view, VkImageLayout layout) const {
-    if (!view) return;
     const VkDescriptorImageInfo info{sampler_, view, layout};
     const VkWriteDescriptorSet write{
         VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr, set_, binding, 0, 1, type_of(number_, binding), &info};

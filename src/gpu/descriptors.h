@@ -38,6 +38,7 @@ struct Tables {
     std::array<const Image*, kFrameBinding> images{};
     std::array<Range, kBindingCount> buffers{};
     Range light_grids;
+    const Image* stand_in = nullptr; // for an image that the host's set has no use for
 };
 
 // What the host's set points at. Only the depth must be there.
@@ -55,7 +56,7 @@ public:
     DescriptorSet(const Layout& layout, uint32_t number);
 
     void write(const Tables& tables) const;
-    void write(const HostImages& images) const;
+    void write(const HostImages& images, const Image& stand_in) const;
     void write_light_grids(const Range& grids) const { write_buffer(kLightGridsBinding, grids); }
     VkDescriptorSet get() const { return set_; }
 

@@ -47,6 +47,7 @@ void Frames::begin(const Tables& tables, bool timed) noexcept {
     frame.number = 0;
     frame.images_used = 0;
     frame.arguments_used = 0;
+    stand_in_ = tables.stand_in;
     frame.look_up.write(tables);
     frame.work.write(tables);
     frame.include.write(tables);
@@ -71,10 +72,12 @@ void Frames::reserve_images(size_t count) {
     while (frame.images.size() < frame.images_used + count) frame.images.emplace_back(layout_, kHostSet);
 }
 
-const DescriptorSet& Frames::take_images() noexcept {
+VkDescriptorSet Frames::take_images(const HostImages& images) noexcept {
     Frame& frame = current();
     assert(frame.images_used < frame.images.size());
-    return frame.images[frame.images_used++];
+    const DescriptorSet& set = frame.images[frame.images_used++];
+    set.write(images, *stand_in_);
+    return set.get();
 }
 
 void Frames::keep(std::shared_ptr<const Lifetime> resource) {

@@ -48,7 +48,7 @@ public:
 
     // Makes sure that this frame can bind `count` more sets of host images.
     void reserve_images(size_t count);
-    const DescriptorSet& take_images() noexcept;
+    VkDescriptorSet take_images(const HostImages& images) noexcept;
 
     // For a resource that the frame last begun will not use.
     Lifetime from_next_frame() const { return {attempts_ + 1}; }
@@ -81,6 +81,7 @@ private:
     const Layout& layout_;
     std::vector<std::unique_ptr<Frame>> slots_;
     std::vector<Kept> kept_;
+    const Image* stand_in_ = nullptr;
     uint64_t number_ = 0;
     uint64_t attempts_ = 0;
     uint64_t live_attempt_ = 0; // the last that has not been discarded

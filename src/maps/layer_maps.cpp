@@ -26,11 +26,11 @@ void LayerMaps::prepare_ranges(VkDeviceSize bytes) {
 }
 
 void LayerMaps::prepare(gpu::Tables& tables, const Requirements& required) {
+    prepare_ranges(sizeof(vec4) * kRangesPerLayerPage * required.layers * pages_per_layer(required.side));
     const gpu::Image::Shape shape{required.side, required.side, required.layers};
     prepare_image(layers_, required.layers != 0, {shape.width, shape.height, shape.layers + required.moment_layers},
                   gpu::Image::Use::storage);
     prepare_image(attachments_, required.layers != 0 && required.attachments, shape, gpu::Image::Use::depths);
-    prepare_ranges(sizeof(vec4) * kRangesPerLayerPage * required.layers * pages_per_layer(required.side));
     if (ranges_) tables.buffers[kLayerRangesBinding] = ranges_->range();
     if (layers_) tables.images[kLayersBinding] = layers_.get();
     if (attachments_) tables.images[kAttachmentsBinding] = attachments_.get();

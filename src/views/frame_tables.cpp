@@ -32,6 +32,7 @@ VkDeviceSize FrameTables::prepare(gpu::Tables& tables, uint32_t record_count) co
     tables.images[kAttachmentsBinding] = &no_depths_;
     tables.buffers.fill(no_buffer_.range());
     tables.light_grids = no_buffer_.range();
+    tables.stand_in = &no_depth_buffer_;
     tables.buffers[kFrameBinding] = frame_.range();
     tables.buffers[kViewsBinding] = views_.range();
     return state_bytes(record_count);

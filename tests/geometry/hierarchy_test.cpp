@@ -281,5 +281,15 @@ TEST(Hierarchy, AMaskNeitherSlidesNorCrossesASeam) {
     }
 }
 
+// Its sliver has next to no area, and a box of a million texels each way when the splats are sized.
+TEST(Hierarchy, FoliageWithAStrayVertexStillGetsSplats) {
+    Random random(5); // NOLINT(cert-msc32-c,cert-msc51-cpp)
+    tools::Mesh mesh = foliage(random, 2000, 0.02F);
+    mesh.uvs.clear();
+    mesh.positions[0] = {300, 400, 500};
+    mesh.positions[1] = mesh.positions[2] + 1e-3F;
+    EXPECT_TRUE(build(mesh).has_splats);
+}
+
 } // namespace
 } // namespace gnomon::tests

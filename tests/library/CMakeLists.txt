@@ -45,5 +45,6 @@ set(local_or_soft *Local*:*Soft*:Anywhere.*:DebugViews.*:Limits.*:Properties.NoL
 add_test(NAME library_calls COMMAND gnomon_library_tests --gtest_filter=${calls})
 add_test(NAME library_suns COMMAND gnomon_library_tests --gtest_filter=-${local_or_soft}:${calls})
 add_test(NAME library_lights COMMAND gnomon_library_tests --gtest_filter=${local_or_soft}-${calls})
-set_tests_properties(library_suns library_lights PROPERTIES COST 1000)
+# glibc then spoils fresh and freed memory, which is lavapipe's GPU memory too, so that reading either shows at once.
+set_tests_properties(library_suns library_lights PROPERTIES COST 1000 ENVIRONMENT MALLOC_PERTURB_=165)
 set_tests_properties(library_calls PROPERTIES COST 500 LABELS cpu)

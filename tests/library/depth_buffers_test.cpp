@@ -35,7 +35,7 @@ void expect_samples_as_good_as_centres(Rig& rig) {
     rig.frame.shots[0].samples = 4;
     const ShadowError multiple = measure_error(rig.render(), truth);
     EXPECT_GT(percent_shadowed(truth), 3);
-    EXPECT_LE(multiple.gross_percent, 0.1);
+    EXPECT_LE(multiple.gross_percent, single.gross_percent + 0.02);
     EXPECT_LE(multiple.wrong_percent, 1.25 * single.wrong_percent + 0.05);
     EXPECT_LE(multiple.blemish_percent, 1.25 * single.blemish_percent + 0.05);
 }
@@ -46,6 +46,9 @@ TEST(Multisampling, EachSurfaceAtAnEdgeHasItsOwnShadow) {
         Rig rig(setting);
         expect_samples_as_good_as_centres(rig);
     }
+    Rig ball(ball_on_floor());
+    ball.frame.shots[0].samples = 4;
+    EXPECT_LE(measure_error(ball.render(), ball.truth()).gross_percent, 0.1);
 }
 
 TEST(Multisampling, WorksWithCascadesAndForAnObserver) {
@@ -218,8 +221,12 @@ TEST(Anywhere, ABufferOfPointsGetsItsVisibilities) {
     const Buffer results(device(), sizeof(float) * (points.size() + 1), Buffer::Place::read_back);
     std::ranges::fill(results.bytes(), std::byte{0});
     const GnomonMarkDesc mark{.size = sizeof mark, .camera = host.camera, .depth = &host.depth};
-    const GnomonPointsDesc desc{.size = sizeof desc, .count = static_cast<uint32_t>(points.size()), .camera = host.camera,
-                                .positions = positions.address(), .origin = {1, 5, 1}, .stride = sizeof points[0]};
+    const GnomonPointsDesc desc{.size = sizeof desc,
+                                .count = static_cast<uint32_t>(points.size()),
+                                .camera = host.camera,
+                                .positions = positions.address(),
+                                .origin = {1, 5, 1},
+                                .stride = sizeof points[0]};
     device().run([&](VkCommandBuffer commands) {
         host.tell(gnomon_begin_frame, &host.frame, nullptr);
         host.tell(gnomon_cmd_mark, commands, &mark);

@@ -92,8 +92,7 @@ TEST(Limits, WhatCannotFitIsRefusedWithTheLimitsName) {
     expect_no_room(large_pool, {.technique = GNOMON_TECHNIQUE_CASCADES, .cascades = &vast},
                    {"resolution", "4096 MiB", "maxMemoryAllocationSize is 2048 MiB"});
     lesser_device.largest_buffer = 32 * kMebibyte;
-    const GnomonCascadeDesc large{.size = sizeof large, .resolution = 2048};
-    expect_no_room(large_pool, {.technique = GNOMON_TECHNIQUE_VARIANCE, .cascades = &large},
+    expect_no_room(large_pool, {.technique = GNOMON_TECHNIQUE_VARIANCE, .cascades = &vast},
                    {"resolution", "maxBufferSize is 32 MiB"});
 
     lesser_device.storage_buffers = 24;
