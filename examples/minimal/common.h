@@ -261,7 +261,7 @@ static VkCommandBuffer begin_commands(void) {
 /* With no colour, the pre-pass. Otherwise the depth is only read, and the colour may be resolved to another image. */
 static void begin_pass(VkCommandBuffer commands, const Image* depth, const Image* color, const Image* resolved) {
     const Image* const targets[] = {color ? color : depth, resolved};
-    for (size_t i = 0; i < COUNT(targets) && targets[i]; ++i)
+    for (size_t i = 0; i < 2 && targets[i]; ++i)
         barrier(commands, targets[i], VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL);
     const VkRenderingAttachmentInfo depths = {VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO, .imageView = depth->view,
         .imageLayout = color ? VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL : VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL,

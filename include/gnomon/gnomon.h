@@ -2,12 +2,14 @@
  *
  * A frame is:
  *
- *     your depth pre-pass
+ *     your depth pre-pass, if you have one
  *     gnomon_begin_frame
  *     gnomon_cmd_mark       for each camera; then gnomon_cmd_mark_points, if you like
  *     gnomon_cmd_draw       once
  *     gnomon_cmd_resolve    for each camera
  *     your lighting, multiplied by the masks or by what gnomon.glsl says of any point
+ *
+ * All that is said here of gnomon.glsl holds for gnomon.hlsli too.
  *
  * Structs   Zero them, set `size` to their sizeof, and fill in what you need: zero is the default of every field
  *           that has one. They need to live only as long as the call. Any other `size` is refused, since it means that
@@ -233,8 +235,7 @@ typedef struct GnomonGeometryDesc {
     uint32_t uv_stride;       /* bytes; 0 is 8 */
     uint32_t index_size;      /* bytes, 2 or 4; 0 is 4 */
     uint32_t alpha_stride;    /* bytes; 0 is 4 */
-    /* Optional: a finite float a vertex, clamped to [0, 1]. It multiplies the alpha mask, or is tested alone. While any
-     * instance has these, casters are drawn by other pipelines. */
+    /* Optional: a finite float a vertex, clamped to [0, 1]. It multiplies the alpha mask, or is tested alone. */
     const void* alphas;
     /* Optional, and needs `uvs`: what its meshes will be cut by. Cards then lose their clear margins, and far foliage
      * becomes splats, which with `uvs` it otherwise does not. Those meshes must have that mask and its cutoff. */
@@ -493,13 +494,11 @@ typedef struct GnomonFrameDesc {
     uint32_t page_budget;
     GnomonRaster raster;
     GnomonLayering layering;
-    /* Required while any instance is skinned: the matrices of all their joints, each 16 floats, column by column. They
-     * are affine, and go from a mesh's rest pose to its instance's object space. Leave the placing to
-     * world_from_object or to `transforms`. Gnomon finds for itself which have changed, so you may pass
-     * another buffer in each frame. Make your writes visible to the shaders of gnomon_cmd_draw, and keep the buffer
-     * valid and unchanged until the frame has finished. An instance with a matrix that is not finite casts no shadow.
-     * The address is a multiple of 16. While any instance is skinned or deformed, casters are drawn by other pipelines.
-     */
+    /* Required while any instance is skinned: the matrices of all their joints, each 16 floats, column by column, at a
+     * multiple of 16. They are affine, and go from a mesh's rest pose to its instance's object space. Gnomon finds for
+     * itself which have changed, so you may pass another buffer in each frame. Make your writes visible to the shaders
+     * of gnomon_cmd_draw, and keep the buffer valid and unchanged until the frame has finished. An instance with a
+     * matrix that is not finite casts no shadow. */
     uint32_t joint_matrix_count;
     VkDeviceAddress joint_matrices;
     /* Required while any instance has GNOMON_INSTANCE_GPU_TRANSFORM. They are laid out, kept and watched for changes
@@ -544,7 +543,8 @@ GNOMON_API GnomonResult gnomon_create_pipelines(GnomonContext* context, const Gn
                                                 GnomonError* error);
 
 /* The GPU memory that a context would hold after such a frame, or the error that it would meet; none is allocated.
- * Meshes come on top, each as large as its saved clusters, and so do alpha masks, poses, and work lists that grow. */
+ * Meshes come on top, each as large as its saved clusters. So do alpha masks, work lists that grow, and what
+ * is kept for instances that are skinned, deform or have GNOMON_INSTANCE_GPU_TRANSFORM. */
 GNOMON_API GnomonResult gnomon_estimate_memory(const GnomonContextDesc* desc, const GnomonWorkloadDesc* workload,
                                                uint64_t* bytes, GnomonError* error);
 
@@ -593,8 +593,7 @@ typedef struct GnomonMarkDesc {
     const GnomonDepthDesc* depth;
     /* Only for a depth with no view. Virtual maps then request pages for all of the frustum out to this distance along
      * the camera's axis, in world units, and further points get coarse ones. 0 is well past the furthest caster, or the
-     * far plane. That takes about ten times the pages, and as many again for each tenfold of it over the near plane's.
-     */
+     * far plane. That takes several times the pages, and more the further it is than the near plane. */
     float distance;
 } GnomonMarkDesc;
 
@@ -649,8 +648,8 @@ typedef struct GnomonResolveDesc {
     uint32_t size;
     uint32_t light_count;
     GnomonCamera camera; /* marked in this frame */
-    /* NULL: the one that was marked. Any other (a layer of glass, say) gets the finest pages that happen to be there,
-     * and at worst the coarse ones, which reach the far plane. */
+    /* NULL: the one that was marked, if that had a view. Any other (a layer of glass, say) gets the finest pages that
+     * happen to be there, and at worst the coarse ones, which reach the far plane. */
     const GnomonDepthDesc* depth;
     const GnomonLight* lights;
     /* For each light, a 2D storage image view of a UNORM or float format, in VK_IMAGE_LAYOUT_GENERAL. A compute shader

@@ -107,11 +107,14 @@ Rect cull_node(uint view_index, View view, Instance instance, uint tier, uint no
     return needs_drawing(view_index, view, instance, box, texels) ? texels : kEmptyRect;
 }
 
-// The same for a whole instance, but only whether it is needed.
+// The texels within `bounds` that a whole instance could draw to, whatever their pages need.
+Rect instance_texels(View view, Instance instance, Rect bounds) {
+    if ((instance.flags & kInstanceBroken) != 0) return kEmptyRect;
+    return intersect(instance_footprint(kProjection, view, instance), bounds);
+}
+
 bool needs_instance(uint view_index, View view, Instance instance, Rect bounds) {
-    if ((instance.flags & kInstanceBroken) != 0) return false;
-    const Rect texels = intersect(instance_footprint(kProjection, view, instance), bounds);
-    return needs_drawing(view_index, view, instance, instance_box(instance), texels);
+    return needs_drawing(view_index, view, instance, instance_box(instance), instance_texels(view, instance, bounds));
 }
 
 #endif

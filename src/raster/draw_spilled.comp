@@ -42,6 +42,27 @@ uint gather(uint depth, bool passes, uint candidate) {
     return passed_counts[depth];
 }
 
+// Lists this thread's triangle if it is wide. Returns whether it is left to draw that alone.
+bool keeps_own_triangle(ProjectedCluster projected, Rect page) {
+    const Triangle triangle = triangle_at(gl_LocalInvocationIndex, false);
+    const Rect texels = intersect(texels_under(projected.view, triangle), page);
+    if (is_empty(texels)) return false;
+    if (is_small(triangle) && area_of(texels) <= kWideThreads) return true;
+    wide_triangles[atomicAdd(wide_triangle_count, 1)] = gl_LocalInvocationIndex;
+    return false;
+}
+
+void draw_triangle(ProjectedCluster projected, uint index, bool is_own, Target target, Rect page) {
+    const Triangle triangle = triangle_at(projected, index);
+    const Rect texels = intersect(texels_under(projected.view, triangle), page);
+    const ivec2 base = is_own ? texels.low : page_corner(page.low) + kSetupReach;
+    TriangleSetup setup;
+    if (is_own ? set_up_small(projected.view, triangle, base, setup)
+               : set_up(projected.view, triangle, base, setup) && may_cover(setup, shifted(texels, -base)))
+        fill(setup, base, projected.test, style_of(projected, triangle, index), target, texels,
+             is_own ? kOneThread : kWideBlock);
+}
+
 // With a thread for each small triangle, and then wide blocks of them for the rest.
 void draw_in_page(Draw draw, Target target, Rect page) {
     const uint thread = gl_LocalInvocationIndex;
@@ -54,28 +75,13 @@ void draw_in_page(Draw draw, Target target, Rect page) {
     barrier();
     if (thread == 0) wide_triangle_count = 0;
     const ProjectedCluster projected = project_cluster(draw, instance, cluster);
-    if (thread < projected.triangle_count) {
-        const Triangle triangle = triangle_at(projected, thread);
-        const Rect texels = intersect(texels_under(projected.view, triangle), page);
-        TriangleSetup setup;
-        if (!is_empty(texels) && is_small(triangle) && area_of(texels) <= kWideThreads) {
-            if (set_up_small(projected.view, triangle, texels.low, setup))
-                fill(setup, texels.low, projected.test, style_of(projected, triangle, thread), target, texels,
-                     kOneThread);
-        } else if (!is_empty(texels)) {
-            wide_triangles[atomicAdd(wide_triangle_count, 1)] = thread;
-        }
-    }
+    const bool has_own = thread < projected.triangle_count && keeps_own_triangle(projected, page);
     barrier();
-    const ivec2 base = page_corner(page.low) + kSetupReach;
-    for (uint i = thread / kWideThreads; i < wide_triangle_count; i += kThreads / kWideThreads) {
-        const Triangle triangle = triangle_at(projected, wide_triangles[i]);
-        const Rect texels = intersect(texels_under(projected.view, triangle), page);
-        TriangleSetup setup;
-        if (set_up(projected.view, triangle, base, setup) && may_cover(setup, shifted(texels, -base)))
-            fill(setup, base, projected.test, style_of(projected, triangle, wide_triangles[i]), target, texels,
-                 kWideBlock);
-    }
+    // Its own comes before the list's first, so that the shader holds fill() once.
+    const int step = int(kThreads / kWideThreads);
+    const int first = int(thread / kWideThreads) - (has_own ? step : 0);
+    [[dont_unroll]] for (int i = first; i < int(wide_triangle_count); i += step)
+        draw_triangle(projected, i < 0 ? thread : wide_triangles[i], i < 0, target, page);
 }
 
 // Counted through the pages under a cluster, the first that is this workgroup's.
@@ -140,7 +146,7 @@ bool test(uint depth, Search search, inout uint candidate) {
     const Instance instance = instances[draw.instance];
     const Rect dirty = dirty_texels(kStorage, draw.view);
     if (depth == kViewDepth)
-        return is_spilled_in(spills[draw.instance], draw.view) && needs_instance(draw.view, view, instance, dirty);
+        return is_spilled_in(spills[draw.instance], draw.view) && !is_empty(instance_texels(view, instance, dirty));
 
     const bool is_cluster = depth == kClusterDepth;
     if (is_cluster && draw.node + candidate / kNodeChildren >= search.batch_count) return false;

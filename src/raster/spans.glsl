@@ -70,9 +70,8 @@ void set_uvs(inout Leaf leaf, Triangle triangle, bool is_card, mat2x3 weights, A
     leaf.unsure_cells = wraps || !alpha.has_micromap ? kAllCellsUnsure : alpha.unsure_cells;
 }
 
-// `texels` count from the page's corner, which is `page_corner` as project() counts. `idle` is as idle_winding()
-// gives it.
-void add_leaf(View view, Triangle triangle, bool is_card, float idle, AlphaTest test, Target target, vec2 page_corner,
+// `texels` count from the page's corner, which is `page_corner` as project() counts.
+void add_leaf(View view, Triangle triangle, bool is_card, AlphaTest test, Target target, vec2 page_corner,
               Rect texels) {
     vec3 corners[4];
     [[unroll]] for (int i = 0; i < 3; ++i) {
@@ -86,7 +85,7 @@ void add_leaf(View view, Triangle triangle, bool is_card, float idle, AlphaTest 
     const vec3 high = max(max(corners[0], corners[1]), max(corners[2], corners[3]));
     const Rect covered = intersect(Rect(ivec2(ceil(max(low.xy, -1))), ivec2(floor(min(high.xy, kPageTexels)))), texels);
     const float area = to_b.x * to_c.y - to_b.y * to_c.x;
-    if (is_empty(covered) || area == 0 || area * idle > 0 || !is_finite(high - low)) return;
+    if (is_empty(covered) || area == 0 || !is_finite(high - low)) return;
 
     // Of the second corner and the third.
     const vec4 steps = vec4(to_c.y, -to_c.x, -to_b.y, to_b.x) / area;
@@ -217,8 +216,11 @@ void draw_leaves(Draw draw, uint first_leaf, View view, Instance instance, Clust
     if (first_leaf + thread < leaf_count(cluster)) {
         const Triangle triangle =
             load_leaf(view, instance, cluster, first_leaf + thread, cluster_error(view, instance, draw.node));
-        add_leaf(view, triangle, kind_of(cluster) == kCardCluster, idle_winding(view, instance), test, target, corner,
-                 texels);
+        // Inside add_leaf(), this would slow the whole pass by a tenth.
+        const vec2 first = triangle.corners[0].xy;
+        const float winding = determinant(mat2(triangle.corners[1].xy - first, triangle.corners[2].xy - first));
+        if (winding * idle_winding(view, instance) <= 0)
+            add_leaf(view, triangle, kind_of(cluster) == kCardCluster, test, target, corner, texels);
     }
     barrier();
     const uint counts = leaves_and_spans;

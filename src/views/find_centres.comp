@@ -7,8 +7,9 @@
 layout(local_size_x = kTilePixels) in;
 layout(set = kHostSet, binding = kMaskBinding) uniform writeonly image2D centres;
 
-// In pixels, at right angles to the plane: far less than the filters allow a receiver to be off.
-const float kMostPlaneMiss = 0.08;
+// In pixels, at right angles to the plane. Grazing light magnifies it, so more would leave specks along a ball's
+// facets.
+const float kMostPlaneMiss = 0.025;
 
 shared uint edges[kTileWords];
 

@@ -273,7 +273,7 @@ TEST(Pool, CanBeResizedWithFramesInFlight) {
     const uint64_t roomy = results.back().statistics.gpu_bytes;
     call(gnomon_resize_pool, rig.renderer.context(), 16U);
     for (int frame = 0; frame < 4; ++frame) rig.render();
-    EXPECT_LT(rig.statistics().gpu_bytes, roomy - 240 * 65536);
+    EXPECT_LT(rig.statistics().gpu_bytes, roomy - 240 * uint64_t{65536});
 }
 
 } // namespace

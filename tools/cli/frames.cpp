@@ -9,6 +9,8 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include <future>
+
 namespace gnomon::tools {
 namespace {
 
@@ -28,7 +30,7 @@ Picture side_by_side(const Mask& ours, const Truth& truth) {
 
 class Sequence {
 public:
-    explicit Sequence(const Options& options) : options_(options), stage_(options) {
+    explicit Sequence(const Options& options) : options_(options), host_(start_host()), stage_(options) {
         outputs_.protect(stage_.scene().files);
         // Before the work, where the names allow it.
         for (const std::string& name : {options.picture_file, options.mask_file, options.stats_file})
@@ -36,17 +38,16 @@ public:
     }
 
     void run() {
-        // Ray-traced masks alone need no Vulkan device.
-        if (options_.raytraced && (comparing() || options_.picture_file.empty())) {
+        if (!host_.valid()) {
             for (uint32_t frame = 0; frame < options_.frames; ++frame) {
                 take({.shots = {{.masks = {needs_mask(frame) ? trace(frame, options_.light).visibility : Mask()}}}});
             }
             write_statistics("Embree");
         } else {
-            const Host host(options_);
-            draw(host);
-            host.check_validation();
-            write_statistics(host.name());
+            const std::unique_ptr<const Host> host = host_.get();
+            draw(*host);
+            host->check_validation();
+            write_statistics(host->name());
         }
         outputs_.commit();
         fmt::print("{}", report_);
@@ -54,6 +55,12 @@ public:
 
 private:
     bool comparing() const { return options_.command == Command::compare; }
+
+    // A driver takes as long to start as a scene does to load. Ray-traced masks alone need none.
+    std::future<std::unique_ptr<const Host>> start_host() const {
+        if (options_.raytraced && (comparing() || options_.picture_file.empty())) return {};
+        return std::async(std::launch::async, [this] { return std::make_unique<const Host>(options_); });
+    }
 
     bool is_written(const std::string& pattern, uint32_t frame) const {
         return !pattern.empty() && (frame + 1 == options_.frames || pattern.find("%d") != std::string::npos);
@@ -140,6 +147,7 @@ private:
     }
 
     const Options& options_;
+    std::future<std::unique_ptr<const Host>> host_;
     Stage stage_;
     Outputs outputs_;
     nlohmann::ordered_json statistics_ = nlohmann::ordered_json::array();

@@ -96,12 +96,12 @@ const GpuImage& Renderer::last_picture() const {
     return slots_[(next_slot_ + slots_.size() - 1) % slots_.size()].targets.back().canvas->picture;
 }
 
-void Renderer::create_pipelines(const FrameRequest& request, const MaskLayers& layers) {
+std::vector<std::future<void>> Renderer::start_pipelines(const FrameRequest& request, const MaskLayers& layers) {
     std::vector<std::future<void>> jobs;
     shading_.start_pipelines(request, jobs);
     for (uint32_t i = 0; i < std::thread::hardware_concurrency(); ++i)
         jobs.push_back(std::async(std::launch::async, [&] { shadows_.create_pipelines(request, layers); }));
-    for (std::future<void>& job : jobs) job.get();
+    return jobs;
 }
 
 void Renderer::draw_targets(Slot& slot, const FrameRequest& request, const MaskLayers& layers) {
@@ -128,7 +128,6 @@ void Renderer::draw_targets(Slot& slot, const FrameRequest& request, const MaskL
 
 void Renderer::record(Slot& slot, const FrameRequest& request) {
     const MaskLayers layers = mask_layers(request);
-    if (std::exchange(awaits_pipelines_, false)) create_pipelines(request, layers);
     VkCommandBuffer commands = slot.commands.get();
     slot.uploads.reset();
     slot.downloads.reset();
@@ -136,8 +135,11 @@ void Renderer::record(Slot& slot, const FrameRequest& request) {
 
     world_->geometry.deform(commands, request.pose, slot.uploads);
     if (request.has_gpu_transforms()) world_->geometry.write_transforms(commands, request.pose, slot.uploads);
+    std::vector<std::future<void>> compiling;
+    if (std::exchange(awaits_pipelines_, false)) compiling = start_pipelines(request, layers);
     shadows_.update(request);
     draw_targets(slot, request, layers);
+    for (std::future<void>& job : compiling) job.get();
 
     std::vector<VkDeviceAddress> probe_offsets;
     std::vector<Shadows::Points> points;

@@ -51,7 +51,7 @@ private:
         Shadows::Recorded frame; // number 0: nothing is queued here
     };
 
-    void create_pipelines(const FrameRequest& request, const MaskLayers& layers);
+    std::vector<std::future<void>> start_pipelines(const FrameRequest& request, const MaskLayers& layers);
     void draw_targets(Slot& slot, const FrameRequest& request, const MaskLayers& layers);
     void record(Slot& slot, const FrameRequest& request);
     static void read_back(Slot& slot, const FrameRequest& request, const MaskLayers& layers);
