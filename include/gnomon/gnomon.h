@@ -161,7 +161,7 @@ GNOMON_API GnomonResult gnomon_resize_pool(GnomonContext* context, uint32_t pool
 /* Those of the limits above that a device or a small pool can lower. */
 typedef struct GnomonLimits {
     uint32_t size;
-    uint32_t pool_pages; /* that the context has */
+    uint32_t pool_pages; /* as it was last set */
     uint32_t max_pool_pages;
     uint32_t max_virtual_sun_maps; /* cameras times the suns that have virtual maps */
     uint32_t max_instances;
@@ -503,9 +503,8 @@ typedef struct GnomonFrameDesc {
     VkDeviceAddress joint_matrices;
     /* Required while any instance has GNOMON_INSTANCE_GPU_TRANSFORM. They are laid out, kept and watched for changes
      * as joint_matrices are, but gnomon_cmd_mark reads them too. They may put an instance anywhere; it casts no shadow
-     * while its product has a number that is not finite, or is over 1e15 in size. Only two things learn where they are
-     * frames_in_flight frames late: a GnomonMarkDesc.distance of 0, which until then may leave them to coarse pages,
-     * and the point that a turning sun's edges are steadiest round. */
+     * while its product has a number that is not finite, or is over 1e15 in size. What follows from the scene's
+     * extent, such as a GnomonMarkDesc.distance of 0, learns where they are frames_in_flight frames late. */
     uint32_t transform_count;
     VkDeviceAddress transforms;
 } GnomonFrameDesc;
@@ -531,7 +530,7 @@ typedef struct GnomonWorkloadDesc {
     uint32_t samples;             /* of your depth buffers; 0 is 1 */
     /* The rest are only for memory. */
     uint32_t camera_count; /* 0 is 1 */
-    uint32_t width;        /* of each camera's viewport */
+    uint32_t width;        /* of each camera's viewport; with MSAA, of the image that they share */
     uint32_t height;
     uint32_t instance_count;
 } GnomonWorkloadDesc;
@@ -593,7 +592,8 @@ typedef struct GnomonMarkDesc {
     const GnomonDepthDesc* depth;
     /* Only for a depth with no view. Virtual maps then request pages for all of the frustum out to this distance along
      * the camera's axis, in world units, and further points get coarse ones. 0 is well past the furthest caster, or the
-     * far plane. That takes several times the pages, and more the further it is than the near plane. */
+     * far plane. That takes several times the pages. What is nearer than an 8192nd of it is no sharper than there, so
+     * give one in a vast scene. */
     float distance;
 } GnomonMarkDesc;
 
@@ -601,8 +601,8 @@ typedef struct GnomonMarkDesc {
  * frame for each camera. Resolving reads the depth buffer again, so leave it as it is until then.
  *
  * Unless a sun has cascades, a camera shares the pages of one marked before it that has nearly the same view, as in
- * stereo: a like lens, its middle within 512 pixels, and its eye within 8 times the near plane's distance or, if
- * it is straight to the side, a 256th of the casters' extent. */
+ * stereo: a like lens and near plane, its middle within 512 pixels, and its eye within 8 times the near plane's
+ * distance or, if it is straight to the side, a 256th of the casters' extent. */
 GNOMON_API GnomonResult gnomon_cmd_mark(GnomonContext* context, VkCommandBuffer commands, const GnomonMarkDesc* desc,
                                         GnomonError* error);
 

@@ -318,6 +318,8 @@ GnomonWorkloadDesc checked(const GnomonWorkloadDesc* given) {
     GnomonWorkloadDesc desc = sized(given, "workload");
     GNOMON_REQUIRE(desc.lights || desc.light_count == 0, "lights is NULL");
     check_range(desc.light_count, 0, GNOMON_MAX_LIGHTS, "light_count");
+    for (uint32_t i = 0; i < desc.light_count; ++i) sized(&desc.lights[i], "lights");
+    if (desc.frame) sized(desc.frame, "frame");
     check_flags(desc.omissions, 2 * GNOMON_OMIT_DEBUG_VIEWS - 1, "omissions");
     check_samples(desc.samples, "samples");
     default_to(desc.camera_count, 1);

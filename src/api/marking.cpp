@@ -83,7 +83,7 @@ VkDeviceAddress GnomonContext::write_plan(gpu::Commands& commands, const SunMap&
     if (sun.has_cascades())
         return frame_tables_.write_plan(commands, cascade_maps_.plan(map.index, marking.index, camera, sun, casters));
     ClipmapPlan plan = virtual_maps_.plan(camera, sun, casters);
-    if (marking.frustum) plan_for_frustum(plan, *marking.frustum, sun);
+    if (marking.frustum) plan_for_frustum(plan, *marking.frustum, sun, instances_.frame().any.posed);
     if (required_.cameras.count() > 1) plan_for_sharing(plan, camera, casters);
     return frame_tables_.write_plan(commands, plan);
 }

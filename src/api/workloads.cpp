@@ -71,7 +71,8 @@ uint64_t GnomonContext::rehearse(const GnomonWorkloadDesc& workload) {
     }
     for (uint32_t i = 0; workload.samples != 1 && i < workload.camera_count; ++i) multisampling_.reserve(i, viewport);
 
-    // Their list with its room to grow, and the first frame's copy of it.
+    // Their list with its room to grow, the first frame's copy of it, and their flags for spills.
     const uint64_t instances = uint64_t{workload.instance_count} * sizeof(Instance);
-    return device_.bytes_allocated() + instances + instances / 8 + std::bit_ceil(instances);
+    return device_.bytes_allocated() + instances + instances / 8 + std::bit_ceil(instances) +
+           sizeof(uint32_t) * std::bit_ceil(workload.instance_count);
 }

@@ -130,7 +130,11 @@ bool CameraModel::can_share_with(const CameraModel& follower, const Bounds& cast
         const dvec4 sum = camera.corner(0, camera.near_depth) + camera.corner(3, camera.near_depth);
         return camera.perspective ? glm::normalize(dvec3(sum)) : camera.eye + dvec3(sum) / sum.w;
     };
-    return perspective == follower.perspective && is_alike(pixel_scale(), follower.pixel_scale()) &&
+    // The leader's receivers choose the levels. A cockpit's camera and the world's have other ones, and other near
+    // planes.
+    return perspective == follower.perspective &&
+           (!perspective || is_alike(near_distance(), follower.near_distance())) &&
+           is_alike(pixel_scale(), follower.pixel_scale()) &&
            is_alike(pixel_scale() * least_w(*this), follower.pixel_scale() * least_w(follower)) &&
            (perspective || glm::distance(axis(), follower.axis()) < 1e-3) &&
            glm::distance(middle(*this), middle(follower)) <= kSharingPixels * pixel_scale() &&

@@ -38,6 +38,9 @@ FrustumModel::FrustumModel(const CameraModel& whole, const Bounds& casters, doub
         return -glm::dot(plane, far) / glm::dot(plane, deeper);
     };
     depths = {depth_at(std::max(start, near_plane)), depth_at(end)};
+    const double front = camera.perspective ? std::max(start - near_plane, 0.0) : 0;
+    front_depth = front > 0 ? depth_at(near_plane) : depths[0];
+    front_slices = static_cast<int>(std::min(std::ceil(front / (pixel_sizes().x * cell_pixels())), kMostSlices));
 }
 
 glm::dvec4 FrustumModel::corner(int index) const {
@@ -51,8 +54,14 @@ int FrustumModel::cell_pixels() const {
 
 Frustum FrustumModel::record(const glm::dmat3& rotation) const {
     const DepthBuffer buffer = camera.depth_buffer(rotation);
-    return {buffer.point_from_pixel,       buffer.viewport, buffer.pixel_scale, static_cast<float>(depths[0]),
-            static_cast<float>(depths[1]), cell_pixels()};
+    return {.point_from_pixel = buffer.point_from_pixel,
+            .viewport = buffer.viewport,
+            .pixel_scale = buffer.pixel_scale,
+            .near_depth = static_cast<float>(depths[0]),
+            .far_depth = static_cast<float>(depths[1]),
+            .front_depth = static_cast<float>(front_depth),
+            .front_slices = front_slices,
+            .cell_pixels = cell_pixels()};
 }
 
 gpu::Groups FrustumModel::cells() const {
@@ -61,7 +70,8 @@ gpu::Groups FrustumModel::cells() const {
         glm::dot(camera.axis(), glm::dvec3(corner(4)) / corner(4).w - glm::dvec3(corner(0)) / corner(0).w);
     const double mean_size = sizes.y > 1.01 * sizes.x ? (sizes.y - sizes.x) / std::log(sizes.y / sizes.x) : sizes.x;
     gpu::Groups groups = groups_over(camera.viewport, kFrustumThreads, cell_pixels());
-    groups.z = static_cast<uint32_t>(std::clamp(std::ceil(length / (mean_size * cell_pixels())), 1.0, kMostSlices));
+    groups.z = static_cast<uint32_t>(front_slices +
+                                     std::clamp(std::ceil(length / (mean_size * cell_pixels())), 1.0, kMostSlices));
     return groups;
 }
 

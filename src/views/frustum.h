@@ -20,7 +20,9 @@ struct FrustumModel {
     glm::dvec2 pixel_sizes() const; // the least and the greatest
 
     CameraModel camera;
-    glm::dvec2 depths; // of its two ends, relative to the far plane's
+    glm::dvec2 depths;  // of its two ends, relative to the far plane's
+    double front_depth; // as in Frustum, like the next
+    int front_slices;
 
 private:
     glm::dvec4 corner(int index) const;

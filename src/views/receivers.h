@@ -47,9 +47,12 @@ struct Frustum {
     mat4 point_from_pixel; // as in DepthBuffer, like the next two
     ivec4 viewport;
     float pixel_scale;
-    float near_depth; // these two are relative to the far plane's
+    float near_depth; // these three are relative to the far plane's
     float far_depth;
+    float front_depth; // where it is too long for a clipmap's levels, its front is no sharper than at near_depth
+    int front_slices;
     int cell_pixels;
+    uvec2 unused;
 };
 
 const uvec2 kFrustumThreads = uvec2(16, 8);

@@ -17,7 +17,8 @@ bool may_be_shadowed(PointBounds cell) {
     const float below = plan.it.casters_high.z - cell.low.position.z;
     const vec4 aside =
         vec4(plan.it.casters_low.xy - cell.high.position.xy, cell.low.position.xy - plan.it.casters_high.xy);
-    return below > 0 && largest(aside) < plan.it.shadow_reach + below * lights[params.light].size;
+    return plan.it.any_posed != 0 ||
+           (below > 0 && largest(aside) < plan.it.shadow_reach + below * lights[params.light].size);
 }
 
 uint quarter_for(PointBounds cell, float pixel_size) {

@@ -109,11 +109,12 @@ ClipmapPlan plan_clipmap(const CameraModel& camera, const LightModel& sun, const
     return plan;
 }
 
-void plan_for_frustum(ClipmapPlan& plan, const FrustumModel& frustum, const LightModel& sun) {
+void plan_for_frustum(ClipmapPlan& plan, const FrustumModel& frustum, const LightModel& sun, bool any_posed) {
     const Bounds box = frustum.bounds(sun.light_from_world());
     const glm::dvec2 sizes = frustum.pixel_sizes() * sun.texel_scale();
     plan.receivers_low = vec4(box.low, sizes.x);
     plan.receivers_high = vec4(box.high, sizes.y);
+    plan.any_posed = any_posed;
 }
 
 void plan_for_sharing(ClipmapPlan& plan, const CameraModel& camera, const Bounds& casters) {

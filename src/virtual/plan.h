@@ -25,7 +25,7 @@ CoarsePages choose_coarse_pages(uint32_t clipmaps, uint32_t pool_pages, uint32_t
 ClipmapPlan plan_clipmap(const CameraModel& camera, const LightModel& sun, const Bounds& casters, CoarsePages coarse);
 
 // For a camera with no depth buffer, and for one whose clipmap others may share.
-void plan_for_frustum(ClipmapPlan& plan, const FrustumModel& frustum, const LightModel& sun);
+void plan_for_frustum(ClipmapPlan& plan, const FrustumModel& frustum, const LightModel& sun, bool any_posed);
 void plan_for_sharing(ClipmapPlan& plan, const CameraModel& camera, const Bounds& casters);
 
 // What widen_clipmap needs to plan for other casters.

@@ -27,7 +27,8 @@ struct ClipmapPlan {
     float outermost_caster; // as in Clipmap, like `outward`
     float level_range;      // as in View
     vec4 outward;
-    uvec3 unused;
+    uvec2 unused;
+    uint any_posed; // then casters may be anywhere: the box holds only their rest poses
     uint forgets_all;
     Anchor anchors[kPlannedAnchors]; // of consecutive exponents
     Anchor coarse_anchors[kCoarseViews];

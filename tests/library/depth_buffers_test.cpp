@@ -169,6 +169,31 @@ TEST(NoDepthBuffer, TheFrustumGivesAsGoodShadows) {
     }
 }
 
+TEST(NoDepthBuffer, ACasterThatDeformsOutOfItsRestPoseKeepsASharpShadow) {
+    Scene scene = ground(30);
+    Mesh ball = sphere_mesh(1, 24);
+    ball.morph_targets.emplace_back().position_offsets.assign(ball.positions.size(), {20, 0, 0});
+    add_instance(scene, add_mesh(scene, ball), {.translation = {-20, 1, 0}, .morph_weights = {1}});
+    add_instance(scene, add_mesh(scene, sphere_mesh(1, 8)), {.translation = {-300, 0, 0}});
+    Rig rig({scene, ball_on_floor().camera, ball_on_floor().light}, {.pool_pages = 1024});
+    rig.frame.casters[kGround].only_receives = true;
+    expect_frustum_as_good_as_depths(rig);
+}
+
+// A clipmap's levels cannot reach from the near plane to that distance. The ball is at two thirds of where they start.
+TEST(NoDepthBuffer, WhatIsNearerThanTheFinestLevelGetsThat) {
+    Setting setting = ball_on_floor();
+    add_instance(setting.scene, add_mesh(setting.scene, sphere_mesh(1, 8)), {.translation = {0, -300000, -300000}});
+    setting.camera = look_at({0, 20, 20}, {0, 0.5, 0}, {.fov_y = 0.12});
+    Rig rig(setting, {.pool_pages = 1024});
+    rig.frame.shots[0].clip_from_view[3].z = 0.1;
+    const Truth truth = rig.truth();
+    const double marked = measure_error(rig.render(), truth).mean_error;
+    rig.frame.no_prepass = rig.frame.no_cache = true;
+    rig.frame.frustum_distance = 8192 * 42;
+    EXPECT_LE(measure_error(rig.render(), truth).mean_error, 2.5 * marked);
+}
+
 TEST(NoDepthBuffer, PagesEndAtTheDistance) {
     Rig rig(long_fence(), {.pool_pages = 1024});
     rig.frame.no_prepass = true;
@@ -263,10 +288,22 @@ double share_of_pair(Rig& rig, glm::dvec3 eye, glm::dvec3 step, double near) {
 }
 
 TEST(Stereo, TheSecondEyeSharesTheFirstOnesPages) {
-    Rig rig(yard());
+    Rig rig(yard(), {.pool_pages = 1024});
     EXPECT_LT(share_of_pair(rig, {0, 5, 8}, {0.064, 0, 0}, 1e-5), 1.1);
     EXPECT_LT(share_of_pair(rig, {0, 5, 8}, {0.4, 0.3, -0.5}, 0.1), 1.25);
     EXPECT_GT(share_of_pair(rig, {0, 5, 8}, {0.4, 0.3, -0.5}, 0.01), 1.75);
+}
+
+TEST(Stereo, ACockpitsCameraDoesNotShareTheWorlds) {
+    Rig rig(yard(), {.pool_pages = 1024});
+    rig.frame.no_cache = true;
+    rig.frame.shots[0].clip_from_view[3].z = 2;
+    rig.render();
+    const uint32_t pages = rig.statistics().pages_drawn;
+    rig.look(yard().camera, 1);
+    rig.frame.shots[1].clip_from_view[3].z = 0.1;
+    rig.render();
+    EXPECT_GT(rig.statistics().pages_drawn, 1.75 * pages);
 }
 
 TEST(Stereo, ShadersOfTheSecondEyeMeasureFromTheirOwnUnderLocalLights) {
