@@ -49,7 +49,7 @@ void GnomonContext::mark(VkCommandBuffer handle, const GnomonMarkDesc& desc) {
               .depth = depth,
               .model = model};
     Marking marking{index, camera, model.record(), desc.stride};
-    if (!depth.view) marking.frustum.emplace(model, instances_.frame().world, desc.distance);
+    if (!depth.view) marking.frustum.emplace(model, instances_.frame().likely, desc.distance);
     marking.record.first_zoom = required_.first_zoom(camera.leader);
     marking.record.frame_stamp = frame_tables_.stamp();
     for (const SunMap& map : lighting_.sun_maps()) {

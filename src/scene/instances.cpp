@@ -313,7 +313,10 @@ void Instances::begin_frame(const GnomonFrameDesc& desc) noexcept {
     frame_.placed = world_.all();
     if (linked_count_ == 0) past_box_ = {};
     world_.set(world_.size() - 1, past_box_);
-    frame_.world = world_.all();
+    frame_.likely = frame_.world = world_.all();
+    if (linked_count_ != 0 && past_box_.empty()) {
+        for (const Slot& slot : slots_) frame_.likely.add(slot.unlinked_bounds());
+    }
     frame_.any_dynamic = dynamic_count_ != 0 || skinned_count_ != 0 || linked_count_ != 0;
     frame_.any = kinds();
     poses_ = {.matrices = desc.joint_matrices,

@@ -38,6 +38,7 @@ struct CasterFrame {
     Links links{};
     Bounds placed; // round all casters but the linked ones, in their rest poses
     Bounds world;  // and round those too, but as a finished frame had them
+    Bounds likely; // the same; but until one has, as if their transforms were the identity
 };
 
 // Rows for a pass with a thread for each instance whose rows share out `tasks`: enough to fill a GPU, and to keep each
@@ -109,9 +110,10 @@ private:
             return mesh.joint_count != 0 ? uint64_t{placement.first_joint} + mesh.joint_count : 0;
         }
         uint64_t transforms_end() const { return placement.transform ? uint64_t{*placement.transform} + 1 : 0; }
-        Bounds world_bounds() const {
-            return casts() && !placement.transform ? mesh.bounds.transformed(placement.world_from_object) : Bounds{};
+        Bounds unlinked_bounds() const {
+            return casts() ? mesh.bounds.transformed(placement.world_from_object) : Bounds{};
         }
+        Bounds world_bounds() const { return placement.transform ? Bounds{} : unlinked_bounds(); }
     };
 
     // These take the numbers of slots.

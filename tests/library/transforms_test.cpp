@@ -164,12 +164,10 @@ TEST(Anywhere, PointsThatWereNotMarkedAreShadedByFarGpuTransforms) {
     EXPECT_EQ(rig.renderer.render(rig.frame).probes.at(0), (std::vector<float>{0, 1}));
 }
 
-TEST(Transforms, AFrustumWithNoDepthBufferComesToReachThem) {
+TEST(Transforms, AFrustumWithNoDepthBufferReachesThemFromTheFirstFrame) {
     TransformTwins twins(yard());
     twins.moved.frame.no_prepass = true;
-    twins.render();
-    EXPECT_LT(std::abs(measure_error(twins.mask, twins.moved.truth()).shadow_lost_percent), 25);
-    EXPECT_LE(twins.render(), kRoundedPixels);
+    for (int frame = 0; frame < 2; ++frame) EXPECT_LE(twins.render(), kRoundedPixels) << frame;
 }
 
 class LinkedRoof : public testing::Test {
