@@ -4,6 +4,7 @@
 # feature. And gnomon.hlsli declares no global name without its prefix, and nothing that a host's options for packing or
 # for registers would change.
 cmake_minimum_required(VERSION 3.22)
+include(${CMAKE_CURRENT_LIST_DIR}/global_names.cmake)
 
 set(number 0)
 foreach(stage vertex fragment compute)
@@ -23,18 +24,5 @@ if(code MATCHES "row_major|column_major|cbuffer|StructuredBuffer|register\\(|[a-
     message(FATAL_ERROR "gnomon.hlsli has '${CMAKE_MATCH_0}'")
 endif()
 
-# Bodies, arguments, attributes and values declare nothing global.
 string(REPLACE ";" "@" code "${code}")
-while(NOT code STREQUAL before)
-    set(before "${code}")
-    string(REGEX REPLACE "{[^{}]*}" "@" code "${code}")
-    string(REGEX REPLACE "\\([^()]*\\)|\\[[^][]*\\]" "" code "${code}")
-endwhile()
-string(REGEX REPLACE "=[^@,]*" "" code "${code}")
-string(REGEX MATCHALL "[A-Za-z_][A-Za-z0-9_]*[ \n]*[@,]" names "${code}")
-
-list(LENGTH names count)
-list(FILTER names EXCLUDE REGEX "^(gnomon_|Gnomon)")
-if(names OR count LESS 100)
-    message(FATAL_ERROR "of ${count} global names, these lack the prefix: ${names}")
-endif()
+require_prefixed_names("${code}")

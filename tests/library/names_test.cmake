@@ -3,6 +3,7 @@
 # A host that uses the library's plain names for its own things compiles in every stage, and gnomon.glsl declares no
 # global name without its prefix. This reads the preprocessed text, so it shares no blind spot with the renaming.
 cmake_minimum_required(VERSION 3.22)
+include(${CMAKE_CURRENT_LIST_DIR}/global_names.cmake)
 
 list(TRANSFORM INCLUDES PREPEND -I)
 set(glslc ${GLSLC} --target-env=vulkan1.3 -Werror ${INCLUDES} ${SOURCE})
@@ -18,18 +19,6 @@ string(SUBSTRING "${code}" 0 ${host_start} code)
 string(REGEX REPLACE "#[^\n]*" "" code "${code}")
 string(REPLACE ";" "@" code "${code}")
 
-# The members of a block with no instance name are global. Bodies, arguments, sizes and values declare nothing global.
+# The members of a block with no instance name are global.
 string(REGEX REPLACE "(binding[^{@]*){([^}]*)} *@" "\\1@\\2" code "${code}")
-while(NOT code STREQUAL before)
-    set(before "${code}")
-    string(REGEX REPLACE "{[^{}]*}" "@" code "${code}")
-    string(REGEX REPLACE "\\([^()]*\\)|\\[[^][]*\\]" "" code "${code}")
-endwhile()
-string(REGEX REPLACE "=[^@,]*" "" code "${code}")
-string(REGEX MATCHALL "[A-Za-z_][A-Za-z0-9_]*[ \n]*[@,]" names "${code}")
-
-list(LENGTH names count)
-list(FILTER names EXCLUDE REGEX "^(gnomon_|Gnomon)")
-if(names OR count LESS 100)
-    message(FATAL_ERROR "of ${count} global names, these lack the prefix: ${names}")
-endif()
+require_prefixed_names("${code}")
