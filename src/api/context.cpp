@@ -165,7 +165,6 @@ void GnomonContext::reserve_centres(const Receivers& receivers) {
 
 gpu::HostImages GnomonContext::single_sampled(gpu::Commands& commands, const Receivers& receivers, bool is_new) {
     const gpu::HostImages given{receivers.desc.view, receivers.desc.layout};
-    if (!given.depth) return {frame_tables_.no_depth_buffer().view(), frame_tables_.no_depth_buffer().layout()};
     if (receivers.desc.samples == 1) return given;
     if (is_new) multisampling_.find_centres(commands, receivers.slot, given, receivers.depths);
     const gpu::Image& centres = multisampling_.image(receivers.slot);

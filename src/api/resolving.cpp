@@ -45,8 +45,8 @@ void GnomonContext::resolve(VkCommandBuffer handle, const GnomonResolveDesc& des
 
     gpu::Commands commands = record(handle);
     gpu::HostImages images = single_sampled(commands, found, desc.depth != nullptr);
-    images.normals = desc.normals ? desc.normals : images.depth;
-    images.normals_layout = desc.normals ? desc.normals_layout : images.depth_layout;
+    images.normals = desc.normals;
+    images.normals_layout = desc.normals_layout;
     const VkDeviceAddress edges = has_samples ? multisampling_.edges(found.slot) : 0;
     for (size_t i = 0; i < lights.size(); ++i) {
         const FrameLight light = lighting_.in_frame(lights[i], "one of lights");

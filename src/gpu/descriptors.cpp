@@ -93,11 +93,13 @@ void DescriptorSet::write_buffer(uint32_t binding, const Range& range) const {
 // Vulkan wants an image at every binding that a shader could read. Lavapipe 22 follows the others too, so none may keep
 // one from the set's last use, which may be gone.
 void DescriptorSet::write(const HostImages& images, const Image& stand_in) const {
-    write_image(kDepthBinding, images.depth, images.depth_layout);
-    write_image(kNormalsBinding, images.normals ? images.normals : images.depth,
-                images.normals ? images.normals_layout : images.depth_layout);
-    write_image(kCentreMaskBinding, images.centre_mask ? images.centre_mask : stand_in.view(), VK_IMAGE_LAYOUT_GENERAL);
-    write_image(kMaskBinding, images.mask ? images.mask : stand_in.view(), VK_IMAGE_LAYOUT_GENERAL);
+    const auto write_any = [&](uint32_t binding, VkImageView view, VkImageLayout layout) {
+        write_image(binding, view ? view : stand_in.view(), view ? layout : stand_in.layout());
+    };
+    write_any(kDepthBinding, images.depth, images.depth_layout);
+    write_any(kNormalsBinding, images.normals, images.normals_layout);
+    write_any(kCentreMaskBinding, images.centre_mask, VK_IMAGE_LAYOUT_GENERAL);
+    write_any(kMaskBinding, images.mask, VK_IMAGE_LAYOUT_GENERAL);
 }
 
 void DescriptorSet::write_image(uint32_t binding, VkImageView view, VkImageLayout layout) const {

@@ -41,7 +41,7 @@ struct Tables {
     const Image* stand_in = nullptr; // for an image that the host's set has no use for
 };
 
-// What the host's set points at. Only the depth must be there.
+// What the host's set points at. A stand-in takes the place of any that is null.
 struct HostImages {
     VkImageView depth = VK_NULL_HANDLE;
     VkImageLayout depth_layout = VK_IMAGE_LAYOUT_UNDEFINED;

@@ -25,14 +25,14 @@ FrameTables::FrameTables(gpu::Device& device, gpu::Frames& frames)
       no_buffer_(device, 16),
       no_image_(device, {}),
       no_depths_(device, {}, gpu::Image::Use::depths),
-      no_depth_buffer_(device, {}, gpu::Image::Use::stand_in) {}
+      no_host_image_(device, {}, gpu::Image::Use::stand_in) {}
 
 VkDeviceSize FrameTables::prepare(gpu::Tables& tables, uint32_t record_count) const {
     tables.images.fill(&no_image_);
     tables.images[kAttachmentsBinding] = &no_depths_;
     tables.buffers.fill(no_buffer_.range());
     tables.light_grids = no_buffer_.range();
-    tables.stand_in = &no_depth_buffer_;
+    tables.stand_in = &no_host_image_;
     tables.buffers[kFrameBinding] = frame_.range();
     tables.buffers[kViewsBinding] = views_.range();
     return state_bytes(record_count);
@@ -50,7 +50,7 @@ void FrameTables::start(gpu::Commands& commands) {
     if (!std::exchange(initialised_, true)) {
         commands.initialise(no_image_);
         commands.initialise(no_depths_);
-        commands.initialise(no_depth_buffer_);
+        commands.initialise(no_host_image_);
         commands.clear(views_.range());
         commands.clear(frame_.range().part(0, kStateStart));
         commands.barrier(gpu::kCopies, gpu::kCopies);

@@ -34,9 +34,6 @@ public:
     // takes.
     VkDeviceSize prepare(gpu::Tables& tables, uint32_t record_count) const;
 
-    // For a camera with no depth buffer.
-    const gpu::Image& no_depth_buffer() const { return no_depth_buffer_; }
-
     // As in FrameState, of the frame last begun.
     uint32_t stamp() const { return static_cast<uint32_t>(frames_.number()) | (1U << 31); }
 
@@ -73,7 +70,7 @@ private:
     gpu::Buffer no_buffer_;
     gpu::Image no_image_;
     gpu::Image no_depths_;
-    gpu::Image no_depth_buffer_;
+    gpu::Image no_host_image_;
     gpu::Range staged_;
     bool initialised_ = false;
 };
