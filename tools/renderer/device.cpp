@@ -208,11 +208,19 @@ Owned<VkDeviceMemory> Device::allocate(const VkMemoryRequirements& requirements,
 }
 
 Owned<VkCommandBuffer> Device::command_buffer() const {
-    const VkCommandBufferAllocateInfo info{VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, nullptr, pool_.get(),
-                                           VK_COMMAND_BUFFER_LEVEL_PRIMARY, 1};
     VkCommandBuffer commands = VK_NULL_HANDLE;
-    check(vkAllocateCommandBuffers(handle(), &info, &commands), "vkAllocateCommandBuffers");
-    return {commands, [this](VkCommandBuffer made) { vkFreeCommandBuffers(handle(), pool_.get(), 1, &made); }};
+    if (spare_commands_.empty()) {
+        const VkCommandBufferAllocateInfo info{VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, nullptr, pool_.get(),
+                                               VK_COMMAND_BUFFER_LEVEL_PRIMARY, 1};
+        check(vkAllocateCommandBuffers(handle(), &info, &commands), "vkAllocateCommandBuffers");
+    } else {
+        commands = spare_commands_.back();
+        spare_commands_.pop_back();
+    }
+    return {commands, [this](VkCommandBuffer used) {
+                vkResetCommandBuffer(used, VK_COMMAND_BUFFER_RESET_RELEASE_RESOURCES_BIT);
+                spare_commands_.push_back(used);
+            }};
 }
 
 void Device::submit(VkCommandBuffer commands, VkFence fence) const {

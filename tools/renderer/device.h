@@ -103,6 +103,10 @@ private:
     Owned<VkDevice> device_;
     VkQueue queue_ = VK_NULL_HANDLE;
     Owned<VkCommandPool> pool_;
+
+    // Reused, and freed only with the pool. Debian 12's validation layer may forget a freed one's debug labels later,
+    // on another thread and with no lock, when its handle is already being recorded again.
+    mutable std::vector<VkCommandBuffer> spare_commands_;
 };
 
 void begin(VkCommandBuffer commands);
