@@ -9,9 +9,6 @@ namespace {
 // Shadows run on over ground that does not cast, so by default it reaches this many times as far as the casters do.
 constexpr double kCasterReaches = 4;
 
-// Of its far end's distance to its near end's. It leaves a clipmap a few levels for when the pool is full.
-constexpr double kWidestFrustumRatio = 1 << (kClipmapLevels - 4);
-
 constexpr int kLeastCellPixels = 32;
 constexpr int kMostCellsAcross = 48;
 constexpr double kMostSlices = 1024;
@@ -31,7 +28,7 @@ FrustumModel::FrustumModel(const CameraModel& whole, const Bounds& casters, doub
     const double least_length = camera.perspective ? std::abs(near_plane) : camera.pixel_scale();
     const double end =
         std::min(std::max(distance != 0 ? distance : middle + reach, near_plane + least_length), far_plane);
-    const double start = std::min(camera.perspective ? end / kWidestFrustumRatio : middle - reach, end - least_length);
+    const double start = std::min(camera.perspective ? end / kWidestPlannedRatio : middle - reach, end - least_length);
 
     const auto depth_at = [&](double along) {
         const glm::dvec4 plane(axis, -along);

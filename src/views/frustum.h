@@ -7,6 +7,10 @@
 
 namespace gnomon {
 
+// Of the texel sizes that are planned with no depths to go by. It leaves a clipmap a few levels for when the pool is
+// full.
+constexpr double kWidestPlannedRatio = 1 << (kClipmapLevels - 4);
+
 struct FrustumModel {
     // `distance` is as in GnomonMarkDesc.
     FrustumModel(const CameraModel& whole, const Bounds& casters, double distance);

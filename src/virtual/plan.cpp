@@ -83,21 +83,20 @@ ClipmapPlan plan_clipmap(const CameraModel& camera, const LightModel& sun, const
     const double greatest_size = camera.perspective ? scale * reach / glm::length(dvec3(near)) : least_size;
 
     const dvec4 side = sunlit_side(casters, camera.eye, rotation, sun.size);
-    ClipmapPlan plan{
-        .slice_low = vec4(slice.low, 0),
-        .slice_high = vec4(slice.high, 0),
-        // Nothing says that any will be at the near plane, so the far ones come first.
-        .receivers_low = vec4(around.low, std::max(least_size, greatest_size / (1 << (kClipmapLevels - 4)))),
-        .receivers_high = vec4(around.high, std::max(least_size, greatest_size)),
-        .casters_low = around.low,
-        .casters_high = around.high,
-        .coarse_side = coarse.side,
-        .coarse_views = coarse.views,
-        .outermost_caster = static_cast<float>(side.w),
-        .level_range = camera.perspective && sun.size == 0
-                           ? static_cast<float>(2 / (scale * camera.record().least_w) + kPageTexels)
-                           : 0,
-        .outward = vec4(dvec3(side), 0)};
+    ClipmapPlan plan{.slice_low = vec4(slice.low, 0),
+                     .slice_high = vec4(slice.high, 0),
+                     // Nothing says that any will be at the near plane, so the far ones come first.
+                     .receivers_low = vec4(around.low, std::max(least_size, greatest_size / kWidestPlannedRatio)),
+                     .receivers_high = vec4(around.high, std::max(least_size, greatest_size)),
+                     .casters_low = around.low,
+                     .casters_high = around.high,
+                     .coarse_side = coarse.side,
+                     .coarse_views = coarse.views,
+                     .outermost_caster = static_cast<float>(side.w),
+                     .level_range = camera.perspective && sun.size == 0
+                                        ? static_cast<float>(2 / (scale * camera.record().least_w) + kPageTexels)
+                                        : 0,
+                     .outward = vec4(dvec3(side), 0)};
     for (int i = 0; i < static_cast<int>(kPlannedAnchors); ++i) {
         plan.anchors[i] = nearest_anchor(rotation, camera.eye, sun.shape.position, exponent_of(least_size) + i);
     }
