@@ -1,5 +1,6 @@
 #include "samples.h"
 
+#include "renderer/device.h"
 #include "scene/shapes.h"
 
 #include <algorithm>
@@ -9,11 +10,6 @@
 
 namespace gnomon::tests {
 namespace {
-
-void succeed(auto function, auto... arguments) {
-    GnomonError error{};
-    if (function(arguments..., &error) != GNOMON_OK) throw std::runtime_error(error.message);
-}
 
 // From x = -3 to 1, and from z = -1 to 2.
 tools::Mesh sample_roof(uint32_t cells) {
@@ -74,7 +70,7 @@ tools::Mesh with_joints(tools::Mesh mesh, size_t alike, bool blends) {
 UniqueClusters SavedSample::build() const {
     const GnomonAlphaMaskDesc mask = sample_mask();
     GnomonCutout* cutout = nullptr;
-    if (has_cutout) succeed(gnomon_build_cutout, &mask, &cutout);
+    if (has_cutout) tools::call(gnomon_build_cutout, &mask, &cutout);
     const UniqueCutout owner(cutout);
     const GnomonGeometryDesc desc{.size = sizeof desc,
                                   .flags = flags,
@@ -89,7 +85,7 @@ UniqueClusters SavedSample::build() const {
                                   .weights = joint_count != 0 ? mesh.joint_weights.data() : nullptr,
                                   .joint_count = joint_count};
     GnomonClusters* clusters = nullptr;
-    succeed(gnomon_build_clusters, &desc, &clusters);
+    tools::call(gnomon_build_clusters, &desc, &clusters);
     return UniqueClusters(clusters);
 }
 
@@ -131,15 +127,15 @@ GnomonAlphaMaskDesc sample_mask() {
 
 SavedBytes bytes_of(const GnomonClusters& clusters) {
     size_t size = 0;
-    succeed(gnomon_save_clusters, &clusters, nullptr, &size);
+    tools::call(gnomon_save_clusters, &clusters, nullptr, &size);
     SavedBytes bytes(size);
-    succeed(gnomon_save_clusters, &clusters, bytes.data(), &size);
+    tools::call(gnomon_save_clusters, &clusters, bytes.data(), &size);
     return bytes;
 }
 
 UniqueClusters clusters_from(std::span<const std::byte> bytes) {
     GnomonClusters* clusters = nullptr;
-    succeed(gnomon_load_clusters, bytes.data(), bytes.size(), &clusters);
+    tools::call(gnomon_load_clusters, bytes.data(), bytes.size(), &clusters);
     return UniqueClusters(clusters);
 }
 

@@ -57,14 +57,6 @@ struct Relay<Tag, Result(VKAPI_PTR*)(Arguments...)> {
 #define GNOMON_RELAY(function) \
     if (name == #function) return Relay<struct function##_tag, PFN_##function>::round(found);
 
-VKAPI_ATTR VkResult VKAPI_CALL create_empty_shader(VkDevice device, const VkShaderModuleCreateInfo* given,
-                                                   const VkAllocationCallbacks* callbacks, VkShaderModule* module) {
-    VkShaderModuleCreateInfo info = *given;
-    info.codeSize = shaders::do_nothing.code.size_bytes();
-    info.pCode = shaders::do_nothing.code.data();
-    return vkCreateShaderModule(device, &info, callbacks, module);
-}
-
 VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL device_function(VkDevice device, const char* asked) {
     const Unwatched outside;
     const std::string_view name = asked;
@@ -158,6 +150,14 @@ void cpu_free(void* block) noexcept {
 }
 
 } // namespace
+
+VKAPI_ATTR VkResult VKAPI_CALL create_empty_shader(VkDevice device, const VkShaderModuleCreateInfo* given,
+                                                   const VkAllocationCallbacks* callbacks, VkShaderModule* module) {
+    VkShaderModuleCreateInfo info = *given;
+    info.codeSize = shaders::do_nothing.code.size_bytes();
+    info.pCode = shaders::do_nothing.code.data();
+    return vkCreateShaderModule(device, &info, callbacks, module);
+}
 
 GnomonContextDesc Faults::context_desc(bool own_allocator) {
     GnomonContextDesc desc = small_context_desc();

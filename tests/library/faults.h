@@ -17,6 +17,10 @@ struct Ledger {
     int64_t gpu_blocks = 0;    // through the GnomonAllocator
 };
 
+// In place of vkCreateShaderModule. Its pipelines are made at once, and read none of the images that they are given.
+VKAPI_ATTR VkResult VKAPI_CALL create_empty_shader(VkDevice device, const VkShaderModuleCreateInfo* given,
+                                                   const VkAllocationCallbacks* callbacks, VkShaderModule* module);
+
 struct Faults {
     enum class Shaders { real, empty }; // a context with empty ones is made many times as fast
 

@@ -1,8 +1,8 @@
 // Getting a context ready for its frames: pipelines, estimates of memory, the pool's size and the device's limits.
+#include "faults.h"
 #include "internals.h"
 #include "lesser_device.h"
 #include "mistakes.h"
-#include "shaders/do_nothing.h"
 
 #include <atomic>
 #include <future>
@@ -12,13 +12,10 @@ namespace {
 
 std::atomic<int> pipelines_made = 0;
 
-// Empty ones are made at once, and read none of the images that they are given.
-VKAPI_ATTR VkResult VKAPI_CALL make_empty_module(VkDevice device, const VkShaderModuleCreateInfo*,
+VKAPI_ATTR VkResult VKAPI_CALL make_empty_module(VkDevice device, const VkShaderModuleCreateInfo* given,
                                                  const VkAllocationCallbacks* callbacks, VkShaderModule* module) {
-    const VkShaderModuleCreateInfo info{VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0,
-                                        shaders::do_nothing.code.size_bytes(), shaders::do_nothing.code.data()};
     ++pipelines_made;
-    return vkCreateShaderModule(device, &info, callbacks, module);
+    return create_empty_shader(device, given, callbacks, module);
 }
 
 VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL device_function_counting(VkDevice device, const char* name) {

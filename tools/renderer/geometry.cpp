@@ -2,6 +2,8 @@
 
 #include "shaders/deform_vertices.h"
 
+#include <glm/gtc/matrix_transform.hpp>
+
 #include <algorithm>
 #include <cstring>
 
@@ -172,9 +174,7 @@ void Geometry::write_transforms(VkCommandBuffer commands, const Pose& pose, Aren
 }
 
 glm::dmat4 Geometry::world_from_origin(size_t instance) const {
-    glm::dmat4 shift(1);
-    shift[3] = {origins_.at(instance), 1};
-    return shift;
+    return glm::translate(glm::dmat4(1), origins_.at(instance));
 }
 
 void Geometry::forget_poses() {
